@@ -1,0 +1,127 @@
+//! Arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use laige_scene::{Backend, LoadOptions, Scene};
+
+use crate::status::{Failure, Outcome};
+use crate::terminal;
+use crate::ticks::{Ticks, parse_tick};
+
+/// How files are loaded.
+#[derive(Args)]
+pub(crate) struct LoadArgs {}
+
+impl LoadArgs {
+    pub(crate) fn options(&self) -> LoadOptions {
+        LoadOptions::default()
+    }
+
+    /// Loads a scene, and shows its warnings.
+    pub(crate) fn load(&self, path: &Path) -> laige_scene::Result<Scene> {
+        Scene::load_with(path, &self.options())
+            .inspect(|scene| terminal::warnings(scene.warnings()))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SceneArgs {
+    /// A JSON scene
+    #[arg(value_name = "SCENE")]
+    pub(crate) path: PathBuf,
+
+    #[command(flatten)]
+    pub(crate) loading: LoadArgs,
+}
+
+impl SceneArgs {
+    pub(crate) fn load(&self) -> laige_scene::Result<Scene> {
+        self.loading.load(&self.path)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct TickArgs {
+    /// The state after N ticks [default: the scene's "ticks"]
+    #[arg(long, value_name = "N", value_parser = parse_tick)]
+    ticks: Option<u32>,
+
+    /// Several ticks, such as 0,30,60..90,100..200/10
+    #[arg(long, value_name = "TICKS", conflicts_with = "ticks")]
+    at: Option<Ticks>,
+}
+
+impl TickArgs {
+    pub(crate) fn of(&self, scene: &Scene) -> Ticks {
+        self.at.clone().unwrap_or_else(|| Ticks::one(self.ticks.unwrap_or(scene.default_tick())))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum BackendName {
+    /// wgpu on a hardware GPU, else the built-in renderer
+    Auto,
+    /// Headless wgpu on any adapter, software ones too
+    Wgpu,
+    /// The built-in renderer
+    Cpu,
+}
+
+#[derive(Args)]
+pub(crate) struct BackendArgs {
+    /// What draws; the files are the same whichever it is [default: LAIGE_SCENE_BACKEND, or auto]
+    #[arg(long, value_enum, ignore_case = true)]
+    backend: Option<BackendName>,
+
+    /// Use wgpu on the adapter with this in its name or API, such as vulkan or gl
+    #[arg(long, value_name = "TEXT")]
+    adapter: Option<String>,
+}
+
+impl BackendArgs {
+    pub(crate) fn backend(&self) -> Outcome<Backend> {
+        let name = match (self.backend, &self.adapter) {
+            (Some(BackendName::Cpu), Some(_)) => {
+                return Err(Failure::Usage("--adapter is for wgpu, not for --backend cpu".into()));
+            }
+            (_, Some(text)) => return Ok(Backend::Adapter(text.clone())),
+            (Some(name), None) => name,
+            (None, None) => default_backend()?,
+        };
+        Ok(match name {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Wgpu => Backend::Wgpu,
+            BackendName::Cpu => Backend::Cpu,
+        })
+    }
+
+    pub(crate) fn may_load_drivers(&self) -> bool {
+        self.backend().is_ok_and(|backend| match backend {
+            Backend::Cpu => false,
+            Backend::Auto => Path::new("/dev/dri").exists(),
+            _ => true,
+        })
+    }
+}
+
+fn default_backend() -> Outcome<BackendName> {
+    match std::env::var_os("LAIGE_SCENE_BACKEND").filter(|name| !name.is_empty()) {
+        None => Ok(BackendName::Auto),
+        Some(name) => BackendName::from_str(&name.to_string_lossy(), true).map_err(|_| {
+            Failure::Usage(format!("LAIGE_SCENE_BACKEND is {name:?}; expected auto, wgpu or cpu"))
+        }),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum TableOrJson {
+    Table,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum TextOrJson {
+    Text,
+    Json,
+}

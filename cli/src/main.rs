@@ -1,0 +1,69 @@
+//! The `laige-scene` command: arguments, output and exit codes around the library.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod json;
+mod status;
+mod terminal;
+mod ticks;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+
+/// Exact, explained golden tests for 2D and isometric scenes.
+#[derive(Parser)]
+#[command(name = "laige-scene", version, max_term_width = 100, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Use at most this many threads [default: one a core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  Done; everything matches
+  1  A difference
+  2  Bad input or usage
+  3  The machine failed: no such adapter, a lost device, a failed write";
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if cli.command.may_load_drivers() {
+        quieten_mesa();
+    }
+    start_threads(cli.threads);
+    cli.command.run().unwrap_or_else(|failure| failure.report()).into()
+}
+
+fn start_threads(most: Option<NonZeroUsize>) {
+    // More than this would only cost memory.
+    const MOST_THREADS: usize = 256;
+    let threads = most.map_or(0, |most| most.get().min(MOST_THREADS));
+    // If no thread can be started, rayon falls back to the current one.
+    let _ =
+        rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
+}
+
+/// Mesa's Vulkan layer prints a stray error unless `XDG_RUNTIME_DIR` is set, and CI machines seldom
+/// set it. Changing this process's environment would be `unsafe`, so it starts over with a new one.
+fn quieten_mesa() {
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none()
+        && let Ok(program) = std::env::current_exe()
+    {
+        use std::os::unix::process::CommandExt;
+        let mut again = std::process::Command::new(program);
+        // This returns only if it fails, and then the stray line is all that is lost.
+        let _ =
+            again.args(std::env::args_os().skip(1)).env("XDG_RUNTIME_DIR", "/nonexistent").exec();
+    }
+}

@@ -1,0 +1,70 @@
+//! How a run ends.
+
+use std::io;
+use std::process::ExitCode;
+
+use laige_scene::{Error, ErrorKind};
+
+use crate::terminal;
+
+/// An exit code. When several apply, the highest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Done = 0,
+    Differs = 1,
+    BadInput = 2,
+    MachineFailed = 3,
+}
+
+impl Status {
+    pub(crate) fn of(error: &Error) -> Self {
+        if error.kind() == ErrorKind::Input { Self::BadInput } else { Self::MachineFailed }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+/// What stops a command.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Library(Error),
+    /// Arguments that do not go together.
+    Usage(String),
+}
+
+pub(crate) type Outcome<T = Status> = Result<T, Failure>;
+
+impl Failure {
+    /// Says what went wrong, unless it is only that nobody is reading any more.
+    pub(crate) fn report(&self) -> Status {
+        match self {
+            Self::Library(error) if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => {
+                Status::Done
+            }
+            Self::Library(error) => {
+                terminal::errors(error);
+                Status::of(error)
+            }
+            Self::Usage(message) => {
+                terminal::error(message);
+                Status::BadInput
+            }
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Self::Library(cause.into())
+    }
+}

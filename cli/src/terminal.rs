@@ -1,0 +1,81 @@
+//! Writing for people. Colour appears on terminals only, and `NO_COLOR` is honoured.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use laige_scene::{Error, Problem};
+
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(crate) const NOTE: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Writes a line of results.
+pub(crate) fn say(line: impl Display) -> io::Result<()> {
+    writeln!(anstream::stdout(), "{line}")
+}
+
+/// Writes a line of a verdict. If nobody is reading, the run goes on, so that its exit code is true.
+pub(crate) fn say_anyway(line: impl Display) -> io::Result<()> {
+    say(line).or_else(
+        |cause| if cause.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) },
+    )
+}
+
+/// There is nowhere to report that standard error has failed.
+fn aside(label: &str, style: Style, message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
+}
+
+pub(crate) fn error(message: impl Display) {
+    aside("error", BAD, message);
+}
+
+pub(crate) fn errors(error: &Error) {
+    error.problems().iter().for_each(|problem| self::error(format_args!("{problem:#}")));
+}
+
+pub(crate) fn warnings(problems: &[Problem]) {
+    problems.iter().for_each(|problem| aside("warning", NOTE, problem));
+}
+
+/// A user's text, with the characters escaped that could break a line or steer a terminal.
+pub(crate) fn plain(text: impl Display) -> String {
+    laige_scene::printable(&text.to_string()).into_owned()
+}
+
+/// A path as it is shown, with `/` on every system.
+pub(crate) fn shown(path: &Path) -> String {
+    plain(slashed(path))
+}
+
+pub(crate) fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// `1 frame`, `2 frames`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes rows in columns. `rows` is walked twice, so that a long table is never held in memory.
+pub(crate) fn table<const N: usize>(
+    out: &mut dyn Write,
+    header: [&str; N],
+    rows: impl Iterator<Item = [String; N]> + Clone,
+) -> io::Result<()> {
+    let mut rows = std::iter::once(header.map(String::from)).chain(rows);
+    let widths = rows.clone().fold([0; N], |widths, row| {
+        std::array::from_fn(|column| widths[column].max(row[column].chars().count()))
+    });
+    rows.try_for_each(|row| {
+        let cells: Vec<String> = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}", width = width.min(200)))
+            .collect();
+        writeln!(out, "{}", cells.join("  ").trim_end())
+    })
+}

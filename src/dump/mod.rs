@@ -1,0 +1,5 @@
+//! The dump: a frame's quads as JSON, one quad a line, so that both `jq` and `git diff` read it.
+
+mod write;
+
+pub use write::{DumpOptions, DumpWriter};

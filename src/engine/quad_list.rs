@@ -1,0 +1,167 @@
+//! One frame's quads, their order and their groups: the core of the batcher and of a scene's frames.
+//!
+//! A quad is split in two, so that declaring and sorting move little memory. Its [`Instance`] is
+//! what differs between the tiles of a map or the copies of a sprite; its *style* is all the rest.
+
+use std::fmt;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::fixed::WorldPos;
+use super::key::DepthKey;
+use super::sort::Sorter;
+
+/// How a quad's colour meets what lies below it. It prints as its name in a scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum Blend {
+    /// Source over destination.
+    #[default]
+    Alpha = 0,
+    /// The sum, held at 255.
+    Additive = 1,
+}
+
+impl fmt::Display for Blend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Alpha => "alpha",
+            Self::Additive => "additive",
+        })
+    }
+}
+
+/// What the quads of one draw call share. Groups ascend by atlas, then material, then blend.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Group {
+    /// The texture.
+    pub atlas: u32,
+    /// A free key, for the caller's shaders.
+    pub material: u32,
+    /// The blend mode.
+    pub blend: Blend,
+}
+
+impl Group {
+    /// The group of quads with these three.
+    pub const fn new(atlas: u32, material: u32, blend: Blend) -> Self {
+        Self { atlas, material, blend }
+    }
+}
+
+/// A style, as far as ordering cares.
+pub(crate) trait Grouped {
+    fn group(&self) -> Group;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    pub(crate) position: WorldPos,
+    pub(crate) key: DepthKey,
+    pub(crate) height: i32,
+    /// An index into the list's styles.
+    pub(crate) style: u32,
+    /// Which of its style's quads this is: a cell, or the number of a copy.
+    pub(crate) item: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct QuadList<S> {
+    pub(crate) styles: Vec<S>,
+    /// In declaration order.
+    pub(crate) instances: Vec<Instance>,
+    /// Indices of the instances that have been sealed, in sorted order.
+    order: Vec<u32>,
+    /// The same, group after group.
+    grouped: Vec<u32>,
+    /// The styles' groups, ascending.
+    groups: Vec<Group>,
+    /// Each style's index in `groups`.
+    ranks: Vec<u32>,
+    sorter: Sorter,
+}
+
+impl<S: Grouped> QuadList<S> {
+    pub(crate) fn new() -> Self {
+        Self {
+            styles: Vec::new(),
+            instances: Vec::new(),
+            order: Vec::new(),
+            grouped: Vec::new(),
+            groups: Vec::new(),
+            ranks: Vec::new(),
+            sorter: Sorter::default(),
+        }
+    }
+
+    /// Empties the list, and makes room for a frame of this size.
+    pub(crate) fn begin(&mut self, styles: usize, instances: usize) {
+        fn empty<T>(buffer: &mut Vec<T>, room: usize) {
+            buffer.clear();
+            buffer.reserve(room);
+        }
+        empty(&mut self.styles, styles);
+        empty(&mut self.groups, styles);
+        empty(&mut self.ranks, styles);
+        empty(&mut self.instances, instances);
+        empty(&mut self.order, instances);
+        empty(&mut self.grouped, instances);
+        self.sorter.reserve(instances);
+    }
+
+    pub(crate) fn add_style(&mut self, style: S) -> u32 {
+        self.styles.push(style);
+        self.styles.len() as u32 - 1
+    }
+
+    /// Appends the instances added since the last call to the order, as they were declared, and
+    /// returns that run of the order.
+    pub(crate) fn seal(&mut self) -> Range<usize> {
+        let run = self.order.len()..self.instances.len();
+        self.order.extend(run.start as u32..run.end as u32);
+        run
+    }
+
+    /// Sorts a run of the order stably.
+    pub(crate) fn sort_by(&mut self, run: Range<usize>, key: impl Fn(&Instance, &[S]) -> u32) {
+        let (instances, styles) = (&self.instances[..], &self.styles[..]);
+        self.sorter.sort(&mut self.order[run], |index| key(&instances[index as usize], styles));
+    }
+
+    pub(crate) fn sort_by_key(&mut self, run: Range<usize>) {
+        self.sort_by(run, |instance, _| instance.key.to_bits());
+    }
+
+    /// Fills [`Self::grouped`] from the order.
+    pub(crate) fn group(&mut self) {
+        self.groups.clear();
+        self.groups.extend(self.styles.iter().map(S::group));
+        self.groups.sort_unstable();
+        self.groups.dedup();
+        let rank = |style: &S| self.groups.partition_point(|&group| group < style.group()) as u32;
+        self.ranks.clear();
+        self.ranks.extend(self.styles.iter().map(rank));
+        self.grouped.clone_from(&self.order);
+        let (instances, ranks) = (&self.instances[..], &self.ranks[..]);
+        self.sorter
+            .sort(&mut self.grouped, |index| ranks[instances[index as usize].style as usize]);
+    }
+
+    pub(crate) fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    pub(crate) fn grouped(&self) -> &[u32] {
+        &self.grouped
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: u32) -> (&Instance, &S) {
+        let instance = &self.instances[index as usize];
+        (instance, &self.styles[instance.style as usize])
+    }
+}

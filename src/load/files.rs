@@ -1,0 +1,73 @@
+//! Finding and opening the files that users name.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use crate::text::{slashed, suggestion, thousands};
+
+/// The file that `holder` means by a path written in it, with either separator.
+pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
+    holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}
+
+/// Whether a path has this extension, in any letter case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Opens an ordinary file. A pipe would block and a device may never end, so both are refused.
+pub(crate) fn open(path: &Path) -> Result<File, String> {
+    let failed = |cause: io::Error| match cause.kind() {
+        io::ErrorKind::NotFound => {
+            format!("no such file{}", missing_hint(path).unwrap_or_default())
+        }
+        _ => cause.to_string(),
+    };
+    let found = fs::metadata(path).map_err(failed)?;
+    if found.is_dir() {
+        Err("it is a folder, not a file".into())
+    } else if !found.is_file() {
+        Err("it is a pipe or a device, not an ordinary file".into())
+    } else {
+        File::open(path).map_err(failed)
+    }
+}
+
+/// Reads an ordinary file of at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let file = open(path)?;
+    let too_large = || format!("the file is past the limit of {} MiB", thousands(limit >> 20));
+    let length = file.metadata().map_err(|cause| cause.to_string())?.len();
+    if length > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| cause.to_string())?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// What the user may have meant by a path that does not exist.
+fn missing_hint(path: &Path) -> Option<String> {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        let Component::Normal(name) = part else {
+            real.push(part);
+            continue;
+        };
+        if real.join(name).exists() {
+            real.push(name);
+            continue;
+        }
+        let folder = fs::read_dir(Path::new(".").join(&real)).ok()?;
+        let mut siblings: Vec<String> =
+            folder.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        siblings.sort_unstable();
+        let name = name.to_str()?;
+        match siblings.iter().find(|sibling| sibling.to_lowercase() == name.to_lowercase()) {
+            Some(sibling) => real.push(sibling),
+            None => return suggestion(name, siblings.iter().map(String::as_str)),
+        }
+    }
+    (real != path).then(|| format!("; the letter case differs: on disk it is {:?}", slashed(&real)))
+}

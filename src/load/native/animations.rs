@@ -1,0 +1,82 @@
+//! Resolving `animations`.
+
+use super::{Resolver, model};
+use crate::engine::animation::{Animation, Frames, TimeUnit};
+use crate::limits::ANIMATION_FRAMES;
+use crate::load::json::decode::Either;
+use crate::scene::look::SheetAnimation;
+use crate::text::{counted, thousands};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn add_animations(&mut self, file: &model::Scene<'a>) {
+        for (member, written) in file.animations.as_ref().into_iter().flat_map(|table| table.iter())
+        {
+            let index = written.and_then(|written| self.animation(&written)).map(|animation| {
+                self.builder.scene.animations.push(animation);
+                self.builder.scene.animations.len() as u32 - 1
+            });
+            self.animations.define(member.name, index);
+        }
+    }
+
+    fn animation(&self, written: &model::Animation<'_>) -> Option<SheetAnimation> {
+        written.first.excludes(&written.frames);
+        written.frame_count.excludes(&written.frames);
+        let sheet = self.sheets.find(written.sheet.placed()?)?;
+        let frames = if written.frames.is_set() {
+            self.listed(written, sheet)
+        } else {
+            self.run(written, sheet)
+        }?;
+        let mode = written.mode.get().unwrap_or_default();
+        let animation = match written.frame_ticks.as_ref()? {
+            Either::Left(ticks) => Animation::even(frames, ticks.0, mode),
+            Either::Right(list) => {
+                let durations: Vec<u32> = list.all()?.iter().map(|ticks| ticks.0).collect();
+                if durations.len() != frames.len() {
+                    let durations = counted(durations.len() as u64, "duration");
+                    let frames = counted(frames.len() as u64, "frame");
+                    return list.node.refuse(format!("the list has {durations}, for {frames}"));
+                }
+                Animation::uneven(frames, &durations, TimeUnit::TICK, mode)
+            }
+        };
+        Some(SheetAnimation { sheet, animation })
+    }
+
+    fn listed(&self, written: &model::Animation<'_>, sheet: u32) -> Option<Frames> {
+        let list = written.frames.as_ref()?;
+        if !(1..=ANIMATION_FRAMES as usize).contains(&list.len()) {
+            let limit = thousands(ANIMATION_FRAMES);
+            return list
+                .node
+                .refuse(format!("an animation has from 1 frame to the limit of {limit}"));
+        }
+        let frames: Vec<u64> = list
+            .iter()
+            .filter_map(|(node, frame)| self.used_frame(node, sheet, frame?.0))
+            .collect();
+        (frames.len() == list.len()).then_some(Frames::List(frames))
+    }
+
+    fn run(&self, written: &model::Animation<'_>, sheet: u32) -> Option<Frames> {
+        if written.first.is_wrong() || written.frame_count.is_wrong() {
+            return None;
+        }
+        let first = written.first.get().map_or(0, |first| first.0);
+        self.used_frame(written.first.node.unwrap_or(written.node), sheet, first)?;
+        let rest = self.builder.scene.sheets[sheet as usize].frame_count() - first;
+        let count = written.frame_count.get().map_or(rest, |count| count.0.into());
+        let node = written.frame_count.node.unwrap_or(written.node);
+        if count > ANIMATION_FRAMES.into() {
+            let (rest, limit) = (thousands(rest), thousands(ANIMATION_FRAMES));
+            return node.refuse(format!(
+                "the rest of the sheet is {rest} frames, past the limit of {limit}; set \"frame_count\""
+            ));
+        }
+        (first..first + count)
+            .rev()
+            .try_for_each(|frame| self.used_frame(node, sheet, frame).map(drop))?;
+        Some(Frames::Run { first, count: count as u32 })
+    }
+}

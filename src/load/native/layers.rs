@@ -1,0 +1,198 @@
+//! Resolving `layers`.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::DVec2;
+
+use super::looks::{SheetChoice, look_fields};
+use super::names::Names;
+use super::tiles::TileLayer;
+use super::values::vector;
+use super::{Resolver, model};
+use crate::color::Color;
+use crate::engine::key::LAYERS;
+use crate::engine::parallax::Parallax;
+use crate::limits::QUADS;
+use crate::load::json::Node;
+use crate::load::json::decode::Either;
+use crate::scene::layer::{Backdrop, Content, Layer, Sort};
+use crate::scene::look::{Anchor, Placement};
+use crate::scene::sprite::Height;
+use crate::text::thousands;
+
+/// Each layer's index in the scene.
+pub(super) type LayerNames<'a> = Names<'a>;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn add_layers(&mut self, file: &model::Scene<'a>) -> LayerNames<'a> {
+        let written = || {
+            file.layers
+                .as_ref()
+                .into_iter()
+                .flat_map(|list| list.iter())
+                .filter_map(|(_, layer)| layer)
+        };
+
+        // A sprite may stand on a layer that comes after its own.
+        let mut grounds = Names::new("tile layer");
+        for (layer, index) in written().zip(0..) {
+            if let (Some(name), true) = (layer.name.get(), layer.tiles.is_set()) {
+                grounds.define(name, Some(index));
+            }
+        }
+
+        let (mut names, mut depths, mut grids) =
+            (Names::new("layer"), Depths::default(), Vec::new());
+        let mut load = Load::default();
+        for (written, index) in written().zip(0..) {
+            let mut layer = settings(&written, &mut depths);
+            let mut is_whole = true;
+            if let Some(tiles) = written.tiles.as_ref() {
+                let grid = self.tile_layer(tiles, layer.depth);
+                load.add(
+                    tiles.node,
+                    grid.as_ref().filter(|_| layer.enabled).map_or(0, TileLayer::area),
+                );
+                grids.extend(grid.map(|grid| (index, grid)));
+            } else if let Some(list) = written.sprites.as_ref() {
+                layer.content = Content::Sprites(self.sprites(list, &grounds));
+                is_whole = layer.sprites().len() == list.len();
+                load.add(list.node, layer.load_at(0));
+            } else if let Some(backdrop) =
+                written.image.as_ref().and_then(|image| self.backdrop(image))
+            {
+                layer.content = Content::Image(backdrop);
+            }
+            if let Some((node, name)) = written.name.placed() {
+                check_name(node, name);
+                if !names.define(name, is_whole.then_some(index)) {
+                    node.report(format!("there is already a layer named {name:?}"));
+                }
+            }
+            self.builder.scene.layers.push(layer);
+        }
+        if load.fits() {
+            self.fill_grids(grids);
+        }
+        names
+    }
+
+    /// Makes the cells of the tile layers, now that they are known to be within the limit.
+    fn fill_grids(&mut self, grids: Vec<(u32, TileLayer<'_>)>) {
+        let layers = &mut self.builder.scene.layers;
+        let stood_on: HashSet<u32> = (layers.iter().flat_map(Layer::sprites))
+            .filter_map(|sprite| match sprite.height {
+                Height::Ground(layer) => Some(layer),
+                Height::Steps(_) => None,
+            })
+            .collect();
+        for (index, grid) in grids {
+            let layer = &mut layers[index as usize];
+            layer.content = Content::Tiles(grid.fill(layer.enabled, stood_on.contains(&index)));
+        }
+    }
+
+    fn backdrop(&self, image: &model::Image<'_>) -> Option<Backdrop> {
+        Some(Backdrop {
+            look: self.look(&look_fields!(image), SheetChoice::Absent)?,
+            placement: Placement::Upright {
+                scale: image.scale.get().map_or(DVec2::ONE, |scale| vector(scale.pair())),
+                anchor: Anchor::Image(image.anchor.get().map_or(DVec2::ZERO, vector)),
+                offset: image.offset.get().map_or(DVec2::ZERO, vector),
+            },
+            position: image.position.get().map_or(DVec2::ZERO, vector),
+            repeat: image.repeat.get().map_or([false; 2], |repeat| repeat.0),
+        })
+    }
+}
+
+pub(super) fn check_name(node: Node<'_>, name: &str) {
+    if name.contains('/') {
+        node.report("a name cannot hold \"/\", which separates a layer from its quad in an id");
+    }
+}
+
+/// A layer with nothing in it yet.
+fn settings<'a>(written: &model::Layer<'a>, depths: &mut Depths<'a>) -> Layer {
+    written.sprites.excludes(&written.tiles);
+    written.image.excludes(&written.tiles);
+    written.image.excludes(&written.sprites);
+    if !(written.tiles.is_set() || written.sprites.is_set() || written.image.is_set()) {
+        written.node.report("a layer needs one of \"tiles\", \"sprites\" and \"image\"");
+    }
+    let sort = written.sort.get().unwrap_or(Sort::Key);
+    Layer {
+        name: written.name.get().unwrap_or_default().into(),
+        depth: depths.next(written, sort),
+        sort,
+        enabled: written.enabled.get().unwrap_or(true),
+        parallax: written.parallax.as_ref().map(parallax).unwrap_or_default(),
+        blend: written.blend.get().unwrap_or_default(),
+        material: written.material.get().map_or(0, |material| material.0),
+        tint: written.tint.get().unwrap_or(Color::WHITE),
+        content: Content::Sprites(Vec::new()),
+    }
+}
+
+fn parallax(written: &model::Parallax<'_>) -> Parallax {
+    written.scroll.excludes(&written.factor);
+    let factor = written.factor.get().map(|factor| vector(factor.pair()));
+    let from_scroll = written.scroll.get().map(|scroll| 1.0 - vector(scroll.pair()));
+    let [center, offset, velocity] = [&written.center, &written.offset, &written.velocity]
+        .map(|field| field.get().map_or(DVec2::ZERO, vector));
+    Parallax { factor: factor.or(from_scroll).unwrap_or_default(), center, offset, velocity }
+}
+
+/// The depths that layers have taken so far.
+#[derive(Default)]
+struct Depths<'a> {
+    last: Option<i32>,
+    /// The first layer of each depth, and its sort.
+    sorts: HashMap<i32, (&'a str, Sort)>,
+}
+
+impl<'a> Depths<'a> {
+    fn next(&mut self, layer: &model::Layer<'a>, sort: Sort) -> i32 {
+        let depth = match layer.depth.get() {
+            Some(Either::Left(number)) => number.0,
+            Some(Either::Right(named)) => named.0,
+            None => self.last.map_or(0, |last| last + 1),
+        };
+        if depth == LAYERS.end() + 1 {
+            layer.node.report(
+                "one more than the layer before is past the limit of depth 511; set \"depth\"",
+            );
+        }
+        self.last = Some(depth);
+        let (first, its_sort) =
+            *self.sorts.entry(depth).or_insert((layer.name.get().unwrap_or_default(), sort));
+        if its_sort != sort && !layer.sort.is_wrong() {
+            layer.sort.node.unwrap_or(layer.node).report(format!(
+                "layer {first:?} also has depth {depth}, so the two must have the same \"sort\""
+            ));
+        }
+        depth
+    }
+}
+
+/// The quads of tick 0, empty cells included.
+#[derive(Default)]
+struct Load(u64);
+
+impl Load {
+    fn add(&mut self, node: Node<'_>, quads: u64) {
+        let fitted = self.fits();
+        self.0 += quads;
+        if fitted && !self.fits() {
+            node.report(format!(
+                "this makes {} quads a frame, empty cells included: past the limit of {}",
+                thousands(self.0),
+                thousands(QUADS)
+            ));
+        }
+    }
+
+    fn fits(&self) -> bool {
+        self.0 <= QUADS
+    }
+}

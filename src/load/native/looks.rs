@@ -1,0 +1,104 @@
+//! The fields that tiles, sprites and images share.
+
+use super::Resolver;
+use super::values::{FrameNumber, Phase};
+use crate::color::Color;
+use crate::load::json::Node;
+use crate::load::json::record::Field;
+use crate::scene::look::{Art, Flip, Look};
+
+pub(super) struct LookFields<'r, 'a> {
+    pub(super) node: Node<'a>,
+    pub(super) sheet: &'r Field<'a, &'a str>,
+    pub(super) frame: &'r Field<'a, FrameNumber>,
+    pub(super) animation: &'r Field<'a, &'a str>,
+    pub(super) phase: &'r Field<'a, Phase>,
+    pub(super) flip: &'r Field<'a, Flip>,
+    pub(super) tint: &'r Field<'a, Color>,
+}
+
+/// The [`LookFields`] of a record that has them.
+macro_rules! look_fields {
+    ($record:expr) => {
+        $crate::load::native::looks::LookFields {
+            node: $record.node,
+            sheet: &$record.sheet,
+            frame: &$record.frame,
+            animation: &$record.animation,
+            phase: &$record.phase,
+            flip: &$record.flip,
+            tint: &$record.tint,
+        }
+    };
+}
+
+pub(super) use look_fields;
+
+/// What a `sheet` field says.
+#[derive(Clone, Copy)]
+pub(super) enum SheetChoice {
+    Absent,
+    /// It has been reported.
+    Wrong,
+    Sheet(u32),
+}
+
+impl Resolver<'_> {
+    pub(super) fn sheet_choice(
+        &self,
+        field: &Field<'_, &str>,
+        otherwise: SheetChoice,
+    ) -> SheetChoice {
+        match field.placed().and_then(|name| self.sheets.find(name)) {
+            Some(sheet) => SheetChoice::Sheet(sheet),
+            None if field.is_set() => SheetChoice::Wrong,
+            None => otherwise,
+        }
+    }
+
+    /// A frame that is named at `node`.
+    pub(super) fn still(&self, node: Node<'_>, sheet: SheetChoice, frame: u64) -> Option<Art> {
+        match sheet {
+            SheetChoice::Sheet(sheet) => {
+                Some(Art::Still { sheet, frame: self.used_frame(node, sheet, frame)? })
+            }
+            SheetChoice::Absent => {
+                node.refuse(format!("frame {frame} is on no sheet; add \"sheet\""))
+            }
+            SheetChoice::Wrong => None,
+        }
+    }
+
+    /// `sheet` is that of the fields, or the one that they inherit.
+    pub(super) fn art(&self, fields: &LookFields<'_, '_>, sheet: SheetChoice) -> Option<Art> {
+        fields.frame.excludes(fields.animation);
+        if fields.animation.is_set() {
+            let animation = self.animations.find(fields.animation.placed()?)?;
+            return Some(Art::Animated {
+                animation,
+                phase: fields.phase.get().map_or(0, |phase| phase.0),
+            });
+        }
+        match (fields.frame.node, sheet) {
+            (Some(node), _) => self.still(node, sheet, fields.frame.get()?.0),
+            (None, SheetChoice::Absent) => {
+                fields.node.refuse("it needs a \"sheet\" or an \"animation\"")
+            }
+            (None, _) => self.still(fields.node, sheet, 0),
+        }
+    }
+
+    pub(super) fn look(&self, fields: &LookFields<'_, '_>, inherited: SheetChoice) -> Option<Look> {
+        Some(fields.showing(self.art(fields, self.sheet_choice(fields.sheet, inherited))?))
+    }
+}
+
+impl LookFields<'_, '_> {
+    pub(super) fn showing(&self, art: Art) -> Look {
+        Look {
+            art,
+            flip: self.flip.get().unwrap_or_default(),
+            tint: self.tint.get().unwrap_or(Color::WHITE),
+        }
+    }
+}

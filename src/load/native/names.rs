@@ -1,0 +1,53 @@
+//! The names that a scene defines, and what to say of one that it does not.
+
+use std::collections::BTreeMap;
+
+use crate::load::json::Node;
+use crate::text::suggestion;
+
+pub(super) struct Names<'a, T = u32> {
+    what: &'static str,
+    /// `None` where the definition is wrong, and has been reported.
+    defined: BTreeMap<&'a str, Option<T>>,
+}
+
+impl<'a, T: Copy> Names<'a, T> {
+    pub(super) fn new(what: &'static str) -> Self {
+        Self { what, defined: BTreeMap::new() }
+    }
+
+    /// Returns whether the name is new. If not, it keeps its first meaning.
+    pub(super) fn define(&mut self, name: &'a str, meaning: Option<T>) -> bool {
+        let is_new = !self.has(name);
+        self.defined.entry(name).or_insert(meaning);
+        is_new
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.defined.contains_key(name)
+    }
+
+    /// The meaning of a name that is used at `node`. An undefined one is reported there.
+    pub(super) fn find(&self, (node, name): (Node<'_>, &str)) -> Option<T> {
+        match self.defined.get(name) {
+            Some(&meaning) => meaning,
+            None => {
+                node.refuse(format!("no {} named {name:?}{}", self.what, self.hint(node, name)))
+            }
+        }
+    }
+
+    fn hint(&self, node: Node<'_>, name: &str) -> String {
+        const MOST_LISTED: usize = 8;
+        let names = self.defined.keys().copied();
+        let near = node.wants_hints().then(|| suggestion(name, names.clone())).flatten();
+        near.unwrap_or_else(|| match self.defined.len() {
+            0 => "; none is defined".into(),
+            1..=MOST_LISTED => {
+                let listed: Vec<String> = names.map(|name| format!("{name:?}")).collect();
+                format!("; the choices are {}", listed.join(", "))
+            }
+            _ => String::new(),
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Resolving a layer's `sprites`.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::DVec2;
+
+use super::layers::check_name;
+use super::looks::{SheetChoice, look_fields};
+use super::names::Names;
+use super::paths::KeyTicks;
+use super::values::{Posture, vector};
+use super::{Resolver, model};
+use crate::engine::fixed::world;
+use crate::load::json::Node;
+use crate::load::json::decode::{Either, List};
+use crate::scene::geometry::Turn;
+use crate::scene::look::{Anchor, Art, Placement};
+use crate::scene::sprite::{Height, Scatter, Sprite, SpritePath};
+
+impl Resolver<'_> {
+    /// The sprites that are not wrong. `grounds` are the layers that they may stand on.
+    pub(super) fn sprites<'a>(
+        &self,
+        list: &List<'a, model::Sprite<'a>>,
+        grounds: &Names<'_>,
+    ) -> Vec<Sprite> {
+        let (places, sprites): (Vec<Node<'_>>, Vec<Sprite>) = (list.iter().enumerate())
+            .filter_map(|(index, (node, written))| {
+                let written = written?;
+                Some((written.name.node.unwrap_or(node), self.sprite(&written, index, grounds)?))
+            })
+            .unzip();
+        check_ids(&sprites, &places);
+        sprites
+    }
+
+    fn sprite(
+        &self,
+        written: &model::Sprite<'_>,
+        index: usize,
+        grounds: &Names<'_>,
+    ) -> Option<Sprite> {
+        let name = written.name.placed().inspect(|&(node, name)| check_name(node, name));
+        let placement = placement(written);
+        let scatter = written.scatter.as_ref().map(scatter);
+        let height = match written.height.placed() {
+            None => Some(Height::Steps(0)),
+            Some((_, Either::Left(steps))) => Some(Height::Steps(steps.0)),
+            Some((node, Either::Right(name)))
+                if !grounds.has(name) && name.parse::<i32>().is_ok() =>
+            {
+                node.refuse(format!(
+                    "this is a number in quotes, and names no tile layer; write {name}"
+                ))
+            }
+            Some((node, Either::Right(name))) => grounds.find((node, name)).map(Height::Ground),
+        };
+
+        let fields = look_fields!(written);
+        let sheet = self.sheet_choice(&written.sheet, SheetChoice::Absent);
+        let path = written.path.as_ref().map(|keys| Box::new(self.path(keys, written, sheet)));
+        let has_art =
+            written.sheet.is_set() || written.frame.is_set() || written.animation.is_set();
+        let art = match path.as_ref().and_then(|path| path.art.held(0)) {
+            // The plain fields never show, so they may be left out.
+            Some(key) if !has_art => Some(key.value),
+            _ => self.art(&fields, sheet),
+        };
+        Some(Sprite {
+            name: name.map_or_else(|| index.to_string(), |(_, name)| name.into()),
+            look: fields.showing(art?),
+            placement,
+            position: written.position.get().map_or(DVec2::ZERO, vector),
+            height: height?,
+            turn: written.rotation.get().map_or(Turn::NONE, |degrees| Turn::new(degrees.0)),
+            path,
+            life: written.from.get().map_or(0, |tick| tick.0)
+                ..written.until.get().map_or(u32::MAX, |tick| tick.0),
+            scatter: match scatter {
+                Some(resolved) => Some(resolved?),
+                None => None,
+            },
+        })
+    }
+
+    fn path<'a>(
+        &self,
+        keys: &List<'a, model::SpriteKey<'a>>,
+        of: &model::Sprite<'_>,
+        sheet: SheetChoice,
+    ) -> SpritePath {
+        let (mut path, mut ticks) = (SpritePath::default(), KeyTicks::default());
+        for key in keys.iter().filter_map(|(_, key)| key) {
+            key.frame.excludes(&key.animation);
+            let animated = key.animation.placed().and_then(|name| self.animations.find(name));
+            let still =
+                key.frame.placed().and_then(|(node, frame)| self.still(node, sheet, frame.0));
+            if let Some(moment) = ticks.next(&key.tick, &key.ease) {
+                moment.set(&mut path.position, key.position.get().map(vector));
+                moment.set(&mut path.rotation, key.rotation.get().map(f64::from));
+                moment.set(&mut path.flip, key.flip.get());
+                moment.set(
+                    &mut path.art,
+                    animated.map(|animation| Art::Animated { animation, phase: 0 }).or(still),
+                );
+            }
+        }
+        SpritePath { clock: ticks.clock(of.path_mode.get()), ..path }
+    }
+}
+
+fn placement(written: &model::Sprite<'_>) -> Placement {
+    let scale = written.scale.get().map_or(DVec2::ONE, |scale| vector(scale.pair()));
+    if written.placement.get() == Some(Posture::Flat) {
+        written.anchor.report("a flat sprite is centred on its position, and has no \"anchor\"");
+        written.offset.report("a flat sprite is centred on its position, and has no \"offset\"");
+        return Placement::flat(scale);
+    }
+    let anchor = Anchor::Sprite(written.anchor.get().map(vector));
+    Placement::Upright { scale, anchor, offset: written.offset.get().map_or(DVec2::ZERO, vector) }
+}
+
+fn scatter(written: &model::Scatter<'_>) -> Option<Scatter> {
+    let (node, [x0, y0, x1, y1]) = written.area.placed()?;
+    let (corner, far) = (world(vector([x0, y0])), world(vector([x1, y1])));
+    if far.cmplt(corner).any() {
+        return node.refuse("an area is [x0, y0, x1, y1], with x0 ≤ x1 and y0 ≤ y1");
+    }
+    let seed = written.seed.get().map_or(0, |seed| seed.0);
+    Some(Scatter { count: written.count.get()?.0, seed, corner, size: far - corner })
+}
+
+/// The sprite's name and the copy's number, if `name` is spelt as a copy's.
+pub(super) fn copy_name(name: &str) -> Option<(&str, u32)> {
+    let (sprite, digits) = name.rsplit_once('.')?;
+    digits.parse().ok().filter(|k: &u32| k.to_string() == digits).map(|k| (sprite, k))
+}
+
+/// Reports each sprite that would give a quad the id of another.
+fn check_ids(sprites: &[Sprite], places: &[Node<'_>]) {
+    let mut copies = HashMap::new();
+    for (sprite, place) in sprites.iter().zip(places) {
+        let count = sprite.scatter.map_or(0, |scatter| scatter.count);
+        if count > 0 && copies.insert(sprite.name.as_str(), count).is_some() {
+            place.report(format!(
+                "the layer already has copies of a sprite named {:?}",
+                sprite.name
+            ));
+        }
+    }
+    let mut singles = HashSet::new();
+    for (Sprite { name, .. }, place) in
+        sprites.iter().zip(places).filter(|(sprite, _)| sprite.scatter.is_none())
+    {
+        let is_a_copy =
+            copy_name(name).is_some_and(|(of, k)| copies.get(of).is_some_and(|&count| k < count));
+        if !singles.insert(name) || is_a_copy {
+            place.report(format!("the layer already has a quad named {name:?}"));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Finished pictures.
+
+mod png;
+
+use std::fmt;
+use std::io::Write;
+use std::path::Path;
+
+use crate::color::Premultiplied;
+use crate::error::{Error, Result};
+use crate::load::codecs::Decoder;
+use crate::output::write_file;
+
+/// An RGBA8 picture, not premultiplied, row by row from the top left. The default has no pixels.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Image {
+    size: [u32; 2],
+    /// Words, so that renderers can write whole pixels. In memory each is R, G, B, A.
+    pixels: Vec<u32>,
+}
+
+impl Image {
+    /// A picture of these bytes, if there are four for each pixel and at least one pixel.
+    pub fn from_rgba(size: [u32; 2], bytes: &[u8]) -> Option<Self> {
+        let fits = bytes.len() as u128 == 4 * u128::from(size[0]) * u128::from(size[1]);
+        (fits && !bytes.is_empty())
+            .then(|| Self { size, pixels: bytemuck::pod_collect_to_vec(bytes) })
+    }
+
+    /// Reads an image file as a sheet's image is read: with its samples as stored.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Decoder::open(path).and_then(Self::decode).map_err(|why| Error::in_file(path, why))
+    }
+
+    pub(crate) fn decode(decoder: Decoder<'_>) -> Result<Self, String> {
+        let mut image = Self::default();
+        let pixels = image.reshape(decoder.size())?;
+        decoder.read(bytemuck::cast_slice_mut(pixels))?;
+        Ok(image)
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Its bytes, four a pixel.
+    pub fn as_rgba(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.pixels)
+    }
+
+    /// One pixel, if it is within the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
+        let [width, height] = self.size;
+        (x < width && y < height)
+            .then(|| self.pixels[y as usize * width as usize + x as usize].to_ne_bytes())
+    }
+
+    /// Encodes it as a PNG, whose bytes depend on nothing but the pixels.
+    pub fn write_png(&self, mut out: impl Write) -> Result<()> {
+        Ok(png::encode(self, &mut out)?)
+    }
+
+    /// Writes a PNG file, whole or not at all.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_file(path, |out| self.write_png(out))
+    }
+
+    /// Takes a new size, and gives the pixels to be overwritten.
+    pub(crate) fn reshape(&mut self, size: [u32; 2]) -> Result<&mut [u32], String> {
+        let count = size[0] as usize * size[1] as usize;
+        if count != self.pixels.len() {
+            *self = Self::default();
+            self.pixels = bytemuck::try_zeroed_vec(count).map_err(|()| {
+                format!("there is not enough memory for {}×{} pixels", size[0], size[1])
+            })?;
+        }
+        self.size = size;
+        Ok(&mut self.pixels)
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({}×{})", self.size[0], self.size[1])
+    }
+}
+
+/// Turns drawn pixels, as [`Premultiplied::to_bits`] packs them, into an [`Image`]'s.
+#[inline]
+pub(crate) fn develop(pixels: &mut [u32], background: Premultiplied) {
+    // Neither blend lowers alpha, so on an opaque background there is nothing to divide.
+    if background.0[3] < 255 || cfg!(target_endian = "big") {
+        for run in pixels.chunks_mut(16) {
+            let (all, any) =
+                run.iter().fold((!0, 0), |(all, any), pixel| (all & pixel, any | pixel));
+            if (all >> 24 != 255 && any != 0) || cfg!(target_endian = "big") {
+                for pixel in run {
+                    *pixel = u32::from_ne_bytes(Premultiplied::from_bits(*pixel).straight().0);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The arithmetic of [`Premultiplied`](crate::color::Premultiplied), on sixteen pixels at once.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u16x32, u32x16};
+
+use crate::engine::Blend;
+
+/// `mul` of each pixel's red and blue by the halves of `even`, and of green and alpha by `odd`'s.
+#[inline(always)]
+fn scale<S: Simd>(pixels: u32x16<S>, even: u16x32<S>, odd: u16x32<S>) -> u32x16<S> {
+    let pairs: u16x32<S> = pixels.bitcast();
+    let (even, odd) = ((pairs & 0xff) * even + 128, (pairs >> 8) * odd + 128);
+    (((even + (even >> 8)) >> 8) | ((odd + (odd >> 8)) & 0xff00)).bitcast()
+}
+
+#[inline(always)]
+pub(super) fn tinted<S: Simd>(simd: S, texels: u32x16<S>, tint: u32) -> u32x16<S> {
+    let tint: u16x32<S> = u32x16::splat(simd, tint).bitcast();
+    scale(texels, tint & 0xff, tint >> 8)
+}
+
+#[inline(always)]
+pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend) -> u32x16<S> {
+    match blend {
+        Blend::Alpha => {
+            let rest = !source >> 24;
+            let rest: u16x32<S> = (rest | (rest << 16)).bitcast();
+            source + scale(below, rest, rest)
+        }
+        Blend::Additive => {
+            source.bitcast::<u8x64<S>>().saturating_add(below.bitcast::<u8x64<S>>()).bitcast()
+        }
+    }
+}

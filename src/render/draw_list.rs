@@ -1,0 +1,146 @@
+//! A frame as renderers see it: parallelograms of texels, back to front.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{I64Vec2, IVec2};
+
+use crate::color::{Color, Premultiplied};
+use crate::engine::Blend;
+use crate::engine::layout::TexelRect;
+use crate::error::{Error, Result};
+use crate::scene::Scene;
+use crate::scene::frame::Frame;
+use crate::scene::geometry::Corners;
+use crate::scene::look::Flip;
+use crate::scene::quad::Style;
+use crate::scene::view::PIXEL;
+use crate::texture::Texture;
+
+/// What fills a quad.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Paint {
+    pub(crate) texture: u32,
+    pub(crate) frame: TexelRect,
+    pub(crate) flip: Flip,
+    pub(crate) tint: Premultiplied,
+    pub(crate) blend: Blend,
+}
+
+impl Paint {
+    /// The paint of a style, in a scene that passes [`require_images`].
+    pub(crate) fn of(style: &Style) -> Self {
+        Self {
+            texture: style.region.texture.unwrap_or_default(),
+            frame: style.region.rect,
+            flip: style.flip,
+            tint: style.tint.premultiplied(),
+            blend: style.group.blend,
+        }
+    }
+}
+
+/// The pixels from `min` up to but not including `max`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PixelBox {
+    pub(super) min: [u16; 2],
+    pub(super) max: [u16; 2],
+}
+
+impl PixelBox {
+    pub(super) fn columns(self) -> Range<usize> {
+        self.min[0].into()..self.max[0].into()
+    }
+
+    pub(super) fn rows(self) -> Range<usize> {
+        self.min[1].into()..self.max[1].into()
+    }
+
+    /// Its part within these rows, if it has any.
+    #[inline]
+    pub(super) fn within(self, rows: &Range<usize>) -> Option<Self> {
+        let (top, bottom) = (self.min[1].max(rows.start as u16), self.max[1].min(rows.end as u16));
+        (top < bottom).then_some(Self { min: [self.min[0], top], max: [self.max[0], bottom] })
+    }
+}
+
+/// A visible quad within the format's limits, so that its corners fit in 32 bits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DrawQuad {
+    /// The view's pixels whose centres lie in its bounding box: for a quad along the screen's
+    /// axes, just those that it covers. There is at least one.
+    pub(super) pixels: PixelBox,
+    pub(super) paint: u32,
+    corners: [IVec2; 3],
+}
+
+impl DrawQuad {
+    /// `None` if it can cover no pixel.
+    #[inline]
+    pub(super) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
+        let [min, max] = corners.clipped(extent)?.map(|edge| (edge + (PIXEL / 2 - 1)) >> 8_i64);
+        let Corners { origin, a, b } = corners;
+        (min.x < max.x && min.y < max.y && a.perp_dot(b) != 0).then(|| Self {
+            pixels: PixelBox { min: min.as_u16vec2().into(), max: max.as_u16vec2().into() },
+            paint,
+            corners: [origin.as_ivec2(), a.as_ivec2(), b.as_ivec2()],
+        })
+    }
+
+    #[inline]
+    pub(super) fn corners(&self) -> Corners {
+        let [origin, a, b] = self.corners;
+        Corners { origin: origin.into(), a: a.into(), b: b.into() }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct DrawList {
+    pub(super) size: [u32; 2],
+    pub(super) background: Premultiplied,
+    pub(super) textures: Vec<Arc<Texture>>,
+    pub(super) paints: Vec<Paint>,
+    pub(super) quads: Vec<DrawQuad>,
+}
+
+impl Default for DrawList {
+    fn default() -> Self {
+        let background = Color::BLACK.premultiplied();
+        Self {
+            size: [0; 2],
+            background,
+            textures: Vec::new(),
+            paints: Vec::new(),
+            quads: Vec::new(),
+        }
+    }
+}
+
+impl DrawList {
+    /// Becomes the list of a frame.
+    pub(super) fn project(&mut self, frame: &Frame<'_>) -> Result<()> {
+        let scene = frame.scene;
+        require_images(scene)?;
+        (self.size, self.background) = (scene.view.size, scene.view.background.premultiplied());
+        self.textures.clone_from(&scene.textures);
+        self.paints.clear();
+        self.paints.extend(frame.styles().iter().map(Paint::of));
+        self.quads.clear();
+        frame.for_each_visible(|quad, corners| {
+            self.quads.extend(DrawQuad::new(corners, quad.instance.style, frame.lens.extent));
+        })
+    }
+}
+
+pub(crate) fn require_images(scene: &Scene) -> Result<()> {
+    match scene.sheets.iter().find(|sheet| !sheet.has_image) {
+        None => Ok(()),
+        Some(sheet) => Err(Error::in_file(
+            &scene.path,
+            format!(
+                "sheet {:?} has no \"image\", so the scene simulates but cannot be rendered",
+                sheet.name
+            ),
+        )),
+    }
+}

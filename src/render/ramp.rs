@@ -1,0 +1,96 @@
+//! Which texel a pixel shows, as two linear functions that are cheap to step and still exact.
+
+use glam::I64Vec2;
+
+use super::draw_list::{Paint, PixelBox};
+use crate::scene::geometry::Corners;
+use crate::scene::view::PIXEL;
+
+/// A texel's column or row in its frame, at (x, y) pixels from the corner of a box:
+/// floor((start + dx·x + dy·y)/divisor). The quad covers the pixel if both are below their `count`.
+///
+/// The format's limits keep the divisor within 2^47, and the dividend within 2^63 all over the box.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ramp {
+    pub(super) start: i64,
+    pub(super) dx: i64,
+    pub(super) dy: i64,
+    pub(super) divisor: i64,
+    pub(super) count: u32,
+}
+
+impl Ramp {
+    /// The ramps of the texel's column and row, with ties and flips folded in.
+    #[inline]
+    pub(super) fn pair(corners: Corners, paint: &Paint, area: PixelBox) -> [Self; 2] {
+        let Corners { origin, a, b } = corners;
+        let p = I64Vec2::new(area.min[0].into(), area.min[1].into()) * PIXEL + PIXEL / 2 - origin;
+        let ramp = |gradient: I64Vec2, divisor: i64, count: u32, flipped: bool| {
+            let gradient = gradient * i64::from(count);
+            // A centre on a boundary lies a hair to the right, or else a hair below.
+            let start = p.dot(gradient) - i64::from((gradient.x, gradient.y) < (0, 0));
+            let (start, step) = match flipped {
+                false => (start, gradient * PIXEL),
+                true => (i64::from(count) * divisor - 1 - start, -gradient * PIXEL),
+            };
+            Self { start, dx: step.x, dy: step.y, divisor, count }
+        };
+        let ([n, m], flip) = (paint.flip.size(paint.frame.size()), paint.flip);
+        let [along_a, along_b] = if corners.is_aligned() {
+            // The other edge's length cancels, which leaves room for much longer edges.
+            let length = |edge: I64Vec2| edge.element_sum().abs();
+            [ramp(a.signum(), length(a), n, flip.x), ramp(b.signum(), length(b), m, flip.y)]
+        } else {
+            let (sign, det) = (a.perp_dot(b).signum(), a.perp_dot(b).abs());
+            [ramp(-b.perp() * sign, det, n, flip.x), ramp(a.perp() * sign, det, m, flip.y)]
+        };
+        if flip.transpose { [along_b, along_a] } else { [along_a, along_b] }
+    }
+
+    /// The index at a pixel of the box, if it is within the frame.
+    pub(super) fn at(&self, x: usize, y: usize) -> Option<u32> {
+        let moved = self.dx.wrapping_mul(x as i64).wrapping_add(self.dy.wrapping_mul(y as i64));
+        let index = self.start.wrapping_add(moved).div_euclid(self.divisor);
+        u32::try_from(index).ok().filter(|&index| index < self.count)
+    }
+
+    /// The same function without a division, if 64 bits hold it exactly over the whole box. They do
+    /// for all but enormous or hair-thin sheared quads.
+    ///
+    /// Each coefficient is rounded up to a multiple of 2^−shift, so the sum overshoots by less than
+    /// (width + height)·2^−shift. The true value lies at least 1/divisor below the next whole
+    /// number, so while the overshoot is no more than that, the floor is the same.
+    #[inline]
+    pub(super) fn fixed(&self, area: PixelBox) -> Option<FixedRamp> {
+        let (width, height) = (area.columns().len() as u64, area.rows().len() as u64);
+        let reach = (self.start.unsigned_abs())
+            .saturating_add(self.dx.unsigned_abs().saturating_mul(width - 1))
+            .saturating_add(self.dy.unsigned_abs().saturating_mul(height - 1));
+        // Enough whole bits that no index in the box wraps around into the frame.
+        let reach_bits = (u64::BITS - reach.leading_zeros()).saturating_sub(self.divisor.ilog2());
+        let shift = 63_u32.saturating_sub(reach_bits.max(self.count.ilog2() + 1));
+        if shift < 32 || self.divisor as u64 * (width + height) > 1 << shift {
+            return None;
+        }
+        let scale = |coefficient: i64| {
+            let (scaled, divisor) =
+                (u128::from(coefficient.unsigned_abs()) << shift, self.divisor as u128);
+            match coefficient {
+                0 => 0,
+                _ if coefficient == self.divisor => 1 << shift,
+                1.. => scaled.div_ceil(divisor) as u64,
+                _ => ((scaled / divisor) as u64).wrapping_neg(),
+            }
+        };
+        Some(FixedRamp { start: scale(self.start), dx: scale(self.dx), dy: scale(self.dy), shift })
+    }
+}
+
+/// A [`Ramp`] as (start + dx·x + dy·y) >> shift, in wrapping arithmetic. `shift` is 32 or more.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FixedRamp {
+    pub(super) start: u64,
+    pub(super) dx: u64,
+    pub(super) dy: u64,
+    pub(super) shift: u32,
+}

@@ -1,0 +1,245 @@
+//! Seeded random quads through every renderer, against the reference.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::I64Vec2;
+
+use super::draw_list::{DrawList, DrawQuad, Paint};
+use super::{Adapter, Device, cpu, reference};
+use crate::color::Color;
+use crate::engine::Blend;
+use crate::engine::layout::TexelRect;
+use crate::picture::Image;
+use crate::scene::geometry::Corners;
+use crate::scene::look::Flip;
+use crate::texture::Texture;
+
+/// A draw list, and all the quads that were offered to it, each with its own paint.
+struct Case {
+    list: DrawList,
+    corners: Vec<Corners>,
+}
+
+impl Case {
+    fn new(random: &mut Rng, size: [u32; 2]) -> Self {
+        let sizes = [[1, 1], [37, 23], [16, 16], [16_384, 2], [3, 16_384]];
+        let textures = sizes.map(|size| Arc::new(texture(random, size))).into();
+        let background = color(random).premultiplied();
+        Self {
+            list: DrawList { size, background, textures, ..DrawList::default() },
+            corners: Vec::new(),
+        }
+    }
+
+    fn paint(&self, random: &mut Rng) -> Paint {
+        let texture = [0, 1, 1, 1, 2, 2, 2, 3, 4][random.usize(..9)];
+        let [[x, width], [y, height]] = self.list.textures[texture].size().map(|side| {
+            let length = if random.bool() { side } else { random.u32(1..=side) };
+            [random.u32(..=side - length), length]
+        });
+        Paint {
+            texture: texture as u32,
+            frame: TexelRect { x, y, width, height },
+            flip: Flip { x: random.bool(), y: random.bool(), transpose: random.u8(..4) == 0 },
+            tint: if random.bool() { Color::WHITE } else { color(random) }.premultiplied(),
+            blend: if random.u8(..5) == 0 { Blend::Additive } else { Blend::Alpha },
+        }
+    }
+
+    fn add(&mut self, corners: Corners, paint: Paint) {
+        assert_eq!(corners.passed_limit(), None);
+        let extent = I64Vec2::from(self.list.size.map(i64::from)) * 256;
+        self.list.quads.extend(DrawQuad::new(corners, self.list.paints.len() as u32, extent));
+        self.list.paints.push(paint);
+        self.corners.push(corners);
+    }
+
+    fn add_random(&mut self, random: &mut Rng) {
+        let paint = self.paint(random);
+        let [n, m] = paint.flip.size(paint.frame.size()).map(i64::from);
+        // Coarse grids put pixel centres exactly on edges and between texels.
+        let grid = [1, 1, 64, 128, 256][random.usize(..5)];
+        let (kind, zoom) = (random.u8(..20), random.i64(1..4));
+        let mut within = |reach: i64| random.i64(-reach..=reach) / grid * grid;
+        let mut vector = |reach: i64| I64Vec2::new(within(reach), within(reach));
+        let (a, b) = match kind {
+            0..3 => (I64Vec2::X * n * 256, I64Vec2::Y * m * 256),
+            3..5 => (I64Vec2::X * n * 256 * zoom, I64Vec2::Y * m * 256 * zoom),
+            5..7 => (vector(9_000).with_y(0), vector(9_000).with_x(0)),
+            7..9 => (vector(9_000).with_x(0), vector(9_000).with_y(0)),
+            9 => (vector(1 << 28).with_y(0), vector(1 << 28).with_x(0)),
+            10 => (vector(1 << 23), vector(1 << 23)),
+            11 => (vector(1 << 18), vector(1 << 18)),
+            12 => (vector(1 << 23), vector(600)),
+            13 => (vector(300), vector(300)),
+            14 => {
+                let long = vector(1 << 22);
+                (long, long + vector(3))
+            }
+            _ => (vector(9_000), vector(9_000)),
+        };
+        let view = I64Vec2::from(self.list.size.map(i64::from)) * 128;
+        let middle = view + vector(view.max_element() + 4_000);
+        self.add(Corners { origin: middle - (a + b) / 2 / grid * grid, a, b }, paint);
+    }
+
+    fn expected(&self) -> Vec<[u8; 4]> {
+        let [width, height] = self.list.size;
+        let mut pixels = vec![self.list.background; (width * height) as usize];
+        for (&corners, paint) in self.corners.iter().zip(&self.list.paints) {
+            let [min, max] = corners.bounds();
+            let near = |axis: usize| {
+                let side = self.list.size[axis].into();
+                (min[axis] / 256 - 1).clamp(0, side) as u32
+                    ..(max[axis] / 256 + 2).clamp(0, side) as u32
+            };
+            for (x, y) in near(1).flat_map(|y| near(0).map(move |x| (x, y))) {
+                if let Some(texel) = reference::texel_at(corners, paint, [x, y]) {
+                    let pixel = &mut pixels[(y * width + x) as usize];
+                    *pixel = reference::blend(
+                        *pixel,
+                        &self.list.textures[paint.texture as usize],
+                        paint,
+                        texel,
+                    );
+                }
+            }
+        }
+        pixels.iter().map(|pixel| pixel.straight().0).collect()
+    }
+
+    fn check(&self, devices: &mut [(String, Device)], what: &str) {
+        let (expected, mut image) = (self.expected(), Image::default());
+        for (name, device) in devices {
+            device.draw(&self.list, &mut image).unwrap();
+            let actual = image.as_rgba().as_chunks::<4>().0;
+            if let Some(index) = (0..expected.len()).find(|&index| actual[index] != expected[index])
+            {
+                panic!(
+                    "{what} on {name}: pixel {index} is {:?}, not {:?}",
+                    actual[index], expected[index]
+                );
+            }
+        }
+    }
+}
+
+fn color(random: &mut Rng) -> Color {
+    let alpha = [0, 255, 255, random.u8(..)][random.usize(..4)];
+    Color([random.u8(..), random.u8(..), random.u8(..), alpha])
+}
+
+fn texture(random: &mut Rng, size: [u32; 2]) -> Texture {
+    let fill = |texels: &mut [[u8; 4]]| {
+        texels.fill_with(|| color(random).0);
+        Ok(())
+    };
+    Texture::from_straight(size, fill).unwrap()
+}
+
+fn adapters() -> Vec<Adapter> {
+    let adapters = Adapter::all();
+    if adapters.is_empty() && cfg!(feature = "wgpu") {
+        assert!(
+            std::env::var_os("LAIGE_REQUIRE_WGPU").is_none_or(|set| set != "1"),
+            "no wgpu adapter"
+        );
+        // Written directly, since the test harness hides what `eprintln!` prints.
+        std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"SKIPPED: wgpu, for want of an adapter\n",
+        )
+        .unwrap();
+    }
+    adapters
+}
+
+/// The built-in renderer at every SIMD level, and every adapter.
+fn devices() -> Vec<(String, Device)> {
+    let cpus = cpu::levels()
+        .into_iter()
+        .map(|(name, level)| (name.into(), Device::Cpu(cpu::Cpu::new(level))));
+    let gpus = adapters()
+        .into_iter()
+        .map(|adapter| (adapter.to_string(), adapter.renderer().unwrap().device));
+    cpus.chain(gpus).collect()
+}
+
+#[test]
+fn random_quads_match_the_reference() {
+    let mut devices = devices();
+    for seed in 0..400 {
+        let random = &mut Rng::with_seed(seed);
+        let size = [random.u32(1..100), random.u32(1..80)];
+        let mut case = Case::new(random, size);
+        (0..[1, 4, 30, 200][seed as usize % 4]).for_each(|_| case.add_random(random));
+        case.check(&mut devices, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn the_widest_and_the_tallest_view_match_the_reference() {
+    let mut devices = devices();
+    for (seed, size) in [(1, [16_384, 3]), (2, [3, 16_384])] {
+        let random = &mut Rng::with_seed(seed);
+        let mut case = Case::new(random, size);
+        (0..400).for_each(|_| case.add_random(random));
+        case.check(&mut devices, &format!("{size:?}"));
+    }
+}
+
+#[test]
+fn every_one_of_100_000_quads_on_one_spot_is_drawn() {
+    let mut devices = devices();
+    for (count, thin) in [(100_000, false), (3_000, true)] {
+        let random = &mut Rng::with_seed(3);
+        let mut case = Case::new(random, [16, 16]);
+        for index in 0..count {
+            // Each pixel has a stretch of the list to itself, so a stretch that is dropped shows.
+            let pixel = index * 256 / count;
+            let origin = I64Vec2::new(pixel % 16, pixel / 16) * 256;
+            let corners = match thin {
+                false => Corners { origin, a: I64Vec2::X * 256, b: I64Vec2::Y * 256 },
+                true => {
+                    let a = I64Vec2::new(1 << 23, 3 << 20);
+                    Corners { origin: origin - a / 2, a, b: I64Vec2::new(1, 200) }
+                }
+            };
+            let paint =
+                Paint { tint: Color([255, 200, 90, 20]).premultiplied(), ..case.paint(random) };
+            case.add(corners, paint);
+        }
+        case.check(&mut devices, &format!("{count} quads"));
+    }
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn an_adapter_with_small_limits_draws_in_strips_and_pages() {
+    let small = |adapter: Adapter| {
+        let gpu = super::gpu::Gpu::within(&adapter, 8 << 10, 64).unwrap();
+        (adapter.to_string(), Device::Gpu(Box::new(gpu)))
+    };
+    let mut devices: Vec<_> = adapters().into_iter().map(small).collect();
+    for seed in 0..8 {
+        let random = &mut Rng::with_seed(seed);
+        let mut case = Case::new(random, [70, 75]);
+        (0..30).for_each(|_| case.add_random(random));
+        case.check(&mut devices, &format!("seed {seed}"));
+    }
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn a_lost_device_is_an_error_of_the_machine() {
+    for adapter in adapters() {
+        let mut gpu = super::gpu::Gpu::open(&adapter).unwrap();
+        let case = Case::new(&mut Rng::with_seed(0), [8, 8]);
+        gpu.draw(&case.list, &mut [0; 64]).unwrap();
+        gpu.lose_device();
+        let error = gpu.draw(&case.list, &mut [0; 64]).unwrap_err();
+        assert_eq!(error.kind(), crate::ErrorKind::Machine);
+        assert!(error.to_string().contains("--backend cpu"), "{error}");
+    }
+}

@@ -1,0 +1,82 @@
+//! Layers, and the images that they may repeat.
+
+use glam::{DVec2, I64Vec2};
+
+use super::look::{Look, Placement};
+use super::sprite::Sprite;
+use super::tiles::Tiles;
+use crate::color::Color;
+use crate::engine::Blend;
+use crate::engine::parallax::Parallax;
+
+/// How the quads of one depth are ordered. Ties keep their declaration order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Key,
+    /// By row, then height, then tiles before the rest, then the way into the picture.
+    Cell,
+    Declared,
+}
+
+/// An upright image, which may repeat without end along either axis.
+#[derive(Debug)]
+pub(crate) struct Backdrop {
+    pub(crate) look: Look,
+    pub(crate) placement: Placement,
+    pub(crate) position: DVec2,
+    pub(crate) repeat: [bool; 2],
+}
+
+/// The copies of a backdrop that a frame declares, row by row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Copies {
+    pub(crate) first: I64Vec2,
+    pub(crate) columns: u32,
+}
+
+impl Copies {
+    /// The column and row of the copy with this ordinal.
+    pub(crate) fn copy(&self, item: u32) -> I64Vec2 {
+        self.first + I64Vec2::new((item % self.columns).into(), (item / self.columns).into())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Content {
+    Tiles(Tiles),
+    Sprites(Vec<Sprite>),
+    Image(Backdrop),
+}
+
+#[derive(Debug)]
+pub(crate) struct Layer {
+    pub(crate) name: String,
+    pub(crate) depth: i32,
+    /// The same for all layers of one depth.
+    pub(crate) sort: Sort,
+    pub(crate) enabled: bool,
+    pub(crate) parallax: Parallax,
+    pub(crate) blend: Blend,
+    pub(crate) material: u32,
+    pub(crate) tint: Color,
+    pub(crate) content: Content,
+}
+
+impl Layer {
+    pub(crate) fn sprites(&self) -> &[Sprite] {
+        match &self.content {
+            Content::Sprites(sprites) => sprites,
+            _ => &[],
+        }
+    }
+
+    /// What it counts towards the limit of quads at a tick, repeated copies aside.
+    pub(crate) fn load_at(&self, tick: u32) -> u64 {
+        match &self.content {
+            _ if !self.enabled => 0,
+            Content::Tiles(tiles) => tiles.area,
+            Content::Sprites(sprites) => sprites.iter().map(|s| u64::from(s.quads_at(tick))).sum(),
+            Content::Image(backdrop) => (backdrop.repeat == [false; 2]).into(),
+        }
+    }
+}

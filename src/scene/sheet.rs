@@ -1,0 +1,59 @@
+//! Sheets: numbered frames, and the texels behind them.
+
+use crate::engine::layout::TexelRect;
+use crate::engine::{SheetLayout, Uv};
+
+/// One frame of a sheet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    /// An index into the scene's textures, unless the sheet has no image.
+    pub(crate) texture: Option<u32>,
+    /// The frame's texels there, upright and untrimmed.
+    pub(crate) rect: TexelRect,
+    pub(crate) uv: Uv,
+}
+
+#[derive(Debug)]
+pub(crate) enum SheetFrames {
+    Grid {
+        texture: Option<u32>,
+        size: [u32; 2],
+        layout: SheetLayout,
+    },
+    /// `None` stands for a frame that cannot be used.
+    List(Vec<Option<Region>>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    pub(crate) name: String,
+    /// An index into the scene's atlases.
+    pub(crate) atlas: u32,
+    pub(crate) frames: SheetFrames,
+    pub(crate) has_image: bool,
+}
+
+impl Sheet {
+    pub(crate) fn frame_count(&self) -> u64 {
+        match &self.frames {
+            SheetFrames::Grid { layout, .. } => layout.frame_count(),
+            SheetFrames::List(regions) => regions.len() as u64,
+        }
+    }
+
+    /// A frame, if the sheet has it and it lies within the sheet.
+    pub(crate) fn get(&self, frame: u64) -> Option<Region> {
+        match self.frames {
+            SheetFrames::Grid { texture, size, layout } => {
+                let rect = layout.frame_rect(frame, size).ok()?;
+                Some(Region { texture, rect, uv: rect.uv(size) })
+            }
+            SheetFrames::List(ref regions) => *regions.get(usize::try_from(frame).ok()?)?,
+        }
+    }
+
+    /// A frame that the scene uses.
+    pub(crate) fn region(&self, frame: u64) -> Region {
+        self.get(frame).expect("loaders check every frame that a scene uses")
+    }
+}

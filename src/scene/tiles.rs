@@ -1,0 +1,86 @@
+//! A tile layer: an ordered list of cells, and how edits change them.
+
+use std::collections::HashMap;
+
+use glam::I64Vec2;
+
+use super::geometry::Turn;
+use super::look::{Look, Placement};
+use crate::engine::key::Keying;
+use crate::engine::quad_list::Instance;
+
+/// What the tiles of one kind share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TileKind {
+    pub(crate) look: Look,
+    pub(crate) placement: Placement,
+    pub(crate) turn: Turn,
+}
+
+/// A value, and the ticks from which others replace it. They start at tick 0 and never fall.
+#[derive(Clone, Debug)]
+pub(crate) struct History<T>(pub(crate) Vec<(u32, T)>);
+
+impl<T> History<T> {
+    pub(crate) fn map<U>(self, change: impl Fn(T) -> U) -> History<U> {
+        History(self.0.into_iter().map(|(tick, value)| (tick, change(value))).collect())
+    }
+
+    pub(crate) fn at(&self, tick: u32) -> &T {
+        &self.0[self.0.partition_point(|&(from, _)| from <= tick) - 1].1
+    }
+}
+
+/// A cell that edits change.
+#[derive(Clone, Debug)]
+pub(crate) struct EditedCell {
+    /// The number of unedited cells that are declared before it.
+    pub(crate) after: usize,
+    pub(crate) tile: History<Option<Instance>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tiles {
+    /// What each tile's `style` stands for.
+    pub(crate) kinds: Vec<TileKind>,
+    /// The tiles that never change, in declaration order.
+    pub(crate) cells: Vec<Instance>,
+    /// The others, in declaration order.
+    pub(crate) edited: Vec<EditedCell>,
+    /// How the cells' keys were made.
+    pub(crate) keying: Keying,
+    /// The cells that count towards the limit of quads, empty ones included.
+    pub(crate) area: u64,
+    /// Present if a sprite stands on the layer.
+    pub(crate) ground: Option<Ground>,
+}
+
+/// The heights of a grid's cells, for what stands on them.
+#[derive(Debug)]
+pub(crate) struct Ground {
+    pub(crate) origin: I64Vec2,
+    /// A pattern that repeats over the grid. Empty cells have height 0.
+    pub(crate) pattern: Vec<i16>,
+    /// Each column's offset in a row of the pattern, and each row's start in it.
+    pub(crate) columns: Vec<u32>,
+    pub(crate) rows: Vec<u32>,
+    /// By cell, counted from the origin.
+    pub(crate) edited: HashMap<[u32; 2], History<i16>>,
+}
+
+impl Ground {
+    /// The height under a Q16.16 position.
+    #[inline]
+    pub(crate) fn height(&self, position: I64Vec2, tick: u32) -> i32 {
+        let cell = (position >> 16_i64) - self.origin;
+        let (Some(column), Some(row)) =
+            (self.columns.get(cell.x as usize), self.rows.get(cell.y as usize))
+        else {
+            return 0;
+        };
+        match self.edited.get(&[cell.x as u32, cell.y as u32]) {
+            Some(history) => (*history.at(tick)).into(),
+            None => self.pattern[(row + column) as usize].into(),
+        }
+    }
+}
