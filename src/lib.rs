@@ -26,6 +26,8 @@ mod color;
 mod dump;
 pub mod engine;
 mod error;
+pub mod golden;
+mod inspect;
 mod limits;
 mod load;
 mod output;
@@ -37,6 +39,7 @@ mod texture;
 
 pub use dump::{DumpOptions, DumpWriter};
 pub use error::{Error, ErrorKind, Problem, Result};
+pub use inspect::Hit;
 pub use load::LoadOptions;
 pub use output::write_file;
 pub use picture::Image;

@@ -5,6 +5,8 @@
 mod args;
 mod commands;
 mod json;
+mod progress;
+mod reports;
 mod status;
 mod terminal;
 mod ticks;

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use laige_scene::{Error, ErrorKind};
+use laige_scene::{Error, ErrorKind, golden};
 
 use crate::terminal;
 
@@ -19,6 +19,24 @@ pub(crate) enum Status {
 impl Status {
     pub(crate) fn of(error: &Error) -> Self {
         if error.kind() == ErrorKind::Input { Self::BadInput } else { Self::MachineFailed }
+    }
+
+    pub(crate) fn of_outcome(outcome: &golden::Outcome) -> Self {
+        let differs = if outcome.differs() { Self::Differs } else { Self::Done };
+        outcome.errors.iter().map(Self::of).fold(differs, Self::max)
+    }
+
+    pub(crate) fn of_all(outcomes: &[golden::Outcome]) -> Self {
+        outcomes.iter().map(Self::of_outcome).fold(Self::Done, Self::max)
+    }
+
+    /// A scene's status in reports.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Done => "pass",
+            Self::Differs => "fail",
+            Self::BadInput | Self::MachineFailed => "error",
+        }
     }
 }
 

@@ -66,9 +66,17 @@ impl<W: Write> DumpWriter<W> {
 
     /// Adds a frame.
     pub fn write(&mut self, frame: &Frame<'_>) -> Result<()> {
+        let visible = self.options.visible;
+        self.write_some(frame, &|quad| !visible || quad.is_visible())
+    }
+
+    pub(super) fn write_some(
+        &mut self,
+        frame: &Frame<'_>,
+        keep: &dyn Fn(&Quad<'_>) -> bool,
+    ) -> Result<()> {
         frame.check()?;
-        let DumpOptions { visible, screen } = self.options;
-        let quads = frame.quads().filter(|quad| !visible || quad.is_visible());
+        let (quads, screen) = (frame.quads().filter(keep), self.options.screen);
 
         let mut groups = BTreeMap::<Group, u64>::new();
         let (mut draw_calls, mut last) = (0_u64, None);

@@ -30,7 +30,7 @@ pub(crate) fn skip(required: &str, lack: &str) {
     );
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Written directly, since the test harness hides what `eprintln!` prints.
-    writeln!(std::io::stderr(), "SKIPPED {test}: {lack}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {lack}\n").as_bytes()).unwrap();
 }
 
 /// The first adapter of each API. CI must have Vulkan and GL.

@@ -2,6 +2,9 @@
 
 mod adapters;
 mod check;
+mod diff;
+mod goldens;
+mod inspect;
 mod render;
 mod simulate;
 
@@ -13,7 +16,11 @@ use crate::status::Outcome;
 pub(crate) enum Command {
     Simulate(simulate::Simulate),
     Render(render::Render),
+    Inspect(inspect::Inspect),
     Check(check::Check),
+    Verify(goldens::Verify),
+    Accept(goldens::Accept),
+    Diff(diff::Diff),
     Adapters(adapters::Adapters),
 }
 
@@ -22,13 +29,19 @@ impl Command {
         match self {
             Self::Simulate(command) => command.run(),
             Self::Render(command) => command.run(),
+            Self::Inspect(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Accept(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Adapters(command) => command.run(),
         }
     }
 
     pub(crate) fn may_load_drivers(&self) -> bool {
         match self {
+            Self::Verify(command) => command.suite.backend.may_load_drivers(),
+            Self::Accept(command) => command.suite.backend.may_load_drivers(),
             Self::Render(command) => command.backend.may_load_drivers(),
             Self::Adapters(_) => true,
             _ => false,

@@ -1,0 +1,216 @@
+//! The HTML report: one page that needs no server and no network, with the pictures beside it.
+
+use std::fmt::Write;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use askama::Template;
+use laige_scene::golden::{Capture, Cause, Evidence, Outcome, Polygon};
+use laige_scene::{Result, write_file};
+
+use super::{Run, headline};
+use crate::status::Status;
+use crate::terminal::{plain, shown};
+
+pub(crate) const PAGE: &str = "index.html";
+/// More causes than this at one tick are only counted.
+const MOST_CAUSES: usize = 200;
+
+/// Where a report in `folder` expects the evidence.
+pub(crate) fn evidence_folder(folder: &Path) -> PathBuf {
+    folder.join("files")
+}
+
+pub(crate) fn write(run: &Run, folder: &Path) -> Result<()> {
+    let mut cases: Vec<Case> =
+        run.outcomes.iter().map(|outcome| Case::new(run, outcome, folder)).collect();
+    cases.sort_by_key(|case| case.status == "pass");
+    let page = Page {
+        totals: run.totals(),
+        accept_all: run.accept_command(&run.outcomes),
+        cases,
+        style: include_str!("../../templates/report.css"),
+        script: include_str!("../../templates/report.js"),
+    };
+    write_file(folder.join(PAGE), |out| {
+        Ok(out.write_all(page.render().map_err(io::Error::other)?.as_bytes())?)
+    })
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page {
+    totals: String,
+    accept_all: Option<String>,
+    cases: Vec<Case>,
+    style: &'static str,
+    script: &'static str,
+}
+
+struct Case {
+    name: String,
+    status: &'static str,
+    headline: String,
+    /// Under its name in the list.
+    first_cause: String,
+    errors: Vec<String>,
+    /// What no picture shows: missing and orphaned goldens, and causes between captures.
+    notes: Vec<String>,
+    accept: Option<String>,
+    shots: Vec<Shot>,
+}
+
+/// One tick of a case.
+struct Shot {
+    label: String,
+    summary: String,
+    size: [u32; 2],
+    /// The box around the pixels that differ.
+    bounds: Option<[u32; 4]>,
+    causes: Vec<Reason>,
+    more_causes: usize,
+    /// Each pane's kind and its picture's address.
+    panes: Vec<(&'static str, String)>,
+    /// Each file's description and its address.
+    files: Vec<(&'static str, String)>,
+}
+
+struct Reason {
+    kind: String,
+    subject: String,
+    detail: String,
+    /// SVG paths.
+    before: String,
+    after: String,
+}
+
+impl Case {
+    fn new(run: &Run, outcome: &Outcome, folder: &Path) -> Self {
+        let mut shots = Vec::new();
+        for capture in &outcome.captures {
+            let evidence = outcome
+                .evidence
+                .iter()
+                .find(|evidence| evidence.tick == capture.tick || evidence.tick.is_none());
+            shots.push(Shot::new(Some(capture), evidence, folder));
+        }
+        let is_shown = |evidence: &Evidence| {
+            outcome
+                .captures
+                .iter()
+                .any(|capture| evidence.tick.is_none() || evidence.tick == capture.tick)
+        };
+        let others = outcome.evidence.iter().filter(|evidence| !is_shown(evidence));
+        shots.extend(others.map(|evidence| Shot::new(None, Some(evidence), folder)));
+
+        let in_a_shot = |cause: &&Cause| {
+            outcome
+                .captures
+                .iter()
+                .flat_map(|capture| &capture.causes)
+                .any(|other| (other.kind, &other.subject) == (cause.kind, &cause.subject))
+        };
+        let notes = (outcome
+            .causes
+            .iter()
+            .rev()
+            .take(MOST_CAUSES)
+            .rev()
+            .filter(|cause| !in_a_shot(cause))
+            .map(Cause::to_string))
+        .chain(outcome.missing.iter().map(|path| format!("missing  {}", shown(path))))
+        .chain(outcome.orphans.iter().map(|path| format!("orphan  {}", shown(path))))
+        .chain(outcome.warnings.iter().map(|warning| format!("warning  {warning}")));
+        Self {
+            name: plain(&outcome.name),
+            status: Status::of_outcome(outcome).word(),
+            headline: if outcome.passed() {
+                "Everything matches.".into()
+            } else {
+                outcome.summary()
+            },
+            first_cause: outcome.causes.first().map_or_else(|| headline(outcome), Cause::to_string),
+            errors: outcome.errors.iter().map(ToString::to_string).collect(),
+            notes: notes.collect(),
+            accept: run.accept_command([outcome]),
+            shots,
+        }
+    }
+}
+
+impl Shot {
+    fn new(capture: Option<&Capture>, evidence: Option<&Evidence>, folder: &Path) -> Self {
+        let evidence = evidence.cloned().unwrap_or_default();
+        let linked = |files: &[(&'static str, &Option<PathBuf>)]| {
+            files
+                .iter()
+                .filter_map(|&(name, path)| Some((name, address(path.as_ref()?, folder))))
+                .collect()
+        };
+        let causes = capture.map_or(&[][..], |capture| &capture.causes);
+        let pixels = capture.and_then(|capture| capture.pixels);
+        Self {
+            label: capture
+                .and_then(|capture| capture.tick)
+                .or(evidence.tick)
+                .map_or("files".into(), |tick| format!("tick {tick}")),
+            summary: match (capture, pixels) {
+                (_, Some(pixels)) => format!("{pixels}, by up to {} levels", pixels.levels),
+                (Some(_), None) => "The quads differ.".into(),
+                (None, None) => {
+                    "Nothing is stored to hold this against; it is what is drawn now.".into()
+                }
+            },
+            size: evidence.size,
+            bounds: pixels.map(|pixels| pixels.bounds),
+            causes: causes.iter().take(MOST_CAUSES).map(Reason::new).collect(),
+            more_causes: causes.len().saturating_sub(MOST_CAUSES),
+            panes: linked(&[
+                ("expected", &evidence.expected),
+                ("actual", &evidence.actual),
+                ("diff", &evidence.diff),
+            ]),
+            files: linked(&[
+                ("expected picture", &evidence.expected),
+                ("actual picture", &evidence.actual),
+                ("expected quads", &evidence.expected_dump),
+                ("actual quads", &evidence.actual_dump),
+            ]),
+        }
+    }
+}
+
+impl Reason {
+    fn new(cause: &Cause) -> Self {
+        let path = |polygons: &[Polygon]| {
+            let corners =
+                |polygon: &Polygon| polygon.map(|[x, y]| format!("{x:.1},{y:.1}")).join(" ");
+            polygons.iter().map(|polygon| format!("M{}z", corners(polygon))).collect()
+        };
+        let (subject, detail) = (plain(&cause.subject), plain(&cause.detail));
+        Self {
+            kind: cause.kind.to_string(),
+            subject,
+            detail,
+            before: path(&cause.before),
+            after: path(&cause.after),
+        }
+    }
+}
+
+/// A file's address from the page, whatever its name holds.
+fn address(file: &Path, folder: &Path) -> String {
+    let mut address = String::from(".");
+    for part in file.strip_prefix(folder).unwrap_or(file) {
+        address.push('/');
+        for &byte in part.as_encoded_bytes() {
+            let is_plain = byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+            let _ = if is_plain {
+                address.write_char(byte.into())
+            } else {
+                write!(address, "%{byte:02X}")
+            };
+        }
+    }
+    address
+}

@@ -1,0 +1,125 @@
+//! One scene, and where its goldens are kept.
+
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::load::LoadOptions;
+use crate::load::survey::Holds;
+use crate::scene::Scene;
+use crate::text::slashed;
+
+/// A scene, a map, or one level of a project, with its folder of goldens.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub(super) scene: PathBuf,
+    /// The scene's path within its suite, and then its level: the same on every machine.
+    pub(super) key: PathBuf,
+    /// Its folder of goldens, within the suite's.
+    pub(super) folder: PathBuf,
+    pub(super) goldens: PathBuf,
+    pub(super) options: LoadOptions,
+    /// Why it cannot be checked at all.
+    pub(super) fault: Option<Error>,
+    name: String,
+}
+
+impl Case {
+    /// The cases in the file at `relative` within `scenes`.
+    pub(super) fn all_in(
+        scenes: &Path,
+        goldens: &Path,
+        relative: &Path,
+        holds: Holds,
+        options: &LoadOptions,
+    ) -> Vec<Self> {
+        let case = |key: PathBuf, folder: PathBuf, options: LoadOptions| Self {
+            scene: scenes.join(relative),
+            name: slashed(&scenes.join(&key)),
+            goldens: goldens.join(&folder),
+            key,
+            folder,
+            options,
+            fault: None,
+        };
+        // A file called `...json` must not lead out of the goldens.
+        let stem = relative
+            .file_stem()
+            .filter(|stem| stem.as_encoded_bytes().iter().any(|&byte| byte != b'.'));
+        match (holds, stem) {
+            (Holds::Asset, _) => Vec::new(),
+            (Holds::Scene, Some(stem)) => {
+                vec![case(relative.into(), relative.with_file_name(stem), options.clone())]
+            }
+            (Holds::Levels(levels), _) if !levels.is_empty() => (levels.into_iter())
+                .map(|level| {
+                    let folder = relative.join(folder_name(&level));
+                    case(folder.clone(), folder, options.clone().level(level))
+                })
+                .collect(),
+            _ => vec![case(relative.into(), relative.into(), options.clone())],
+        }
+    }
+
+    /// The scene's path, and then its level if it is one. As a filter, it picks just this case.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The scene's file.
+    pub fn scene(&self) -> &Path {
+        &self.scene
+    }
+
+    /// The folder of its goldens.
+    pub fn goldens(&self) -> &Path {
+        &self.goldens
+    }
+
+    pub(super) fn load(&self) -> Result<Scene> {
+        self.fault.clone().map_or_else(|| Scene::load_with(&self.scene, &self.options), Err)
+    }
+}
+
+/// A level's name as one folder that every system allows: what is not plain becomes `%XX`.
+fn folder_name(level: &str) -> String {
+    let stem = level.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let numbered = stem.len() == 4
+        && (stem.starts_with("COM") || stem.starts_with("LPT"))
+        && stem.ends_with(char::is_numeric);
+    let is_device = numbered || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str());
+    let mut name = String::from(if level.is_empty() { "%" } else { "" });
+    for (at, c) in level.char_indices() {
+        let at_an_end = at == 0 || at + c.len_utf8() == level.len();
+        if c.is_control()
+            || r#"%/\:*?"<>|"#.contains(c)
+            || (at_an_end && " .".contains(c))
+            || (at == 0 && is_device)
+        {
+            c.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(name, "%{byte:02X}"));
+        } else {
+            name.push(c);
+        }
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_levels_name_stays_one_harmless_folder() {
+        for (level, folder) in [
+            ("Level_0", "Level_0"),
+            ("Île 2.b", "Île 2.b"),
+            ("..", "%2E%2E"),
+            ("../../etc", "%2E.%2F..%2Fetc"),
+            ("C:\\x", "C%3A%5Cx"),
+            ("nul", "%6Eul"),
+            ("", "%"),
+        ] {
+            assert_eq!(folder_name(level), folder);
+        }
+    }
+}

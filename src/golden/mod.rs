@@ -1,0 +1,48 @@
+//! Goldens: checking scenes against what they drew before, and saying why they differ.
+//!
+//! In a Rust test, one call does it:
+//!
+//! ```no_run
+//! laige_scene::golden::assert_scene("scenes/island.json");
+//! ```
+//!
+//! A tool lists the [`Case`]s of a [`Suite`], and gives each to a [`Checker`] for its [`Outcome`]:
+//!
+//! ```
+//! use laige_scene::Renderer;
+//! use laige_scene::golden::{Checker, Mode, Suite};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let (scenes, goldens) = (folder.path().join("scenes"), folder.path().join("goldens"));
+//! # std::fs::create_dir(&scenes)?;
+//! std::fs::write(scenes.join("sky.json"), r##"{ "view": { "background": "#8bd" } }"##)?;
+//! let cases = Suite::new(&scenes, &goldens).cases()?;
+//! assert!(Checker::new(Mode::Accept, Renderer::cpu()).check(&cases[0]).passed());
+//!
+//! std::fs::write(scenes.join("sky.json"), r##"{ "view": { "background": "#8be" } }"##)?;
+//! let outcome = Checker::new(Mode::Verify, Renderer::cpu()).check(&cases[0]);
+//! assert_eq!(outcome.causes[0].detail, "background #88bbddff → #88bbeeff");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assert;
+mod case;
+mod checker;
+mod comparison;
+mod evidence;
+mod explain;
+mod filter;
+mod outcome;
+mod pixels;
+mod store;
+mod suite;
+mod timeline;
+
+pub use assert::assert_scene;
+pub use case::Case;
+pub use checker::{Checker, Mode};
+pub use comparison::Comparison;
+pub use evidence::Evidence;
+pub use outcome::{Capture, Cause, CauseKind, Outcome, Polygon};
+pub use pixels::PixelDifference;
+pub use suite::Suite;
