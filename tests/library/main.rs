@@ -1,9 +1,11 @@
 //! The library's integration tests, as one program so that it links once.
 
+mod assertions;
 mod conformance;
 mod engine;
 mod engine_vectors;
 mod images;
+mod mutations;
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,5 +1,10 @@
 //! The command's tests, as one program so that it links once.
 
+mod causes;
+mod cave;
+mod diff;
 mod looking;
+mod reports;
+mod safety;
 #[path = "../support/mod.rs"]
 mod support;
