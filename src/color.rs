@@ -32,6 +32,11 @@ impl Color {
         }
     }
 
+    /// The nearest colour to channels from 0 to 1. Others are held within that range.
+    pub(crate) fn from_fractions(channels: [f64; 4]) -> Self {
+        Self(channels.map(|channel| (channel * 255.0).round() as u8))
+    }
+
     /// Combines two tints, channel by channel.
     pub(crate) fn times(self, other: Self) -> Self {
         Self([0, 1, 2, 3].map(|channel| mul(self.0[channel], other.0[channel])))

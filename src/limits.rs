@@ -24,6 +24,16 @@ pub(crate) const TICK: u32 = 100_000_000;
 pub(crate) const EDGE: i64 = 32_768;
 /// The same, when both edges lie along the screen's axes.
 pub(crate) const ALIGNED_EDGE: i64 = 1_048_576;
+/// Pixels across a cell.
+pub(crate) const TILE_SIDE: u32 = 4_096;
+/// Ticks a second.
+pub(crate) const TICK_RATES: std::ops::RangeInclusive<f64> = 0.001..=1e6;
+/// Ticks in the run of a map that is given in place of a scene.
+pub(crate) const MAP_LOOP_TICKS: u32 = 600;
+/// Tile ids in all of a Tiled map's collections of images, gaps included.
+pub(crate) const COLLECTION_IDS: u64 = 1 << 22;
+/// Quads that an LDtk level's repeated and nine-sliced pictures are cut into.
+pub(crate) const PIECES: u64 = 1 << 20;
 /// Frames in a run that a tile plays.
 pub(crate) const TILE_RUN_FRAMES: u32 = 64;
 /// Frames in any other animation of a JSON scene.

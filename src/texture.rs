@@ -5,6 +5,17 @@ use std::fmt;
 use crate::color::{Color, Premultiplied};
 use crate::engine::layout::TexelRect;
 
+/// How an atlas stores a frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packing {
+    /// What is left of the frame after trimming, as it lies in the page.
+    pub(crate) rect: TexelRect,
+    /// Whether it lies there turned a quarter clockwise.
+    pub(crate) turned: bool,
+    /// Where its top left belongs in the untrimmed frame.
+    pub(crate) offset: [u32; 2],
+}
+
 /// Premultiplied texels, row by row, as [`Premultiplied::to_bits`] packs them.
 pub(crate) struct Texture {
     size: [u32; 2],
@@ -30,6 +41,15 @@ impl Texture {
             *texel = Color(texel.to_ne_bytes()).premultiplied().to_bits();
         }
         Ok(Self { size, padded })
+    }
+
+    /// Draws a packed frame over this texture, upright. The packing must fit both.
+    pub(crate) fn unpack(&mut self, page: &Self, Packing { rect, turned, offset }: Packing) {
+        for (x, y) in (0..rect.height).flat_map(|y| (0..rect.width).map(move |x| (x, y))) {
+            let [column, row] = if turned { [y, rect.width - 1 - x] } else { [x, y] };
+            let index = (offset[1] + row) * self.size[0] + offset[0] + column;
+            self.padded[Self::PADDING + index as usize] = page.texel(rect, [x, y]).to_bits();
+        }
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {

@@ -11,39 +11,71 @@ use crate::ticks::{Ticks, parse_tick};
 
 /// How files are loaded.
 #[derive(Args)]
-pub(crate) struct LoadArgs {}
+pub(crate) struct LoadArgs {
+    /// Leave out the layers that match, by name, path or group; may repeat
+    #[arg(long, value_name = "GLOB")]
+    hide_layer: Vec<String>,
+
+    /// Draw only the layers that match, with no level background; may repeat
+    #[arg(long, value_name = "GLOB")]
+    show_layer: Vec<String>,
+
+    /// Ticks a second, for animations that are timed in milliseconds [default: the scene's, or 60]
+    #[arg(long, value_name = "RATE")]
+    tick_rate: Option<f64>,
+
+    /// Warn of a feature that changes the picture and is not supported, and go on without it
+    #[arg(long)]
+    allow_unsupported: bool,
+}
 
 impl LoadArgs {
     pub(crate) fn options(&self) -> LoadOptions {
-        LoadOptions::default()
+        let options = LoadOptions::default().allow_unsupported(self.allow_unsupported);
+        let options = self.tick_rate.into_iter().fold(options, LoadOptions::tick_rate);
+        let options = self.hide_layer.iter().fold(options, LoadOptions::hide_layer);
+        self.show_layer.iter().fold(options, LoadOptions::show_layer)
     }
+}
 
-    /// Loads a scene, and shows its warnings.
-    pub(crate) fn load(&self, path: &Path) -> laige_scene::Result<Scene> {
-        Scene::load_with(path, &self.options())
-            .inspect(|scene| terminal::warnings(scene.warnings()))
+/// How files are loaded, by a command that may be given one level.
+#[derive(Args)]
+pub(crate) struct LevelArgs {
+    /// The level of an LDtk project
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+
+    #[command(flatten)]
+    loading: LoadArgs,
+}
+
+impl LevelArgs {
+    pub(crate) fn options(&self) -> LoadOptions {
+        self.level.iter().fold(self.loading.options(), LoadOptions::level)
     }
 }
 
 #[derive(Args)]
 pub(crate) struct SceneArgs {
-    /// A JSON scene
+    /// A JSON scene, a Tiled map or an LDtk project
     #[arg(value_name = "SCENE")]
     pub(crate) path: PathBuf,
 
     #[command(flatten)]
-    pub(crate) loading: LoadArgs,
+    pub(crate) loading: LevelArgs,
 }
 
 impl SceneArgs {
+    /// Loads the scene, and shows its warnings.
     pub(crate) fn load(&self) -> laige_scene::Result<Scene> {
-        self.loading.load(&self.path)
+        Scene::load_with(&self.path, &self.loading.options())
+            .inspect(|scene| terminal::warnings(scene.warnings()))
     }
 }
 
 #[derive(Args)]
 pub(crate) struct TickArgs {
-    /// The state after N ticks [default: the scene's "ticks"]
+    /// The state after N ticks [default: the scene's "ticks", or 0 for a map]
     #[arg(long, value_name = "N", value_parser = parse_tick)]
     ticks: Option<u32>,
 

@@ -43,6 +43,11 @@ pub(crate) struct TimeUnit {
 
 impl TimeUnit {
     pub(crate) const TICK: Self = Self { units: 1, ticks: 1 };
+
+    /// A millisecond. The rate, from 0.001 to 1,000,000, counts to six decimal places.
+    pub(crate) fn millisecond(tick_rate: f64) -> Self {
+        Self { units: 1_000_000_000, ticks: (tick_rate * 1e6).round() as u64 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -58,12 +63,20 @@ pub(crate) struct Animation {
     timing: Timing,
     mode: PlayMode,
     unit: TimeUnit,
+    /// The last unit that it plays, and then holds.
+    last: u64,
 }
 
 impl Animation {
     /// Every frame lasts `ticks`, which is at least 1.
     pub(crate) fn even(frames: Frames, ticks: u32, mode: PlayMode) -> Self {
-        Self { frames, timing: Timing::Even(ticks.into()), mode, unit: TimeUnit::TICK }
+        Self {
+            frames,
+            timing: Timing::Even(ticks.into()),
+            mode,
+            unit: TimeUnit::TICK,
+            last: u64::MAX,
+        }
     }
 
     /// Each frame has its own duration, of at least 1 `unit`.
@@ -78,7 +91,27 @@ impl Animation {
             *end += u64::from(duration);
             Some(*end)
         });
-        Self { frames, timing: Timing::Uneven(ends.collect()), mode, unit }
+        Self { frames, timing: Timing::Uneven(ends.collect()), mode, unit, last: u64::MAX }
+    }
+
+    /// Holds the frame that it has reached after this many passes, which is at least 1. Each way of
+    /// a ping-pong is one pass.
+    pub(crate) fn stopping_after(self, passes: u16) -> Self {
+        let (passes, steps) = (u64::from(passes), self.frames.len());
+        let end = match self.mode {
+            PlayMode::PingPong if steps > 1 => {
+                let rest = if passes % 2 == 1 { steps } else { 1 };
+                passes / 2 * self.period() + self.start_of(rest)
+            }
+            _ => passes * self.period(),
+        };
+        Self { last: end - 1, ..self }
+    }
+
+    /// The ticks that pass until it repeats or ends, rounded up.
+    pub(crate) fn length(&self) -> u64 {
+        let scaled = u128::from(self.period()) * u128::from(self.unit.ticks);
+        scaled.div_ceil(self.unit.units.into()).try_into().unwrap_or(u64::MAX)
     }
 
     pub(crate) fn frames(&self) -> &Frames {
@@ -87,7 +120,7 @@ impl Animation {
 
     /// The frame that shows `clock` ticks after the start.
     pub(crate) fn frame_at(&self, clock: u64) -> u64 {
-        let elapsed = clock * self.unit.units / self.unit.ticks;
+        let elapsed = (clock * self.unit.units / self.unit.ticks).min(self.last);
         let forward = self.start_of(self.frames.len());
         let time = match self.mode {
             PlayMode::Once => elapsed.min(forward - 1),
@@ -139,6 +172,19 @@ mod tests {
         assert_eq!(play(&[1, 2, 3, 1], TimeUnit::TICK, PlayMode::PingPong, 14), "01122232221101");
         assert_eq!(play(&[1, 2], TimeUnit::TICK, PlayMode::PingPong, 6), "011011");
         assert_eq!(play(&[2], TimeUnit::TICK, PlayMode::PingPong, 3), "000");
+    }
+
+    #[test]
+    fn a_counted_animation_holds_the_end_of_its_last_pass() {
+        let play = |mode, passes| {
+            let animation = Animation::even(Frames::Run { first: 0, count: 3 }, 1, mode);
+            let animation = animation.stopping_after(passes);
+            (0..9).map(|clock| animation.frame_at(clock).to_string()).collect::<String>()
+        };
+        assert_eq!(play(PlayMode::Loop, 2), "012012222");
+        assert_eq!(play(PlayMode::PingPong, 1), "012222222");
+        assert_eq!(play(PlayMode::PingPong, 2), "012100000");
+        assert_eq!(play(PlayMode::PingPong, 3), "012101222");
     }
 
     #[test]

@@ -5,10 +5,20 @@ use glam::{DVec2, I64Vec2};
 use super::fixed::{WorldPos, world};
 use super::key::LAYERS;
 
+/// The directions that a parallax factor's x and y apply along.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Axes {
+    #[default]
+    World,
+    /// x − y and x + y: across and down the screen, in an isometric view.
+    Diagonals,
+}
+
 /// How a layer moves, in cells.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Parallax {
     pub(crate) factor: DVec2,
+    pub(crate) axes: Axes,
     pub(crate) center: DVec2,
     pub(crate) offset: DVec2,
     /// Cells a tick.
@@ -17,7 +27,15 @@ pub(crate) struct Parallax {
 
 impl Parallax {
     fn cells(&self, camera: WorldPos, tick: u32) -> DVec2 {
-        self.factor * (camera.cells() - self.center) + self.offset + self.velocity * f64::from(tick)
+        let way = camera.cells() - self.center;
+        let followed = match self.axes {
+            Axes::World => self.factor * way,
+            Axes::Diagonals => {
+                let screen = self.factor * DVec2::new(way.x - way.y, way.x + way.y);
+                DVec2::new(screen.y + screen.x, screen.y - screen.x) / 2.0
+            }
+        };
+        followed + self.offset + self.velocity * f64::from(tick)
     }
 
     /// What is added to every position in the layer, in Q16.16.
@@ -101,7 +119,7 @@ impl ParallaxLayer {
 
     pub(super) fn parallax(&self) -> Parallax {
         let [factor, center, offset] = [self.factor, self.center, self.offset].map(DVec2::from);
-        Parallax { factor, center, offset, velocity: DVec2::ZERO }
+        Parallax { factor, center, offset, ..Parallax::default() }
     }
 }
 

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use glam::DVec2;
 
+use super::LoadOptions;
 use super::images::Images;
 use crate::color::Color;
 use crate::engine::KeyMath;
-use crate::error::Result;
+use crate::error::{Error, Problem, Result};
+use crate::limits::TICK_RATES;
 use crate::scene::camera::Camera;
 use crate::scene::layer::Content;
+use crate::scene::look::SheetAnimation;
 use crate::scene::sheet::{Sheet, SheetFrames};
 use crate::scene::sprite::Height;
 use crate::scene::view::{DrawOrder, Projection, View};
@@ -20,15 +23,25 @@ use crate::scene::{GoldenKinds, Scene};
 pub(super) struct Builder {
     pub(super) scene: Scene,
     pub(super) images: Images,
+    allow_unsupported: bool,
+    unsupported: Vec<Problem>,
 }
 
 impl Builder {
     /// An empty scene, with the format's defaults.
-    pub(super) fn new(path: &Path) -> Self {
+    pub(super) fn new(path: &Path, options: &LoadOptions) -> Result<Self> {
+        let tick_rate = options.tick_rate.unwrap_or(60.0);
+        if !TICK_RATES.contains(&tick_rate) {
+            let message = format!(
+                "the tick rate {tick_rate} is past the limit: it must be from 0.001 to 1,000,000"
+            );
+            return Err(Problem::new(message).into());
+        }
         let scene = Scene {
             path: path.into(),
             ticks: 0,
-            tick_rate: 60.0,
+            is_still: false,
+            tick_rate,
             captures: vec![0],
             key_math: KeyMath::Fixed,
             golden: GoldenKinds { pixels: true, quads: true, timeline: true },
@@ -47,7 +60,8 @@ impl Builder {
             layers: Vec::new(),
             warnings: Vec::new(),
         };
-        Self { scene, images: Images::default() }
+        let allow_unsupported = options.allow_unsupported;
+        Ok(Self { scene, images: Images::default(), allow_unsupported, unsupported: Vec::new() })
     }
 
     pub(super) fn add_sheet(
@@ -63,10 +77,35 @@ impl Builder {
         index
     }
 
+    pub(super) fn add_animation(&mut self, animation: SheetAnimation) -> u32 {
+        self.scene.animations.push(animation);
+        self.scene.animations.len() as u32 - 1
+    }
+
+    /// Notes a feature that would change the picture. The message names it, before "is not
+    /// supported".
+    pub(super) fn unsupported(&mut self, feature: Problem) {
+        if self.unsupported.last() != Some(&feature) {
+            self.unsupported.push(feature);
+        }
+    }
+
     /// Decodes the images, and puts atlases and layers in the order that a scene keeps them in.
     pub(super) fn finish(self) -> Result<Scene> {
-        let Self { mut scene, images } = self;
-        scene.warnings.extend(images.warnings());
+        let Self { mut scene, mut images, allow_unsupported, mut unsupported } = self;
+        unsupported.append(&mut images.unsupported);
+        let outcome = match allow_unsupported {
+            true => ", so the picture may differ from the editor's",
+            false => "; to go on without it, pass --allow-unsupported",
+        };
+        let unsupported = unsupported.into_iter().map(|feature| {
+            let message = format!("{} is not supported{outcome}", feature.message());
+            feature.saying(message)
+        });
+        if !allow_unsupported && unsupported.len() > 0 {
+            return Err(Error::from_problems(unsupported.collect()));
+        }
+        scene.warnings.extend(unsupported.chain(images.warnings.drain(..)));
         scene.textures = images.decode()?;
         sort_atlases(&mut scene);
         sort_layers(&mut scene);

@@ -11,6 +11,16 @@ pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
     holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
 }
 
+/// The same for every path to one file.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// What to say where a file is named that cannot be used.
+pub(crate) fn unreadable(path: &Path, why: &str) -> String {
+    format!("cannot load {:?}: {why}", slashed(path))
+}
+
 /// Whether a path has this extension, in any letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))

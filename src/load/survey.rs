@@ -1,8 +1,11 @@
-//! Telling what a file in a folder of scenes is, without loading it.
+//! Telling what a file is, without loading it.
 
 use std::path::Path;
 
+use super::element::{Element, Tree};
 use super::files::has_extension;
+use super::ldtk;
+use super::source::Source;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Holds {
@@ -20,5 +23,78 @@ pub(crate) enum Holds {
 /// A file that cannot be read is never an asset if its extension could be a scene's: loading it
 /// then says what is wrong.
 pub(crate) fn survey(path: &Path) -> Holds {
-    if has_extension(path, "json") { Holds::Scene } else { Holds::Asset }
+    let is = |extension| has_extension(path, extension);
+    let unless_known = match () {
+        () if is("tmx") || is("tmj") => return Holds::Map,
+        () if is("ldtk") => Holds::Map,
+        () if is("json") => Holds::Scene,
+        () if is("xml") => Holds::Asset,
+        () => return Holds::Asset,
+    };
+    let Ok(tree) = Source::read(path).and_then(Tree::parse) else { return unless_known };
+    match Format::of(tree.root()) {
+        Format::TiledMap => Holds::Map,
+        Format::Ldtk => match ldtk::level_names(tree.root()) {
+            Ok(names) if !names.is_empty() => Holds::Levels(names),
+            _ => Holds::Map,
+        },
+        Format::Asset(_) if is("json") => Holds::Asset,
+        Format::Asset(_) | Format::Other => unless_known,
+    }
+}
+
+/// What a parsed file is, by its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    TiledMap,
+    Ldtk,
+    /// What it is, and what to do with it, after "this is".
+    Asset(&'static str),
+    /// A scene, or nothing that is known.
+    Other,
+}
+
+impl Format {
+    const TILESET: Self = Self::Asset("a Tiled tileset; name a map that uses it");
+    const TEMPLATE: Self = Self::Asset("a Tiled template; name a map that uses it");
+
+    pub(super) fn of(root: Element<'_>) -> Self {
+        if let Element::Xml(node) = root {
+            return match node.name() {
+                "map" => Self::TiledMap,
+                "tileset" => Self::TILESET,
+                "template" => Self::TEMPLATE,
+                _ => Self::Asset("XML, but not a Tiled map"),
+            };
+        }
+        let has = |fields: &[&str]| fields.iter().all(|field| root.has(field));
+        let kind = root.member("type").and_then(|kind| kind.as_str()).unwrap_or_default();
+        let is = |word: &str| kind.eq_ignore_ascii_case(word);
+        if is("map") || has(&["tilewidth", "layers"]) {
+            Self::TiledMap
+        } else if is("tileset") || has(&["tilewidth", "tileheight", "name"]) {
+            Self::TILESET
+        } else if is("template") {
+            Self::TEMPLATE
+        } else if is("world") || has(&["maps"]) || has(&["patterns"]) {
+            Self::Asset("a Tiled world; name one of its maps")
+        } else if has(&["folders", "extensionsPath"]) || has(&["folders", "propertyTypes"]) {
+            Self::Asset("a Tiled project; name one of its maps")
+        } else if has(&["defs", "levels"]) || has(&["defs", "worlds"]) {
+            Self::Ldtk
+        } else if has(&["layerInstances"]) || has(&["uniqueIdentifer"]) {
+            Self::Asset("one level of an LDtk project; name the project, and pick the level")
+        } else if has(&["frames", "meta"]) || has(&["textures"]) || has_packed_frames(root) {
+            Self::Asset("an atlas; name it as the \"data\" of a sheet in a scene")
+        } else {
+            Self::Other
+        }
+    }
+}
+
+fn has_packed_frames(root: Element<'_>) -> bool {
+    let first = root.member("frames").and_then(|frames| {
+        frames.items().chain(frames.members().map(|member| member.value)).next()
+    });
+    first.is_some_and(|entry| entry.get("frame").is_some())
 }

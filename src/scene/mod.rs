@@ -42,6 +42,8 @@ pub(crate) struct GoldenKinds {
 pub struct Scene {
     pub(crate) path: PathBuf,
     pub(crate) ticks: u32,
+    /// Whether it shows tick 0 when none is asked for, as a map that is given directly does.
+    pub(crate) is_still: bool,
     pub(crate) tick_rate: f64,
     /// Ascending, with no repeats.
     pub(crate) captures: Vec<u32>,
@@ -73,9 +75,9 @@ impl Scene {
         self.ticks
     }
 
-    /// The tick to show when none is asked for: the last of its run.
+    /// The tick to show when none is asked for: the last of its run, or 0 for an editor's map.
     pub fn default_tick(&self) -> u32 {
-        self.ticks
+        if self.is_still { 0 } else { self.ticks }
     }
 
     /// Ticks a second.

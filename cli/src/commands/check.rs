@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::{Problem, Result, Scene};
+use laige_scene::{Error, Problem, Result, Scene};
 use serde::Serialize;
 
-use crate::args::{LoadArgs, TextOrJson};
+use crate::args::{LevelArgs, TextOrJson};
 use crate::json::{ProblemJson, print_json};
 use crate::status::{Outcome, Status};
 use crate::terminal::{self, GOOD, say_anyway, shown, slashed};
@@ -15,12 +15,12 @@ use crate::terminal::{self, GOOD, say_anyway, shown, slashed};
 #[derive(Args)]
 #[command(after_help = "Example:\n  laige-scene check scenes/*.json")]
 pub(crate) struct Check {
-    /// The files to check
+    /// Scenes, maps or projects; every level of a project is checked, unless --level picks one
     #[arg(value_name = "SCENE", required = true)]
     scenes: Vec<PathBuf>,
 
     #[command(flatten)]
-    loading: LoadArgs,
+    loading: LevelArgs,
 
     /// How to print the result
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
@@ -35,26 +35,32 @@ struct Checked {
     warnings: Vec<ProblemJson>,
 }
 
+/// What is wrong with a file. What several of its levels share is listed once.
+#[derive(Default)]
+struct Findings {
+    errors: Vec<Error>,
+    warnings: Vec<Problem>,
+}
+
 impl Check {
     pub(crate) fn run(&self) -> Outcome {
         let (mut status, mut results) = (Status::Done, Vec::new());
         for path in &self.scenes {
-            let checked = self.check(path);
-            status = status.max(checked.as_ref().map_or_else(Status::of, |_| Status::Done));
-            match (self.format, &checked) {
-                (TextOrJson::Text, Ok(warnings)) => {
-                    terminal::warnings(warnings);
-                    say_anyway(format_args!("{GOOD}ok{GOOD:#} {}", shown(path)))?;
-                }
-                (TextOrJson::Text, Err(error)) => terminal::errors(error),
-                (TextOrJson::Json, _) => results.push(Checked {
+            let Findings { errors, warnings } = self.examine(path);
+            status = errors.iter().map(Status::of).fold(status, Status::max);
+            if self.format == TextOrJson::Json {
+                results.push(Checked {
                     scene: slashed(path),
-                    ok: checked.is_ok(),
-                    problems: ProblemJson::all(
-                        checked.as_ref().err().map_or(&[], |error| error.problems()),
-                    ),
-                    warnings: ProblemJson::all(checked.as_deref().unwrap_or_default()),
-                }),
+                    ok: errors.is_empty(),
+                    problems: errors.iter().flat_map(|e| ProblemJson::all(e.problems())).collect(),
+                    warnings: ProblemJson::all(&warnings),
+                });
+                continue;
+            }
+            terminal::warnings(&warnings);
+            errors.iter().for_each(terminal::errors);
+            if errors.is_empty() {
+                say_anyway(format_args!("{GOOD}ok{GOOD:#} {}", shown(path)))?;
             }
         }
         if self.format == TextOrJson::Json {
@@ -63,15 +69,31 @@ impl Check {
         Ok(status)
     }
 
-    /// Some limits depend on the tick, so the ticks that a scene names are simulated too.
-    fn check(&self, path: &Path) -> Result<Vec<Problem>> {
-        let scene = Scene::load_with(path, &self.loading.options())?;
-        let mut frame = scene.simulate(scene.default_tick())?;
-        frame.check()?;
-        for &tick in scene.captures().iter().filter(|&&tick| tick != scene.default_tick()) {
-            frame.seek(tick)?;
-            frame.check()?;
+    fn examine(&self, path: &Path) -> Findings {
+        let mut found = Findings::default();
+        let scenes = Scene::load_each(path, &self.loading.options());
+        for scene in scenes.map_err(|error| found.errors.push(error)).into_iter().flatten() {
+            match scene.and_then(|scene| simulate(&scene).map(|()| scene)) {
+                Ok(scene) => {
+                    let mut warnings = scene.warnings().to_vec();
+                    warnings.retain(|warning| !found.warnings.contains(warning));
+                    found.warnings.extend(warnings);
+                }
+                Err(error) if found.errors.iter().any(|e| e.problems() == error.problems()) => {}
+                Err(error) => found.errors.push(error),
+            }
         }
-        Ok(scene.warnings().to_vec())
+        found
     }
+}
+
+/// Some limits depend on the tick, so the ticks that a scene names are simulated too.
+fn simulate(scene: &Scene) -> Result<()> {
+    let mut frame = scene.simulate(scene.default_tick())?;
+    frame.check()?;
+    for &tick in scene.captures().iter().filter(|&&tick| tick != scene.default_tick()) {
+        frame.seek(tick)?;
+        frame.check()?;
+    }
+    Ok(())
 }

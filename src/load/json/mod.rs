@@ -47,6 +47,8 @@ pub(crate) struct Document {
     unescaped: HashMap<u32, String>,
     /// The first mistakes, by entry, and the number of others.
     mistakes: RefCell<(Vec<(u32, String)>, u64)>,
+    /// The mistakes in the files that it names.
+    relayed: RefCell<Vec<Problem>>,
 }
 
 impl Document {
@@ -61,6 +63,7 @@ impl Document {
         mistakes.dedup();
         let place = |(index, message)| Node { document: self, index }.problem(message);
         let mut problems: Vec<Problem> = mistakes.into_iter().map(place).collect();
+        problems.extend(self.relayed.take());
         if others > 0 {
             let message = format!("and {} more problems", thousands(others));
             problems.push(Problem::new(message).in_file(&self.source.path));
@@ -77,6 +80,14 @@ pub(crate) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    pub(crate) fn source(self) -> &'a Source {
+        &self.document.source
+    }
+
+    pub(crate) fn root(self) -> Self {
+        self.document.root()
+    }
+
     pub(crate) fn kind(self) -> Kind {
         match self.document.source.text.as_bytes()[self.entry().start as usize] {
             b'{' => Kind::Object,
@@ -130,6 +141,11 @@ impl<'a> Node<'a> {
         } else {
             *others += 1;
         }
+    }
+
+    /// Notes a mistake in the file that this value names.
+    pub(crate) fn relay(self, problem: Problem) {
+        self.document.relayed.borrow_mut().push(problem);
     }
 
     /// Notes a mistake here, and gives up on the value.

@@ -11,11 +11,14 @@ impl<'a> Resolver<'a> {
     pub(super) fn add_animations(&mut self, file: &model::Scene<'a>) {
         for (member, written) in file.animations.as_ref().into_iter().flat_map(|table| table.iter())
         {
-            let index = written.and_then(|written| self.animation(&written)).map(|animation| {
-                self.builder.scene.animations.push(animation);
-                self.builder.scene.animations.len() as u32 - 1
-            });
+            let index = written
+                .and_then(|written| self.animation(&written))
+                .map(|animation| self.builder.add_animation(animation));
             self.animations.define(member.name, index);
+        }
+        // These come second, so that the scene may give one of their names another meaning.
+        for (name, animation) in std::mem::take(&mut self.clips) {
+            self.animations.define(name, Some(self.builder.add_animation(animation)));
         }
     }
 
@@ -52,10 +55,8 @@ impl<'a> Resolver<'a> {
                 .node
                 .refuse(format!("an animation has from 1 frame to the limit of {limit}"));
         }
-        let frames: Vec<u64> = list
-            .iter()
-            .filter_map(|(node, frame)| self.used_frame(node, sheet, frame?.0))
-            .collect();
+        let frames: Vec<u64> =
+            list.iter().filter_map(|(node, frame)| self.frame(node, sheet, frame?)).collect();
         (frames.len() == list.len()).then_some(Frames::List(frames))
     }
 
@@ -63,8 +64,10 @@ impl<'a> Resolver<'a> {
         if written.first.is_wrong() || written.frame_count.is_wrong() {
             return None;
         }
-        let first = written.first.get().map_or(0, |first| first.0);
-        self.used_frame(written.first.node.unwrap_or(written.node), sheet, first)?;
+        let first = match written.first.placed() {
+            Some((node, first)) => self.frame(node, sheet, first)?,
+            None => self.used_frame(written.node, sheet, 0)?,
+        };
         let rest = self.builder.scene.sheets[sheet as usize].frame_count() - first;
         let count = written.frame_count.get().map_or(rest, |count| count.0.into());
         let node = written.frame_count.node.unwrap_or(written.node);

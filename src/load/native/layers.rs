@@ -11,10 +11,11 @@ use super::values::vector;
 use super::{Resolver, model};
 use crate::color::Color;
 use crate::engine::key::LAYERS;
-use crate::engine::parallax::Parallax;
+use crate::engine::parallax::{Axes, Parallax};
 use crate::limits::QUADS;
 use crate::load::json::Node;
 use crate::load::json::decode::Either;
+use crate::load::map::{Map, Visibility};
 use crate::scene::layer::{Backdrop, Content, Layer, Sort};
 use crate::scene::look::{Anchor, Placement};
 use crate::scene::sprite::Height;
@@ -24,7 +25,11 @@ use crate::text::thousands;
 pub(super) type LayerNames<'a> = Names<'a>;
 
 impl<'a> Resolver<'a> {
-    pub(super) fn add_layers(&mut self, file: &model::Scene<'a>) -> LayerNames<'a> {
+    pub(super) fn add_layers(
+        &mut self,
+        file: &model::Scene<'a>,
+        map: Option<&Map>,
+    ) -> LayerNames<'a> {
         let written = || {
             file.layers
                 .as_ref()
@@ -33,9 +38,12 @@ impl<'a> Resolver<'a> {
                 .filter_map(|(_, layer)| layer)
         };
 
+        let first = self.builder.scene.layers.len() as u32;
+        let mut places = self.make_room(written(), map).into_iter();
+
         // A sprite may stand on a layer that comes after its own.
         let mut grounds = Names::new("tile layer");
-        for (layer, index) in written().zip(0..) {
+        for (layer, index) in written().zip(first..) {
             if let (Some(name), true) = (layer.name.get(), layer.tiles.is_set()) {
                 grounds.define(name, Some(index));
             }
@@ -44,8 +52,16 @@ impl<'a> Resolver<'a> {
         let (mut names, mut depths, mut grids) =
             (Names::new("layer"), Depths::default(), Vec::new());
         let mut load = Load::default();
-        for (written, index) in written().zip(0..) {
-            let mut layer = settings(&written, &mut depths);
+        for (layer, index) in self.builder.scene.layers.iter().zip(0..) {
+            names.define(layer.name.clone(), Some(index));
+            depths.take(layer.depth, &layer.name, layer.sort);
+            load.0 += layer.load_at(0);
+        }
+        depths.last = depths.last.max(places.clone().flatten().max());
+        for (written, index) in written().zip(first..) {
+            let mut layer = settings(&written, places.next().flatten(), &mut depths);
+            let (name, top) = (layer.name.as_str(), self.filter.root());
+            layer.enabled = self.filter.decide(top, [name; 2], layer.enabled) == Visibility::Drawn;
             let mut is_whole = true;
             if let Some(tiles) = written.tiles.as_ref() {
                 let grid = self.tile_layer(tiles, layer.depth);
@@ -112,8 +128,8 @@ pub(super) fn check_name(node: Node<'_>, name: &str) {
     }
 }
 
-/// A layer with nothing in it yet.
-fn settings<'a>(written: &model::Layer<'a>, depths: &mut Depths<'a>) -> Layer {
+/// A layer with nothing in it yet. `place` is its depth if it lies among the layers of a map.
+fn settings(written: &model::Layer<'_>, place: Option<i32>, depths: &mut Depths) -> Layer {
     written.sprites.excludes(&written.tiles);
     written.image.excludes(&written.tiles);
     written.image.excludes(&written.sprites);
@@ -123,7 +139,7 @@ fn settings<'a>(written: &model::Layer<'a>, depths: &mut Depths<'a>) -> Layer {
     let sort = written.sort.get().unwrap_or(Sort::Key);
     Layer {
         name: written.name.get().unwrap_or_default().into(),
-        depth: depths.next(written, sort),
+        depth: depths.next(written, place, sort),
         sort,
         enabled: written.enabled.get().unwrap_or(true),
         parallax: written.parallax.as_ref().map(parallax).unwrap_or_default(),
@@ -140,19 +156,35 @@ fn parallax(written: &model::Parallax<'_>) -> Parallax {
     let from_scroll = written.scroll.get().map(|scroll| 1.0 - vector(scroll.pair()));
     let [center, offset, velocity] = [&written.center, &written.offset, &written.velocity]
         .map(|field| field.get().map_or(DVec2::ZERO, vector));
-    Parallax { factor: factor.or(from_scroll).unwrap_or_default(), center, offset, velocity }
+    Parallax {
+        factor: factor.or(from_scroll).unwrap_or_default(),
+        center,
+        offset,
+        velocity,
+        axes: Axes::World,
+    }
 }
 
 /// The depths that layers have taken so far.
 #[derive(Default)]
-struct Depths<'a> {
+struct Depths {
     last: Option<i32>,
     /// The first layer of each depth, and its sort.
-    sorts: HashMap<i32, (&'a str, Sort)>,
+    sorts: HashMap<i32, (String, Sort)>,
 }
 
-impl<'a> Depths<'a> {
-    fn next(&mut self, layer: &model::Layer<'a>, sort: Sort) -> i32 {
+impl Depths {
+    /// Gives the first layer of a depth, and its sort.
+    fn take(&mut self, depth: i32, name: &str, sort: Sort) -> &(String, Sort) {
+        self.last = Some(depth);
+        self.sorts.entry(depth).or_insert_with(|| (name.into(), sort))
+    }
+
+    fn next(&mut self, layer: &model::Layer<'_>, place: Option<i32>, sort: Sort) -> i32 {
+        if let Some(depth) = place {
+            self.sorts.insert(depth, (layer.name.get().unwrap_or_default().into(), sort));
+            return depth;
+        }
         let depth = match layer.depth.get() {
             Some(Either::Left(number)) => number.0,
             Some(Either::Right(named)) => named.0,
@@ -163,10 +195,8 @@ impl<'a> Depths<'a> {
                 "one more than the layer before is past the limit of depth 511; set \"depth\"",
             );
         }
-        self.last = Some(depth);
-        let (first, its_sort) =
-            *self.sorts.entry(depth).or_insert((layer.name.get().unwrap_or_default(), sort));
-        if its_sort != sort && !layer.sort.is_wrong() {
+        let (first, its_sort) = self.take(depth, layer.name.get().unwrap_or_default(), sort);
+        if *its_sort != sort && !layer.sort.is_wrong() {
             layer.sort.node.unwrap_or(layer.node).report(format!(
                 "layer {first:?} also has depth {depth}, so the two must have the same \"sort\""
             ));

@@ -1,16 +1,18 @@
 //! The fields that tiles, sprites and images share.
 
 use super::Resolver;
+use super::model::FrameId;
 use super::values::{FrameNumber, Phase};
 use crate::color::Color;
 use crate::load::json::Node;
+use crate::load::json::decode::Either;
 use crate::load::json::record::Field;
 use crate::scene::look::{Art, Flip, Look};
 
 pub(super) struct LookFields<'r, 'a> {
     pub(super) node: Node<'a>,
     pub(super) sheet: &'r Field<'a, &'a str>,
-    pub(super) frame: &'r Field<'a, FrameNumber>,
+    pub(super) frame: &'r Field<'a, FrameId<'a>>,
     pub(super) animation: &'r Field<'a, &'a str>,
     pub(super) phase: &'r Field<'a, Phase>,
     pub(super) flip: &'r Field<'a, Flip>,
@@ -57,12 +59,21 @@ impl Resolver<'_> {
     }
 
     /// A frame that is named at `node`.
-    pub(super) fn still(&self, node: Node<'_>, sheet: SheetChoice, frame: u64) -> Option<Art> {
+    pub(super) fn still(
+        &self,
+        node: Node<'_>,
+        sheet: SheetChoice,
+        frame: FrameId<'_>,
+    ) -> Option<Art> {
         match sheet {
             SheetChoice::Sheet(sheet) => {
-                Some(Art::Still { sheet, frame: self.used_frame(node, sheet, frame)? })
+                Some(Art::Still { sheet, frame: self.frame(node, sheet, frame)? })
             }
             SheetChoice::Absent => {
+                let frame = match frame {
+                    Either::Left(number) => number.0.to_string(),
+                    Either::Right(name) => format!("{name:?}"),
+                };
                 node.refuse(format!("frame {frame} is on no sheet; add \"sheet\""))
             }
             SheetChoice::Wrong => None,
@@ -80,11 +91,11 @@ impl Resolver<'_> {
             });
         }
         match (fields.frame.node, sheet) {
-            (Some(node), _) => self.still(node, sheet, fields.frame.get()?.0),
+            (Some(node), _) => self.still(node, sheet, fields.frame.get()?),
             (None, SheetChoice::Absent) => {
                 fields.node.refuse("it needs a \"sheet\" or an \"animation\"")
             }
-            (None, _) => self.still(fields.node, sheet, 0),
+            (None, _) => self.still(fields.node, sheet, Either::Left(FrameNumber(0))),
         }
     }
 

@@ -5,8 +5,10 @@
 
 mod animations;
 mod camera;
+mod imported;
 mod layers;
 mod looks;
+mod map;
 mod model;
 mod names;
 mod paths;
@@ -15,13 +17,18 @@ mod sprites;
 mod tiles;
 mod values;
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 
+use super::LoadOptions;
 use super::builder::Builder;
 use super::json::Document;
 use super::json::record::{check_version, file_schema};
-use crate::error::Result;
+use super::map::{LayerFilter, Map, NO_LEVELS};
+use crate::error::{Error, Result};
 use crate::scene::Scene;
+use crate::scene::look::SheetAnimation;
 use crate::scene::view::{Projection, View};
 use names::Names;
 use values::vector;
@@ -31,25 +38,46 @@ struct Resolver<'a> {
     builder: Builder,
     sheets: Names<'a>,
     animations: Names<'a>,
+    /// By sheet, for those whose data names their frames.
+    frame_names: HashMap<u32, Names<'a, u64>>,
+    /// The animations that sheets bring, until the scene's own are defined.
+    clips: Vec<(String, SheetAnimation)>,
+    filter: LayerFilter,
 }
 
-pub(super) fn load(document: &Document) -> Result<Scene> {
+pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<Scene> {
     check_version(document.root())?;
+    let path = &document.source.path;
+    if options.level.is_some() && document.root().get("map").is_none() {
+        return Err(Error::in_file(path, NO_LEVELS));
+    }
     let mut resolver = Resolver {
-        builder: Builder::new(&document.source.path),
+        builder: Builder::new(path, options)?,
         sheets: Names::new("sheet"),
         animations: Names::new("animation"),
+        frame_names: HashMap::new(),
+        clips: Vec::new(),
+        filter: LayerFilter::new(options),
     };
     if let Some(file) = document.root().decode::<model::Scene>() {
-        settings(&file, &mut resolver.builder.scene);
+        settings(&file, options, &mut resolver.builder.scene);
+        let map = resolver.add_map(&file, options).map_err(|of_map| {
+            // What the scene says of a map that did not load cannot be judged.
+            let own = document.verdict().err();
+            let problems = own.iter().chain([&of_map]).flat_map(Error::problems);
+            Error::from_problems(problems.cloned().collect())
+        })?;
+        let scene = &mut resolver.builder.scene;
+        scene.view = view(file.view.as_ref(), map.as_ref(), scene.view);
         resolver.add_sheets(&file);
         resolver.add_animations(&file);
-        let layers = resolver.add_layers(&file);
+        let layers = resolver.add_layers(&file, map.as_ref());
         if let Some(camera) = file.camera.as_ref() {
             camera::resolve(camera, &layers, &mut resolver.builder.scene);
         }
     }
     document.verdict()?;
+    resolver.builder.scene.warnings.extend(resolver.filter.unmatched(path));
     resolver.builder.finish()
 }
 
@@ -57,10 +85,11 @@ pub(super) fn schema() -> String {
     file_schema::<model::Scene>("laige-scene scene, version 1")
 }
 
-fn settings(file: &model::Scene<'_>, scene: &mut Scene) {
+fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut Scene) {
     debug_assert!(file.version.get().is_none_or(|version| version.0 == 1));
     scene.ticks = file.ticks.get().map_or(0, |ticks| ticks.0);
-    scene.tick_rate = file.tick_rate.get().map_or(scene.tick_rate, f64::from);
+    scene.tick_rate =
+        options.tick_rate.or(file.tick_rate.get().map(f64::from)).unwrap_or(scene.tick_rate);
     scene.key_math = file.key_math.get().unwrap_or(scene.key_math);
     scene.captures = match file.captures.as_ref() {
         Some(captures) => captures.iter().filter_map(|(_, tick)| Some(tick?.0)).collect(),
@@ -73,16 +102,21 @@ fn settings(file: &model::Scene<'_>, scene: &mut Scene) {
         scene.golden.quads = golden.quads.get().unwrap_or(true);
         scene.golden.timeline = golden.timeline.get().unwrap_or(true);
     }
-    if let Some(view) = file.view.as_ref() {
-        scene.view = resolve_view(view, scene.view);
-    }
 }
 
-fn resolve_view(view: &model::View<'_>, default: View) -> View {
+/// The scene's own fields win over what its map brings.
+fn view(written: Option<&model::View<'_>>, map: Option<&Map>, default: View) -> View {
+    let default = map.map_or(default, |map| View {
+        background: map.background.unwrap_or(default.background),
+        projection: map.plane.projection,
+        tile: map.plane.tile,
+        ..default
+    });
+    let Some(view) = written else { return default };
     let projection = view.projection.get().unwrap_or(default.projection);
     let default_tile = match projection {
-        Projection::Isometric => default.tile,
-        Projection::Orthogonal => DVec2::splat(16.0),
+        Projection::Orthogonal if map.is_none() => DVec2::splat(16.0),
+        _ => default.tile,
     };
     View {
         size: view.size.get().map_or(default.size, |size| size.map(|side| side.0)),

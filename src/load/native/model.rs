@@ -12,6 +12,8 @@ use crate::scene::path::Ease;
 use crate::scene::view::{DrawOrder, Projection};
 
 pub(super) type Point = [Coordinate; 2];
+/// A frame's number, or the name that its sheet's data gives it.
+pub(super) type FrameId<'a> = Either<FrameNumber, &'a str>;
 /// A frame number, a legend name, or nothing.
 pub(super) type Cell<'a> = Either<CellNumber, Either<&'a str, ()>>;
 /// A string with one cell a character, or a list of cells.
@@ -36,12 +38,24 @@ record! {
         view: View<'a>,
         /// What the view looks at.
         camera: Camera<'a>,
+        /// A Tiled map or an LDtk level, whose layers come before the scene's own.
+        map: Map<'a>,
         /// Sprite sheets, by name.
         sheets: Table<'a, Sheet<'a>>,
         /// Animations, by name.
         animations: Table<'a, Animation<'a>>,
         /// Layers, in declaration order.
         layers: List<'a, Layer<'a>>,
+    }
+
+    /// An editor's map. It brings its projection, tile size, background, sheets and layers.
+    struct Map {
+        /// A Tiled map or an LDtk project: a path from the scene's folder.
+        file (required): &'a str,
+        /// The level of an LDtk project. Default: its first.
+        level: &'a str,
+        /// Globs for the layers to leave out, by name, path or group.
+        hide: List<'a, &'a str>,
     }
 
     /// Which kinds of golden a scene keeps. All default to true.
@@ -101,7 +115,10 @@ record! {
     /// A sprite sheet. Its frames run row by row from the top left.
     struct Sheet {
         /// A path from the scene's folder. Without it, the scene simulates but does not render.
+        /// An Aseprite file brings its frames, and its tags as animations named SHEET:TAG.
         image: &'a str,
+        /// An Aseprite or TexturePacker JSON export, which brings named frames and animations.
+        data: &'a str,
         /// Texels. Default: the image's size, or else the smallest that holds the frames.
         size: [Extent; 2],
         /// A frame's texels. Default: the whole sheet within its border.
@@ -125,11 +142,11 @@ record! {
         /// The sheet's name.
         sheet (required): &'a str,
         /// The first frame of a run. Default: 0.
-        first: FrameNumber,
+        first: FrameId<'a>,
         /// The length of the run. Default: the rest of the sheet.
         frame_count: FrameCount,
         /// A list of frames, instead of a run.
-        frames: List<'a, FrameNumber>,
+        frames: List<'a, FrameId<'a>>,
         /// Ticks a frame, or a list with one entry a frame.
         frame_ticks (required): Either<Duration, List<'a, Duration>>,
         /// What happens after the last frame. Default: "loop".
@@ -142,6 +159,8 @@ record! {
         name (required): &'a str,
         /// Layers of one depth interleave. Default: one more than the layer before.
         depth: Either<Depth, NamedDepth>,
+        /// The layer or group of the scene's map that it is drawn right after, instead of a depth.
+        after: &'a str,
         /// "cell" is for stepped terrain, and "declared" for side views. Default: "key".
         sort: Sort,
         /// A disabled layer declares nothing. Default: true.
@@ -183,8 +202,8 @@ record! {
         rows (required): List<'a, Row<'a>>,
         /// The sheet of the cells that name no sheet and no animation.
         sheet: &'a str,
-        /// What each name in "rows" stands for: a frame number, or a look.
-        legend: Table<'a, Either<FrameNumber, Tile<'a>>>,
+        /// What each name in "rows" stands for: a frame, or a look.
+        legend: Table<'a, Either<FrameId<'a>, Tile<'a>>>,
         /// Rows of steps, laid over "rows" and added to each cell's own height.
         heights: List<'a, List<'a, Steps>>,
         /// The grid position of the first cell. Default: the origin.
@@ -205,7 +224,7 @@ record! {
         /// Default: the layer's sheet.
         sheet: &'a str,
         /// A still frame. Default: 0.
-        frame: FrameNumber,
+        frame: FrameId<'a>,
         /// An animation's name, instead of "frame".
         animation: &'a str,
         /// Ticks added to the animation's clock. Default: 0.
@@ -237,7 +256,7 @@ record! {
         /// The sheet of a still frame.
         sheet: &'a str,
         /// A still frame. Default: 0.
-        frame: FrameNumber,
+        frame: FrameId<'a>,
         /// An animation's name, instead of "frame".
         animation: &'a str,
         /// Ticks added to the animation's clock. Default: 0.
@@ -286,7 +305,7 @@ record! {
         /// The animation that starts at this key.
         animation: &'a str,
         /// The frame of the sprite's sheet that shows from this key on.
-        frame: FrameNumber,
+        frame: FrameId<'a>,
         /// The way to the next key; a pair is for x and y. Default: "linear".
         ease: OneOrPair<Ease>,
     }
@@ -306,7 +325,7 @@ record! {
         /// The sheet of a still frame.
         sheet: &'a str,
         /// A still frame. Default: 0.
-        frame: FrameNumber,
+        frame: FrameId<'a>,
         /// An animation's name, instead of "frame".
         animation: &'a str,
         /// Ticks added to the animation's clock. Default: 0.

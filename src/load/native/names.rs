@@ -1,5 +1,6 @@
 //! The names that a scene defines, and what to say of one that it does not.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::load::json::Node;
@@ -8,7 +9,7 @@ use crate::text::suggestion;
 pub(super) struct Names<'a, T = u32> {
     what: &'static str,
     /// `None` where the definition is wrong, and has been reported.
-    defined: BTreeMap<&'a str, Option<T>>,
+    defined: BTreeMap<Cow<'a, str>, Option<T>>,
 }
 
 impl<'a, T: Copy> Names<'a, T> {
@@ -17,14 +18,19 @@ impl<'a, T: Copy> Names<'a, T> {
     }
 
     /// Returns whether the name is new. If not, it keeps its first meaning.
-    pub(super) fn define(&mut self, name: &'a str, meaning: Option<T>) -> bool {
-        let is_new = !self.has(name);
+    pub(super) fn define(&mut self, name: impl Into<Cow<'a, str>>, meaning: Option<T>) -> bool {
+        let name = name.into();
+        let is_new = !self.has(&name);
         self.defined.entry(name).or_insert(meaning);
         is_new
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
         self.defined.contains_key(name)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<T> {
+        *self.defined.get(name)?
     }
 
     /// The meaning of a name that is used at `node`. An undefined one is reported there.
@@ -39,7 +45,7 @@ impl<'a, T: Copy> Names<'a, T> {
 
     fn hint(&self, node: Node<'_>, name: &str) -> String {
         const MOST_LISTED: usize = 8;
-        let names = self.defined.keys().copied();
+        let names = self.defined.keys().map(Cow::as_ref);
         let near = node.wants_hints().then(|| suggestion(name, names.clone())).flatten();
         near.unwrap_or_else(|| match self.defined.len() {
             0 => "; none is defined".into(),

@@ -19,7 +19,11 @@ impl<'a> Resolver<'a> {
         let mut atlas_images = HashMap::new();
         for (member, sheet) in file.sheets.as_ref().into_iter().flat_map(|table| table.iter()) {
             let index = sheet.and_then(|sheet| {
-                let image = self.image_of(&sheet)?;
+                let imported = self.imported(&sheet)?;
+                let image = match &imported {
+                    Some(imported) => Some(imported.image),
+                    None => self.image_of(&sheet)?,
+                };
                 let atlas = sheet.atlas.get().unwrap_or(member.name);
                 if let Some(image) = image {
                     let (first, its_image) = *atlas_images.entry(atlas).or_insert((member.name, image));
@@ -28,6 +32,9 @@ impl<'a> Resolver<'a> {
                             "the sheets of atlas {atlas:?} must share one image, and {first:?} has another"
                         ));
                     }
+                }
+                if let Some(imported) = imported {
+                    return Some(self.add_imported(member.name, atlas, imported));
                 }
                 let frames = frames(&sheet, image)?;
                 Some(self.builder.add_sheet(member.name, atlas, frames, image.is_some()))
@@ -43,7 +50,7 @@ impl<'a> Resolver<'a> {
         }
         let (node, written) = sheet.image.placed()?;
         let path = files::beside(&self.builder.scene.path, written);
-        match self.builder.images.add(&path, || node.problem("")) {
+        match self.builder.images.add(&path, None, || node.problem("")) {
             Ok(image) => Some(Some(image)),
             Err(why) => node.refuse(why),
         }

@@ -93,8 +93,7 @@ impl Resolver<'_> {
         for key in keys.iter().filter_map(|(_, key)| key) {
             key.frame.excludes(&key.animation);
             let animated = key.animation.placed().and_then(|name| self.animations.find(name));
-            let still =
-                key.frame.placed().and_then(|(node, frame)| self.still(node, sheet, frame.0));
+            let still = key.frame.placed().and_then(|(node, frame)| self.still(node, sheet, frame));
             if let Some(moment) = ticks.next(&key.tick, &key.ease) {
                 moment.set(&mut path.position, key.position.get().map(vector));
                 moment.set(&mut path.rotation, key.rotation.get().map(f64::from));

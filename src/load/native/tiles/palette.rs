@@ -9,6 +9,7 @@ use crate::load::json::Node;
 use crate::load::json::decode::Either;
 use crate::load::native::looks::{SheetChoice, look_fields};
 use crate::load::native::names::Names;
+use crate::load::native::values::FrameNumber;
 use crate::load::native::{Resolver, model};
 use crate::scene::look::{Art, Flip, Look};
 
@@ -38,7 +39,7 @@ impl<'r, 'a> Palette<'r, 'a> {
         };
         for (member, entry) in tiles.legend.as_ref().into_iter().flat_map(|table| table.iter()) {
             let entry = entry.and_then(|entry| match entry {
-                Either::Left(frame) => palette.plain(member.value, frame.0),
+                Either::Left(frame) => palette.plain(member.value, frame),
                 Either::Right(tile) => palette.described(&tile),
             });
             palette.legend.define(member.name, entry);
@@ -77,7 +78,8 @@ impl<'r, 'a> Palette<'r, 'a> {
         if let Some(&kind) = self.by_frame.get(&frame) {
             return kind;
         }
-        let kind = self.plain(node, frame).map(|entry| self.number(entry));
+        let kind =
+            self.plain(node, Either::Left(FrameNumber(frame))).map(|entry| self.number(entry));
         self.by_frame.insert(frame, kind);
         kind
     }
@@ -89,6 +91,9 @@ impl<'r, 'a> Palette<'r, 'a> {
         let entry = match name {
             _ if self.legend.has(name) => self.legend.find((node, name)),
             " " | "." => None,
+            _ if self.resolver.has_frame_named(self.sheet, name) => {
+                self.plain(node, Either::Right(name))
+            }
             _ if name.parse::<u64>().is_ok() => node.refuse(format!(
                 "no legend entry named {name:?}; for frame {name}, add it to \"legend\", or write \
                  the row as a list of numbers without quotes"
@@ -105,7 +110,7 @@ impl<'r, 'a> Palette<'r, 'a> {
         self.used.len() as u32 - 1
     }
 
-    fn plain(&self, node: Node<'_>, frame: u64) -> Option<Entry> {
+    fn plain(&self, node: Node<'_>, frame: model::FrameId<'_>) -> Option<Entry> {
         let art = self.resolver.still(node, self.sheet, frame)?;
         Some((Look { art, flip: Flip::default(), tint: Color::WHITE }, 0))
     }

@@ -1,0 +1,164 @@
+//! Flattening one frame's cels into a picture that is not premultiplied.
+
+use std::ops::Range;
+
+use super::blend::{Mode, Rgba, times};
+use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat};
+use crate::load::inflate::{Compression, inflate};
+
+impl Frame {
+    pub(super) fn cel(&self, layer: usize) -> Option<&Cel> {
+        self.cels.binary_search_by_key(&layer, |cel| cel.layer).ok().map(|at| &self.cels[at])
+    }
+
+    fn cels_of(&self, layers: Range<usize>) -> &[Cel] {
+        let before = |layer| self.cels.partition_point(|cel| cel.layer < layer);
+        &self.cels[before(layers.start)..before(layers.end)]
+    }
+}
+
+impl Aseprite {
+    /// Draws a frame over clear pixels.
+    pub(in crate::load) fn compose(&self, frame: usize, canvas: &mut [Rgba]) -> Result<(), String> {
+        self.compose_group(&self.frames[frame], None, canvas)
+            .map_err(|why| format!("frame {}: {why}", frame + 1))
+    }
+
+    fn compose_group(
+        &self,
+        frame: &Frame,
+        group: Option<usize>,
+        canvas: &mut [Rgba],
+    ) -> Result<(), String> {
+        for (index, cel) in self.draw_order(frame, group) {
+            let layer = &self.layers[index];
+            if let Some(cel) = cel {
+                (self.draw(cel, layer, frame, canvas))
+                    .map_err(|why| format!("layer {:?}: {why}", layer.name))?;
+            } else if !frame.cels_of(layer.within.clone()).is_empty() {
+                let mut flat: Vec<Rgba> = bytemuck::try_zeroed_vec(canvas.len())
+                    .map_err(|()| "there is not enough memory for its groups")?;
+                self.compose_group(frame, Some(index), &mut flat)?;
+                for (below, above) in canvas.iter_mut().zip(flat) {
+                    *below = self.mode(layer).blend(*below, above, layer.opacity);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The layers to blend, from the bottom up, each with its cel unless it is a flattened group.
+    fn draw_order<'f>(
+        &self,
+        frame: &'f Frame,
+        group: Option<usize>,
+    ) -> Vec<(usize, Option<&'f Cel>)> {
+        let within = group.map_or(0..self.layers.len(), |group| self.layers[group].within.clone());
+        let mut steps: Vec<_> = if self.flattens_groups {
+            let own = within.filter(|&index| self.layers[index].parent == group);
+            own.enumerate().map(|(place, index)| (place, index, frame.cel(index))).collect()
+        } else {
+            frame.cels.iter().map(|cel| (cel.layer, cel.layer, Some(cel))).collect()
+        };
+        // A z-index moves a cel by that many layers, and past the one that it lands on. Nothing
+        // goes under the background.
+        steps.sort_by_key(|&(place, index, cel)| {
+            let z_index = cel.map_or(0, |cel| cel.z_index);
+            (!self.layers[index].is_background, place as i64 + i64::from(z_index), z_index)
+        });
+        steps.into_iter().map(|(_, index, cel)| (index, cel)).collect()
+    }
+
+    fn mode(&self, layer: &Layer) -> Mode {
+        if self.depth == Depth::Grey { layer.mode.for_greys() } else { layer.mode }
+    }
+
+    fn draw(
+        &self,
+        cel: &Cel,
+        layer: &Layer,
+        frame: &Frame,
+        canvas: &mut [Rgba],
+    ) -> Result<(), String> {
+        let color = |stored: &[u8], at: usize| match self.depth {
+            Depth::Rgba => stored.as_chunks().0[at],
+            Depth::Grey => {
+                let [grey, alpha] = stored.as_chunks().0[at];
+                [grey, grey, grey, alpha]
+            }
+            Depth::Indexed(clear) if stored[at] == clear && !layer.is_background => [0; 4],
+            Depth::Indexed(_) => frame.palette[usize::from(stored[at])],
+        };
+        let (mode, opacity) = (self.mode(layer), times(cel.opacity, layer.opacity));
+        let mut paint = |size: [u32; 2], source: &dyn Fn(u32, u32) -> Result<Rgba, String>| {
+            let [columns, rows] = [0, 1].map(|axis| {
+                let start = cel.position[axis];
+                start.max(0)..(start + size[axis] as i32).min(self.size[axis] as i32)
+            });
+            for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+                let above = source((x - cel.position[0]) as u32, (y - cel.position[1]) as u32)?;
+                let below = &mut canvas[y as usize * self.size[0] as usize + x as usize];
+                *below = mode.blend(*below, above, opacity);
+            }
+            Ok(())
+        };
+
+        let (data, [width, height]) = (&*cel.data, cel.data.size);
+        let Some(format) = data.tiles else {
+            let stored = data.unpack(self.depth.bytes())?;
+            return paint(data.size, &|x, y| Ok(color(&stored, (y * width + x) as usize)));
+        };
+        let tileset = self.tilesets.iter().find(|tileset| Some(tileset.id) == layer.tileset);
+        let tileset = tileset.ok_or("its tileset is not there")?;
+        let (Some(packed), [w, h]) = (&tileset.packed, tileset.tile) else { return Ok(()) };
+        let pixels = (w * h * tileset.count) as usize;
+        let stored = exactly(packed, Compression::Deflate, pixels * self.depth.bytes())?;
+        let tiles = data.unpack(format.bytes)?;
+        paint([width * w, height * h], &|x, y| {
+            let (column, row) = (x / w, y / h);
+            let entry = format.entry(&tiles, (row * width + column) as usize);
+            let id = entry & format.id_mask;
+            if id == if tileset.zero_is_empty { 0 } else { format.id_mask } {
+                return Ok([0; 4]);
+            } else if id >= tileset.count {
+                return Err(format!("cell {column},{row}: tile id {id} is out of range"));
+            }
+            let [flip_x, flip_y, diagonal] = format.flip_masks.map(|mask| entry & mask != 0);
+            let x = if flip_x { w - 1 - x % w } else { x % w };
+            let y = if flip_y { h - 1 - y % h } else { y % h };
+            let (x, y) = if diagonal { (y, x) } else { (x, y) };
+            let is_within = x < w && y < h;
+            Ok(if is_within { color(&stored, ((id * h + y) * w + x) as usize) } else { [0; 4] })
+        })
+    }
+}
+
+impl Depth {
+    fn bytes(self) -> usize {
+        match self {
+            Self::Rgba => 4,
+            Self::Grey => 2,
+            Self::Indexed(_) => 1,
+        }
+    }
+}
+
+impl TileFormat {
+    fn entry(&self, tiles: &[u8], at: usize) -> u32 {
+        let mut entry = [0; 4];
+        entry[..self.bytes].copy_from_slice(&tiles[at * self.bytes..][..self.bytes]);
+        u32::from_le_bytes(entry)
+    }
+}
+
+impl CelData {
+    fn unpack(&self, bytes_each: usize) -> Result<Vec<u8>, String> {
+        let compression = if self.is_compressed { Compression::Deflate } else { Compression::None };
+        exactly(&self.bytes, compression, (self.size[0] * self.size[1]) as usize * bytes_each)
+    }
+}
+
+fn exactly(packed: &[u8], compression: Compression, size: usize) -> Result<Vec<u8>, String> {
+    let bytes = if size == 0 { Vec::new() } else { inflate(packed, compression, size)? };
+    if bytes.len() == size { Ok(bytes) } else { Err("the data is cut short".into()) }
+}

@@ -1,0 +1,315 @@
+//! Reading other tools' files, in XML and JSON alike.
+//!
+//! Unlike a scene's records, these pass over the fields that they are not asked for, and stop at
+//! their first mistake. A JSON `null` is an absent field.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+
+use super::json::scalars::one_of;
+use super::json::{self, Kind};
+use super::source::Source;
+use super::{files, xml};
+use crate::error::{Problem, Result};
+use crate::limits;
+
+/// A parsed file.
+pub(super) enum Tree {
+    Xml(xml::Document),
+    Json(json::Document),
+}
+
+impl Tree {
+    /// The syntax is told from the text, whatever the file is called.
+    pub(super) fn parse(source: Source) -> Result<Self> {
+        let text = source.text.trim_start();
+        if text.starts_with('<') && !text.starts_with("<<") {
+            xml::Document::parse(source).map(Self::Xml)
+        } else {
+            json::Document::parse(source).map(Self::Json)
+        }
+    }
+
+    /// Reads a file that another names. One that cannot be opened is reported at that `place`.
+    pub(super) fn named(
+        path: &Path,
+        place: impl FnOnce(String) -> Problem,
+    ) -> Result<Self, Problem> {
+        let bytes = files::read(path, limits::FILE_BYTES)
+            .map_err(|why| place(files::unreadable(path, &why)))?;
+        Source::from_bytes(path, bytes)
+            .and_then(Self::parse)
+            .map_err(|error| error.problems()[0].clone())
+    }
+
+    pub(super) fn root(&self) -> Element<'_> {
+        match self {
+            Self::Xml(document) => Element::Xml(document.root()),
+            Self::Json(document) => Element::Json(document.root()),
+        }
+    }
+}
+
+/// An XML element with its attributes, or a JSON object with its members.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Element<'a> {
+    Xml(xml::Node<'a>),
+    Json(json::Node<'a>),
+}
+
+impl<'a> Element<'a> {
+    pub(super) fn file(self) -> &'a Path {
+        match self {
+            Self::Xml(node) => &node.source().path,
+            Self::Json(node) => &node.source().path,
+        }
+    }
+
+    /// The outermost element of its file.
+    pub(super) fn root(self) -> Self {
+        match self {
+            Self::Xml(node) => Self::Xml(node.root()),
+            Self::Json(node) => Self::Json(node.root()),
+        }
+    }
+
+    pub(super) fn is_xml(self) -> bool {
+        matches!(self, Self::Xml(_))
+    }
+
+    pub(super) fn has(self, field: &str) -> bool {
+        match self {
+            Self::Xml(node) => node.attribute(field).is_some(),
+            Self::Json(_) => self.member(field).is_some(),
+        }
+    }
+
+    pub(super) fn get<T: Scalar>(self, field: &str) -> Result<Option<T>, Problem> {
+        let value = match self {
+            Self::Xml(node) => node.attribute(field).map(|text| T::parse(&text)),
+            Self::Json(_) => self.member(field).map(T::from_json),
+        };
+        value.transpose().map_err(|why| self.problem_at(field, why))
+    }
+
+    pub(super) fn or<T: Scalar>(self, field: &str, default: T) -> Result<T, Problem> {
+        Ok(self.get(field)?.unwrap_or(default))
+    }
+
+    pub(super) fn need<T: Scalar>(self, field: &str) -> Result<T, Problem> {
+        self.get(field)?.ok_or_else(|| self.missing(field))
+    }
+
+    /// A required whole number.
+    pub(super) fn within(self, field: &str, range: RangeInclusive<u32>) -> Result<u32, Problem> {
+        let (value, least, most) = (self.need(field)?, range.start(), range.end());
+        range.contains(&value).then_some(value).ok_or_else(|| {
+            let range = format!("from {least} to {}", crate::text::thousands(*most));
+            self.problem_at(field, format!("{value} is past the limit: it must be {range}"))
+        })
+    }
+
+    /// Two numbers, each with this default.
+    pub(super) fn pair(self, [x, y]: [&str; 2], default: f64) -> Result<DVec2, Problem> {
+        Ok(DVec2::new(self.or(x, default)?, self.or(y, default)?))
+    }
+
+    /// What one of some fixed words, in any letter case, stands for. The first is the default.
+    pub(super) fn word<T: Copy>(self, field: &str, words: &[(&str, T)]) -> Result<T, Problem> {
+        let Some(written) = self.text(field)? else { return Ok(words[0].1) };
+        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&written));
+        found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+            let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();
+            self.problem_at(field, format!("expected {}, found {written:?}", one_of(&words)))
+        })
+    }
+
+    /// Text, unless it is empty.
+    pub(super) fn text(self, field: &str) -> Result<Option<String>, Problem> {
+        Ok(self.get::<String>(field)?.filter(|text| !text.is_empty()))
+    }
+
+    /// A path, from the folder of the file that holds it.
+    pub(super) fn path(self, field: &str) -> Result<Option<PathBuf>, Problem> {
+        Ok(self.text(field)?.map(|written| files::beside(self.file(), &written)))
+    }
+
+    /// The first child element, or the member, with this name.
+    pub(super) fn child(self, name: &str) -> Result<Option<Self>, Problem> {
+        match self {
+            Self::Xml(node) => Ok(node.children().find(|node| node.name() == name).map(Self::Xml)),
+            Self::Json(_) => self.member(name).map(Self::object).transpose(),
+        }
+    }
+
+    pub(super) fn need_child(self, name: &str) -> Result<Self, Problem> {
+        self.child(name)?.ok_or_else(|| self.missing(name))
+    }
+
+    /// The child elements with this name, or the objects in the list with this name.
+    pub(super) fn list(self, name: &str) -> Result<Vec<Self>, Problem> {
+        match self {
+            Self::Xml(node) => {
+                Ok(node.children().filter(|node| node.name() == name).map(Self::Xml).collect())
+            }
+            Self::Json(_) => self.items(name)?.map(Self::object).collect(),
+        }
+    }
+
+    /// [`list`](Self::list), under the name that XML gives one and the name that JSON gives all.
+    pub(super) fn each(self, tag: &str, key: &str) -> Result<Vec<Self>, Problem> {
+        self.list(if self.is_xml() { tag } else { key })
+    }
+
+    /// The values in a JSON list, which may be absent.
+    pub(super) fn items(self, name: &str) -> Result<impl Iterator<Item = json::Node<'a>>, Problem> {
+        match self.member(name) {
+            Some(list) if list.kind() != Kind::List => Err(list.problem("expected a list")),
+            list => Ok(list.into_iter().flat_map(json::Node::items)),
+        }
+    }
+
+    /// A JSON object's value.
+    pub(super) fn member(self, name: &str) -> Option<json::Node<'a>> {
+        let Self::Json(node) = self else { return None };
+        node.get(name).filter(|value| value.kind() != Kind::Null)
+    }
+
+    pub(super) fn object(node: json::Node<'a>) -> Result<Self, Problem> {
+        match node.kind() {
+            Kind::Object => Ok(Self::Json(node)),
+            _ => Err(node.problem("expected an object")),
+        }
+    }
+
+    pub(super) fn problem(self, message: impl Into<String>) -> Problem {
+        match self {
+            Self::Xml(node) => node.problem(message),
+            Self::Json(node) => node.problem(message),
+        }
+    }
+
+    /// A problem with a field, or with the element if it has no such field.
+    pub(super) fn problem_at(self, field: &str, message: impl Into<String>) -> Problem {
+        match self {
+            Self::Xml(node) => node.problem_at(field, message),
+            Self::Json(node) => node.get(field).unwrap_or(node).problem(message),
+        }
+    }
+
+    pub(super) fn missing(self, field: &str) -> Problem {
+        self.problem(format!("{field:?} is missing"))
+    }
+}
+
+/// Says what a problem is about, in the editor's terms, before its message.
+pub(super) fn about(subject: impl Display, problem: Problem) -> Problem {
+    let message = format!("{subject}: {}", problem.message());
+    problem.saying(message)
+}
+
+/// A single value.
+pub(super) trait Scalar: Sized {
+    const KIND: Kind;
+    /// What it is, after "expected".
+    const EXPECTED: &str;
+
+    fn read(text: &str) -> Option<Self>;
+
+    fn parse(text: &str) -> Result<Self, String> {
+        Self::read(text).ok_or_else(|| {
+            let has_comma = Self::read(&text.replace(',', ".")).is_some();
+            let hint = if has_comma { "; write a point for the decimal comma" } else { "" };
+            let shown: String = text.chars().take(32).collect();
+            format!("expected {}, found {shown:?}{hint}", Self::EXPECTED)
+        })
+    }
+
+    fn from_json(node: json::Node<'_>) -> Result<Self, String> {
+        let text = node.as_str().unwrap_or(node.text());
+        match (node.kind(), Self::KIND) {
+            (found, wanted) if found == wanted => Self::parse(text),
+            (Kind::Number, Kind::Bool) => Self::parse(text),
+            (Kind::String, _) => Self::parse(text).and(Err(format!(
+                "expected {}, found one in quotes; write {text}",
+                Self::EXPECTED
+            ))),
+            _ => Err(format!("expected {}", Self::EXPECTED)),
+        }
+    }
+}
+
+impl Scalar for String {
+    const KIND: Kind = Kind::String;
+    const EXPECTED: &str = "text in quotes";
+
+    fn read(text: &str) -> Option<Self> {
+        Some(text.into())
+    }
+}
+
+impl Scalar for bool {
+    const KIND: Kind = Kind::Bool;
+    const EXPECTED: &str = "true or false";
+
+    fn read(text: &str) -> Option<Self> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "1" | "true" => Some(true),
+            "0" | "false" => Some(false),
+            _ => None,
+        }
+    }
+}
+
+/// The bound keeps every sum and product of these far from overflowing.
+impl Scalar for f64 {
+    const KIND: Kind = Kind::Number;
+    const EXPECTED: &str = "a number within ±1,000,000,000";
+
+    fn read(text: &str) -> Option<Self> {
+        text.trim().parse().ok().filter(|value: &f64| value.abs() <= 1e9)
+    }
+}
+
+impl Scalar for u32 {
+    const KIND: Kind = Kind::Number;
+    const EXPECTED: &str = "a whole number from 0 to 4,294,967,295";
+
+    fn read(text: &str) -> Option<Self> {
+        whole(text)?.try_into().ok()
+    }
+}
+
+impl Scalar for i32 {
+    const KIND: Kind = Kind::Number;
+    const EXPECTED: &str = "a whole number within ±2,147,483,647";
+
+    fn read(text: &str) -> Option<Self> {
+        whole(text)?.try_into().ok()
+    }
+}
+
+/// `16.0` and `2e1` are whole.
+fn whole(text: &str) -> Option<i64> {
+    let text = text.trim_ascii();
+    let spelt_as_real = || text.parse().ok().filter(|value: &f64| value.fract() == 0.0);
+    text.parse().ok().or_else(|| Some(spelt_as_real()? as i64))
+}
+
+/// Only JSON has lists.
+impl<T: Scalar, const N: usize> Scalar for [T; N] {
+    const KIND: Kind = Kind::List;
+    const EXPECTED: &str = "a list of numbers";
+
+    fn read(_: &str) -> Option<Self> {
+        None
+    }
+
+    fn from_json(node: json::Node<'_>) -> Result<Self, String> {
+        let values = node.items().take(N + 1).map(T::from_json).collect::<Result<Vec<T>, _>>()?;
+        values.try_into().map_err(|_| format!("expected a list of {N} numbers"))
+    }
+}

@@ -1,0 +1,210 @@
+//! A level's layers: listed tiles, IntGrid values and entities.
+
+use std::collections::HashMap;
+
+use glam::{DVec2, IVec2, UVec2};
+
+use super::{Reader, color};
+use crate::color::Color;
+use crate::engine::key::Keying;
+use crate::engine::layout::TexelRect;
+use crate::engine::{WorldPos, cells};
+use crate::error::{Problem, Result};
+use crate::limits::{COORDINATE, TILE_SIDE};
+use crate::load::element::{Element, Scalar, about};
+use crate::load::map::{Plane, UniqueNames, Visibility};
+use crate::scene::geometry::Turn;
+use crate::scene::layer::{Content, Layer};
+use crate::scene::look::{Flip, Look, Placement};
+use crate::scene::sprite::Sprite;
+use crate::scene::tiles::{TileKind, Tiles};
+use crate::scene::view::PIXEL;
+
+/// From a layer's pixels to the level's.
+#[derive(Clone, Copy)]
+pub(super) struct Space {
+    pub(super) plane: Plane,
+    pub(super) offset: DVec2,
+    /// Not 1 only for a layer that parallax shrinks.
+    pub(super) scale: f64,
+}
+
+impl Space {
+    fn pixel(&self, point: DVec2) -> DVec2 {
+        (point + self.offset) * self.scale
+    }
+
+    fn placement(&self, corner: DVec2, size: DVec2) -> Placement {
+        // Scaled edges are rounded one by one, which could open a seam of a subpixel.
+        let overlap = if self.scale == 1.0 { 0.0 } else { 2.0 / PIXEL as f64 };
+        self.plane.placement(corner * self.scale, size * self.scale + overlap)
+    }
+
+    /// A sprite that stands on `point`, and fills the box with this top left corner and size.
+    pub(super) fn sprite(
+        &self,
+        name: String,
+        look: Look,
+        point: DVec2,
+        [corner, size]: [DVec2; 2],
+    ) -> Result<Sprite, &'static str> {
+        let placement = self.placement(corner - point, size);
+        self.plane.sprite(name, look, self.pixel(point), placement, Turn::NONE)
+    }
+}
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn add_layer(
+        &mut self,
+        instance: Element<'_>,
+        names: &mut UniqueNames,
+    ) -> Result<(), Problem> {
+        let written: String = instance.need("__identifier")?;
+        let name = names.claim(&written, instance.or("layerDefUid", 0_i32)?);
+        let (filter, visible) = (&mut self.import.filter, instance.or("visible", true)?);
+        let is_drawn =
+            filter.decide(filter.root(), [&written, &name], visible) == Visibility::Drawn;
+        let mut layer = self.import.next_layer(name, is_drawn);
+        if is_drawn {
+            (self.fill(instance, &mut layer))
+                .map_err(|problem| about(format_args!("layer {:?}", layer.name), problem))?;
+        }
+        self.import.builder.scene.layers.push(layer);
+        Ok(())
+    }
+
+    fn fill(&mut self, instance: Element<'_>, layer: &mut Layer) -> Result<(), Problem> {
+        let definition = self.layers.of(instance, "layerDefUid")?;
+        layer.tint = Color::from_fractions([1.0, 1.0, 1.0, instance.or("__opacity", 1.0)?]);
+        let offset = instance.pair(["__pxTotalOffsetX", "__pxTotalOffsetY"], 0.0)?;
+        let mut space = Space { plane: self.plane, offset, scale: 1.0 };
+        if self.import.host.is_some() {
+            // A scaled layer shrinks towards the level's corner, which lines it up at the centre.
+            let factor = definition.pair(["parallaxFactorX", "parallaxFactorY"], 0.0)?;
+            let scales = definition.or("parallaxScaling", true)?;
+            space.scale = if scales { (1.0 - factor.x).max(0.01) } else { 1.0 };
+            let center = if scales { DVec2::ZERO } else { self.size / 2.0 };
+            layer.parallax = self.plane.parallax(factor, center);
+        }
+
+        let kind: String = instance.need("__type")?;
+        layer.content = match kind.to_lowercase().as_str() {
+            "entities" => Content::Sprites(self.entities(instance, space)?),
+            "tiles" => Content::Sprites(self.tiles(instance, "gridTiles", definition, space)?),
+            "intgrid" if !instance.has("__tilesetDefUid") => {
+                let keying = self.import.keying(&self.plane, layer);
+                Content::Tiles(self.values(instance, definition, space, keying)?)
+            }
+            "intgrid" | "autolayer" => {
+                Content::Sprites(self.tiles(instance, "autoLayerTiles", definition, space)?)
+            }
+            _ => {
+                let feature = format!("layer {:?}: the type {kind:?}", layer.name);
+                self.import.builder.unsupported(instance.problem_at("__type", feature));
+                return Ok(());
+            }
+        };
+        Ok(())
+    }
+
+    /// Tiles may be stacked or off the grid, so each is a sprite that is named after its cell:
+    /// `3,4`, then `3,4#2`.
+    fn tiles(
+        &mut self,
+        instance: Element<'_>,
+        list: &str,
+        definition: Element<'_>,
+        space: Space,
+    ) -> Result<Vec<Sprite>, Problem> {
+        let tiles = instance.list(list)?;
+        if tiles.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.import.count(tiles.len() as u64).map_err(|why| instance.problem(why))?;
+        let Some(tileset) = self.tileset(instance, "__tilesetDefUid")? else { return Ok(vec![]) };
+        let grid = f64::from(instance.within("__gridSize", 1..=TILE_SIDE)?);
+        let side = tileset.layout.frame[0];
+        let pivot = definition.pair(["tilePivotX", "tilePivotY"], 0.0)?;
+        let (mut sprites, mut stacked) = (Vec::with_capacity(tiles.len()), HashMap::new());
+        for tile in tiles {
+            let at = DVec2::from(tile.need::<[f64; 2]>("px")?);
+            let cell = (at / grid).floor().as_ivec2();
+            let name = match *stacked.entry(cell).and_modify(|count| *count += 1).or_insert(1) {
+                1 => format!("{},{}", cell.x, cell.y),
+                count => format!("{},{}#{count}", cell.x, cell.y),
+            };
+            let refuse = |why: &str| tile.problem(format!("cell {},{}: {why}", cell.x, cell.y));
+
+            // A tile at the image's edge may be only partly there.
+            let [x, y] = tile.need::<[u32; 2]>("src")?;
+            let left = UVec2::from(tileset.image.size).saturating_sub(UVec2::new(x, y));
+            let kept = left.map(|texels| if texels == 0 { side } else { texels.min(side) });
+            let rect = TexelRect { x, y, width: kept.x, height: kept.y };
+            let art = self.art(tileset, rect).map_err(|why| refuse(&why))?;
+            let bits = tile.or("f", 0_u32)?;
+            let flip = Flip { x: bits & 1 != 0, y: bits & 2 != 0, transpose: false };
+            let tint = Color::from_fractions([1.0, 1.0, 1.0, tile.or("a", 1.0)?]);
+            let lacking = UVec2::select([flip.x, flip.y].into(), side - kept, UVec2::ZERO);
+            let corner = at + pivot * (grid - f64::from(side)) + lacking.as_dvec2();
+            let (look, center) = (Look { art, flip, tint }, at + grid / 2.0);
+            sprites.push(space.sprite(name, look, center, [corner, kept.into()]).map_err(refuse)?);
+        }
+        Ok(sprites)
+    }
+
+    /// An IntGrid without a tileset shows the colours of its values.
+    fn values(
+        &mut self,
+        instance: Element<'_>,
+        definition: Element<'_>,
+        space: Space,
+        keying: Keying,
+    ) -> Result<Tiles, Problem> {
+        let grid = DVec2::splat(instance.within("__gridSize", 1..=TILE_SIDE)?.into());
+        let [columns, rows] = ["__cWid", "__cHei"].map(|f| instance.within(f, 1..=COORDINATE as _));
+        let (columns, rows) = (columns?, rows?);
+        let (area, found) = (u64::from(columns * rows), instance.items("intGridCsv")?.count());
+        self.import.count(area).map_err(|why| instance.problem(why))?;
+        if found as u64 != area {
+            let message = format!("there are {found} values for {columns}×{rows} cells");
+            return Err(instance.problem_at("intGridCsv", message));
+        }
+
+        let art = self.white().map_err(|why| instance.problem(why))?;
+        let (mut kinds, mut kind_of) = (Vec::new(), HashMap::new());
+        for (value, kind) in definition.list("intGridValues")?.into_iter().zip(0_u32..) {
+            let tint = color(value, "color")?.ok_or_else(|| value.missing("color"))?;
+            let look = Look { art, flip: Flip::default(), tint };
+            let placement = space.placement(-grid / 2.0, grid);
+            kinds.push(TileKind { look, placement, turn: Turn::NONE });
+            kind_of.insert(value.or("value", kind + 1)?, kind);
+        }
+        let mut tiles = Vec::new();
+        for (node, ordinal) in instance.items("intGridCsv")?.zip(0_u32..) {
+            let cell = IVec2::new((ordinal % columns) as i32, (ordinal / columns) as i32);
+            let refuse = |why: &str| node.problem(format!("cell {},{}: {why}", cell.x, cell.y));
+            let value = u32::from_json(node).map_err(|why| refuse(&why))?;
+            if value != 0 {
+                let unknown = || refuse(&format!("the layer defines no value {value}"));
+                let kind = *kind_of.get(&value).ok_or_else(unknown)?;
+                let pixel = space.pixel((cell.as_dvec2() + 0.5) * grid);
+                let at = self.plane.position(pixel).map_err(refuse)?;
+                tiles.push(cells::tile(cell.into(), WorldPos::new(at.x, at.y), 0, kind, keying));
+            }
+        }
+        Ok(Tiles { kinds, cells: tiles, edited: Vec::new(), keying, area, ground: None })
+    }
+
+    fn entities(&mut self, instance: Element<'_>, space: Space) -> Result<Vec<Sprite>, Problem> {
+        let (mut sprites, mut names) = (Vec::new(), UniqueNames::default());
+        for (entity, ordinal) in instance.list("entityInstances")?.into_iter().zip(1_u32..) {
+            // Entities have had ids since 1.0.
+            let id = entity.text("iid")?.unwrap_or_else(|| ordinal.to_string());
+            let (name, kind) = (names.claim(&id, ordinal), entity.or("__identifier", id)?);
+            let pieces = (self.entity(entity, &name, space))
+                .map_err(|problem| about(format_args!("entity {kind:?} ({name})"), problem))?;
+            sprites.extend(pieces);
+        }
+        Ok(sprites)
+    }
+}

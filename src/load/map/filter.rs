@@ -1,0 +1,102 @@
+//! Which layers are drawn.
+
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use crate::error::Problem;
+use crate::load::LoadOptions;
+
+struct Pattern {
+    text: String,
+    /// Absent for text that is no glob. It may still be a layer's name.
+    glob: Option<GlobMatcher>,
+    has_matched: bool,
+    /// Where it was written, if in a file.
+    place: Option<Problem>,
+}
+
+impl Pattern {
+    fn new(text: &str, place: Option<Problem>) -> Self {
+        // Compiling a pattern of thousands of wildcards would panic at the size limit of a regex.
+        const LONGEST: usize = 512;
+        let glob = (text.len() <= LONGEST && text.matches('{').count() <= 16)
+            .then(|| GlobBuilder::new(text).backslash_escape(true).build().ok());
+        let glob = glob.flatten().map(|glob| glob.compile_matcher());
+        Self { text: text.into(), glob, has_matched: false, place }
+    }
+
+    fn matches(&mut self, names: [&str; 2]) -> bool {
+        let is_match =
+            |name: &str| name == self.text || self.glob.as_ref().is_some_and(|g| g.is_match(name));
+        let matches = names.into_iter().any(is_match);
+        self.has_matched |= matches;
+        matches
+    }
+}
+
+/// What a layer takes from the groups that hold it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::load) enum Visibility {
+    Drawn,
+    /// Unless it is asked for by name.
+    Undrawn,
+    /// Whatever else is asked.
+    Excluded,
+}
+
+pub(in crate::load) struct LayerFilter {
+    hidden: Vec<Pattern>,
+    shown: Vec<Pattern>,
+}
+
+impl LayerFilter {
+    pub(in crate::load) fn new(options: &LoadOptions) -> Self {
+        let patterns = |texts: &[String]| texts.iter().map(|t| Pattern::new(t, None)).collect();
+        Self { hidden: patterns(&options.hidden), shown: patterns(&options.shown) }
+    }
+
+    pub(in crate::load) fn hide(&mut self, glob: &str, place: Problem) {
+        self.hidden.push(Pattern::new(glob, Some(place)));
+    }
+
+    /// What a layer in no group starts from, and whether a level's background is drawn.
+    pub(in crate::load) fn root(&self) -> Visibility {
+        if self.shown.is_empty() { Visibility::Drawn } else { Visibility::Undrawn }
+    }
+
+    /// Decides on a layer or a group, by its name and its path. `visible` is the editor's choice.
+    pub(in crate::load) fn decide(
+        &mut self,
+        parent: Visibility,
+        names: [&str; 2],
+        visible: bool,
+    ) -> Visibility {
+        // Every pattern is tried, so that each knows whether it ever matched.
+        let [hidden, shown] = [&mut self.hidden, &mut self.shown]
+            .map(|patterns| patterns.iter_mut().fold(false, |any, p| p.matches(names) | any));
+        if hidden || parent == Visibility::Excluded {
+            Visibility::Excluded
+        } else if shown || (visible && parent == Visibility::Drawn) {
+            Visibility::Drawn
+        } else {
+            Visibility::Undrawn
+        }
+    }
+
+    /// Forgets the patterns that a scene wrote for its map, with a warning for each unmatched one.
+    pub(in crate::load) fn end_map(&mut self, file: &Path) -> Vec<Problem> {
+        let written = self.hidden.extract_if(.., |pattern| pattern.place.is_some());
+        written.filter_map(|pattern| warning(&pattern, file)).collect()
+    }
+
+    /// A warning for each pattern that matched nothing, and so is likely misspelt.
+    pub(in crate::load) fn unmatched(&self, file: &Path) -> Vec<Problem> {
+        self.hidden.iter().chain(&self.shown).filter_map(|p| warning(p, file)).collect()
+    }
+}
+
+fn warning(pattern: &Pattern, file: &Path) -> Option<Problem> {
+    let place = pattern.place.clone().unwrap_or_else(|| Problem::new("").in_file(file));
+    (!pattern.has_matched).then(|| place.saying(format!("no layer matches {:?}", pattern.text)))
+}

@@ -1,0 +1,94 @@
+//! Sheets that another tool has cut into frames, and frames by name.
+
+use super::looks::SheetChoice;
+use super::model::FrameId;
+use super::names::Names;
+use super::{Resolver, model};
+use crate::engine::animation::TimeUnit;
+use crate::load::clip::CutSheet;
+use crate::load::json::Node;
+use crate::load::json::decode::Either;
+use crate::load::map::UniqueNames;
+use crate::load::{aseprite, atlas, files};
+use crate::scene::look::SheetAnimation;
+use crate::scene::sheet::SheetFrames;
+
+impl Resolver<'_> {
+    /// The frames that a sheet's `data` or its Aseprite file brings, if any, unless they are wrong.
+    pub(super) fn imported(&mut self, sheet: &model::Sheet<'_>) -> Option<Option<CutSheet>> {
+        let beside = |(node, written)| (node, files::beside(&self.builder.scene.path, written));
+        let (image, data) = (sheet.image.placed().map(beside), sheet.data.placed().map(beside));
+        let gaps = [sheet.spacing.node, sheet.border.node];
+        let cuts = [sheet.size.node, sheet.rects.node, sheet.columns.node, sheet.rows.node];
+        let mut own_cuts = cuts.into_iter().chain(gaps).flatten();
+        match (data, image) {
+            (Some((node, data)), image) => {
+                for field in own_cuts.chain(sheet.frame.node) {
+                    field.report("the sheet's \"data\" says where its frames are; leave this out");
+                }
+                let image = image.map(|(node, path)| (path, node.problem("")));
+                match atlas::read(&data, &node.problem(""), image, &mut self.builder) {
+                    Ok(cut) => Some(Some(cut)),
+                    Err(problem) => {
+                        node.relay(problem);
+                        None
+                    }
+                }
+            }
+            (None, _) if sheet.data.is_set() => None,
+            (None, Some((node, path)))
+                if aseprite::is_named(&path) && own_cuts.next().is_none() =>
+            {
+                let images = &mut self.builder.images;
+                let first = images.add(&path, None, || node.problem(""));
+                let first = first.map_or_else(|why| node.refuse(why), Some)?;
+                // A smaller frame cuts the file's first picture into a grid, as for any image.
+                let frame = sheet.frame.get().map(|frame| frame.pair().map(|side| side.0));
+                if frame.is_some_and(|frame| frame != first.size) {
+                    return Some(None);
+                }
+                let cut = aseprite::sheet(&path, &node.problem(""), images);
+                cut.map_or_else(|why| node.refuse(why), |cut| Some(Some(cut)))
+            }
+            (None, _) => Some(None),
+        }
+    }
+
+    pub(super) fn add_imported(&mut self, name: &str, atlas: &str, cut: CutSheet) -> u32 {
+        let frames = SheetFrames::List(cut.regions.into_iter().map(Some).collect());
+        let sheet = self.builder.add_sheet(name, atlas, frames, true);
+        for (frame_name, frame) in cut.names {
+            let names = self.frame_names.entry(sheet).or_insert_with(|| Names::new("frame"));
+            names.define(frame_name, Some(frame));
+        }
+        let (unit, mut tags) =
+            (TimeUnit::millisecond(self.builder.scene.tick_rate), UniqueNames::default());
+        for (clip, ordinal) in cut.clips.iter().zip(1..) {
+            let animation = SheetAnimation { sheet, animation: clip.animation(unit) };
+            self.clips.push((format!("{name}:{}", tags.claim(&clip.name, ordinal)), animation));
+        }
+        sheet
+    }
+
+    pub(super) fn has_frame_named(&self, sheet: SheetChoice, name: &str) -> bool {
+        let SheetChoice::Sheet(sheet) = sheet else { return false };
+        self.frame_names.get(&sheet).is_some_and(|names| names.get(name).is_some())
+    }
+
+    /// The number of a frame that is used at `node`.
+    pub(super) fn frame(&self, node: Node<'_>, sheet: u32, frame: FrameId<'_>) -> Option<u64> {
+        match (frame, self.frame_names.get(&sheet)) {
+            (Either::Left(number), _) => self.used_frame(node, sheet, number.0),
+            (Either::Right(name), Some(names)) if names.has(name) => names.get(name),
+            (Either::Right(name), _) if name.trim().parse::<u64>().is_ok() => node.refuse(format!(
+                "expected a whole number, found a number in quotes; write {}",
+                name.trim()
+            )),
+            (Either::Right(name), Some(names)) => names.find((node, name)),
+            (Either::Right(name), None) => node.refuse(format!(
+                "no frame named {name:?}: sheet {:?} has no \"data\", so its frames have only numbers",
+                self.builder.scene.sheets[sheet as usize].name
+            )),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Resolving `map`, and the layers that say which of its layers they come `after`.
+
+use super::names::Names;
+use super::values::vector;
+use super::{Resolver, model};
+use crate::engine::Fixed;
+use crate::engine::key::{Keying, LAYERS};
+use crate::error::Result;
+use crate::load::element::Tree;
+use crate::load::map::{Host, Import, Map};
+use crate::load::{LoadOptions, files};
+use crate::scene::layer::{Content, Layer};
+use crate::scene::view::Projection;
+
+impl<'a> Resolver<'a> {
+    /// Adds the map's sheets and layers, which must be the scene's first.
+    pub(super) fn add_map(
+        &mut self,
+        file: &model::Scene<'a>,
+        options: &LoadOptions,
+    ) -> Result<Option<Map>> {
+        let Some(written) = file.map.as_ref() else { return Ok(None) };
+        let Some((node, path)) = written.file.placed() else { return Ok(None) };
+        for (node, glob) in written.hide.as_ref().into_iter().flat_map(|globs| globs.iter()) {
+            glob.inspect(|glob| self.filter.hide(glob, node.problem("")));
+        }
+        let path = files::beside(&self.builder.scene.path, path);
+        let tree = Tree::named(&path, |why| node.problem(why))?;
+        let tile = file.view.as_ref().and_then(|view| view.tile.get());
+        let host = Host { tile: tile.map(|tile| vector(tile.pair())) };
+
+        let mut import = Import::new(&mut self.builder, &mut self.filter, Some(host));
+        for sheet in file.sheets.node.into_iter().flat_map(|sheets| sheets.members()) {
+            import.sheet_names.claim(sheet.name, "");
+        }
+        let map = import.run(tree.root(), options.level.as_deref().or(written.level.get()))?;
+        self.builder.scene.warnings.extend(self.filter.end_map(&path));
+        for (sheet, index) in self.builder.scene.sheets.iter().zip(0..) {
+            self.sheets.define(sheet.name.clone(), Some(index));
+        }
+        Ok(Some(map))
+    }
+
+    /// Gives each layer with an `after` a depth of its own, and moves the map's later layers up.
+    pub(super) fn make_room(
+        &mut self,
+        written: impl Iterator<Item = model::Layer<'a>>,
+        map: Option<&Map>,
+    ) -> Vec<Option<i32>> {
+        let scene = &mut self.builder.scene;
+        // For each name, the number of the map's layers up to its end.
+        let mut ends = Names::new("map layer");
+        for (layer, end) in scene.layers.iter().zip(1..) {
+            ends.define(layer.name.clone(), Some(end));
+        }
+        for (path, end) in map.into_iter().flat_map(|map| &map.groups) {
+            ends.define(path.clone(), Some(*end));
+        }
+
+        let (mut depths, mut wanted) = (Vec::new(), Vec::new());
+        for (ordinal, layer) in written.enumerate() {
+            layer.depth.excludes(&layer.after);
+            depths.push(None);
+            match layer.after.placed() {
+                Some((node, _)) if map.is_none() => {
+                    node.report("\"after\" names a layer of the scene's \"map\", but it has none");
+                }
+                Some(name) => wanted.extend(ends.find(name).map(|end| (end, ordinal, name.0))),
+                None => {}
+            }
+        }
+        wanted.sort_by_key(|&(end, ..)| end);
+
+        let first = scene.layers.first().map_or(0, |layer| layer.depth);
+        for (&(end, ordinal, node), earlier) in wanted.iter().zip(0..) {
+            let depth = first + end as i32 + earlier;
+            if depth >= *LAYERS.end() {
+                node.report("no depth is left there: the layers reach the limit of depth 511");
+            }
+            depths[ordinal] = Some(depth);
+        }
+        for (index, layer) in scene.layers.iter_mut().enumerate() {
+            let earlier = wanted.partition_point(|&(end, ..)| end <= index) as i32;
+            let depth = (layer.depth + earlier).min(*LAYERS.end());
+            move_layer(layer, depth, scene.view.projection);
+        }
+        depths
+    }
+}
+
+/// Keys a map's layer for its place in the scene.
+fn move_layer(layer: &mut Layer, depth: i32, projection: Projection) {
+    layer.depth = depth;
+    if let Content::Tiles(tiles) = &mut layer.content {
+        let axis = projection.depth_axis(Fixed::from_f64(0.5));
+        tiles.keying = Keying { layer: depth, axis, ..tiles.keying };
+        for tile in &mut tiles.cells {
+            tile.key = tiles.keying.key(tile.position, tile.height);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! A tile layer's global ids, in any of their encodings.
+
+use std::borrow::Cow;
+
+use glam::{I64Vec2, IVec2};
+
+use crate::engine::cells::CELLS;
+use crate::error::{Problem, Result};
+use crate::load::element::{Element, Scalar};
+use crate::load::inflate::{Compression, from_base64, inflate};
+use crate::load::json::Kind;
+use crate::text::counted;
+
+/// A rectangle of cells: a whole layer, or one chunk of an infinite one.
+pub(super) struct Block<'a> {
+    /// What holds its ids.
+    holder: Element<'a>,
+    /// What says how they are encoded.
+    format: Element<'a>,
+    first: IVec2,
+    size: [u32; 2],
+}
+
+impl<'a> Block<'a> {
+    pub(super) fn of_layer(layer: Element<'a>) -> Result<Vec<Self>, Problem> {
+        let format = if layer.is_xml() { layer.need_child("data")? } else { layer };
+        let origin = corner(layer)?;
+        let chunks = format.each("chunk", "chunks")?;
+        let is_empty = match format {
+            Element::Xml(data) => data.children().next().is_none() && data.content().trim() == "",
+            Element::Json(_) => layer.has("chunks"),
+        };
+        if !chunks.is_empty() || (is_empty && is_of_infinite_map(layer)) {
+            let block = |chunk| Self::new(chunk, format, origin + corner(chunk)?, chunk);
+            return chunks.into_iter().map(block).collect();
+        }
+        Ok(vec![Self::new(format, format, origin, layer)?])
+    }
+
+    fn new(
+        holder: Element<'a>,
+        format: Element<'a>,
+        first: I64Vec2,
+        sized: Element<'a>,
+    ) -> Result<Self, Problem> {
+        let size: [u32; 2] = [sized.need("width")?, sized.need("height")?];
+        let end = first + I64Vec2::from(size.map(i64::from));
+        if first.min_element() < (*CELLS.start()).into()
+            || end.max_element() > (*CELLS.end() + 1).into()
+        {
+            return Err(sized.problem("its cells reach past the limit of ±32,767"));
+        }
+        Ok(Self { holder, format, first: first.as_ivec2(), size })
+    }
+
+    pub(super) fn area(&self) -> u64 {
+        u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// The cell with this ordinal.
+    pub(super) fn cell(&self, ordinal: usize) -> IVec2 {
+        let (ordinal, width) = (ordinal as u32, self.size[0].max(1));
+        self.first + IVec2::new((ordinal % width) as i32, (ordinal / width) as i32)
+    }
+
+    /// One id a cell, row by row.
+    pub(super) fn ids(&self) -> Result<Vec<u32>, Problem> {
+        let encodings = [("", None), ("csv", Some(false)), ("base64", Some(true))];
+        let is_base64 = self.format.word("encoding", &encodings)?;
+        let ids = match (self.holder, is_base64) {
+            (Element::Xml(node), Some(true)) => self.packed(node.content())?,
+            (Element::Xml(node), Some(false)) => {
+                let text = node.content();
+                let text = text.trim().trim_end_matches(',');
+                self.listed(text.split(',').filter(|_| !text.is_empty()), |id| {
+                    u32::parse(id.trim_ascii()).map_err(|why| node.problem_in(id.trim(), why))
+                })?
+            }
+            (Element::Xml(node), None) => {
+                let tiles = node.children().filter(|child| child.name() == "tile");
+                self.listed(tiles, |tile| Element::Xml(tile).or("gid", 0))?
+            }
+            (holder, _) => match holder.member("data").ok_or_else(|| holder.missing("data"))? {
+                data if data.kind() == Kind::String => {
+                    self.packed(data.as_str().unwrap_or_default().into())?
+                }
+                _ => self.listed(holder.items("data")?, |id| {
+                    u32::from_json(id).map_err(|why| id.problem(why))
+                })?,
+            },
+        };
+        let (found, [width, height]) = (ids.len(), self.size);
+        if found as u64 > self.area() {
+            Err(self.problem(format!("the data runs past its {width}×{height} cells")))
+        } else if (found as u64) < self.area() {
+            let IVec2 { x, y } = self.cell(found);
+            let tiles = counted(found as u64, "tile");
+            Err(self.problem(format!(
+                "cell {x},{y}: the data ends here, with {tiles} for {width}×{height} cells"
+            )))
+        } else {
+            Ok(ids)
+        }
+    }
+
+    /// A problem with the id of the cell with this ordinal, as near to it as the encoding allows.
+    pub(super) fn problem_with(&self, ordinal: usize, message: String) -> Problem {
+        match self.holder {
+            Element::Xml(node) => match node.children().nth(ordinal) {
+                Some(tile) => tile.problem_at("gid", message),
+                None => match node.content().split(',').nth(ordinal) {
+                    Some(id) if u32::read(id).is_some() => node.problem_in(id.trim(), message),
+                    _ => node.problem(message),
+                },
+            },
+            holder => match holder.member("data").and_then(|data| data.items().nth(ordinal)) {
+                Some(id) => id.problem(message),
+                None => self.problem(message),
+            },
+        }
+    }
+
+    fn problem(&self, message: String) -> Problem {
+        self.holder.problem_at("data", message)
+    }
+
+    fn listed<T>(
+        &self,
+        items: impl Iterator<Item = T>,
+        read: impl Fn(T) -> Result<u32, Problem>,
+    ) -> Result<Vec<u32>, Problem> {
+        let read = |(ordinal, item)| {
+            read(item).map_err(|problem| {
+                let IVec2 { x, y } = self.cell(ordinal);
+                crate::load::element::about(format_args!("cell {x},{y}"), problem)
+            })
+        };
+        items.take(self.area() as usize + 1).enumerate().map(read).collect()
+    }
+
+    fn packed(&self, text: Cow<'_, str>) -> Result<Vec<u32>, Problem> {
+        let compressions = [
+            ("", Compression::None),
+            ("zlib", Compression::Deflate),
+            ("gzip", Compression::Deflate),
+            ("zstd", Compression::Zstd),
+        ];
+        let compression = self.format.word("compression", &compressions)?;
+        let bytes = from_base64(&text)
+            .and_then(|packed| inflate(&packed, compression, 4 * self.area() as usize))
+            .map_err(|why| self.problem(why))?;
+        Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    }
+}
+
+fn corner(element: Element<'_>) -> Result<I64Vec2, Problem> {
+    Ok(IVec2::new(element.or("x", 0)?, element.or("y", 0)?).into())
+}
+
+/// An empty layer of an infinite map has a size, but no chunks and no data.
+fn is_of_infinite_map(layer: Element<'_>) -> bool {
+    layer.root().or("infinite", false).unwrap_or(false)
+}

@@ -1,0 +1,162 @@
+//! The tree of groups, flattened into the layers that draw, with what each inherits.
+
+use std::fmt;
+
+use glam::{DVec2, DVec4};
+
+use super::color;
+use crate::color::Color;
+use crate::error::{Problem, Result};
+use crate::load::element::Element;
+use crate::load::map::{Import, UniqueNames, Visibility};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Tiles,
+    Objects,
+    Image,
+}
+
+/// A layer that is no group, with its groups' settings folded in.
+pub(super) struct Leaf<'a> {
+    pub(super) element: Element<'a>,
+    pub(super) kind: Kind,
+    /// The names of its groups and its own, with `/` between. No two layers share it.
+    pub(super) path: String,
+    /// The editor's id, or else its ordinal.
+    pub(super) id: u32,
+    /// Pixels.
+    pub(super) offset: DVec2,
+    /// Tiled's parallax factor: 1 is fixed in the world.
+    pub(super) scroll: DVec2,
+    /// RGBA as fractions, with opacity in the alpha.
+    tint: DVec4,
+    visibility: Visibility,
+}
+
+impl Leaf<'_> {
+    pub(super) fn is_drawn(&self) -> bool {
+        self.visibility == Visibility::Drawn
+    }
+
+    pub(super) fn tint(&self) -> Color {
+        Color::from_fractions(self.tint.into())
+    }
+}
+
+impl fmt::Display for Leaf<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "layer {:?}", self.path)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    /// In drawing order.
+    pub(super) leaves: Vec<Leaf<'a>>,
+    /// Each group's path, and the number of leaves up to its end.
+    pub(super) groups: Vec<(String, usize)>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn read(map: Element<'a>, import: &mut Import<'_>) -> Result<Self, Problem> {
+        if !map.is_xml() && !map.has("layers") {
+            return Err(map.missing("layers"));
+        }
+        let root = Leaf {
+            element: map,
+            kind: Kind::Objects,
+            path: String::new(),
+            id: 0,
+            offset: DVec2::ZERO,
+            scroll: DVec2::ONE,
+            tint: DVec4::ONE,
+            visibility: import.filter.root(),
+        };
+        let mut walk = Walk { outline: Self::default(), import, names: Default::default(), met: 0 };
+        walk.children(&root, "")?;
+        Ok(walk.outline)
+    }
+}
+
+struct Walk<'a, 'i, 'b> {
+    outline: Outline<'a>,
+    import: &'i mut Import<'b>,
+    names: UniqueNames,
+    met: u32,
+}
+
+impl<'a> Walk<'a, '_, '_> {
+    fn children(&mut self, group: &Leaf<'a>, prefix: &str) -> Result<(), Problem> {
+        for (element, kind) in children(group.element)? {
+            let layer = self.layer(element, kind.unwrap_or(Kind::Objects), group, prefix)?;
+            if kind.is_some() {
+                self.outline.leaves.push(layer);
+            } else {
+                self.children(&layer, &format!("{}/", layer.path))?;
+                self.outline.groups.push((layer.path, self.outline.leaves.len()));
+            }
+        }
+        Ok(())
+    }
+
+    fn layer(
+        &mut self,
+        element: Element<'a>,
+        kind: Kind,
+        group: &Leaf<'a>,
+        prefix: &str,
+    ) -> Result<Leaf<'a>, Problem> {
+        // Each layer holds its groups' names, so a small file could otherwise take any memory.
+        const LONGEST_PATH: usize = 4_096;
+        self.met += 1;
+        let (name, id) = (element.or("name", String::new())?, element.or("id", self.met)?);
+        if prefix.len() + name.len() > LONGEST_PATH {
+            let message = "the layer's name, with its groups', is past the limit of 4,096 bytes";
+            return Err(element.problem(message));
+        }
+        let path = self.names.claim(&format!("{prefix}{name}"), id);
+        let visible = element.or("visible", true)?;
+        let visibility = self.import.filter.decide(group.visibility, [&name, &path], visible);
+
+        // Before layers had offsets, an image layer had a position in pixels.
+        let is_old_image =
+            kind == Kind::Image && !element.has("offsetx") && !element.has("offsety");
+        let offset = if is_old_image { ["x", "y"] } else { ["offsetx", "offsety"] };
+        let tint = color(element, "tintcolor")?.unwrap_or(Color::WHITE);
+        let mut tint = DVec4::from(tint.0.map(f64::from)) / 255.0;
+        tint.w *= element.or("opacity", 1.0_f64)?.clamp(0.0, 1.0);
+        let scroll = group.scroll * element.pair(["parallaxx", "parallaxy"], 1.0)?;
+        Ok(Leaf {
+            element,
+            kind,
+            path,
+            id,
+            offset: group.offset + element.pair(offset, 0.0)?,
+            scroll: scroll.map(|factor| factor.clamp(-1e9, 1e9)),
+            tint: group.tint * tint,
+            visibility,
+        })
+    }
+}
+
+/// The layers of a map or a group, each with its kind unless it is a group.
+fn children(parent: Element<'_>) -> Result<Vec<(Element<'_>, Option<Kind>)>, Problem> {
+    const KINDS: [(&str, Option<Kind>); 4] = [
+        ("tilelayer", Some(Kind::Tiles)),
+        ("objectgroup", Some(Kind::Objects)),
+        ("imagelayer", Some(Kind::Image)),
+        ("group", None),
+    ];
+    match parent {
+        Element::Xml(node) => Ok((node.children())
+            .filter_map(|child| {
+                let name = if child.name() == "layer" { "tilelayer" } else { child.name() };
+                Some((Element::Xml(child), KINDS.iter().find(|(word, _)| *word == name)?.1))
+            })
+            .collect()),
+        Element::Json(_) => (parent.list("layers")?.into_iter())
+            .map(|child| child.need::<String>("type").and(Ok((child, child.word("type", &KINDS)?))))
+            .collect(),
+    }
+}

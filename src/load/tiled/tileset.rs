@@ -1,0 +1,163 @@
+//! One tileset: a sheet whose frame numbers are its tile ids.
+
+use std::collections::HashMap;
+
+use glam::DVec2;
+
+use super::image;
+use crate::engine::SheetLayout;
+use crate::engine::layout::TexelRect;
+use crate::error::{Problem, Result};
+use crate::limits::{COLLECTION_IDS, SIDE};
+use crate::load::builder::Builder;
+use crate::load::element::{Element, Scalar};
+use crate::load::images::ImageRef;
+use crate::load::json::Kind;
+use crate::load::map::Import;
+use crate::scene::sheet::{Region, SheetFrames};
+use crate::text::thousands;
+
+/// How a tileset's tiles are placed.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub(super) offset: DVec2,
+    /// The point of an object's box that lies on its position, as fractions, if it is chosen.
+    pub(super) alignment: Option<DVec2>,
+    /// Whether a tile in a tile layer takes the size of the map's cells, not its own.
+    pub(super) fills_cell: bool,
+    pub(super) keeps_aspect: bool,
+}
+
+pub(super) struct Tileset {
+    pub(super) sheet: u32,
+    pub(super) style: Style,
+    /// Each animated tile's frames: a tile id and its milliseconds.
+    pub(super) animations: HashMap<u32, Vec<(u32, u32)>>,
+}
+
+impl Tileset {
+    /// `ids` counts the frames that collections of images have taken, gaps included.
+    pub(super) fn read(
+        element: Element<'_>,
+        ordinal: usize,
+        ids: &mut u64,
+        import: &mut Import<'_>,
+    ) -> Result<Self, Problem> {
+        let (tiles, style) = (tiles(element)?, style(element)?);
+        let frames = match image::read(element, import.builder)? {
+            Some(image) => {
+                let has_own_art = |tile: Element<'_>| {
+                    tile.has("width")
+                        || tile.has("image")
+                        || matches!(tile.child("image"), Ok(Some(_)))
+                };
+                if let Some((id, tile)) = tiles.iter().find(|(_, tile)| has_own_art(*tile)) {
+                    import.builder.unsupported(tile.problem(format!(
+                        "an image or a rectangle of its own for tile {id}, in a tileset of one image,"
+                    )));
+                }
+                grid(element, image)?
+            }
+            None => collection(&tiles, ids, import.builder)?,
+        };
+        let mut animations = HashMap::new();
+        for &(id, tile) in &tiles {
+            let frames = match tile {
+                Element::Xml(_) => tile.child("animation")?.map(|list| list.list("frame")),
+                Element::Json(_) => Some(tile.list("animation")),
+            };
+            let frames = (frames.transpose()?.into_iter().flatten())
+                .map(|frame| Ok((frame.need("tileid")?, frame.or("duration", 0)?)))
+                .collect::<Result<Vec<_>, Problem>>()?;
+            animations.extend((!frames.is_empty()).then_some((id, frames)));
+        }
+        let name = import.sheet_names.claim(&element.or("name", String::new())?, ordinal);
+        Ok(Self { sheet: import.builder.add_sheet(&name, &name, frames, true), style, animations })
+    }
+}
+
+/// The tiles that have settings of their own, with their ids.
+fn tiles(tileset: Element<'_>) -> Result<Vec<(u32, Element<'_>)>, Problem> {
+    match tileset.member("tiles") {
+        // Before Tiled 1.2, JSON kept them by id.
+        Some(by_id) if by_id.kind() == Kind::Object => (by_id.members())
+            .map(|member| {
+                let id = u32::parse(member.name).map_err(|why| member.key.problem(why))?;
+                Ok((id, Element::object(member.value)?))
+            })
+            .collect(),
+        _ => (tileset.each("tile", "tiles")?.into_iter())
+            .map(|tile| Ok((tile.need("id")?, tile)))
+            .collect(),
+    }
+}
+
+fn style(tileset: Element<'_>) -> Result<Style, Problem> {
+    let at = |x, y| Some(DVec2::new(x, y));
+    let alignments = [
+        ("unspecified", None),
+        ("topleft", at(0.0, 0.0)),
+        ("top", at(0.5, 0.0)),
+        ("topright", at(1.0, 0.0)),
+        ("left", at(0.0, 0.5)),
+        ("center", at(0.5, 0.5)),
+        ("right", at(1.0, 0.5)),
+        ("bottomleft", at(0.0, 1.0)),
+        ("bottom", at(0.5, 1.0)),
+        ("bottomright", at(1.0, 1.0)),
+    ];
+    let offset = tileset.child("tileoffset")?.map(|offset| offset.pair(["x", "y"], 0.0));
+    let fill_modes = [("stretch", false), ("preserve-aspect-fit", true)];
+    Ok(Style {
+        offset: offset.transpose()?.unwrap_or_default(),
+        alignment: tileset.word("objectalignment", &alignments)?,
+        fills_cell: tileset.word("tilerendersize", &[("tile", false), ("grid", true)])?,
+        keeps_aspect: tileset.word("fillmode", &fill_modes)?,
+    })
+}
+
+/// The columns come from the image as it is now, and the far margin need not be there.
+fn grid(tileset: Element<'_>, image: ImageRef) -> Result<SheetFrames, Problem> {
+    let frame = [tileset.within("tilewidth", 1..=SIDE)?, tileset.within("tileheight", 1..=SIDE)?];
+    let gap = |field| if tileset.has(field) { tileset.within(field, 0..=SIDE) } else { Ok(0) };
+    let (margin, spacing) = (gap("margin")?, gap("spacing")?);
+    let [columns, rows] = [0, 1]
+        .map(|axis| (image.size[axis] + spacing).saturating_sub(margin) / (frame[axis] + spacing));
+    let layout = SheetLayout::new(frame, columns, rows).with_spacing(spacing).with_border(margin);
+    Ok(SheetFrames::Grid { texture: Some(image.texture), size: image.size, layout })
+}
+
+fn collection(
+    tiles: &[(u32, Element<'_>)],
+    ids: &mut u64,
+    builder: &mut Builder,
+) -> Result<SheetFrames, Problem> {
+    let Some(&(last, tile)) = tiles.iter().max_by_key(|(id, _)| id) else {
+        return Ok(SheetFrames::List(Vec::new()));
+    };
+    *ids += u64::from(last) + 1;
+    if *ids > COLLECTION_IDS {
+        let limit = thousands(COLLECTION_IDS);
+        let message = format!("the map's collections of images are past the limit of {limit} ids");
+        return Err(tile.problem_at("id", message));
+    }
+    let mut regions = vec![None; last as usize + 1];
+    for &(id, tile) in tiles {
+        if let Some(image) = image::read(tile, builder)? {
+            regions[id as usize] = Some(part(tile, image)?);
+        }
+    }
+    Ok(SheetFrames::List(regions))
+}
+
+fn part(tile: Element<'_>, image: ImageRef) -> Result<Region, Problem> {
+    let (x, y) = (tile.or("x", 0)?, tile.or("y", 0)?);
+    let [full_width, full_height] = image.size;
+    let (width, height) = (tile.or("width", full_width)?, tile.or("height", full_height)?);
+    image.part(TexelRect { x, y, width, height }).ok_or_else(|| {
+        tile.problem(format!(
+            "the tile's {width}×{height} texels at {x},{y} lie outside its image, which is \
+             {full_width}×{full_height}"
+        ))
+    })
+}

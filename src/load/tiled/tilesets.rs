@@ -1,0 +1,180 @@
+//! A map's tilesets, and finding a tile in them.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use glam::DVec2;
+
+use super::tileset::{Style, Tileset};
+use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
+use crate::error::{Problem, Result};
+use crate::load::builder::Builder;
+use crate::load::element::{Element, Tree};
+use crate::load::files::identity;
+use crate::load::map::Import;
+use crate::scene::look::{Art, SheetAnimation};
+use crate::scene::sheet::SheetFrames;
+use crate::text::counted;
+
+/// What a tile id stands for.
+pub(super) struct Tile {
+    pub(super) art: Art,
+    pub(super) style: Style,
+    /// Its own size, to which an animation's frames are stretched.
+    pub(super) size: DVec2,
+    /// The size of the frame that shows first, and whether a later one has another.
+    pub(super) shown_size: DVec2,
+    pub(super) has_uneven_frames: bool,
+}
+
+/// Why a tile cannot be drawn.
+pub(super) enum Fault {
+    /// The id is wrong.
+    Id(String),
+    /// Its tileset is.
+    Tileset(Problem),
+}
+
+impl Fault {
+    /// `place` makes a problem where the id is written.
+    pub(super) fn at(self, place: impl FnOnce(String) -> Problem) -> Problem {
+        match self {
+            Self::Id(message) => place(message),
+            Self::Tileset(problem) => problem,
+        }
+    }
+}
+
+struct Slot {
+    /// A mistake waits for the first cell that needs the tileset, so that it can name that cell.
+    tileset: Result<Tileset, Problem>,
+    is_needed: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Tilesets {
+    slots: Vec<Slot>,
+    /// The map's own: each first global id with its slot, ascending.
+    ranges: Vec<(u32, usize)>,
+    by_file: HashMap<PathBuf, usize>,
+    /// By slot and tile id.
+    animated: HashMap<(usize, u32), u32>,
+    collection_ids: u64,
+}
+
+impl Tilesets {
+    pub(super) fn read(map: Element<'_>, import: &mut Import<'_>) -> Result<Self, Problem> {
+        let mut tilesets = Self::default();
+        for element in map.each("tileset", "tilesets")? {
+            let range = tilesets.add(element, import)?;
+            tilesets.ranges.push(range);
+        }
+        tilesets.ranges.sort_unstable();
+        Ok(tilesets)
+    }
+
+    /// Reads a tileset that a map or a template embeds or names. Gives its first id and its slot.
+    pub(super) fn add(
+        &mut self,
+        element: Element<'_>,
+        import: &mut Import<'_>,
+    ) -> Result<(u32, usize), Problem> {
+        let (first, slot) = (element.or("firstgid", 1)?, self.slots.len());
+        let mut read =
+            |from: Element<'_>| Tileset::read(from, slot + 1, &mut self.collection_ids, import);
+        let tileset = match element.path("source")? {
+            None => read(element),
+            Some(path) => {
+                let known = *self.by_file.entry(identity(&path)).or_insert(slot);
+                if known != slot {
+                    return Ok((first, known));
+                }
+                Tree::named(&path, |why| element.problem_at("source", why))
+                    .and_then(|file| read(checked(file.root())?))
+            }
+        };
+        self.slots.push(Slot { tileset, is_needed: false });
+        Ok((first, slot))
+    }
+
+    /// The slot of a global id of the map, and the tile's id there.
+    pub(super) fn find(&self, gid: u32) -> Result<(usize, u32), Fault> {
+        match self.ranges[..self.ranges.partition_point(|&(first, _)| first <= gid)].last() {
+            Some(&(first, slot)) => Ok((slot, gid - first)),
+            None => Err(Fault::Id(format!("the global tile id {gid} is in no tileset"))),
+        }
+    }
+
+    /// Only the animations of tiles that are drawn become the scene's, and set its length.
+    pub(super) fn tile(
+        &mut self,
+        slot: usize,
+        id: u32,
+        is_drawn: bool,
+        builder: &mut Builder,
+    ) -> Result<Tile, Fault> {
+        self.slots[slot].is_needed = true;
+        let tileset = self.slots[slot].tileset.as_ref().map_err(|p| Fault::Tileset(p.clone()))?;
+        let sheet = &builder.scene.sheets[tileset.sheet as usize];
+        let size_of = |id: u32| match sheet.get(id.into()) {
+            Some(region) => Ok(DVec2::from(region.rect.size().map(f64::from))),
+            None => Err(format!("tile id {id} is out of range: tileset {:?} {}", sheet.name, {
+                match sheet.frames {
+                    SheetFrames::List(_) => "has no image with that id".into(),
+                    _ => format!("has {}", counted(sheet.frame_count(), "tile")),
+                }
+            })),
+        };
+        let (style, size) = (tileset.style, size_of(id).map_err(Fault::Id)?);
+        let art = Art::Still { sheet: tileset.sheet, frame: id.into() };
+        let mut tile = Tile { art, style, size, shown_size: size, has_uneven_frames: false };
+        let Some(frames) = tileset.animations.get(&id).filter(|_| is_drawn) else {
+            return Ok(tile);
+        };
+
+        let sizes = (frames.iter().map(|&(frame, _)| size_of(frame)))
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|why| Fault::Id(format!("in the animation of tile {id}, {why}")))?;
+        tile.shown_size = sizes[0];
+        tile.has_uneven_frames = sizes.iter().any(|&size| size != sizes[0]);
+        let animation = *self.animated.entry((slot, id)).or_insert_with(|| {
+            let animation = animation(frames, TimeUnit::millisecond(builder.scene.tick_rate));
+            builder.add_animation(SheetAnimation { sheet: tileset.sheet, animation })
+        });
+        Ok(Tile { art: Art::Animated { animation, phase: 0 }, ..tile })
+    }
+
+    /// Reports the mistakes in the tilesets that nothing needed.
+    pub(super) fn report_unused(&self, import: &mut Import<'_>) {
+        for slot in self.slots.iter().filter(|slot| !slot.is_needed) {
+            import.keep(slot.tileset.as_ref().map_err(Problem::clone));
+        }
+    }
+}
+
+/// The root of a tileset's own file.
+fn checked(root: Element<'_>) -> Result<Element<'_>, Problem> {
+    let is_tileset = match root {
+        Element::Xml(node) => node.name() == "tileset",
+        Element::Json(_) => !root.has("layers") && (root.has("tilewidth") || root.has("source")),
+    };
+    if !is_tileset {
+        Err(root.problem("this file is named as a tileset, but is not one"))
+    } else if root.has("source") {
+        let message = "a tileset's file cannot include another: that may form a cycle";
+        Err(root.problem_at("source", message))
+    } else {
+        Ok(root)
+    }
+}
+
+/// A frame with no duration holds for good.
+fn animation(frames: &[(u32, u32)], unit: TimeUnit) -> Animation {
+    let (frames, mode) = match frames.iter().position(|&(_, duration)| duration == 0) {
+        Some(halt) => (&frames[..=halt], PlayMode::Once),
+        None => (frames, PlayMode::Loop),
+    };
+    let (ids, durations): (Vec<u64>, Vec<u32>) =
+        frames.iter().map(|&(id, duration)| (u64::from(id), duration.max(1))).unzip();
+    Animation::uneven(Frames::List(ids), &durations, unit, mode)
+}
