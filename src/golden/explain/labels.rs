@@ -107,7 +107,7 @@ impl Labels {
 
     /// Whether the timeline fails.
     pub(in crate::golden) fn differ(&self) -> bool {
-        self.ends.is_some() || !self.mismatches.is_empty()
+        self.ends.is_some() || !self.view.is_empty() || !self.mismatches.is_empty()
     }
 
     /// Whether the stored timeline says anything that is no longer so, even if it passes.
@@ -117,11 +117,11 @@ impl Labels {
 
     /// Adds what the timeline knows to an outcome that has all its captures.
     pub(in crate::golden) fn conclude(&self, outcome: &mut Outcome) {
-        let mut causes = Vec::new();
+        let mut causes = self.view_causes();
         if let Some(first) = self.mismatches.first() {
             (outcome.first_difference, outcome.layers) =
                 (Some(first.ticks.clone()), first.layers.clone());
-            causes.extend(self.view_causes().into_iter().chain(self.art_causes(None)));
+            causes.extend(self.art_causes(None));
             let named = || outcome.captures.iter().flat_map(|capture| &capture.causes);
             let is_named = |layer: &String| {
                 let (whole, part) = (format!("layer {layer}"), format!("{layer}/"));

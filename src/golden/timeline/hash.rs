@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 use super::{Label, Span, Timeline};
-use crate::engine::KeyMath;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
 use crate::scene::frame::Frame;
@@ -103,7 +102,6 @@ fn settings(scene: &Scene) -> Vec<(String, String)> {
         ),
         ("tile", format!("{}x{}", view.tile.x, view.tile.y)),
         ("draw_order", if view.draw_order == DrawOrder::Depth { "depth" } else { "groups" }.into()),
-        ("key_math", if scene.key_math == KeyMath::Fixed { "fixed" } else { "float" }.into()),
     ];
     settings.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }

@@ -1,8 +1,8 @@
 //! The timeline: a hash of every tick's visible quads, which catches a change between captures
 //! without rendering. `docs/stored-formats.md` defines its text and its hashes, byte for byte.
 //!
-//! Only each span's own hash decides whether two timelines match. The rest are *labels*, which say
-//! what is behind a mismatch.
+//! Two timelines match if their length, their view and each span's own hash do. The rest are
+//! *labels*, which say what is behind a mismatch.
 
 mod hash;
 mod text;
