@@ -1,6 +1,6 @@
 //! Finished pictures.
 
-mod png;
+pub(crate) mod png;
 
 use std::fmt;
 use std::io::Write;
