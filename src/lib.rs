@@ -22,6 +22,7 @@
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
+pub mod budget;
 mod color;
 mod dump;
 pub mod engine;

@@ -1,6 +1,7 @@
 //! From a frame to its picture. Every backend draws the same [`DrawList`], and gives the same bytes.
 
 mod adapter;
+mod coverage;
 mod cpu;
 pub(crate) mod draw_list;
 #[cfg(feature = "wgpu")]
@@ -13,6 +14,7 @@ mod tests;
 use std::fmt;
 
 pub use adapter::Adapter;
+pub(crate) use coverage::covered_pixels;
 
 use crate::error::{Error, Result};
 use crate::picture::Image;

@@ -1,5 +1,7 @@
 //! Which texel a pixel shows, as two linear functions that are cheap to step and still exact.
 
+use std::ops::Range;
+
 use glam::I64Vec2;
 
 use super::draw_list::{Paint, PixelBox};
@@ -52,6 +54,21 @@ impl Ramp {
         let moved = self.dx.wrapping_mul(x as i64).wrapping_add(self.dy.wrapping_mul(y as i64));
         let index = self.start.wrapping_add(moved).div_euclid(self.divisor);
         u32::try_from(index).ok().filter(|&index| index < self.count)
+    }
+
+    /// The pixels of a row of the box at which the index is within the frame.
+    pub(super) fn span(&self, y: usize, width: usize) -> Range<usize> {
+        let first = i128::from(self.start) + i128::from(self.dy) * y as i128;
+        let (last, dx) =
+            (i128::from(self.count) * i128::from(self.divisor) - 1, i128::from(self.dx));
+        // Read backwards, a falling dividend rises through the same range.
+        let (first, step) = if dx < 0 { (last - first, -dx) } else { (first, dx) };
+        let reaching = |value: i128| match step {
+            _ if first >= value => 0,
+            0 => width,
+            _ => ((value - first + step - 1) / step).min(width as i128) as usize,
+        };
+        reaching(0)..reaching(last + 1)
     }
 
     /// The same function without a division, if 64 bits hold it exactly over the whole box. They do

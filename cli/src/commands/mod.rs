@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod adapters;
+mod bench;
 mod check;
 mod diff;
 mod goldens;
@@ -21,6 +22,7 @@ pub(crate) enum Command {
     Verify(goldens::Verify),
     Accept(goldens::Accept),
     Diff(diff::Diff),
+    Bench(bench::Bench),
     Adapters(adapters::Adapters),
 }
 
@@ -34,6 +36,7 @@ impl Command {
             Self::Verify(command) => command.run(),
             Self::Accept(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Bench(command) => command.run(),
             Self::Adapters(command) => command.run(),
         }
     }
@@ -43,6 +46,7 @@ impl Command {
             Self::Verify(command) => command.suite.backend.may_load_drivers(),
             Self::Accept(command) => command.suite.backend.may_load_drivers(),
             Self::Render(command) => command.backend.may_load_drivers(),
+            Self::Bench(command) => command.backend.may_load_drivers(),
             Self::Adapters(_) => true,
             _ => false,
         }

@@ -1,0 +1,87 @@
+//! Reading a budgets file.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::{Budget, Metric};
+use crate::error::Result;
+use crate::load::json::Document;
+use crate::load::json::decode::List;
+use crate::load::json::record::{check_version, record};
+use crate::load::json::scalars::{real, whole, words};
+use crate::load::{LoadOptions, files};
+
+whole!(
+    #[expect(dead_code, reason = "its range is all that matters")]
+    Version(u32),
+    1,
+    1
+);
+real!(Max, 0.0, 1e15, "from 0 to 10^15");
+words!(Metric {
+    "quads" => Metric::Quads,
+    "visible_quads" => Metric::VisibleQuads,
+    "draw_calls" => Metric::DrawCalls,
+    "overdraw" => Metric::Overdraw,
+    "allocations" => Metric::Allocations,
+    "declare_ms" => Metric::DeclareMs,
+    "render_ms" => Metric::RenderMs,
+});
+
+record! {
+    /// Limits on what scenes may cost.
+    struct File {
+        /// The version of this format.
+        version: Version,
+        /// The limits, in the order in which they are measured.
+        budgets(required): List<'a, Entry<'a>>,
+    }
+
+    /// A limit on one metric of one scene.
+    struct Entry {
+        /// What the command line and the results call it.
+        name(required): &'a str,
+        /// The scene's path, from this file's folder.
+        scene(required): &'a str,
+        /// The level, if the scene is a project with several.
+        level: &'a str,
+        /// What is measured.
+        metric(required): Metric,
+        /// The greatest value that passes.
+        max(required): Max,
+    }
+}
+
+pub(super) fn read(document: &Document) -> Result<Vec<Budget>> {
+    check_version(document.root())?;
+    let (mut budgets, mut names) = (Vec::new(), HashSet::new());
+    if let Some(file) = document.root().decode::<File<'_>>()
+        && let Some(entries) = file.budgets.as_ref()
+    {
+        if entries.len() == 0 {
+            file.budgets.report("there are no budgets, so nothing would be checked");
+        }
+        for entry in entries.iter().filter_map(|(_, entry)| entry) {
+            match entry.name.get() {
+                Some("") => entry.name.report("a name cannot be empty"),
+                Some(name) if !names.insert(name) => {
+                    entry.name.report(format!("another budget is named {name:?}"));
+                }
+                _ => budgets.extend(resolve(&entry, &document.source.path)),
+            }
+        }
+    }
+    document.verdict().map(|()| budgets)
+}
+
+fn resolve(entry: &Entry<'_>, file: &Path) -> Option<Budget> {
+    let (node, scene) = entry.scene.placed()?;
+    Some(Budget {
+        name: entry.name.get()?.into(),
+        scene: files::beside(file, scene),
+        options: entry.level.get().into_iter().fold(LoadOptions::default(), LoadOptions::level),
+        place: node.problem(""),
+        metric: entry.metric.get()?,
+        max: entry.max.get()?.0,
+    })
+}
