@@ -136,19 +136,54 @@ impl<S: Grouped> QuadList<S> {
         self.sort_by(run, |instance, _| instance.key.to_bits());
     }
 
-    /// Fills [`Self::grouped`] from the order.
-    pub(crate) fn group(&mut self) {
+    fn list_groups(&mut self) {
         self.groups.clear();
         self.groups.extend(self.styles.iter().map(S::group));
+        // Neighbours are mostly of one group, which leaves little to sort.
+        self.groups.dedup();
         self.groups.sort_unstable();
         self.groups.dedup();
+    }
+
+    /// Seals every instance, group after group, by searching instead of sorting. That is quick for
+    /// few styles, and right if instances come in their styles' order wherever the group changes.
+    pub(crate) fn seal_by_group(&mut self) {
+        self.list_groups();
+        let first_of =
+            |style| self.instances.partition_point(|one| (one.style as usize) < style) as u32;
+        for &group in &self.groups {
+            let mut style = 0;
+            for alike in self.styles.chunk_by(|a, b| a.group() == b.group()) {
+                if alike[0].group() == group {
+                    self.order.extend(first_of(style)..first_of(style + alike.len()));
+                }
+                style += alike.len();
+            }
+        }
+    }
+
+    /// Sorts the whole order by group, stably.
+    pub(crate) fn sort_by_group(&mut self) {
+        self.list_groups();
         let rank = |style: &S| self.groups.partition_point(|&group| group < style.group()) as u32;
         self.ranks.clear();
         self.ranks.extend(self.styles.iter().map(rank));
-        self.grouped.clone_from(&self.order);
         let (instances, ranks) = (&self.instances[..], &self.ranks[..]);
-        self.sorter
-            .sort(&mut self.grouped, |index| ranks[instances[index as usize].style as usize]);
+        self.sorter.sort(&mut self.order, |index| ranks[instances[index as usize].style as usize]);
+    }
+
+    /// Fills [`Self::grouped`] from the order, which stays as it is.
+    pub(crate) fn group(&mut self) {
+        self.grouped.clone_from(&self.order);
+        self.sort_by_group();
+        std::mem::swap(&mut self.order, &mut self.grouped);
+    }
+
+    /// The run of the order from `start` whose styles are of one `class`. No class may come twice.
+    pub(crate) fn run_from<C: Eq>(&self, start: usize, class: impl Fn(&S) -> C) -> Range<usize> {
+        let class_of = |index: u32| class(self.get(index).1);
+        let first = class_of(self.order[start]);
+        start..start + self.order[start..].partition_point(|&index| class_of(index) == first)
     }
 
     pub(crate) fn order(&self) -> &[u32] {

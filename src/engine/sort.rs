@@ -7,7 +7,7 @@ const DIGIT_BITS: u32 = 14;
 
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
-    /// A key in the high half and its item in the low one.
+    /// A key in the high half and its item in the low one. Both only grow.
     pairs: Vec<u64>,
     spare: Vec<u64>,
     counts: Vec<u32>,
@@ -19,53 +19,78 @@ impl Sorter {
         for buffer in [&mut self.pairs, &mut self.spare] {
             buffer.reserve(items.saturating_sub(buffer.len()));
         }
-        self.counts.reserve((1 << DIGIT_BITS) - self.counts.len());
+        self.counts.resize(1 << DIGIT_BITS, 0);
     }
 
     /// Sorts `items` by `key`, keeping the order of equals.
     #[inline]
     pub(super) fn sort(&mut self, items: &mut [u32], key: impl Fn(u32) -> u32) {
+        // With few items, clearing many counts would cost more than another pass.
+        let widest = (items.len().max(4).ilog2() + 2).min(DIGIT_BITS);
+        let counts = &mut self.counts[..1 << widest];
+        counts.fill(0);
+        let pairs = at_least(&mut self.pairs, items.len());
+
+        // Low digits are counted on the way, in case the keys differ in no others.
         let (mut least, mut most, mut sorted) = (u32::MAX, 0, true);
-        self.pairs.clear();
-        self.pairs.extend(items.iter().map(|&item| {
+        for (pair, &item) in pairs.iter_mut().zip(&*items) {
             let key = key(item);
             sorted &= key >= most;
             (least, most) = (least.min(key), most.max(key));
-            u64::from(key) << 32 | u64::from(item)
-        }));
-        if !sorted {
-            self.sort_pairs(items, least, (most - least).ilog2() + 1);
+            counts[key as usize & (counts.len() - 1)] += 1;
+            *pair = u64::from(key) << 32 | u64::from(item);
+        }
+        if sorted {
+            return;
+        }
+        let bits = (most - least).ilog2() + 1;
+        if bits <= widest {
+            let mask = counts.len() - 1;
+            let (wrapped, first) = counts.split_at_mut(least as usize & mask);
+            accumulate(wrapped, accumulate(first, 0));
+            for &pair in &*pairs {
+                items[take(&mut counts[(pair >> 32) as usize & mask])] = pair as u32;
+            }
+        } else {
+            self.sort_in_passes(items, least, bits, bits.div_ceil(widest));
         }
     }
 
     /// Radix sort on the `bits` low bits of each key's distance from `least`.
-    fn sort_pairs(&mut self, items: &mut [u32], least: u32, bits: u32) {
-        // With few items, clearing many counts would cost more than another pass.
-        let passes = bits.div_ceil((items.len().ilog2() + 2).clamp(4, DIGIT_BITS));
+    fn sort_in_passes(&mut self, items: &mut [u32], least: u32, bits: u32, passes: u32) {
         let width = bits.div_ceil(passes);
+        let counts = &mut self.counts[..1 << width];
+        let mut pairs = &mut self.pairs[..items.len()];
+        let mut spare = at_least(&mut self.spare, items.len());
         for pass in 0..passes {
             let digit = |pair: u64| {
                 ((((pair >> 32) as u32 - least) >> (pass * width)) & ((1 << width) - 1)) as usize
             };
-            self.counts.clear();
-            self.counts.resize(1 << width, 0);
-            let counts = &mut self.counts[..];
-            self.pairs.iter().for_each(|&pair| counts[digit(pair)] += 1);
-            counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-            let mut place = |pair: u64| {
-                let next = &mut counts[digit(pair)];
-                *next += 1;
-                *next as usize - 1
-            };
-            if pass + 1 == passes {
-                self.pairs.iter().for_each(|&pair| items[place(pair)] = pair as u32);
-            } else {
-                self.spare.resize(items.len(), 0);
-                self.pairs.iter().for_each(|&pair| self.spare[place(pair)] = pair);
-                std::mem::swap(&mut self.pairs, &mut self.spare);
-            }
+            counts.fill(0);
+            pairs.iter().for_each(|&pair| counts[digit(pair)] += 1);
+            accumulate(counts, 0);
+            pairs.iter().for_each(|&pair| spare[take(&mut counts[digit(pair)])] = pair);
+            std::mem::swap(&mut pairs, &mut spare);
         }
+        items.iter_mut().zip(pairs).for_each(|(item, pair)| *item = *pair as u32);
     }
+}
+
+fn at_least(buffer: &mut Vec<u64>, length: usize) -> &mut [u64] {
+    buffer.resize(buffer.len().max(length), 0);
+    &mut buffer[..length]
+}
+
+/// Turns each digit's count into the place of its first item, and gives the place after the last.
+fn accumulate(counts: &mut [u32], start: u32) -> u32 {
+    counts.iter_mut().fold(start, |start, count| start + std::mem::replace(count, start))
+}
+
+/// The place of a digit's next item.
+#[inline]
+fn take(next: &mut u32) -> usize {
+    *next += 1;
+    *next as usize - 1
 }
 
 #[cfg(test)]
@@ -85,6 +110,7 @@ mod tests {
             random.shuffle(&mut expected);
             let mut actual = expected.clone();
             expected.sort_by_key(|&item| keys[item as usize]);
+            sorter.reserve(keys.len());
             sorter.sort(&mut actual, |item| keys[item as usize]);
             assert_eq!(actual, expected);
         }

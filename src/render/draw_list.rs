@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2};
+use rayon::prelude::*;
 
 use crate::color::{Color, Premultiplied};
 use crate::engine::Blend;
 use crate::engine::layout::TexelRect;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
-use crate::scene::frame::Frame;
+use crate::scene::frame::{Frame, MOST_AREA};
 use crate::scene::geometry::Corners;
 use crate::scene::look::Flip;
 use crate::scene::quad::Style;
@@ -56,6 +57,12 @@ impl PixelBox {
         self.min[1].into()..self.max[1].into()
     }
 
+    /// The centre of its top left pixel, in subpixels.
+    #[inline]
+    pub(super) fn first_centre(self) -> I64Vec2 {
+        I64Vec2::new(self.min[0].into(), self.min[1].into()) * PIXEL + PIXEL / 2
+    }
+
     /// Its part within these rows, if it has any.
     #[inline]
     pub(super) fn within(self, rows: &Range<usize>) -> Option<Self> {
@@ -76,7 +83,7 @@ pub(super) struct DrawQuad {
 
 impl DrawQuad {
     /// `None` if it can cover no pixel.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
         let [min, max] = corners.clipped(extent)?.map(|edge| (edge + (PIXEL / 2 - 1)) >> 8_i64);
         let Corners { origin, a, b } = corners;
@@ -94,13 +101,55 @@ impl DrawQuad {
     }
 }
 
+/// Consecutive quads, which one thread projects.
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    pub(super) quads: Vec<DrawQuad>,
+    /// The rows of each [`BLOCK`] of them.
+    pub(super) blocks: Vec<Rows>,
+}
+
+/// The quads whose rows are compared at once.
+pub(super) const BLOCK: usize = 32;
+
+/// Each quad's first row, and the row after its last. Both are 0 where there is no quad.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rows {
+    pub(super) tops: [u16; BLOCK],
+    pub(super) bottoms: [u16; BLOCK],
+}
+
+impl Batch {
+    /// The declared quads that make one.
+    const SIZE: usize = 4_096;
+
+    /// Becomes the quads that `fill` pushes.
+    #[inline]
+    pub(super) fn refill<T>(&mut self, fill: impl FnOnce(&mut Vec<DrawQuad>) -> T) -> T {
+        // Batches lie side by side, so growing one in place would slow the thread next door.
+        let Self { mut quads, mut blocks } = std::mem::take(self);
+        quads.clear();
+        let outcome = fill(&mut quads);
+        blocks.clear();
+        blocks.resize(quads.len().div_ceil(BLOCK), Rows::default());
+        for (rows, block) in blocks.iter_mut().zip(quads.chunks(BLOCK)) {
+            for (index, quad) in block.iter().enumerate() {
+                (rows.tops[index], rows.bottoms[index]) = (quad.pixels.min[1], quad.pixels.max[1]);
+            }
+        }
+        *self = Self { quads, blocks };
+        outcome
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct DrawList {
     pub(super) size: [u32; 2],
     pub(super) background: Premultiplied,
     pub(super) textures: Vec<Arc<Texture>>,
     pub(super) paints: Vec<Paint>,
-    pub(super) quads: Vec<DrawQuad>,
+    /// Back to front.
+    pub(super) batches: Vec<Batch>,
 }
 
 impl Default for DrawList {
@@ -111,7 +160,7 @@ impl Default for DrawList {
             background,
             textures: Vec::new(),
             paints: Vec::new(),
-            quads: Vec::new(),
+            batches: Vec::new(),
         }
     }
 }
@@ -125,10 +174,27 @@ impl DrawList {
         self.textures.clone_from(&scene.textures);
         self.paints.clear();
         self.paints.extend(frame.styles().iter().map(Paint::of));
-        self.quads.clear();
-        frame.for_each_visible(|quad, corners| {
-            self.quads.extend(DrawQuad::new(corners, quad.instance.style, frame.lens.extent));
-        })
+        let (count, extent) = (frame.quads().len(), frame.lens.extent);
+        self.batches.resize_with(count.div_ceil(Batch::SIZE), Batch::default);
+        let areas =
+            self.batches.par_iter_mut().with_max_len(1).enumerate().map(|(index, batch)| {
+                let part = index * Batch::SIZE..count.min((index + 1) * Batch::SIZE);
+                let area = batch.refill(|quads| {
+                    frame.for_each_visible_in(part, |quad, corners| {
+                        if let Some(quad) = DrawQuad::new(corners, quad.instance.style, extent) {
+                            quads.push(quad);
+                        }
+                    })
+                });
+                area.unwrap_or(u64::MAX)
+            });
+        // Going through the quads again, in order, gives the same error on any number of threads.
+        if areas.reduce(|| 0, u64::saturating_add) > MOST_AREA { frame.check() } else { Ok(()) }
+    }
+
+    /// Back to front.
+    pub(super) fn quads(&self) -> impl DoubleEndedIterator<Item = &DrawQuad> {
+        self.batches.iter().flat_map(|batch| &batch.quads)
     }
 }
 

@@ -23,10 +23,10 @@ pub(super) struct Ramp {
 
 impl Ramp {
     /// The ramps of the texel's column and row, with ties and flips folded in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pair(corners: Corners, paint: &Paint, area: PixelBox) -> [Self; 2] {
         let Corners { origin, a, b } = corners;
-        let p = I64Vec2::new(area.min[0].into(), area.min[1].into()) * PIXEL + PIXEL / 2 - origin;
+        let p = area.first_centre() - origin;
         let ramp = |gradient: I64Vec2, divisor: i64, count: u32, flipped: bool| {
             let gradient = gradient * i64::from(count);
             // A centre on a boundary lies a hair to the right, or else a hair below.
@@ -77,7 +77,7 @@ impl Ramp {
     /// Each coefficient is rounded up to a multiple of 2^−shift, so the sum overshoots by less than
     /// (width + height)·2^−shift. The true value lies at least 1/divisor below the next whole
     /// number, so while the overshoot is no more than that, the floor is the same.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fixed(&self, area: PixelBox) -> Option<FixedRamp> {
         let (width, height) = (area.columns().len() as u64, area.rows().len() as u64);
         let reach = (self.start.unsigned_abs())
@@ -110,4 +110,13 @@ pub(super) struct FixedRamp {
     pub(super) dx: u64,
     pub(super) dy: u64,
     pub(super) shift: u32,
+}
+
+impl FixedRamp {
+    /// The index at a pixel of the box.
+    #[inline]
+    pub(super) fn at(&self, x: usize, y: usize) -> u32 {
+        let moved = self.dx.wrapping_mul(x as u64).wrapping_add(self.dy.wrapping_mul(y as u64));
+        (self.start.wrapping_add(moved) >> self.shift) as u32
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::I64Vec2;
 
-use super::draw_list::{DrawList, DrawQuad, Paint};
+use super::draw_list::{Batch, DrawList, DrawQuad, Paint};
 use super::{Adapter, Device, cpu, reference};
 use crate::color::Color;
 use crate::engine::Blend;
@@ -50,7 +50,11 @@ impl Case {
     fn add(&mut self, corners: Corners, paint: Paint) {
         assert_eq!(corners.passed_limit(), None);
         let extent = I64Vec2::from(self.list.size.map(i64::from)) * 256;
-        self.list.quads.extend(DrawQuad::new(corners, self.list.paints.len() as u32, extent));
+        // Batches of an odd size, so that their last blocks are part empty.
+        self.list.batches.resize_with(self.corners.len() / 75 + 1, Batch::default);
+        let (batch, index) = (self.list.batches.last_mut().unwrap(), self.corners.len() as u32);
+        let earlier = std::mem::take(&mut batch.quads).into_iter();
+        batch.refill(|quads| quads.extend(earlier.chain(DrawQuad::new(corners, index, extent))));
         self.list.paints.push(paint);
         self.corners.push(corners);
     }

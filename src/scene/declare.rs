@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch};
 use glam::I64Vec2;
 
 use super::Scene;
@@ -9,7 +11,7 @@ use super::geometry::{Outline, Shape, Turn};
 use super::layer::{Backdrop, Content, Copies, Layer, Sort};
 use super::look::{Look, Placement};
 use super::quad::{Source, Style};
-use super::sprite::{Height, Sprite};
+use super::sprite::{Height, Scatter, Sprite};
 use super::tiles::{TileKind, Tiles};
 use super::view::{DrawOrder, Lens, PIXEL, Projection};
 use crate::engine::fixed::world;
@@ -53,24 +55,44 @@ pub(super) fn declare(
     }
     list.begin(styles, instances);
 
-    let mut layers = layers().peekable();
-    while let Some(layer) = layers.next() {
-        if layer.layer.enabled {
-            layer.declare(list)?;
-        }
-        if layers.peek().is_none_or(|next| next.layer.depth != layer.layer.depth) {
-            let run = list.seal();
-            match layer.layer.sort {
-                Sort::Key => list.sort_by_key(run),
-                Sort::Cell => sort_by_cell(list, run, scene.view.projection),
-                Sort::Declared => {}
-            }
-        }
-    }
-    if scene.view.draw_order == DrawOrder::Groups {
-        list.group();
-    }
+    layers().filter(|layer| layer.layer.enabled).try_for_each(|layer| layer.declare(list))?;
+    sort(scene, list);
     Ok(())
+}
+
+/// Puts quads that were declared depth after depth into draw order.
+fn sort(scene: &Scene, list: &mut QuadList<Style>) {
+    // Grouping before sorting gives the same order as after, and reads the quads in sequence.
+    let by_group = scene.view.draw_order == DrawOrder::Groups;
+    if by_group && has_long_runs_of_groups(list) {
+        list.seal_by_group();
+    } else {
+        list.seal();
+        if by_group {
+            list.sort_by_group();
+        }
+    }
+    let mut rest = 0..list.order().len();
+    let layer = |style: &Style| &scene.layers[style.layer as usize];
+    while !rest.is_empty() {
+        let run = list
+            .run_from(rest.start, |style| (by_group.then_some(style.group), layer(style).depth));
+        rest.start = run.end;
+        match layer(list.get(list.order()[run.start]).1).sort {
+            Sort::Key => list.sort_by_key(run),
+            Sort::Cell => sort_by_cell(list, run, scene.view.projection),
+            Sort::Declared => {}
+        }
+    }
+}
+
+/// Whether there are few styles, and no tile layer mixes groups.
+fn has_long_runs_of_groups(list: &QuadList<Style>) -> bool {
+    let mixes = |a: &Style, b: &Style| {
+        matches!(a.source, Source::Tile) && a.layer == b.layer && a.group != b.group
+    };
+    list.styles.len() <= list.instances.len().isqrt()
+        && !list.styles.iter().zip(list.styles.iter().skip(1)).any(|(a, b)| mixes(a, b))
 }
 
 /// Two stable sorts, the lesser criterion first.
@@ -86,6 +108,34 @@ fn sort_by_cell(list: &mut QuadList<Style>, run: Range<usize>, projection: Proje
             | ((quad.height + (1 << 11)) as u32) << 1
             | u32::from(!is_tile)
     });
+}
+
+/// Declares a sprite's scattered copies, a block at a time and in three short loops. The compiler
+/// turns the first and the last into SIMD, which halves the time.
+#[inline(always)]
+fn declare_copies(
+    scatter: Scatter,
+    foot: I64Vec2,
+    height_at: impl Fn(I64Vec2) -> i32,
+    standing: impl Fn(I64Vec2, i32, u32) -> Instance,
+    instances: &mut Vec<Instance>,
+) {
+    const BLOCK: usize = 64;
+    let (mut xs, mut ys, mut heights) = ([0; BLOCK], [0; BLOCK], [0; BLOCK]);
+    let mut copies = [Instance::zeroed(); BLOCK];
+    for first in (0..scatter.count).step_by(BLOCK) {
+        let count = BLOCK.min((scatter.count - first) as usize);
+        for k in 0..count {
+            [xs[k], ys[k]] = (foot + scatter.shift(first + k as u32)).into();
+        }
+        for k in 0..count {
+            heights[k] = height_at(I64Vec2::new(xs[k], ys[k]));
+        }
+        for k in 0..count {
+            copies[k] = standing(I64Vec2::new(xs[k], ys[k]), heights[k], first + k as u32);
+        }
+        instances.extend_from_slice(&copies[..count]);
+    }
 }
 
 /// What a layer adds to a frame, at most.
@@ -171,18 +221,17 @@ impl LayerTick<'_> {
                 _ => (0, None),
             },
         };
-        let standing = |foot: I64Vec2, item: u32| {
-            let height = ground.map_or(steps, |ground| ground.height(foot, self.tick));
+        let height_at = |foot| ground.map_or(steps, |ground| ground.height(foot, self.tick));
+        let standing = |foot: I64Vec2, height: i32, item: u32| {
             let position = WorldPos::saturating(foot + self.shift);
             Instance { position, key: keying.key(position, height), height, style, item }
         };
         let foot = sprite.position_at(self.tick);
         match sprite.scatter {
-            None => list.instances.push(standing(foot, 0)),
-            Some(scatter) => {
-                list.instances
-                    .extend((0..scatter.count).map(|k| standing(foot + scatter.shift(k), k)));
-            }
+            None => list.instances.push(standing(foot, height_at(foot), 0)),
+            Some(scatter) => dispatch!(Level::new(), _simd => {
+                declare_copies(scatter, foot, height_at, standing, &mut list.instances);
+            }),
         }
     }
 

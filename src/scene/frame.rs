@@ -1,16 +1,23 @@
 //! A scene at one tick.
 
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+
 use super::Scene;
 use super::camera::Rig;
 use super::declare::declare;
 use super::geometry::Corners;
 use super::quad::{Quad, Style};
-use super::view::{DrawOrder, Lens, PIXEL};
+use super::view::{Lens, PIXEL};
 use crate::engine::WorldPos;
-use crate::engine::quad_list::QuadList;
+use crate::engine::quad_list::{Instance, QuadList};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::text::thousands;
+
+/// The limit on the visible quads' area, in square subpixels.
+pub(crate) const MOST_AREA: u64 = limits::FRAME_PIXELS * (PIXEL * PIXEL) as u64;
 
 /// The camera and the sorted quads of one tick of a [`Scene`].
 ///
@@ -67,7 +74,7 @@ impl<'s> Frame<'s> {
 
     /// Every declared quad, in draw order.
     pub fn quads(&self) -> impl ExactSizeIterator<Item = Quad<'_>> + DoubleEndedIterator + Clone {
-        self.draw_order().iter().map(|&index| self.quad(index))
+        self.list.order().iter().map(|&index| self.quad(self.list.get(index).0))
     }
 
     /// Checks the limits on what is visible: the length of each quad's edges, and their area
@@ -82,24 +89,45 @@ impl<'s> Frame<'s> {
 
     /// Visits the visible quads in draw order, and checks the limits on them.
     #[inline]
-    pub(crate) fn for_each_visible(&self, mut visit: impl FnMut(Quad<'_>, Corners)) -> Result<()> {
-        let mut subpixels = 0;
-        for quad in self.quads() {
-            let corners = quad.corners();
-            let Some([min, max]) = corners.clipped(self.lens.extent) else { continue };
-            if let Some(limit) = corners.passed_limit() {
-                return Err(self.too_long(quad, limit));
+    pub(crate) fn for_each_visible(&self, visit: impl FnMut(Quad<'_>, Corners)) -> Result<()> {
+        self.for_each_visible_in(0..self.list.order().len(), visit).map(drop)
+    }
+
+    /// The same for a part of the draw order, whose visible area it gives, in square subpixels.
+    /// Parts that pass alone may be past [`MOST_AREA`] together.
+    #[inline]
+    pub(crate) fn for_each_visible_in(
+        &self,
+        part: Range<usize>,
+        mut visit: impl FnMut(Quad<'_>, Corners),
+    ) -> Result<u64> {
+        let (mut area, mut fetched) = (0, [Instance::zeroed(); 128]);
+        for indices in self.list.order()[part].chunks(fetched.len()) {
+            // Sorted quads lie all over memory. A loop that only fetches waits for many at once.
+            for (instance, &index) in fetched.iter_mut().zip(indices) {
+                *instance = self.list.instances[index as usize];
             }
-            subpixels += (max - min).element_product() as u64;
-            if subpixels > limits::FRAME_PIXELS * (PIXEL * PIXEL) as u64 {
-                let limit = thousands(limits::FRAME_PIXELS);
-                let message =
-                    format!("the visible quads cover more than the limit of {limit} pixels");
-                return Err(self.scene.refusal(self.tick, message));
+            for quad in fetched[..indices.len()].iter().map(|instance| self.quad(instance)) {
+                let corners = quad.corners();
+                let Some([min, max]) = corners.clipped(self.lens.extent) else { continue };
+                if let Some(limit) = corners.passed_limit() {
+                    return Err(self.too_long(quad, limit));
+                }
+                area += (max - min).element_product() as u64;
+                if area > MOST_AREA {
+                    return Err(self.too_large());
+                }
+                visit(quad, corners);
             }
-            visit(quad, corners);
         }
-        Ok(())
+        Ok(area)
+    }
+
+    #[cold]
+    fn too_large(&self) -> Error {
+        let limit = thousands(limits::FRAME_PIXELS);
+        let message = format!("the visible quads cover more than the limit of {limit} pixels");
+        self.scene.refusal(self.tick, message)
     }
 
     #[cold]
@@ -109,16 +137,9 @@ impl<'s> Frame<'s> {
             .refusal(self.tick, format!("an edge of {id} is past the limit of {limit} pixels"))
     }
 
-    fn draw_order(&self) -> &[u32] {
-        match self.scene.view.draw_order {
-            DrawOrder::Depth => self.list.order(),
-            DrawOrder::Groups => self.list.grouped(),
-        }
-    }
-
     #[inline]
-    fn quad(&self, index: u32) -> Quad<'_> {
-        let (instance, style) = self.list.get(index);
+    fn quad<'a>(&'a self, instance: &'a Instance) -> Quad<'a> {
+        let style = &self.list.styles[instance.style as usize];
         Quad { scene: self.scene, lens: &self.lens, instance, style }
     }
 }

@@ -72,7 +72,7 @@ impl Outline {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&self, lens: &Lens, position: WorldPos, height: i32) -> Corners {
         let position = position.wide();
         let [origin, right, down] = match *self {

@@ -58,7 +58,7 @@ impl Style {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn corners(&self, instance: &Instance, lens: &Lens) -> Corners {
         if let Source::Image(_) = self.source {
             return self.corners_of_copy(instance, lens);
@@ -159,7 +159,7 @@ impl<'a> Quad<'a> {
         self.corners().clipped(self.lens.extent).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn corners(&self) -> Corners {
         self.style.corners(self.instance, self.lens)
     }

@@ -1,7 +1,7 @@
 //! A band of the picture while it is drawn.
 //!
-//! Quads come front to back. An opaque texel is written at once, and closes its pixel to all that
-//! lies behind. A translucent one is put aside, and those are blended last, back to front.
+//! Quads come front to back. An opaque texel closes its pixel to all that lies behind. Whatever
+//! needs what lies behind it is put aside, and blended last, back to front.
 //!
 //! The band is stored as columns of [`LANES`] × [`ROWS`] pixels. One column's open pixels are then
 //! a single vector, so a hidden quad is dismissed in a few instructions.
@@ -9,9 +9,10 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u16x32, u32x16};
+use fearless_simd::{u16x32, u32x16};
 
-use super::blend::{blended, tinted};
+use super::blend::{blended, masked, tinted};
+use super::blit::Block;
 use crate::engine::Blend;
 use crate::picture::develop;
 use crate::render::draw_list::{DrawList, Paint};
@@ -19,106 +20,148 @@ use crate::render::draw_list::{DrawList, Paint};
 pub(super) const LANES: usize = 16;
 pub(super) const ROWS: usize = 32;
 
+pub(super) type Pixels = [[u32; LANES]; ROWS];
+
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Column {
     /// A bit for each pixel that no opaque texel has covered, by row.
     open: [u16; ROWS],
-    pixels: [[u32; LANES]; ROWS],
+    pixels: Pixels,
 }
 
-/// Translucent texels that wait for what lies behind them.
-struct Fragment {
-    texels: [u32; LANES],
-    column: u16,
-    row: u8,
-    blend: Blend,
+/// What is put aside for a column. Each has a [`Line`] too.
+#[derive(Clone, Copy)]
+enum Waiting {
+    /// Its line holds translucent texels for one row.
+    Texels { column: u16, row: u8, blend: Blend },
+    /// Its line holds the lanes of each row in which the block shows.
+    Block { column: u16, block: Block },
 }
+
+/// One vector, in a cache line of its own.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+struct Line([u32; LANES]);
 
 #[derive(Default)]
 pub(super) struct Band {
-    /// Its first row in the picture.
-    pub(super) top: usize,
+    /// Its rows in the picture.
+    pub(super) rows: Range<usize>,
     columns: Vec<Column>,
-    waiting: Vec<Fragment>,
+    /// The first `count` of these are in use, front to back.
+    waiting: Vec<Waiting>,
+    lines: Vec<Line>,
+    count: usize,
 }
 
 impl Band {
     #[inline(always)]
     pub(super) fn begin(&mut self, list: &DrawList, rows: Range<usize>) {
-        let empty = Column { open: [!0; ROWS], pixels: [[list.background.to_bits(); LANES]; ROWS] };
-        self.top = rows.start;
+        let width = list.size[0] as usize;
+        let mut empty =
+            Column { open: [0; ROWS], pixels: [[list.background.to_bits(); LANES]; ROWS] };
+        empty.open[..rows.len()].fill(!0);
         self.columns.clear();
-        self.columns.resize((list.size[0] as usize).div_ceil(LANES), empty);
-        self.waiting.clear();
+        self.columns.resize(width.div_ceil(LANES), empty);
+        if let Some(last) = self.columns.get_mut(width / LANES) {
+            last.open[..rows.len()].fill((1 << (width % LANES)) - 1);
+        }
+        (self.rows, self.count) = (rows, 0);
     }
 
-    /// Whether so many fragments wait that putting more aside would cost more than it saves.
+    /// Whether so much waits that putting more aside would cost more than it saves.
     #[inline(always)]
     pub(super) fn is_crowded(&self) -> bool {
-        self.waiting.len() > 8 * ROWS * self.columns.len()
+        self.count > 8 * ROWS * self.columns.len()
     }
 
     /// A bit for each row in which one of these lanes of a column is open.
     #[inline(always)]
     pub(super) fn open_rows<S: Simd>(&self, simd: S, column: usize, lanes: u16) -> u32 {
-        let open = u16x32::load_array_ref(simd, &self.columns[column].open);
-        !(open & lanes).simd_eq(0).to_bitmask() as u32
+        rows_of(u16x32::load_array_ref(simd, &self.columns[column].open) & lanes)
     }
 
+    /// Draws a block on the open pixels among `inked`, and closes the `opaque` ones. Unless
+    /// `FRONT_FIRST`, it is blended at once.
     #[inline(always)]
-    pub(super) fn open_lanes(&self, column: usize, row: usize) -> u16 {
-        self.columns[column].open[row % ROWS]
-    }
-
-    /// Draws texels on these lanes, which are open. Unless `FRONT_FIRST`, they are blended at once.
-    #[inline(always)]
-    pub(super) fn put<S: Simd, const FRONT_FIRST: bool>(
+    pub(super) fn put_block<S: Simd, const FRONT_FIRST: bool>(
         &mut self,
         simd: S,
-        [column, row]: [usize; 2],
-        lanes: u16,
-        texels: u32x16<S>,
-        paint: &Paint,
+        list: &DrawList,
+        column: usize,
+        block: Block,
+        [inked, opaque]: [u16x32<S>; 2],
     ) {
-        let (clear, tint) = (u32x16::splat(simd, 0), paint.tint.to_bits());
-        let texels = if tint == !0 { texels } else { tinted(simd, texels, tint) };
-        let mut texels = mask32x16::from_bitmask(simd, lanes.into()).select(texels, clear);
-
         let Column { open, pixels } = &mut self.columns[column];
-        let (open, pixels) = (&mut open[row % ROWS], &mut pixels[row % ROWS]);
-        let below = u32x16::load_array_ref(simd, pixels);
+        let was_open = u16x32::load_array_ref(simd, open);
+        let shown = was_open & inked;
+        if shown.simd_eq(0).all_true() {
+            return;
+        }
         if !FRONT_FIRST {
-            return blended(texels, below, paint.blend).store_array(pixels);
+            return block.blend(simd, list, shown.as_array(), pixels);
         }
-        if paint.blend == Blend::Alpha {
-            let opaque = texels.simd_ge(0xff00_0000);
-            opaque.select(texels, below).store_array(pixels);
-            *open &= !opaque.to_bitmask() as u16;
-            texels = opaque.select(clear, texels);
+        (was_open & !(inked & opaque)).store_array(open);
+        self.make_room();
+        shown.store_array(bytemuck::cast_mut(&mut self.lines[self.count].0));
+        self.waiting[self.count] = Waiting::Block { column: column as u16, block };
+        self.count += 1;
+    }
+
+    /// A pen for these lanes of a column, which may draw each row once.
+    #[inline(always)]
+    pub(super) fn pen<const FRONT_FIRST: bool>(
+        &mut self,
+        column: usize,
+        lanes: u16,
+        paint: &Paint,
+    ) -> Pen<'_, FRONT_FIRST> {
+        self.make_room();
+        Pen {
+            column: &mut self.columns[column],
+            index: column as u16,
+            lanes,
+            tint: paint.tint.to_bits(),
+            blend: paint.blend,
+            waiting: &mut self.waiting[self.count..][..ROWS],
+            lines: &mut self.lines[self.count..][..ROWS],
+            added: 0,
+            count: &mut self.count,
         }
-        if texels.simd_eq(0).any_false() {
-            let (column, row) = (column as u16, row as u8);
-            self.waiting.push(Fragment {
-                texels: texels.to_array(),
-                column,
-                row,
-                blend: paint.blend,
-            });
+    }
+
+    /// Makes room for [`ROWS`] more to wait.
+    #[inline(always)]
+    fn make_room(&mut self) {
+        if self.lines.len() < self.count + ROWS {
+            self.grow();
         }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let unused = Waiting::Texels { column: 0, row: 0, blend: Blend::Alpha };
+        self.lines.resize(self.count + 8 * ROWS, Line::default());
+        self.waiting.resize(self.lines.len(), unused);
     }
 
     /// Blends what waits, and writes the band's rows of the picture.
     #[inline(always)]
     pub(super) fn finish<S: Simd>(&mut self, simd: S, list: &DrawList, out: &mut [u32]) {
-        for fragment in self.waiting.iter().rev() {
-            let pixels = &mut self.columns[usize::from(fragment.column)].pixels
-                [usize::from(fragment.row) % ROWS];
-            let (source, below) = (
-                u32x16::load_array_ref(simd, &fragment.texels),
-                u32x16::load_array_ref(simd, pixels),
-            );
-            blended(source, below, fragment.blend).store_array(pixels);
+        for (waiting, Line(line)) in self.waiting.iter().zip(&self.lines).take(self.count).rev() {
+            match *waiting {
+                Waiting::Texels { column, row, blend } => {
+                    let pixels =
+                        &mut self.columns[usize::from(column)].pixels[usize::from(row) % ROWS];
+                    let below = u32x16::load_array_ref(simd, pixels);
+                    blended(u32x16::load_array_ref(simd, line), below, blend).store_array(pixels);
+                }
+                Waiting::Block { column, block } => {
+                    let pixels = &mut self.columns[usize::from(column)].pixels;
+                    block.blend(simd, list, bytemuck::cast_ref(line), pixels);
+                }
+            }
         }
         for (row, line) in out.chunks_exact_mut(list.size[0] as usize).enumerate().take(ROWS) {
             let (whole, rest) = line.as_chunks_mut::<LANES>();
@@ -130,5 +173,61 @@ impl Band {
             }
             develop(line, list.background);
         }
+    }
+}
+
+/// A bit for each row that has any of its lanes set.
+#[inline(always)]
+pub(super) fn rows_of<S: Simd>(lanes: u16x32<S>) -> u32 {
+    !lanes.simd_eq(0).to_bitmask() as u32
+}
+
+/// Draws one quad's texels in one column. Unless `FRONT_FIRST`, they are blended at once.
+pub(super) struct Pen<'a, const FRONT_FIRST: bool> {
+    column: &'a mut Column,
+    index: u16,
+    lanes: u16,
+    tint: u32,
+    blend: Blend,
+    /// Room for each row, of which `added` are used. They join the band's `count` at the end.
+    waiting: &'a mut [Waiting],
+    lines: &'a mut [Line],
+    added: usize,
+    count: &'a mut usize,
+}
+
+impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
+    /// The lanes of a row that it would draw on.
+    #[inline(always)]
+    pub(super) fn open_lanes(&self, row: usize) -> u16 {
+        self.column.open[row % ROWS] & self.lanes
+    }
+
+    /// Draws texels on the open lanes of a row. Opaque ones are written, and the others wait.
+    #[inline(always)]
+    pub(super) fn put<S: Simd>(&mut self, simd: S, row: usize, texels: u32x16<S>) {
+        let texels = masked(simd, tinted(simd, texels, self.tint), self.open_lanes(row));
+        let (pixels, blend) = (&mut self.column.pixels[row % ROWS], self.blend);
+        let below = u32x16::load_array_ref(simd, pixels);
+        if !FRONT_FIRST {
+            return blended(texels, below, blend).store_array(pixels);
+        }
+        let opaque = texels.simd_gt(if blend == Blend::Alpha { 0xfeff_ffff } else { !0 });
+        opaque.select(texels, below).store_array(pixels);
+        self.column.open[row % ROWS] &= !opaque.to_bitmask() as u16;
+
+        let (translucent, next) =
+            (opaque.select(u32x16::splat(simd, 0), texels), self.added % ROWS);
+        // A sprite's outline cannot be predicted, so this is written first and then maybe counted.
+        translucent.store_array(&mut self.lines[next].0);
+        self.waiting[next] = Waiting::Texels { column: self.index, row: row as u8, blend };
+        self.added += usize::from(translucent.simd_eq(0).any_false());
+    }
+}
+
+impl<const FRONT_FIRST: bool> Drop for Pen<'_, FRONT_FIRST> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.count += self.added;
     }
 }

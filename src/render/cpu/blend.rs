@@ -1,7 +1,7 @@
 //! The arithmetic of [`Premultiplied`](crate::color::Premultiplied), on sixteen pixels at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32, u32x16};
+use fearless_simd::{mask32x16, u8x64, u16x32, u32x16};
 
 use crate::engine::Blend;
 
@@ -15,8 +15,17 @@ fn scale<S: Simd>(pixels: u32x16<S>, even: u16x32<S>, odd: u16x32<S>) -> u32x16<
 
 #[inline(always)]
 pub(super) fn tinted<S: Simd>(simd: S, texels: u32x16<S>, tint: u32) -> u32x16<S> {
+    if tint == !0 {
+        return texels;
+    }
     let tint: u16x32<S> = u32x16::splat(simd, tint).bitcast();
     scale(texels, tint & 0xff, tint >> 8)
+}
+
+/// The texels of these lanes, and clear ones in the others.
+#[inline(always)]
+pub(super) fn masked<S: Simd>(simd: S, texels: u32x16<S>, lanes: u16) -> u32x16<S> {
+    mask32x16::from_bitmask(simd, lanes.into()).select(texels, u32x16::splat(simd, 0))
 }
 
 #[inline(always)]

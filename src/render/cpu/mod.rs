@@ -6,81 +6,96 @@
 
 mod band;
 mod blend;
+mod blit;
 mod fetch;
+mod ink;
+mod source;
+mod walk;
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x32};
 use rayon::prelude::*;
 
-use super::draw_list::{DrawList, DrawQuad};
+use super::draw_list::{BLOCK, DrawList, Rows};
 use band::{Band, ROWS};
-
-/// Quads whose rows are summed up together, so that a band passes over most of a sorted list.
-const BLOCK: usize = 32;
+use ink::Inks;
+use walk::Bits;
 
 pub(super) struct Cpu {
     level: Level,
-    /// The rows that each block of quads reaches.
-    blocks: Vec<Range<usize>>,
+    inks: Inks,
     idle: Mutex<Vec<Band>>,
 }
 
 impl Cpu {
     pub(super) fn new(level: Level) -> Self {
-        Self { level, blocks: Vec::new(), idle: Mutex::default() }
+        Self { level, inks: Inks::default(), idle: Mutex::default() }
     }
 
     pub(super) fn draw(&mut self, list: &DrawList, pixels: &mut [u32]) {
-        self.blocks.clear();
-        self.blocks.extend(list.quads.chunks(BLOCK).map(|block| {
-            let rows = block.iter().map(|quad| quad.pixels.rows());
-            rows.reduce(|all, one| all.start.min(one.start)..all.end.max(one.end))
-                .unwrap_or_default()
-        }));
-
+        self.inks.hold(&list.textures);
         let width = list.size[0] as usize;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         pixels.par_chunks_mut(width * ROWS).with_max_len(1).enumerate().for_each(|(index, out)| {
             let mut band = idle().pop().unwrap_or_default();
-            let rows = index * ROWS..index * ROWS + out.len() / width;
-            dispatch!(self.level, simd => self.draw_band(simd, list, rows, &mut band, out));
+            dispatch!(self.level, simd => {
+                band.begin(list, index * ROWS..index * ROWS + out.len() / width);
+                draw_band(simd, list, &self.inks, &mut band);
+                band.finish(simd, list, out);
+            });
             idle().push(band);
         });
     }
+}
 
-    #[inline(always)]
-    fn draw_band<S: Simd>(
-        &self,
-        simd: S,
-        list: &DrawList,
-        rows: Range<usize>,
-        band: &mut Band,
-        out: &mut [u32],
-    ) {
-        band.begin(list, rows.clone());
-        let reaches = |block: &Range<usize>| block.start < rows.end && rows.start < block.end;
-        let blocks = list.quads.chunks(BLOCK).zip(&self.blocks).enumerate();
-        let mut behind: &[DrawQuad] = &[];
-        'blocks: for (index, (block, _)) in blocks.rev().filter(|(_, (_, rows))| reaches(rows)) {
-            for (within, quad) in block.iter().enumerate().rev() {
-                let Some(area) = quad.pixels.within(&rows) else { continue };
-                fetch::draw::<S, true>(simd, list, quad, area, band);
+#[inline(always)]
+fn draw_band<S: Simd>(simd: S, list: &DrawList, inks: &Inks, band: &mut Band) {
+    let Some([batch, quad]) = draw_front_first(simd, list, inks, band) else { return };
+    // Under very many translucent layers, the rest is painted the plain way, back to front.
+    let whole = list.batches[..batch].iter().flat_map(|batch| &batch.quads);
+    for quad in whole.chain(&list.batches[batch].quads[..quad]) {
+        if let Some(area) = quad.pixels.within(&band.rows) {
+            fetch::draw::<S, false>(simd, list, inks, quad, area, band);
+        }
+    }
+}
+
+/// Draws quads from the front. If the band gets crowded, it stops and gives the last that it drew:
+/// the index of its batch, and its own in that.
+#[inline(always)]
+fn draw_front_first<S: Simd>(
+    simd: S,
+    list: &DrawList,
+    inks: &Inks,
+    band: &mut Band,
+) -> Option<[usize; 2]> {
+    let own = band.rows.clone();
+    for (batch_index, batch) in list.batches.iter().enumerate().rev() {
+        for (block, rows) in batch.blocks.iter().enumerate().rev() {
+            for back in Bits(reaching(simd, rows, &own).reverse_bits()) {
+                let index = (block + 1) * BLOCK - 1 - back;
+                let quad = &batch.quads[index];
+                if let Some(area) = quad.pixels.within(&own) {
+                    fetch::draw::<S, true>(simd, list, inks, quad, area, band);
+                }
                 if band.is_crowded() {
-                    behind = &list.quads[..index * BLOCK + within];
-                    break 'blocks;
+                    return Some([batch_index, index]);
                 }
             }
         }
-        // Under very many translucent layers, the rest is painted the plain way, back to front.
-        for quad in behind {
-            if let Some(area) = quad.pixels.within(&rows) {
-                fetch::draw::<S, false>(simd, list, quad, area, band);
-            }
-        }
-        band.finish(simd, list, out);
     }
+    None
+}
+
+/// A bit for each quad of a block that reaches these rows.
+#[inline(always)]
+fn reaching<S: Simd>(simd: S, block: &Rows, rows: &Range<usize>) -> u32 {
+    let tops = u16x32::load_array_ref(simd, &block.tops);
+    let bottoms = u16x32::load_array_ref(simd, &block.bottoms);
+    (tops.simd_lt(rows.end as u16) & bottoms.simd_gt(rows.start as u16)).to_bitmask() as u32
 }
 
 /// The SIMD levels that this processor has, by name, narrowest first.

@@ -65,7 +65,7 @@ impl Pass {
         mut run: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
         self.begin(strip);
-        for quad in &list.quads {
+        for quad in list.quads() {
             let Some(area) = quad.pixels.within(&strip.rows) else { continue };
             let piece = Piece::new(list, numbering, strip, quad, area);
             for page in piece.texels.start / numbering.page_texels

@@ -1,0 +1,84 @@
+//! Reading sixteen texels of a frame.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u32x4, u32x16};
+
+use super::band::LANES;
+use crate::render::draw_list::{DrawList, Paint};
+use crate::texture::Texture;
+
+/// A quad's frame in its texture. Offsets count texels from the frame's first.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub(super) paint: &'a Paint,
+    /// The texels from one row to the next.
+    pub(super) stride: u32,
+    padded: &'a [u32],
+    first: usize,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub(super) fn new(list: &'a DrawList, paint: u32) -> Self {
+        let paint = &list.paints[paint as usize];
+        let texture = &list.textures[paint.texture as usize];
+        let stride = texture.size()[0];
+        let first = Texture::PADDING + (paint.frame.y * stride + paint.frame.x) as usize;
+        Self { paint, stride, padded: texture.padded(), first }
+    }
+
+    #[inline(always)]
+    pub(super) fn texel(&self, offset: u32) -> u32 {
+        self.padded[self.first + offset as usize]
+    }
+
+    /// Texels in a row, of which at least one is in the frame.
+    #[inline(always)]
+    pub(super) fn run<S: Simd>(&self, simd: S, offset: isize) -> u32x16<S> {
+        let start = self.first.wrapping_add_signed(offset);
+        u32x16::from_slice(simd, &self.padded[start..start + LANES])
+    }
+
+    /// Texels from anywhere.
+    #[inline(always)]
+    pub(super) fn gather<S: Simd>(&self, simd: S, offsets: u32x16<S>) -> u32x16<S> {
+        let (frame, mut texels) = (&self.padded[self.first..], [0; LANES]);
+        for (texel, &offset) in texels.iter_mut().zip(offsets.as_array()) {
+            *texel = frame[offset as usize];
+        }
+        u32x16::load_array(simd, texels)
+    }
+
+    /// The texels that `nearby` picks from the row at this offset.
+    #[inline(always)]
+    pub(super) fn pick<S: Simd>(&self, simd: S, row: u32, nearby: &Nearby<S>) -> u32x16<S> {
+        let row = &self.padded[self.first + row as usize..];
+        let mut fours = [u32x4::splat(simd, 0); 4];
+        for (four, &start) in fours.iter_mut().zip(&nearby.starts) {
+            *four = u32x4::from_slice(simd, &row[start..start + 4]);
+        }
+        let [a, b, c, d] = fours;
+        a.combine(b).combine(c.combine(d)).swizzle_dyn_within_blocks(nearby.shuffle)
+    }
+}
+
+/// Offsets that lie close together, as four short loads and a shuffle within each: the widest
+/// shuffle that is a single instruction at every SIMD level.
+pub(super) struct Nearby<S: Simd> {
+    starts: [usize; 4],
+    shuffle: u8x64<S>,
+}
+
+impl<S: Simd> Nearby<S> {
+    /// It picks the right texels if the offsets only rise or only fall, by at most one a lane.
+    #[inline(always)]
+    pub(super) fn new(simd: S, offsets: u32x16<S>) -> Self {
+        let (mut starts, mut least) = ([0; 4], [[0; 4]; 4]);
+        for (index, four) in offsets.as_array().as_chunks::<4>().0.iter().enumerate() {
+            least[index] = [four[0].min(four[3]); 4];
+            starts[index] = least[index][0] as usize;
+        }
+        let within = offsets - u32x16::from_slice(simd, least.as_flattened());
+        Self { starts, shuffle: (within * 0x0404_0404 + 0x0302_0100).bitcast() }
+    }
+}
