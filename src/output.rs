@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -50,9 +50,31 @@ pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(failed)?;
     sweep_once(folder);
-    let draft = locked_draft(folder).map_err(failed)?;
-    stream(draft.as_file(), fill).map_err(|error| error.while_writing(path))?;
-    draft.persist(path).map(drop).map_err(|refused| failed(refused.error))
+    let draft = {
+        let mut drafts = drafts();
+        let open = drafts.as_mut().ok_or_else(|| failed(io::ErrorKind::Interrupted.into()))?;
+        locked_draft(folder).inspect(|draft| open.push(draft.path().into())).map_err(failed)?
+    };
+    let draft_path = draft.path().to_owned();
+    let written = stream(draft.as_file(), fill).map_err(|error| error.while_writing(path));
+    let placed = written.and_then(|()| draft.persist(path).map(drop).map_err(|refused| failed(refused.error)));
+    drafts().iter_mut().for_each(|open| open.retain(|other| *other != draft_path));
+    placed
+}
+
+/// Removes the drafts of all files that are being written, and makes every later write fail.
+///
+/// Call it from a Ctrl-C handler, just before exiting, to leave nothing half written.
+pub fn abandon_writes() {
+    for draft in drafts().take().into_iter().flatten() {
+        let _ = fs::remove_file(draft);
+    }
+}
+
+/// This process's drafts, until they are abandoned.
+fn drafts() -> MutexGuard<'static, Option<Vec<PathBuf>>> {
+    static DRAFTS: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn stream(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

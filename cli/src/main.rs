@@ -4,6 +4,7 @@
 
 mod args;
 mod commands;
+mod drawing;
 mod json;
 mod progress;
 mod reports;
@@ -43,7 +44,17 @@ fn main() -> ExitCode {
         quieten_mesa();
     }
     start_threads(cli.threads);
+    stop_cleanly_on_ctrl_c();
     cli.command.run().unwrap_or_else(|failure| failure.report()).into()
+}
+
+fn stop_cleanly_on_ctrl_c() {
+    const INTERRUPTED: i32 = 130;
+    // Without a handler, the drafts that are left are removed by the next run.
+    let _ = ctrlc::set_handler(|| {
+        laige_scene::abandon_writes();
+        std::process::exit(INTERRUPTED);
+    });
 }
 
 fn start_threads(most: Option<NonZeroUsize>) {

@@ -36,8 +36,12 @@ pub(crate) fn errors(error: &Error) {
     error.problems().iter().for_each(|problem| self::error(format_args!("{problem:#}")));
 }
 
+pub(crate) fn warning(message: impl Display) {
+    aside("warning", NOTE, message);
+}
+
 pub(crate) fn warnings(problems: &[Problem]) {
-    problems.iter().for_each(|problem| aside("warning", NOTE, problem));
+    problems.iter().for_each(warning);
 }
 
 /// A user's text, with the characters escaped that could break a line or steer a terminal.

@@ -2,7 +2,32 @@
 
 use std::str::FromStr;
 
+use clap::Args;
 use laige_scene::Scene;
+
+#[derive(Args)]
+pub(crate) struct TickArgs {
+    /// The state after N ticks [default: the scene's "ticks", or 0 for a map]
+    #[arg(long, value_name = "N", value_parser = parse_tick)]
+    ticks: Option<u32>,
+
+    /// Several ticks, such as 0,30,60..90,100..200/10
+    #[arg(long, value_name = "TICKS", conflicts_with = "ticks")]
+    at: Option<Ticks>,
+}
+
+impl TickArgs {
+    /// The ticks to show as stills.
+    pub(crate) fn of(&self, scene: &Scene) -> Ticks {
+        let tick = self.ticks.unwrap_or(scene.default_tick());
+        self.at.clone().unwrap_or_else(|| Ticks::between(tick, tick))
+    }
+
+    /// The ticks to show as a movie, which starts from tick 0.
+    pub(crate) fn run_of(&self, scene: &Scene) -> Ticks {
+        self.at.clone().unwrap_or_else(|| Ticks::between(0, self.ticks.unwrap_or(scene.ticks())))
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Run {
@@ -16,16 +41,30 @@ struct Run {
 pub(crate) struct Ticks(Vec<Run>);
 
 impl Ticks {
-    pub(crate) fn one(tick: u32) -> Self {
-        Self(vec![Run { first: tick, last: tick, step: 1 }])
+    fn between(first: u32, last: u32) -> Self {
+        Self(vec![Run { first, last, step: 1 }])
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         self.0.iter().flat_map(|run| (run.first..=run.last).step_by(run.step as usize))
     }
 
+    /// Each tick, and how many ticks it shows for in a movie. The last shows as long as the one before.
+    pub(crate) fn with_durations(&self) -> impl Iterator<Item = (u32, u32)> {
+        let following = self.iter().skip(1).map(Some).chain([None]);
+        self.iter().zip(following).scan(1, |duration, (tick, next)| {
+            *duration = next.map_or(*duration, |next| next.abs_diff(tick).max(1));
+            Some((tick, *duration))
+        })
+    }
+
     pub(crate) fn len(&self) -> u64 {
         self.0.iter().map(|run| u64::from((run.last - run.first) / run.step) + 1).sum()
+    }
+
+    /// Only for the old arguments.
+    pub(crate) fn one(tick: u32) -> Self {
+        Self::between(tick, tick)
     }
 
     pub(crate) fn first(&self) -> u32 {

@@ -5,9 +5,12 @@ mod bench;
 mod check;
 mod diff;
 mod goldens;
+mod init;
 mod inspect;
+mod reference;
 mod render;
 mod simulate;
+mod watch;
 
 use clap::Subcommand;
 
@@ -15,8 +18,10 @@ use crate::status::Outcome;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Init(init::Init),
     Simulate(simulate::Simulate),
     Render(render::Render),
+    Watch(watch::Watch),
     Inspect(inspect::Inspect),
     Check(check::Check),
     Verify(goldens::Verify),
@@ -24,13 +29,17 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     Bench(bench::Bench),
     Adapters(adapters::Adapters),
+    Schema(reference::Schema),
+    Completions(reference::Completions),
 }
 
 impl Command {
     pub(crate) fn run(&self) -> Outcome {
         match self {
+            Self::Init(command) => command.run(),
             Self::Simulate(command) => command.run(),
             Self::Render(command) => command.run(),
+            Self::Watch(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Verify(command) => command.run(),
@@ -38,14 +47,17 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Adapters(command) => command.run(),
+            Self::Schema(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 
     pub(crate) fn may_load_drivers(&self) -> bool {
         match self {
+            Self::Watch(command) => command.drawing.backend.may_load_drivers(),
             Self::Verify(command) => command.suite.backend.may_load_drivers(),
             Self::Accept(command) => command.suite.backend.may_load_drivers(),
-            Self::Render(command) => command.backend.may_load_drivers(),
+            Self::Render(command) => command.drawing.backend.may_load_drivers(),
             Self::Bench(command) => command.backend.may_load_drivers(),
             Self::Adapters(_) => true,
             _ => false,

@@ -1,88 +1,43 @@
 //! `laige-scene render`.
 
-use std::path::{Path, PathBuf, is_separator};
+use std::path::PathBuf;
 
 use clap::Args;
-use laige_scene::{Image, Renderer};
+use laige_scene::{Renderer, trace_files};
 
-use crate::args::{BackendArgs, SceneArgs, TickArgs};
-use crate::status::{Failure, Outcome, Status};
-use crate::terminal::{counted, plain, say, shown};
+use crate::args::SceneArgs;
+use crate::drawing::{DrawingArgs, Target};
+use crate::status::{Outcome, Status};
+use crate::terminal::say;
 
-/// Draw a scene to a PNG, or to a folder with one PNG a tick
+/// Draw a scene to a PNG, a folder of them, a GIF or an APNG
 #[derive(Args)]
 #[command(after_help = "Examples:\n  laige-scene render scenes/island.json --out island.png\n  \
-                        laige-scene render scenes/island.json --at 0..120/30 --out frames/")]
+                        laige-scene render scenes/island.json --out island.gif\n  \
+                        laige-scene render level.tmx --overlay overdraw --at 0..120/30 --out frames/")]
 pub(crate) struct Render {
     #[command(flatten)]
     scene: SceneArgs,
 
-    /// NAME.png for one tick, or DIR/ for DIR/000030.png and so on
+    /// NAME.png for one tick, DIR/ for a PNG a tick, or NAME.gif or NAME.apng for the whole run
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
 
     #[command(flatten)]
-    ticks: TickArgs,
-
-    #[command(flatten)]
-    pub(super) backend: BackendArgs,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Target {
-    Png,
-    Folder,
-}
-
-impl Target {
-    fn of(path: &Path) -> Outcome<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            _ if path.to_string_lossy().ends_with(is_separator) || path.is_dir() => {
-                Ok(Self::Folder)
-            }
-            Some("png") => Ok(Self::Png),
-            _ => Err(Failure::Usage(format!(
-                "--out {}: name a .png file, or end a folder with /",
-                shown(path)
-            ))),
-        }
-    }
+    pub(super) drawing: DrawingArgs,
 }
 
 impl Render {
     pub(crate) fn run(&self) -> Outcome {
-        let (target, backend) = (Target::of(&self.out)?, self.backend.backend()?);
-        let scene = self.scene.load()?;
-        let ticks = self.ticks.of(&scene);
-        if target == Target::Png && ticks.len() > 1 {
-            return Err(Failure::Usage(
-                "a PNG holds one tick; for several, give a folder, as in --out frames/".into(),
-            ));
+        let (target, backend) = (Target::new(&self.out)?, self.drawing.backend.backend()?);
+        let (scene, inputs) = trace_files(|| self.scene.load());
+        let scene = scene?;
+        target.spare(&inputs)?;
+        let summary = self.drawing.draw(&scene, &mut Renderer::new(&backend)?, &target)?;
+        // The picture itself may be going to standard output.
+        if self.out.is_file() || self.out.is_dir() {
+            say(summary)?;
         }
-        let mut frame = scene.simulate(ticks.first())?;
-        let (mut renderer, mut image) = (Renderer::new(&backend)?, Image::default());
-        for tick in ticks.iter() {
-            if frame.tick() != tick {
-                frame.seek(tick)?;
-            }
-            renderer.render_into(&frame, &mut image)?;
-            match target {
-                Target::Png => image.save_png(&self.out)?,
-                Target::Folder => image.save_png(self.out.join(format!("{tick:06}.png")))?,
-            }
-        }
-        let what = if ticks.len() == 1 {
-            format!("tick {}", ticks.first())
-        } else {
-            counted(ticks.len(), "tick")
-        };
-        let [width, height] = scene.size();
-        say(format_args!(
-            "{}: {what}, {width}×{height}, drawn by {}",
-            shown(&self.out),
-            plain(renderer)
-        ))?;
         Ok(Status::Done)
     }
 }

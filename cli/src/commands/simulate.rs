@@ -1,12 +1,14 @@
 //! `laige-scene simulate`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, write_file};
 
-use crate::args::{SceneArgs, TableOrJson, TickArgs};
+use crate::args::{SceneArgs, TableOrJson};
+use crate::progress::Progress;
+use crate::ticks::TickArgs;
 use crate::status::{Outcome, Status};
 use crate::terminal::{counted, plain, table};
 
@@ -54,8 +56,13 @@ impl Simulate {
     fn write(&self, scene: &Scene, out: &mut dyn Write) -> Result<()> {
         let ticks = self.ticks.of(scene);
         let mut frame = scene.simulate(ticks.first())?;
+        // A bar would only garble a dump that goes to the same terminal.
+        let progress = (self.out.is_some() || !io::stdout().is_terminal()).then(|| Progress::new(ticks.len(), "ticks"));
         let mut each_frame = |write: &mut dyn FnMut(&Frame<'_>) -> Result<()>| {
-            ticks.iter().try_for_each(|tick| frame.seek(tick).and_then(|()| write(&frame)))
+            ticks.iter().try_for_each(|tick| {
+                progress.iter().for_each(Progress::advance);
+                frame.seek(tick).and_then(|()| write(&frame))
+            })
         };
         match self.format {
             TableOrJson::Json => {

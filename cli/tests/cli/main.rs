@@ -4,6 +4,8 @@ mod causes;
 mod cave;
 mod diff;
 mod looking;
+mod movies;
+mod newcomer;
 mod reports;
 mod safety;
 #[path = "../support/mod.rs"]

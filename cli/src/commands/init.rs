@@ -1,0 +1,65 @@
+//! `laige-scene init`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use laige_scene::golden::{Checker, Mode, Suite};
+use laige_scene::{Renderer, Scene, write_file};
+
+use crate::status::{Outcome, Status};
+use crate::terminal::{self, say_anyway, shown};
+
+const SCENE: &str = "scenes/pond.json";
+const FILES: [(&str, &[u8]); 6] = [
+    (SCENE, include_bytes!("../../templates/init/scene.json")),
+    ("scenes/art/tiles.png", include_bytes!("../../templates/init/tiles.png")),
+    ("scenes/art/hero.png", include_bytes!("../../templates/init/hero.png")),
+    ("budgets.json", include_bytes!("../../templates/init/budgets.json")),
+    (".gitattributes", include_bytes!("../../templates/init/gitattributes")),
+    (".github/workflows/laige-scene.yml", include_bytes!("../../templates/init/workflow.yml")),
+];
+
+/// Start a project: a scene with its art and goldens, a budget, and a CI workflow
+///
+/// No file that exists is ever overwritten.
+#[derive(Args)]
+#[command(after_help = "Example:\n  laige-scene init my-game && cd my-game && laige-scene verify")]
+pub(crate) struct Init {
+    /// The project's folder [default: the current one]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Init {
+    pub(crate) fn run(&self) -> Outcome {
+        let (folder, schema) = (self.folder.as_deref().unwrap_or(Path::new("")), Scene::json_schema());
+        for (name, contents) in FILES.into_iter().chain([("scene.schema.json", schema.as_bytes())]) {
+            let path = folder.join(name);
+            if path.symlink_metadata().is_ok() {
+                say_anyway(format_args!("kept  {}, which was already there", shown(&path)))?;
+            } else {
+                write_file(&path, |out| Ok(out.write_all(contents)?))?;
+                say_anyway(format_args!("wrote {}", shown(&path)))?;
+            }
+        }
+        let status = write_goldens(folder)?;
+        let enter = self.folder.as_ref().map(|folder| format!("in {}, ", shown(folder))).unwrap_or_default();
+        say_anyway(format_args!("\nNext, {enter}run `laige-scene verify`. Then move the hero in {SCENE}, and run it again."))?;
+        Ok(status)
+    }
+}
+
+/// Accepts the scene, unless it has goldens already.
+fn write_goldens(folder: &Path) -> Outcome {
+    let suite = Suite::new(folder.join("scenes"), folder.join("goldens")).filter(folder.join(SCENE).to_string_lossy());
+    let mut status = Status::Done;
+    for case in suite.cases()?.iter().filter(|case| case.goldens().symlink_metadata().is_err()) {
+        let outcome = Checker::new(Mode::Accept, Renderer::cpu()).check(case);
+        outcome.errors.iter().for_each(terminal::errors);
+        if outcome.passed() {
+            say_anyway(format_args!("wrote {}/", shown(case.goldens())))?;
+        }
+        status = status.max(Status::of_outcome(&outcome));
+    }
+    Ok(status)
+}

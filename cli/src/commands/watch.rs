@@ -1,0 +1,88 @@
+//! `laige-scene watch`.
+
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use clap::Args;
+use laige_scene::{Renderer, Scene, trace_files};
+
+use crate::args::SceneArgs;
+use crate::drawing::{DrawingArgs, Target};
+use crate::status::Outcome;
+use crate::terminal::{self, counted, say};
+
+/// The files are looked at by name this often. Unlike the systems' notifications, that sees a save
+/// through a rename, a folder that does not exist yet, a link, and a network drive.
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// Draw a scene again whenever it, a map or an image of theirs is saved
+///
+/// A mistake is shown, and watching goes on. Ctrl-C stops it.
+#[derive(Args)]
+#[command(after_help = "Example:\n  laige-scene watch scenes/island.json --out preview.png --ticks 30")]
+pub(crate) struct Watch {
+    #[command(flatten)]
+    scene: SceneArgs,
+
+    /// Where to draw, as for render [default: NAME.preview.png]
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) drawing: DrawingArgs,
+}
+
+impl Watch {
+    pub(crate) fn run(&self) -> Outcome {
+        let preview = || Path::new(self.scene.path.file_name().unwrap_or_default()).with_extension("preview.png");
+        let target = Target::new(&self.out.clone().unwrap_or_else(preview))?;
+        let mut renderer = Renderer::new(&self.drawing.backend.backend()?)?;
+        let mut watched = Vec::new();
+        loop {
+            // The files are looked at before they are read, so that no save can slip in unseen.
+            let seen = stamps(&watched);
+            let (scene, files) = trace_files(|| Scene::load_with(&self.scene.path, &self.scene.loading.options()));
+            if files != watched {
+                watched = files;
+                continue;
+            }
+            let drawn = scene.map_err(Into::into).and_then(|scene| {
+                terminal::warnings(scene.warnings());
+                target.spare(&watched)?;
+                self.drawing.draw(&scene, &mut renderer, &target)
+            });
+            let summary = drawn.unwrap_or_else(|failure| {
+                failure.report();
+                "nothing drawn".into()
+            });
+            say(format_args!("{summary}; watching {}", counted(watched.len(), "file")))?;
+            wait_for_a_save(&watched, &seen);
+        }
+    }
+}
+
+/// What tells one version of a file from another.
+#[derive(PartialEq)]
+struct Stamp {
+    length: u64,
+    times: [Option<SystemTime>; 2],
+}
+
+fn stamps(files: &[PathBuf]) -> Vec<Option<Stamp>> {
+    let stamp = |found: std::fs::Metadata| Stamp { length: found.len(), times: [found.modified().ok(), found.created().ok()] };
+    files.iter().map(|file| file.metadata().ok().map(stamp)).collect()
+}
+
+/// Returns once the files have changed and then kept still, since a save may take several writes.
+fn wait_for_a_save(files: &[PathBuf], seen: &[Option<Stamp>]) {
+    let mut last = stamps(files);
+    loop {
+        sleep(INTERVAL);
+        let now = stamps(files);
+        if now == last && now != seen {
+            return;
+        }
+        last = now;
+    }
+}

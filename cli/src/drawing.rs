@@ -1,0 +1,134 @@
+//! Drawing a scene to files: what `render` and `watch` share.
+
+use std::path::{Path, PathBuf, is_separator};
+
+use clap::{Args, ValueEnum};
+use laige_scene::{Image, Movie, MovieFormat, Overlay, Renderer, Result, Scene, write_file};
+
+use crate::args::BackendArgs;
+use crate::progress::Progress;
+use crate::status::{Failure, Outcome};
+use crate::terminal::{self, counted, plain, shown};
+use crate::ticks::{TickArgs, Ticks};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum OverlayName {
+    /// Colour by depth key, from back to front
+    Keys,
+    /// Colour by the layer in front
+    Layers,
+    /// Colour by the number of quads on each pixel
+    Overdraw,
+    /// Outline each quad, and name the sprites
+    Outlines,
+}
+
+#[derive(Args)]
+pub(crate) struct DrawingArgs {
+    #[command(flatten)]
+    ticks: TickArgs,
+
+    /// Draw a debugging view, with a legend below it
+    #[arg(long, value_enum, ignore_case = true)]
+    overlay: Option<OverlayName>,
+
+    #[command(flatten)]
+    pub(crate) backend: BackendArgs,
+}
+
+/// What `--out` names.
+pub(crate) struct Target {
+    path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Png,
+    Folder,
+    Movie(MovieFormat),
+}
+
+impl Target {
+    pub(crate) fn new(path: &Path) -> Outcome<Self> {
+        let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if path.to_string_lossy().ends_with(is_separator) || path.is_dir() => Kind::Folder,
+            Some("png") => Kind::Png,
+            Some("gif") => Kind::Movie(MovieFormat::Gif),
+            Some("apng") => Kind::Movie(MovieFormat::Apng),
+            // A device or a pipe, such as /dev/stdout.
+            None | Some("") if path.exists() && !path.is_file() => Kind::Png,
+            _ => {
+                let message = format!("--out {}: name a .png, .gif or .apng file, or end a folder with /", shown(path));
+                return Err(Failure::Usage(message));
+            }
+        };
+        Ok(Self { path: path.into(), kind })
+    }
+
+    /// Refuses to draw over one of the files that the scene is made from.
+    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> Outcome<()> {
+        match self.path.canonicalize() {
+            Ok(real) if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
+                Err(Failure::Usage(format!("--out {}: the scene is made from this file; choose another", shown(&self.path))))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl DrawingArgs {
+    /// Draws, and gives a summary.
+    pub(crate) fn draw(&self, scene: &Scene, renderer: &mut Renderer, target: &Target) -> Outcome<String> {
+        let Target { path, kind } = target;
+        let ticks = if let Kind::Movie(_) = kind { self.ticks.run_of(scene) } else { self.ticks.of(scene) };
+        match *kind {
+            Kind::Png if ticks.len() > 1 => {
+                let message = "a PNG holds one tick; for several, give a folder/, a .gif or an .apng";
+                return Err(Failure::Usage(message.into()));
+            }
+            Kind::Png => self.each_picture(scene, renderer, &ticks, |picture, _| picture.save_png(path))?,
+            Kind::Folder => self.each_picture(scene, renderer, &ticks, |picture, (tick, _)| picture.save_png(path.join(format!("{tick:06}.png"))))?,
+            Kind::Movie(format) => {
+                let frames = ticks.len().try_into().map_err(|_| Failure::Usage("that is too many ticks for one file".into()))?;
+                let mut is_exact = true;
+                write_file(path, |out| {
+                    let mut movie = Movie::new(out, format, scene, frames);
+                    self.each_picture(scene, renderer, &ticks, |picture, (_, duration)| movie.write(picture, duration))?;
+                    is_exact = movie.is_exact();
+                    movie.finish()
+                })?;
+                if !is_exact {
+                    terminal::warning("some colours did not fit in a GIF and were rounded; an .apng is exact");
+                }
+            }
+        }
+        let what = if ticks.len() == 1 { format!("tick {}", ticks.first()) } else { counted(ticks.len(), "tick") };
+        let [width, height] = scene.size();
+        Ok(format!("{}: {what}, {width}×{height}, drawn by {}", shown(path), plain(renderer)))
+    }
+
+    /// Gives `keep` each picture, with its tick and its duration in a movie.
+    fn each_picture(&self, scene: &Scene, renderer: &mut Renderer, ticks: &Ticks, mut keep: impl FnMut(&Image, (u32, u32)) -> Result<()>) -> Result<()> {
+        let overlay = self.overlay.map(|name| match name {
+            OverlayName::Keys => Overlay::Keys,
+            OverlayName::Layers => Overlay::Layers,
+            OverlayName::Overdraw => Overlay::Overdraw,
+            OverlayName::Outlines => Overlay::Outlines,
+        });
+        let (mut frame, mut picture) = (scene.simulate(ticks.first())?, Image::default());
+        let progress = Progress::new(ticks.len(), "ticks");
+        for moment @ (tick, _) in ticks.with_durations() {
+            if frame.tick() != tick {
+                frame.seek(tick)?;
+            }
+            renderer.render_into(&frame, &mut picture)?;
+            match overlay {
+                Some(overlay) => keep(&overlay.draw(&frame, &picture)?, moment)?,
+                None => keep(&picture, moment)?,
+            }
+            progress.advance();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+name: laige-scene
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    runs-on: ubuntu-latest
+    env:
+      # Set this repository variable to the address that you installed laige-scene from.
+      SOURCE: ${{ vars.LAIGE_SCENE_GIT }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          lfs: true
+      - id: tool
+        uses: actions/cache@v4
+        with:
+          path: ~/.cargo/bin/laige-scene
+          # Raise the number to install a newer release.
+          key: laige-scene-${{ runner.os }}-1
+      - if: steps.tool.outputs.cache-hit != 'true'
+        run: cargo install --locked --git "${SOURCE:?set the variable LAIGE_SCENE_GIT}" laige-scene-cli
+      - run: laige-scene verify --report report --junit report/junit.xml
+      - run: laige-scene bench --counts-only
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: laige-scene-report
+          path: report

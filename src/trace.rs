@@ -1,0 +1,29 @@
+//! Which files a load looked for, so that a tool can watch them.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+thread_local! {
+    // Loaders open each file on the calling thread first, even one that others then decode.
+    static SOUGHT: RefCell<Option<BTreeSet<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// Runs `load`, and lists the files that this library looked for on its behalf, found or not.
+///
+/// ```
+/// let (scene, files) = laige_scene::trace_files(|| laige_scene::Scene::load("absent.json"));
+/// assert!(scene.is_err());
+/// assert_eq!(files, [std::path::Path::new("absent.json")]);
+/// ```
+pub fn trace_files<T>(load: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    let outer = SOUGHT.replace(Some(BTreeSet::new()));
+    let loaded = load();
+    let files = Vec::from_iter(SOUGHT.replace(outer).into_iter().flatten());
+    files.iter().for_each(|path| note(path));
+    (loaded, files)
+}
+
+pub(crate) fn note(path: &Path) {
+    SOUGHT.with_borrow_mut(|sought| sought.as_mut().map(|sought| sought.insert(path.into())));
+}
