@@ -44,12 +44,15 @@ fn main() -> ExitCode {
         quieten_mesa();
     }
     start_threads(cli.threads);
-    stop_cleanly_on_ctrl_c();
+    handle_signals();
     cli.command.run().unwrap_or_else(|failure| failure.report()).into()
 }
 
-fn stop_cleanly_on_ctrl_c() {
+fn handle_signals() {
     const INTERRUPTED: i32 = 130;
+    // With a handler, a write past the limit on file sizes fails instead of ending the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     // Without a handler, the drafts that are left are removed by the next run.
     let _ = ctrlc::set_handler(|| {
         laige_scene::abandon_writes();

@@ -6,6 +6,7 @@ mod engine;
 mod engine_vectors;
 mod images;
 mod mutations;
+mod properties;
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;

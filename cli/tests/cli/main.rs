@@ -3,9 +3,15 @@
 mod causes;
 mod cave;
 mod diff;
+#[cfg(target_os = "linux")]
+mod faults;
+#[cfg(target_os = "linux")]
+mod limits;
 mod looking;
+mod mistakes;
 mod movies;
 mod newcomer;
+mod ordinary;
 mod reports;
 mod safety;
 #[path = "../support/mod.rs"]
