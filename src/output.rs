@@ -57,7 +57,8 @@ pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(
     };
     let draft_path = draft.path().to_owned();
     let written = stream(draft.as_file(), fill).map_err(|error| error.while_writing(path));
-    let placed = written.and_then(|()| draft.persist(path).map(drop).map_err(|refused| failed(refused.error)));
+    let placed = written
+        .and_then(|()| draft.persist(path).map(drop).map_err(|refused| failed(refused.error)));
     drafts().iter_mut().for_each(|open| open.retain(|other| *other != draft_path));
     placed
 }

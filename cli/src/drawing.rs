@@ -59,7 +59,10 @@ impl Target {
             // A device or a pipe, such as /dev/stdout.
             None | Some("") if path.exists() && !path.is_file() => Kind::Png,
             _ => {
-                let message = format!("--out {}: name a .png, .gif or .apng file, or end a folder with /", shown(path));
+                let message = format!(
+                    "--out {}: name a .png, .gif or .apng file, or end a folder with /",
+                    shown(path)
+                );
                 return Err(Failure::Usage(message));
             }
         };
@@ -69,8 +72,15 @@ impl Target {
     /// Refuses to draw over one of the files that the scene is made from.
     pub(crate) fn spare(&self, inputs: &[PathBuf]) -> Outcome<()> {
         match self.path.canonicalize() {
-            Ok(real) if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
-                Err(Failure::Usage(format!("--out {}: the scene is made from this file; choose another", shown(&self.path))))
+            Ok(real)
+                if inputs
+                    .iter()
+                    .any(|input| input.canonicalize().is_ok_and(|input| input == real)) =>
+            {
+                Err(Failure::Usage(format!(
+                    "--out {}: the scene is made from this file; choose another",
+                    shown(&self.path)
+                )))
             }
             _ => Ok(()),
         }
@@ -79,37 +89,65 @@ impl Target {
 
 impl DrawingArgs {
     /// Draws, and gives a summary.
-    pub(crate) fn draw(&self, scene: &Scene, renderer: &mut Renderer, target: &Target) -> Outcome<String> {
+    pub(crate) fn draw(
+        &self,
+        scene: &Scene,
+        renderer: &mut Renderer,
+        target: &Target,
+    ) -> Outcome<String> {
         let Target { path, kind } = target;
-        let ticks = if let Kind::Movie(_) = kind { self.ticks.run_of(scene) } else { self.ticks.of(scene) };
+        let ticks =
+            if let Kind::Movie(_) = kind { self.ticks.run_of(scene) } else { self.ticks.of(scene) };
         match *kind {
             Kind::Png if ticks.len() > 1 => {
-                let message = "a PNG holds one tick; for several, give a folder/, a .gif or an .apng";
+                let message =
+                    "a PNG holds one tick; for several, give a folder/, a .gif or an .apng";
                 return Err(Failure::Usage(message.into()));
             }
-            Kind::Png => self.each_picture(scene, renderer, &ticks, |picture, _| picture.save_png(path))?,
-            Kind::Folder => self.each_picture(scene, renderer, &ticks, |picture, (tick, _)| picture.save_png(path.join(format!("{tick:06}.png"))))?,
+            Kind::Png => {
+                self.each_picture(scene, renderer, &ticks, |picture, _| picture.save_png(path))?
+            }
+            Kind::Folder => self.each_picture(scene, renderer, &ticks, |picture, (tick, _)| {
+                picture.save_png(path.join(format!("{tick:06}.png")))
+            })?,
             Kind::Movie(format) => {
-                let frames = ticks.len().try_into().map_err(|_| Failure::Usage("that is too many ticks for one file".into()))?;
+                let frames = ticks
+                    .len()
+                    .try_into()
+                    .map_err(|_| Failure::Usage("that is too many ticks for one file".into()))?;
                 let mut is_exact = true;
                 write_file(path, |out| {
                     let mut movie = Movie::new(out, format, scene, frames);
-                    self.each_picture(scene, renderer, &ticks, |picture, (_, duration)| movie.write(picture, duration))?;
+                    self.each_picture(scene, renderer, &ticks, |picture, (_, duration)| {
+                        movie.write(picture, duration)
+                    })?;
                     is_exact = movie.is_exact();
                     movie.finish()
                 })?;
                 if !is_exact {
-                    terminal::warning("some colours did not fit in a GIF and were rounded; an .apng is exact");
+                    terminal::warning(
+                        "some colours did not fit in a GIF and were rounded; an .apng is exact",
+                    );
                 }
             }
         }
-        let what = if ticks.len() == 1 { format!("tick {}", ticks.first()) } else { counted(ticks.len(), "tick") };
+        let what = if ticks.len() == 1 {
+            format!("tick {}", ticks.first())
+        } else {
+            counted(ticks.len(), "tick")
+        };
         let [width, height] = scene.size();
         Ok(format!("{}: {what}, {width}×{height}, drawn by {}", shown(path), plain(renderer)))
     }
 
     /// Gives `keep` each picture, with its tick and its duration in a movie.
-    fn each_picture(&self, scene: &Scene, renderer: &mut Renderer, ticks: &Ticks, mut keep: impl FnMut(&Image, (u32, u32)) -> Result<()>) -> Result<()> {
+    fn each_picture(
+        &self,
+        scene: &Scene,
+        renderer: &mut Renderer,
+        ticks: &Ticks,
+        mut keep: impl FnMut(&Image, (u32, u32)) -> Result<()>,
+    ) -> Result<()> {
         let overlay = self.overlay.map(|name| match name {
             OverlayName::Keys => Overlay::Keys,
             OverlayName::Layers => Overlay::Layers,

@@ -64,7 +64,9 @@ impl Failure {
                 Status::Done
             }
             // Ctrl-C has been pressed, and the process is about to end.
-            Self::Library(error) if error.io_kind() == Some(io::ErrorKind::Interrupted) => Status::MachineFailed,
+            Self::Library(error) if error.io_kind() == Some(io::ErrorKind::Interrupted) => {
+                Status::MachineFailed
+            }
             Self::Library(error) => {
                 terminal::errors(error);
                 Status::of(error)

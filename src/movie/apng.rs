@@ -27,10 +27,21 @@ impl<W: Write> Apng<W> {
             write_header(&mut self.out, picture.size())?;
             write_chunk(&mut self.out, *b"acTL", &[&self.frames.to_be_bytes(), &FOR_EVER])?;
         }
-        let patch @ Patch { corner: [x, y], size: [width, height] } = Patch::changed(self.shown.as_ref(), picture);
-        let (place, delay) = ([self.next(), width, height, x, y].map(u32::to_be_bytes), fraction(seconds).map(u16::to_be_bytes));
-        write_chunk(&mut self.out, *b"fcTL", &[place.as_flattened(), delay.as_flattened(), &KEEP_AND_REPLACE])?;
-        for piece in Image::from_rgba(patch.size, patch.pixels(picture).as_flattened()).iter().flat_map(zlib_stream) {
+        let patch @ Patch { corner: [x, y], size: [width, height] } =
+            Patch::changed(self.shown.as_ref(), picture);
+        let (place, delay) = (
+            [self.next(), width, height, x, y].map(u32::to_be_bytes),
+            fraction(seconds).map(u16::to_be_bytes),
+        );
+        write_chunk(
+            &mut self.out,
+            *b"fcTL",
+            &[place.as_flattened(), delay.as_flattened(), &KEEP_AND_REPLACE],
+        )?;
+        for piece in Image::from_rgba(patch.size, patch.pixels(picture).as_flattened())
+            .iter()
+            .flat_map(zlib_stream)
+        {
             if is_first {
                 write_chunk(&mut self.out, *b"IDAT", &[&piece])?;
             } else {
@@ -71,7 +82,9 @@ mod tests {
 
     #[test]
     fn delays_are_exact_where_they_can_be() {
-        for (seconds, expected) in [(1.0 / 60.0, [1, 60]), (7.0 / 24.0, [7, 24]), (1.0 / 59.94, [50, 2997]), (2.0, [2, 1])] {
+        for (seconds, expected) in
+            [(1.0 / 60.0, [1, 60]), (7.0 / 24.0, [7, 24]), (1.0 / 59.94, [50, 2997]), (2.0, [2, 1])]
+        {
             assert_eq!(fraction(seconds), expected);
         }
         assert_eq!([fraction(1e9), fraction(1e-9)], [[u16::MAX, 1], [0, 1]]);

@@ -27,15 +27,25 @@ pub(super) struct Gif<W: Write> {
 
 impl<W: Write> Gif<W> {
     pub(super) fn new(out: W, is_opaque: bool) -> Self {
-        Self { out: Some(out), encoder: None, is_opaque, shown: None, due: 0.0, elapsed: 0, is_exact: true }
+        Self {
+            out: Some(out),
+            encoder: None,
+            is_opaque,
+            shown: None,
+            due: 0.0,
+            elapsed: 0,
+            is_exact: true,
+        }
     }
 
     pub(super) fn write(&mut self, picture: &Image, seconds: f64) -> io::Result<()> {
         self.due += seconds;
         let delay = (self.due * 100.0).round() as i64 - self.elapsed;
         if let Some(out) = self.out.take() {
-            let [width, height] = picture.size().map(|side| u16::try_from(side).map_err(io::Error::other));
-            let encoder = self.encoder.insert(Encoder::new(out, width?, height?, &[]).map_err(cause)?);
+            let [width, height] =
+                picture.size().map(|side| u16::try_from(side).map_err(io::Error::other));
+            let encoder =
+                self.encoder.insert(Encoder::new(out, width?, height?, &[]).map_err(cause)?);
             encoder.set_repeat(Repeat::Infinite).map_err(cause)?;
         } else if delay <= 0 {
             return Ok(());
@@ -47,7 +57,8 @@ impl<W: Write> Gif<W> {
         let mut frame = self.indexed(patch, picture);
         [frame.left, frame.top] = patch.corner.map(|at| at as u16);
         frame.delay = delay.try_into().unwrap_or(u16::MAX);
-        frame.dispose = if self.is_opaque { DisposalMethod::Keep } else { DisposalMethod::Background };
+        frame.dispose =
+            if self.is_opaque { DisposalMethod::Keep } else { DisposalMethod::Background };
         self.shown = self.is_opaque.then(|| picture.clone());
         self.encoder.iter_mut().try_for_each(|encoder| encoder.write_frame(&frame).map_err(cause))
     }
@@ -61,22 +72,33 @@ impl<W: Write> Gif<W> {
         }
         // Pixels that stay as they are can be left clear, which packs better but takes a colour.
         let sparse = self.shown.as_ref().and_then(|shown| {
-            let kept = pixels.iter().zip(patch.pixels(shown)).map(|(&new, old)| if new == old { CLEAR } else { new });
+            let kept = pixels
+                .iter()
+                .zip(patch.pixels(shown))
+                .map(|(&new, old)| if new == old { CLEAR } else { new });
             with_palette(kept, width, height)
         });
-        sparse.or_else(|| with_palette(pixels.iter().copied(), width, height)).unwrap_or_else(|| {
-            self.is_exact = false;
-            Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
-        })
+        sparse.or_else(|| with_palette(pixels.iter().copied(), width, height)).unwrap_or_else(
+            || {
+                self.is_exact = false;
+                Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
+            },
+        )
     }
 
     pub(super) fn finish(self) -> io::Result<()> {
-        self.encoder.into_iter().try_for_each(|encoder| encoder.into_inner().map_err(cause)?.flush())
+        self.encoder
+            .into_iter()
+            .try_for_each(|encoder| encoder.into_inner().map_err(cause)?.flush())
     }
 }
 
 /// A frame with just these colours, if there are at most 256.
-fn with_palette(pixels: impl Iterator<Item = [u8; 4]>, width: u16, height: u16) -> Option<Frame<'static>> {
+fn with_palette(
+    pixels: impl Iterator<Item = [u8; 4]>,
+    width: u16,
+    height: u16,
+) -> Option<Frame<'static>> {
     let (mut palette, mut known, mut last) = (Vec::new(), HashMap::new(), None);
     let indices = pixels.map(|pixel| {
         let index = match last {
@@ -90,7 +112,13 @@ fn with_palette(pixels: impl Iterator<Item = [u8; 4]>, width: u16, height: u16) 
         u8::try_from(index).ok()
     });
     let indices: Vec<u8> = indices.collect::<Option<_>>()?;
-    Some(Frame::from_palette_pixels(width, height, indices, palette, known.get(&CLEAR).map(|&index| index as u8)))
+    Some(Frame::from_palette_pixels(
+        width,
+        height,
+        indices,
+        palette,
+        known.get(&CLEAR).map(|&index| index as u8),
+    ))
 }
 
 fn cause(error: EncodingError) -> io::Error {

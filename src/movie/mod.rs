@@ -60,8 +60,14 @@ impl<W: Write> Movie<W> {
 
     /// Adds a picture that shows for this many ticks.
     pub fn write(&mut self, picture: &Image, ticks: u32) -> Result<()> {
-        if self.frames_left == 0 || *self.size.get_or_insert(picture.size()) != picture.size() || picture.size().contains(&0) {
-            return Err(Problem::new("a movie takes as many pictures as it was made for, all of one size").into());
+        if self.frames_left == 0
+            || *self.size.get_or_insert(picture.size()) != picture.size()
+            || picture.size().contains(&0)
+        {
+            return Err(Problem::new(
+                "a movie takes as many pictures as it was made for, all of one size",
+            )
+            .into());
         }
         self.frames_left -= 1;
         let seconds = f64::from(ticks) / self.tick_rate;
@@ -82,7 +88,9 @@ impl<W: Write> Movie<W> {
     /// Ends the file.
     pub fn finish(self) -> Result<()> {
         if self.frames_left > 0 || self.size.is_none() {
-            return Err(Problem::new("the movie has fewer pictures than it was made for, or none").into());
+            return Err(
+                Problem::new("the movie has fewer pictures than it was made for, or none").into()
+            );
         }
         Ok(match self.encoder {
             Encoder::Apng(apng) => apng.finish(),
@@ -109,17 +117,29 @@ impl Patch {
     fn changed(before: Option<&Image>, picture: &Image) -> Self {
         let whole = Self { corner: [0; 2], size: picture.size() };
         let Some(before) = before else { return whole };
-        let rows = whole.rows(before).zip(whole.rows(picture)).zip(0..).filter(|((old, new), _)| old != new);
+        let rows = whole
+            .rows(before)
+            .zip(whole.rows(picture))
+            .zip(0..)
+            .filter(|((old, new), _)| old != new);
         let boxes = rows.filter_map(|((old, new), y)| {
             let differs = || old.iter().zip(new).map(|(old, new)| old != new);
-            Some([differs().position(|differs| differs)? as u32, y, differs().rposition(|differs| differs)? as u32, y])
+            Some([
+                differs().position(|differs| differs)? as u32,
+                y,
+                differs().rposition(|differs| differs)? as u32,
+                y,
+            ])
         });
-        let [x0, y0, x1, y1] = boxes.reduce(|all, row| [all[0].min(row[0]), all[1], all[2].max(row[2]), row[3]]).unwrap_or_default();
+        let [x0, y0, x1, y1] = boxes
+            .reduce(|all, row| [all[0].min(row[0]), all[1], all[2].max(row[2]), row[3]])
+            .unwrap_or_default();
         Self { corner: [x0, y0], size: [x1 - x0 + 1, y1 - y0 + 1] }
     }
 
     fn rows(self, picture: &Image) -> impl Iterator<Item = &[[u8; 4]]> {
-        let ([x, y], [width, height]) = (self.corner.map(|at| at as usize), self.size.map(|side| side as usize));
+        let ([x, y], [width, height]) =
+            (self.corner.map(|at| at as usize), self.size.map(|side| side as usize));
         let rows = picture.as_rgba().as_chunks().0.chunks(picture.size()[0] as usize);
         rows.skip(y).take(height).map(move |row| &row[x..x + width])
     }

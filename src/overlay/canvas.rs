@@ -16,12 +16,15 @@ use crate::scene::view::PIXEL;
 pub(super) type Rgb = [u8; 3];
 
 /// A letter's width and height.
-pub(super) const LETTER: [u32; 2] = [FONT_6X10.character_size.width, FONT_6X10.character_size.height];
+pub(super) const LETTER: [u32; 2] =
+    [FONT_6X10.character_size.width, FONT_6X10.character_size.height];
 
 /// `from`, moved `part`/255 of the way to `to`.
 pub(super) fn mix(from: Rgb, to: Rgb, part: u8) -> Rgb {
     let part = u32::from(part);
-    [0, 1, 2].map(|channel| ((u32::from(from[channel]) * (255 - part) + u32::from(to[channel]) * part) / 255) as u8)
+    [0, 1, 2].map(|channel| {
+        ((u32::from(from[channel]) * (255 - part) + u32::from(to[channel]) * part) / 255) as u8
+    })
 }
 
 pub(super) struct Canvas {
@@ -37,7 +40,8 @@ impl Canvas {
 
     /// A picture on black.
     pub(super) fn over(picture: &Image) -> Self {
-        let pixels = picture.as_rgba().as_chunks().0.iter().map(|&[r, g, b, a]| mix([0; 3], [r, g, b], a));
+        let pixels =
+            picture.as_rgba().as_chunks().0.iter().map(|&[r, g, b, a]| mix([0; 3], [r, g, b], a));
         Self { size: picture.size(), pixels: pixels.collect(), labels: Vec::new() }
     }
 
@@ -49,7 +53,9 @@ impl Canvas {
     }
 
     pub(super) fn dim(&mut self) {
-        self.pixels.iter_mut().for_each(|pixel| *pixel = mix([brightness(*pixel) / 4; 3], *pixel, 70));
+        self.pixels
+            .iter_mut()
+            .for_each(|pixel| *pixel = mix([brightness(*pixel) / 4; 3], *pixel, 70));
     }
 
     fn blend(&mut self, Point { x, y }: Point, color: Rgb, opacity: u8) {
@@ -61,9 +67,15 @@ impl Canvas {
 
     /// Draws the edges between corners, which are subpixels of a visible quad.
     pub(super) fn polygon(&mut self, corners: [I64Vec2; 4], color: Rgb, opacity: u8) {
-        let points = corners.map(|corner| Point::from((corner + PIXEL / 2).div_euclid(I64Vec2::splat(PIXEL)).as_ivec2().to_array()));
+        let points = corners.map(|corner| {
+            Point::from(
+                (corner + PIXEL / 2).div_euclid(I64Vec2::splat(PIXEL)).as_ivec2().to_array(),
+            )
+        });
         for (index, &start) in points.iter().enumerate() {
-            Line::new(start, points[(index + 1) % 4]).points().for_each(|point| self.blend(point, color, opacity));
+            Line::new(start, points[(index + 1) % 4])
+                .points()
+                .for_each(|point| self.blend(point, color, opacity));
         }
     }
 
@@ -73,15 +85,21 @@ impl Canvas {
     }
 
     pub(super) fn text(&mut self, text: &str, corner: [u32; 2], [r, g, b]: Rgb) {
-        let (corner, style) = (Point::from(corner.map(|at| at as i32)), MonoTextStyle::new(&FONT_6X10, Rgb888::new(r, g, b)));
-        let Ok(_) = Text::with_baseline(&crate::printable(text), corner, style, Baseline::Top).draw(self);
+        let (corner, style) = (
+            Point::from(corner.map(|at| at as i32)),
+            MonoTextStyle::new(&FONT_6X10, Rgb888::new(r, g, b)),
+        );
+        let Ok(_) =
+            Text::with_baseline(&crate::printable(text), corner, style, Baseline::Top).draw(self);
     }
 
     /// Writes a label that stands on a point, unless it would run into another.
     pub(super) fn label(&mut self, text: &str, foot: IVec2) {
         let size = [text.chars().count().min(1_000) as u32 * LETTER[0] + 3, LETTER[1] + 1];
         let wanted = [foot.x - size[0] as i32 / 2, foot.y - size[1] as i32];
-        let corner = [0, 1].map(|axis| (wanted[axis].max(0) as u32).min(self.size[axis].saturating_sub(size[axis])));
+        let corner = [0, 1].map(|axis| {
+            (wanted[axis].max(0) as u32).min(self.size[axis].saturating_sub(size[axis]))
+        });
         let area = Rectangle::new(Point::from(corner.map(|at| at as i32)), size.into());
         if self.labels.iter().all(|other| other.intersection(&area).is_zero_sized()) {
             self.labels.push(area);
@@ -105,8 +123,13 @@ impl DrawTarget for Canvas {
     type Color = Rgb888;
     type Error = Infallible;
 
-    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(&mut self, pixels: I) -> Result<(), Infallible> {
-        pixels.into_iter().for_each(|Pixel(point, color)| self.blend(point, [color.r(), color.g(), color.b()], 255));
+    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Infallible> {
+        pixels.into_iter().for_each(|Pixel(point, color)| {
+            self.blend(point, [color.r(), color.g(), color.b()], 255)
+        });
         Ok(())
     }
 }

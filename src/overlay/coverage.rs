@@ -31,11 +31,17 @@ impl Coverage {
             for (quad, index) in quads.iter().zip(0..) {
                 let (corners, paint) = (quad.corners(), Paint::of(quad.style));
                 let Some([min, max]) = corners.clipped(frame.lens.extent) else { continue };
-                let ([x0, y0], [x1, y1]) = ((min / PIXEL).to_array(), ((max + PIXEL - 1) / PIXEL).to_array());
+                let ([x0, y0], [x1, y1]) =
+                    ((min / PIXEL).to_array(), ((max + PIXEL - 1) / PIXEL).to_array());
                 let rows = top.max(y0 as usize)..(top + BAND_ROWS).min(y1 as usize);
                 for (x, y) in rows.flat_map(|y| (x0 as usize..x1 as usize).map(move |x| (x, y))) {
-                    let Some(texel) = texel_at(corners, &paint, [x as u32, y as u32]) else { continue };
-                    let alpha = frame.scene.textures[paint.texture as usize].texel(paint.frame, texel).tinted(paint.tint).0[3];
+                    let Some(texel) = texel_at(corners, &paint, [x as u32, y as u32]) else {
+                        continue;
+                    };
+                    let alpha = frame.scene.textures[paint.texture as usize]
+                        .texel(paint.frame, texel)
+                        .tinted(paint.tint)
+                        .0[3];
                     let pixel = &mut pixels[(y - top) * width + x];
                     pixel.count += 1;
                     if alpha >= 128 || (alpha > 0 && pixel.front.is_none()) {
@@ -58,6 +64,9 @@ impl Coverage {
 
     pub(super) fn mean_and_most(&self) -> (f64, u32) {
         let counts = self.0.iter().map(|pixel| pixel.count);
-        (counts.clone().map(u64::from).sum::<u64>() as f64 / self.0.len() as f64, counts.max().unwrap_or(0))
+        (
+            counts.clone().map(u64::from).sum::<u64>() as f64 / self.0.len() as f64,
+            counts.max().unwrap_or(0),
+        )
     }
 }

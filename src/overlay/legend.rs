@@ -31,10 +31,15 @@ impl Legend {
         let strip = self.strip(width / scale);
 
         let mut image = Image::default();
-        let pixels = image.reshape([width, picture.size[1] + scale * strip.size[1]]).map_err(Error::machine)?;
+        let pixels = image
+            .reshape([width, picture.size[1] + scale * strip.size[1]])
+            .map_err(Error::machine)?;
         for (row, y) in pixels.chunks_mut(width as usize).zip(0_u32..) {
-            let (source, y, scale) = y.checked_sub(picture.size[1]).map_or((&picture, y, 1), |y| (&strip, y / scale, scale));
-            let line = &source.pixels[y as usize * source.size[0] as usize..][..source.size[0] as usize];
+            let (source, y, scale) = y
+                .checked_sub(picture.size[1])
+                .map_or((&picture, y, 1), |y| (&strip, y / scale, scale));
+            let line =
+                &source.pixels[y as usize * source.size[0] as usize..][..source.size[0] as usize];
             for (x, pixel) in row.iter_mut().enumerate() {
                 let [r, g, b] = line.get(x / scale as usize).copied().unwrap_or(PAPER);
                 *pixel = u32::from_ne_bytes([r, g, b, 255]);
@@ -46,7 +51,8 @@ impl Legend {
     fn strip(mut self, width: u32) -> Canvas {
         if self.entries.len() > MOST_ENTRIES {
             let more = self.entries.len() - MOST_ENTRIES;
-            self.entries.splice(MOST_ENTRIES.., [(PAPER, format!("and {more} more"), String::new())]);
+            self.entries
+                .splice(MOST_ENTRIES.., [(PAPER, format!("and {more} more"), String::new())]);
         }
         let (mut x, mut y) = (MARGIN, MARGIN + LINE);
         let mut places = Vec::new();
@@ -54,7 +60,8 @@ impl Legend {
             if let Some((cut, _)) = name.char_indices().nth(LONGEST_NAME) {
                 name.replace_range(cut.., "..");
             }
-            let letters = name.chars().count() + if count.is_empty() { 2 } else { 1 + COUNT_LETTERS };
+            let letters =
+                name.chars().count() + if count.is_empty() { 2 } else { 1 + COUNT_LETTERS };
             let room = LINE + letters as u32 * LETTER[0];
             if x > MARGIN && x + room > width {
                 (x, y) = (MARGIN, y + LINE);
@@ -68,7 +75,11 @@ impl Legend {
         for ((color, name, count), [x, y]) in self.entries.iter().zip(places) {
             strip.fill([x, y], [LETTER[1]; 2], *color);
             strip.text(name, [x + LINE, y + 1], INK);
-            strip.text(count, [x + LINE + (name.chars().count() as u32 + 1) * LETTER[0], y + 1], QUIET);
+            strip.text(
+                count,
+                [x + LINE + (name.chars().count() as u32 + 1) * LETTER[0], y + 1],
+                QUIET,
+            );
         }
         strip
     }

@@ -31,7 +31,15 @@ const LAYER_COLORS: [Rgb; 10] = [
     [215, 215, 215],
 ];
 /// From cold to hot, and from back to front.
-const HEAT: [Rgb; 7] = [[45, 40, 140], [35, 120, 210], [30, 185, 165], [130, 210, 70], [250, 220, 50], [248, 135, 35], [230, 45, 55]];
+const HEAT: [Rgb; 7] = [
+    [45, 40, 140],
+    [35, 120, 210],
+    [30, 185, 165],
+    [130, 210, 70],
+    [250, 220, 50],
+    [248, 135, 35],
+    [230, 45, 55],
+];
 /// The least overdraw for each colour of [`HEAT`].
 const OVERDRAW_STEPS: [u32; 7] = [1, 2, 3, 4, 6, 10, 20];
 const NOTHING: Rgb = [12, 12, 16];
@@ -58,7 +66,9 @@ impl Overlay {
     /// The legend goes below, so pixels keep their places. The size is the same at every tick.
     pub fn draw(self, frame: &Frame<'_>, picture: &Image) -> Result<Image> {
         if picture.size() != frame.scene.size() {
-            return Err(Problem::new("an overlay is drawn over the picture of its own frame").into());
+            return Err(
+                Problem::new("an overlay is drawn over the picture of its own frame").into()
+            );
         }
         frame.check()?;
         let quads: Vec<Quad<'_>> = frame.quads().filter(Quad::is_visible).collect();
@@ -67,17 +77,29 @@ impl Overlay {
             Self::Keys => keys(frame, &quads, &mut canvas)?,
             Self::Layers => {
                 let coverage = Coverage::of(frame, &quads)?;
-                canvas.dye(|pixel| coverage.front(pixel).map_or(NOTHING, |index| layer_color(quads[index].style.layer)));
+                canvas.dye(|pixel| {
+                    coverage
+                        .front(pixel)
+                        .map_or(NOTHING, |index| layer_color(quads[index].style.layer))
+                });
                 layers("The layer in front, and its visible quads", frame, &quads)
             }
             Self::Overdraw => overdraw(&Coverage::of(frame, &quads)?, &mut canvas),
             Self::Outlines => {
                 canvas.dim();
                 // Sprites go last, so that no tile's edge crosses theirs.
-                for quad in quads.iter().filter(|quad| !is_sprite(quad)).chain(quads.iter().filter(|quad| is_sprite(quad))) {
+                for quad in quads
+                    .iter()
+                    .filter(|quad| !is_sprite(quad))
+                    .chain(quads.iter().filter(|quad| is_sprite(quad)))
+                {
                     let Corners { origin, a, b } = quad.corners();
                     let corners = [origin, origin + a, origin + a + b, origin + b];
-                    canvas.polygon(corners, layer_color(quad.style.layer), if is_sprite(quad) { 255 } else { 110 });
+                    canvas.polygon(
+                        corners,
+                        layer_color(quad.style.layer),
+                        if is_sprite(quad) { 255 } else { 110 },
+                    );
                 }
                 label_sprites(&quads, &mut canvas, |quad| quad.id().to_string());
                 layers("Outlines by layer, and its visible quads", frame, &quads)
@@ -99,7 +121,9 @@ fn layers(title: &str, frame: &Frame<'_>, quads: &[Quad<'_>]) -> Legend {
     let mut counts = vec![0_u32; frame.scene.layers.len()];
     quads.iter().for_each(|quad| counts[quad.style.layer as usize] += 1);
     let layers = frame.scene.layers.iter().zip(0..).filter(|(layer, _)| layer.enabled);
-    let entries = layers.map(|(layer, index)| (layer_color(index), layer.name.clone(), thousands(counts[index as usize])));
+    let entries = layers.map(|(layer, index)| {
+        (layer_color(index), layer.name.clone(), thousands(counts[index as usize]))
+    });
     Legend { title: title.into(), entries: entries.collect() }
 }
 
@@ -110,17 +134,21 @@ fn keys(frame: &Frame<'_>, quads: &[Quad<'_>], canvas: &mut Canvas) -> Result<Le
     // Colours go by rank: by value, the gaps between layers would take up the whole scale.
     let (last_key, last_color) = (keys.len().saturating_sub(1), HEAT.len() - 1);
     let color = |quad: &Quad<'_>| {
-        let place = keys.partition_point(|&key| key < quad.key()) * last_color * 256 / last_key.max(1);
+        let place =
+            keys.partition_point(|&key| key < quad.key()) * last_color * 256 / last_key.max(1);
         mix(HEAT[place / 256], HEAT[last_color.min(place / 256 + 1)], place as u8)
     };
     let (colors, coverage) = (Vec::from_iter(quads.iter().map(color)), Coverage::of(frame, quads)?);
     canvas.dye(|pixel| coverage.front(pixel).map_or(NOTHING, |index| colors[index]));
     label_sprites(quads, canvas, |quad| format!("{:08X}", quad.key().to_bits()));
-    let entry = |(step, &color)| {
+    let entry = |(step, &color): (usize, &Rgb)| {
         let key = keys.get(step * last_key / last_color).map_or(0, |key| key.to_bits());
         (color, format!("{key:08X}"), String::new())
     };
-    Ok(Legend { title: "Depth keys, from back to front".into(), entries: HEAT.iter().enumerate().map(entry).collect() })
+    Ok(Legend {
+        title: "Depth keys, from back to front".into(),
+        entries: HEAT.iter().enumerate().map(entry).collect(),
+    })
 }
 
 fn overdraw(coverage: &Coverage, canvas: &mut Canvas) -> Legend {
@@ -134,9 +162,14 @@ fn overdraw(coverage: &Coverage, canvas: &mut Canvas) -> Legend {
         };
         (HEAT[step], label, String::new())
     };
-    let entries = [(NOTHING, "0".into(), String::new())].into_iter().chain(OVERDRAW_STEPS.iter().enumerate().map(entry));
+    let entries = [(NOTHING, "0".into(), String::new())]
+        .into_iter()
+        .chain(OVERDRAW_STEPS.iter().enumerate().map(entry));
     let (mean, most) = coverage.mean_and_most();
-    Legend { title: format!("Quads on a pixel: mean {mean:.2}, most {}", thousands(most)), entries: entries.collect() }
+    Legend {
+        title: format!("Quads on a pixel: mean {mean:.2}, most {}", thousands(most)),
+        entries: entries.collect(),
+    }
 }
 
 /// Labels the sprites in front, each above its box, as far as the labels do not run into each other.

@@ -43,7 +43,10 @@ impl Maker {
 
     /// Leaves out about half of the fields that are not `required`.
     fn some_of(&mut self, mut object: Value, required: &[&str]) -> Value {
-        object.as_object_mut().unwrap().retain(|name, _| required.contains(&name.as_str()) || self.0.bool());
+        object
+            .as_object_mut()
+            .unwrap()
+            .retain(|name, _| required.contains(&name.as_str()) || self.0.bool());
         object
     }
 
@@ -51,9 +54,13 @@ impl Maker {
         object["sheet"] = "s".into();
         match self.0.bool() {
             true => object["frame"] = self.0.u8(..4).into(),
-            false => (object["animation"], object["phase"]) = ("a".into(), self.whole(-100_000_000, 100_000_000).into()),
+            false => {
+                (object["animation"], object["phase"]) =
+                    ("a".into(), self.whole(-100_000_000, 100_000_000).into())
+            }
         }
-        (object["flip"], object["tint"]) = (self.pick(&["x", "y", "d", "xyd"]), self.pick(&["#f80", "#10203040"]));
+        (object["flip"], object["tint"]) =
+            (self.pick(&["x", "y", "d", "xyd"]), self.pick(&["#f80", "#10203040"]));
         self.some_of(object, &[required, &["sheet"]].concat())
     }
 
@@ -61,7 +68,8 @@ impl Maker {
         let mut keys = Vec::new();
         for tick in [0, 7, 100_000_000] {
             let mut fields = key(self);
-            (fields["tick"], fields["ease"]) = (tick.into(), self.pick(&["linear", "step", "in", "out", "in_out"]));
+            (fields["tick"], fields["ease"]) =
+                (tick.into(), self.pick(&["linear", "step", "in", "out", "in_out"]));
             keys.push(self.some_of(fields, &["tick"]));
         }
         keys.retain(|_| self.0.bool());
@@ -102,7 +110,11 @@ impl Maker {
             "edits": [{ "tick": self.whole(0, 100_000_000), "at": origin, "cell": 2, "height": self.whole(-1024, 1024) }],
         });
         let image = json!({ "position": self.pair(), "scale": self.scale(), "anchor": self.pair(), "offset": self.pair(), "repeat": self.pick(&["x", "y", "both"]) });
-        let contents = [("tiles", tiles), ("image", self.with_look(image, &[])), ("sprites", json!([self.sprite(), self.sprite(), { "name": "it", "sheet": "s" }]))];
+        let contents = [
+            ("tiles", tiles),
+            ("image", self.with_look(image, &[])),
+            ("sprites", json!([self.sprite(), self.sprite(), { "name": "it", "sheet": "s" }])),
+        ];
         let sort = self.pick(&["key", "cell", "declared"]);
         let mut layers = contents.map(|(name, content)| self.layer(name, content));
         layers.iter_mut().for_each(|layer| layer["sort"] = sort.clone());
@@ -148,14 +160,18 @@ fn exercise(scene: &Scene, tick: u32, renderer: &mut Renderer) -> Result<()> {
 
 #[test]
 fn any_valid_scene_loads_simulates_and_renders() {
-    let (path, mut renderer, mut drawn) = (repository("tests/conformance/scenes/made.json"), Renderer::cpu(), 0);
+    let (path, mut renderer, mut drawn) =
+        (repository("tests/conformance/scenes/made.json"), Renderer::cpu(), 0);
     for seed in 0..1_500 {
         let text = Maker(Rng::with_seed(seed)).scene().to_string();
-        let scene = Scene::from_json(&text, &path).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let scene =
+            Scene::from_json(&text, &path).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         for tick in [0, 3, 99_999_999, Scene::LAST_TICK] {
             match exercise(&scene, tick, &mut renderer) {
                 Ok(()) => drawn += 1,
-                Err(error) => assert!(error.to_string().contains("the limit of"), "seed {seed}: {error}"),
+                Err(error) => {
+                    assert!(error.to_string().contains("the limit of"), "seed {seed}: {error}")
+                }
             }
         }
     }
@@ -164,8 +180,24 @@ fn any_valid_scene_loads_simulates_and_renders() {
 
 /// Changes a few bytes, or swaps one word or number for an awkward one.
 fn mutated(original: &[u8], random: &mut Rng) -> Vec<u8> {
-    const WORDS: [&str; 16] =
-        ["0", "-1", "0.5", "1e308", "-1e999", "4294967296", "32767", "16384", "99999999", "null", "[]", "{}", "\"\"", "true", "é", "\\"];
+    const WORDS: [&str; 16] = [
+        "0",
+        "-1",
+        "0.5",
+        "1e308",
+        "-1e999",
+        "4294967296",
+        "32767",
+        "16384",
+        "99999999",
+        "null",
+        "[]",
+        "{}",
+        "\"\"",
+        "true",
+        "é",
+        "\\",
+    ];
     let (mut bytes, at) = (original.to_vec(), random.usize(..original.len()));
     let end = (at + random.usize(1..40)).min(bytes.len());
     match random.u8(..10) {
@@ -174,8 +206,12 @@ fn mutated(original: &[u8], random: &mut Rng) -> Vec<u8> {
         2 => _ = bytes.drain(at..end),
         3 => _ = bytes.splice(at..at, original[at..end].iter().copied()),
         _ => {
-            let start = (at..bytes.len()).find(|&index| bytes[index].is_ascii_digit()).unwrap_or(at);
-            let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+            let start =
+                (at..bytes.len()).find(|&index| bytes[index].is_ascii_digit()).unwrap_or(at);
+            let length = bytes[start..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_digit() || **byte == b'.')
+                .count();
             bytes.splice(start..start + length, WORDS[random.usize(..WORDS.len())].bytes());
         }
     }
@@ -189,7 +225,8 @@ fn any_mutation_of_a_scene_gives_a_result_or_an_error_with_its_file() {
     for image in files_in(&repository("tests/conformance/scenes/art"), "png") {
         fs::copy(&image, folder.path().join("art").join(image.file_name().unwrap())).unwrap();
     }
-    let (path, random, mut renderer) = (folder.path().join("scene.json"), &mut Rng::with_seed(4), Renderer::cpu());
+    let (path, random, mut renderer) =
+        (folder.path().join("scene.json"), &mut Rng::with_seed(4), Renderer::cpu());
     let (mut results, mut errors) = (0, 0);
     for case in files_in(&repository("tests/conformance/scenes"), "json") {
         let original = fs::read(case).unwrap();
@@ -198,7 +235,11 @@ fn any_mutation_of_a_scene_gives_a_result_or_an_error_with_its_file() {
             match Scene::load(&path).and_then(|scene| exercise(&scene, 9, &mut renderer)) {
                 Ok(()) => results += 1,
                 Err(error) => {
-                    assert!(error.kind() == ErrorKind::Input && error.to_string().contains("scene.json"), "{error}");
+                    assert!(
+                        error.kind() == ErrorKind::Input
+                            && error.to_string().contains("scene.json"),
+                        "{error}"
+                    );
                     errors += 1;
                 }
             }
@@ -210,14 +251,20 @@ fn any_mutation_of_a_scene_gives_a_result_or_an_error_with_its_file() {
 #[test]
 fn any_mutation_of_a_golden_passes_is_explained_or_is_refused() {
     let (goldens, random) = (tempfile::tempdir().unwrap(), &mut Rng::with_seed(5));
-    let case = &Suite::new(repository("tests/conformance/scenes"), goldens.path()).filter("mixed-05").cases().unwrap()[0];
+    let case = &Suite::new(repository("tests/conformance/scenes"), goldens.path())
+        .filter("mixed-05")
+        .cases()
+        .unwrap()[0];
     let mut checker = Checker::new(Mode::Verify, Renderer::cpu());
     for path in Checker::new(Mode::Accept, Renderer::cpu()).check(case).written {
         let original = fs::read(&path).unwrap();
         for _ in 0..150 {
             fs::write(&path, mutated(&original, random)).unwrap();
             let outcome = checker.check(case);
-            assert!(outcome.errors.iter().all(|error| error.kind() == ErrorKind::Input), "{outcome}");
+            assert!(
+                outcome.errors.iter().all(|error| error.kind() == ErrorKind::Input),
+                "{outcome}"
+            );
             assert_eq!(outcome.differs(), !outcome.causes.is_empty(), "{outcome}");
         }
         fs::write(&path, original).unwrap();

@@ -24,13 +24,16 @@ impl Adapters {
             if !matches!(probe, Ok(true)) {
                 status = Status::MachineFailed;
             }
-            let verdict = probe.map_or("FAILED", |matches| if matches { "matches" } else { "DIFFERS" });
+            let verdict =
+                probe.map_or("FAILED", |matches| if matches { "matches" } else { "DIFFERS" });
             let kind = if adapter.is_hardware() { "hardware" } else { "software" };
             [adapter.api(), kind, verdict, adapter.name(), adapter.driver()].map(plain)
         };
         let rows: Vec<_> = Adapter::all().iter().map(row).collect();
         if rows.is_empty() {
-            say("No wgpu adapter was found. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 give one.")?;
+            say(
+                "No wgpu adapter was found. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 give one.",
+            )?;
         } else {
             table(&mut io::stdout(), ["API", "KIND", "PROBE", "NAME", "DRIVER"], rows.into_iter())?;
         }

@@ -32,8 +32,10 @@ pub(crate) struct Init {
 
 impl Init {
     pub(crate) fn run(&self) -> Outcome {
-        let (folder, schema) = (self.folder.as_deref().unwrap_or(Path::new("")), Scene::json_schema());
-        for (name, contents) in FILES.into_iter().chain([("scene.schema.json", schema.as_bytes())]) {
+        let (folder, schema) =
+            (self.folder.as_deref().unwrap_or(Path::new("")), Scene::json_schema());
+        for (name, contents) in FILES.into_iter().chain([("scene.schema.json", schema.as_bytes())])
+        {
             let path = folder.join(name);
             if path.symlink_metadata().is_ok() {
                 say_anyway(format_args!("kept  {}, which was already there", shown(&path)))?;
@@ -43,15 +45,22 @@ impl Init {
             }
         }
         let status = write_goldens(folder)?;
-        let enter = self.folder.as_ref().map(|folder| format!("in {}, ", shown(folder))).unwrap_or_default();
-        say_anyway(format_args!("\nNext, {enter}run `laige-scene verify`. Then move the hero in {SCENE}, and run it again."))?;
+        let enter = self
+            .folder
+            .as_ref()
+            .map(|folder| format!("in {}, ", shown(folder)))
+            .unwrap_or_default();
+        say_anyway(format_args!(
+            "\nNext, {enter}run `laige-scene verify`. Then move the hero in {SCENE}, and run it again."
+        ))?;
         Ok(status)
     }
 }
 
 /// Accepts the scene, unless it has goldens already.
 fn write_goldens(folder: &Path) -> Outcome {
-    let suite = Suite::new(folder.join("scenes"), folder.join("goldens")).filter(folder.join(SCENE).to_string_lossy());
+    let suite = Suite::new(folder.join("scenes"), folder.join("goldens"))
+        .filter(folder.join(SCENE).to_string_lossy());
     let mut status = Status::Done;
     for case in suite.cases()?.iter().filter(|case| case.goldens().symlink_metadata().is_err()) {
         let outcome = Checker::new(Mode::Accept, Renderer::cpu()).check(case);

@@ -8,9 +8,9 @@ use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, write_fil
 
 use crate::args::{SceneArgs, TableOrJson};
 use crate::progress::Progress;
-use crate::ticks::TickArgs;
 use crate::status::{Outcome, Status};
 use crate::terminal::{counted, plain, table};
+use crate::ticks::TickArgs;
 
 /// Print the quads that a scene declares, in draw order, with their depth keys
 #[derive(Args)]
@@ -57,7 +57,8 @@ impl Simulate {
         let ticks = self.ticks.of(scene);
         let mut frame = scene.simulate(ticks.first())?;
         // A bar would only garble a dump that goes to the same terminal.
-        let progress = (self.out.is_some() || !io::stdout().is_terminal()).then(|| Progress::new(ticks.len(), "ticks"));
+        let progress = (self.out.is_some() || !io::stdout().is_terminal())
+            .then(|| Progress::new(ticks.len(), "ticks"));
         let mut each_frame = |write: &mut dyn FnMut(&Frame<'_>) -> Result<()>| {
             ticks.iter().try_for_each(|tick| {
                 progress.iter().for_each(Progress::advance);

@@ -20,7 +20,9 @@ const INTERVAL: Duration = Duration::from_millis(100);
 ///
 /// A mistake is shown, and watching goes on. Ctrl-C stops it.
 #[derive(Args)]
-#[command(after_help = "Example:\n  laige-scene watch scenes/island.json --out preview.png --ticks 30")]
+#[command(
+    after_help = "Example:\n  laige-scene watch scenes/island.json --out preview.png --ticks 30"
+)]
 pub(crate) struct Watch {
     #[command(flatten)]
     scene: SceneArgs,
@@ -35,14 +37,17 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub(crate) fn run(&self) -> Outcome {
-        let preview = || Path::new(self.scene.path.file_name().unwrap_or_default()).with_extension("preview.png");
+        let preview = || {
+            Path::new(self.scene.path.file_name().unwrap_or_default()).with_extension("preview.png")
+        };
         let target = Target::new(&self.out.clone().unwrap_or_else(preview))?;
         let mut renderer = Renderer::new(&self.drawing.backend.backend()?)?;
         let mut watched = Vec::new();
         loop {
             // The files are looked at before they are read, so that no save can slip in unseen.
             let seen = stamps(&watched);
-            let (scene, files) = trace_files(|| Scene::load_with(&self.scene.path, &self.scene.loading.options()));
+            let (scene, files) =
+                trace_files(|| Scene::load_with(&self.scene.path, &self.scene.loading.options()));
             if files != watched {
                 watched = files;
                 continue;
@@ -70,7 +75,10 @@ struct Stamp {
 }
 
 fn stamps(files: &[PathBuf]) -> Vec<Option<Stamp>> {
-    let stamp = |found: std::fs::Metadata| Stamp { length: found.len(), times: [found.modified().ok(), found.created().ok()] };
+    let stamp = |found: std::fs::Metadata| Stamp {
+        length: found.len(),
+        times: [found.modified().ok(), found.created().ok()],
+    };
     files.iter().map(|file| file.metadata().ok().map(stamp)).collect()
 }
 

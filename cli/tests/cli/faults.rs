@@ -21,7 +21,11 @@ fn changed(command: &str) -> (Project, Tree, Tree) {
     let with_captures = |last: u32| format!("\"captures\": [0, 2, 4, 6, {last}], \"view\"");
     project.edit(PATH, "\"view\"", &with_captures(8)).run(command).exits(0);
     let old = project.tree("out");
-    project.edit(PATH, "[3, 3]", "[4, 3]").edit(PATH, &with_captures(8), &with_captures(9)).run(command).exits(0);
+    project
+        .edit(PATH, "[3, 3]", "[4, 3]")
+        .edit(PATH, &with_captures(8), &with_captures(9))
+        .run(command)
+        .exits(0);
     let new = project.tree("out");
     restore(&project, &old);
     (project, old, new)
@@ -50,9 +54,15 @@ fn a_run_killed_at_any_moment_leaves_whole_files_and_the_next_finishes_the_job()
 
             let left = project.tree("out");
             for (name, bytes) in left.iter().filter(|(name, _)| !name.ends_with(".tmp")) {
-                assert!(old.get(name) == Some(bytes) || new.get(name) == Some(bytes), "{name} is neither old nor new");
+                assert!(
+                    old.get(name) == Some(bytes) || new.get(name) == Some(bytes),
+                    "{name} is neither old nor new"
+                );
             }
-            assert!(old.keys().all(|name| left.contains_key(name) || !new.contains_key(name)), "a file was lost");
+            assert!(
+                old.keys().all(|name| left.contains_key(name) || !new.contains_key(name)),
+                "a file was lost"
+            );
             halfway += usize::from(left != old && left != new);
 
             let started = Instant::now();
@@ -67,7 +77,10 @@ fn a_run_killed_at_any_moment_leaves_whole_files_and_the_next_finishes_the_job()
 #[test]
 fn ctrl_c_leaves_nothing_half_written() {
     let project = cave::accepted();
-    let mut child = start(project.write("out/run.apng", "old"), "render scenes/cave.json --ticks 99999999 --out out/run.apng");
+    let mut child = start(
+        project.write("out/run.apng", "old"),
+        "render scenes/cave.json --ticks 99999999 --out out/run.apng",
+    );
     while project.tree("out").len() < 2 {
         assert_eq!(child.try_wait().unwrap(), None);
     }
@@ -80,13 +93,30 @@ fn ctrl_c_leaves_nothing_half_written() {
 fn a_full_disk_exits_3_and_harms_nothing() {
     for command in [ACCEPT, RENDER] {
         let (project, old, _) = changed(command);
-        Run::of(project.program("bash").args(["-c", &format!("ulimit -f 1; exec \"$0\" {command}"), BINARY])).exits(3).says("cannot write");
+        Run::of(project.program("bash").args([
+            "-c",
+            &format!("ulimit -f 1; exec \"$0\" {command}"),
+            BINARY,
+        ]))
+        .exits(3)
+        .says("cannot write");
         assert!(project.tree("out") == old);
     }
     let project = cave::accepted();
-    project.run("simulate scenes/cave.json --out /dev/full").exits(3).says("/dev/full: cannot write");
-    for command in ["simulate scenes/cave.json", "verify", "schema", "completions bash", "check scenes/cave.json"] {
-        Run::of(project.command(command).stdout(fs::File::create("/dev/full").unwrap())).exits(3).says("cannot write");
+    project
+        .run("simulate scenes/cave.json --out /dev/full")
+        .exits(3)
+        .says("/dev/full: cannot write");
+    for command in [
+        "simulate scenes/cave.json",
+        "verify",
+        "schema",
+        "completions bash",
+        "check scenes/cave.json",
+    ] {
+        Run::of(project.command(command).stdout(fs::File::create("/dev/full").unwrap()))
+            .exits(3)
+            .says("cannot write");
     }
 }
 
@@ -94,7 +124,9 @@ fn a_full_disk_exits_3_and_harms_nothing() {
 fn a_read_only_folder_exits_3_and_harms_nothing() {
     for (command, folder) in [(ACCEPT, "out/cave"), (RENDER, "out")] {
         let (project, old, _) = changed(command);
-        let allow = |name: &str, mode| fs::set_permissions(project.path(name), Permissions::from_mode(mode)).unwrap();
+        let allow = |name: &str, mode| {
+            fs::set_permissions(project.path(name), Permissions::from_mode(mode)).unwrap()
+        };
         let mut run = project.command(command);
         // Nothing is read-only for root, and the user nobody may not reach the build's folder.
         if Run::of(project.program("id").arg("-u")).stdout.trim() == "0" {
@@ -139,7 +171,11 @@ fn a_closed_pipe_is_quiet_and_never_turns_a_failure_into_a_pass() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert_eq!(Run::of(project.command(command).stdout(writer)).exits(code).stderr, "", "{command}");
+        assert_eq!(
+            Run::of(project.command(command).stdout(writer)).exits(code).stderr,
+            "",
+            "{command}"
+        );
     }
 }
 
@@ -147,7 +183,15 @@ fn a_closed_pipe_is_quiet_and_never_turns_a_failure_into_a_pass() {
 fn progress_shows_on_a_terminal_only() {
     let Some(script) = program("script") else { return };
     let project = cave::accepted();
-    let long = format!("timeout -s INT 2 '{BINARY}' render scenes/cave.json --ticks 99999999 --out run.apng");
-    Run::of(project.program(script.to_str().unwrap()).args(["-qc", &long, "/dev/null"]).env("TERM", "xterm")).says("/100000000 ticks, about ");
+    let long = format!(
+        "timeout -s INT 2 '{BINARY}' render scenes/cave.json --ticks 99999999 --out run.apng"
+    );
+    Run::of(
+        project
+            .program(script.to_str().unwrap())
+            .args(["-qc", &long, "/dev/null"])
+            .env("TERM", "xterm"),
+    )
+    .says("/100000000 ticks, about ");
     assert_eq!(Run::of(project.program("bash").args(["-c", &long])).stderr, "");
 }

@@ -39,37 +39,70 @@ fn simulate_prints_json_and_tables() {
     assert_eq!(project.text("new/dump.json"), printed);
 }
 
-#[test]
-fn the_command_gives_the_conformance_answers() {
-    let project = conformance();
-    for scene in files_in(&project.path("scenes"), "json") {
-        let name = scene.file_stem().unwrap().to_str().unwrap();
-        let answers = repository("tests/conformance/expected").join(name);
-        let expected = by_value(&std::fs::read(answers.join("quads.json")).unwrap());
-        let ticks: Vec<_> = expected["frames"]
-            .as_array()
+/// Gives each scene's name, the ticks of its answers, and their folder.
+fn conformance_cases() -> impl Iterator<Item = (String, String, std::path::PathBuf)> {
+    files_in(&repository("tests/conformance/scenes"), "json").into_iter().map(|scene| {
+        let name = scene.file_stem().unwrap().to_str().unwrap().to_owned();
+        let ticks: Vec<_> = laige_scene::Scene::load(&scene)
             .unwrap()
+            .captures()
             .iter()
-            .map(|f| f["tick"].as_f64().unwrap().to_string())
+            .map(u32::to_string)
             .collect();
-        let arguments = format!("scenes/{name}.json --at {}", ticks.join(","));
-        assert!(
-            by_value(project.run(&format!("simulate {arguments}")).exits(0).stdout.as_bytes())
-                == expected,
-            "{name}"
-        );
+        let answers = repository("tests/conformance/expected").join(&name);
+        (name, ticks.join(","), answers)
+    })
+}
 
+fn check_conformance_pixels(flags: &str, variable: (&str, &str)) {
+    let project = conformance();
+    for (name, ticks, answers) in conformance_cases() {
         let pictures = files_in(&answers, "png");
-        project.run(&format!("render {arguments} --out {name}/")).exits(if pictures.is_empty() {
-            2
-        } else {
-            0
-        });
+        let mut render = project
+            .command(&format!("render scenes/{name}.json --at {ticks} --out {name}/ {flags}"));
+        Run::of(render.env(variable.0, variable.1)).exits(if pictures.is_empty() { 2 } else { 0 });
         for picture in pictures {
             let actual =
-                Image::open(project.path(name).join(picture.file_name().unwrap())).unwrap();
-            assert_same_picture(&actual, &Image::open(picture).unwrap(), name);
+                Image::open(project.path(&name).join(picture.file_name().unwrap())).unwrap();
+            assert_same_picture(
+                &actual,
+                &Image::open(picture).unwrap(),
+                &format!("{name} with {variable:?}"),
+            );
         }
+    }
+}
+
+#[test]
+fn conformance_pixels_match_at_every_simd_level() {
+    for level in ["off", "sse2", "sse4.2", "avx2", "best"] {
+        check_conformance_pixels("--backend cpu", ("LAIGE_SCENE_SIMD", level));
+    }
+}
+
+#[test]
+fn conformance_pixels_match_on_swiftshader() {
+    const DRIVER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
+    if !std::path::Path::new(DRIVER).exists() {
+        return skip(
+            "LAIGE_REQUIRE_WGPU",
+            "SwiftShader, from Debian's chromium-common, is not installed",
+        );
+    }
+    check_conformance_pixels("--adapter swiftshader", ("VK_ICD_FILENAMES", DRIVER));
+}
+
+#[test]
+fn conformance_dumps_match() {
+    let project = conformance();
+    for (name, ticks, answers) in conformance_cases() {
+        let printed =
+            project.run(&format!("simulate scenes/{name}.json --at {ticks}")).exits(0).stdout;
+        assert!(
+            by_value(printed.as_bytes())
+                == by_value(&std::fs::read(answers.join("quads.json")).unwrap()),
+            "{name}"
+        );
     }
 }
 

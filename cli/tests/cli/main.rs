@@ -3,6 +3,7 @@
 mod causes;
 mod cave;
 mod diff;
+mod examples;
 #[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]

@@ -63,7 +63,12 @@ const MISTAKES: &[(&str, &str)] = &[
 fn each_says_where_it_is_and_what_to_do() {
     let (project, mut transcript) = (Project::with_art(), String::new());
     for (old, new) in MISTAKES {
-        transcript += &project.write(PATH, SCENE).edit(PATH, old, new).run("check scenes/cave.json").exits(2).stderr;
+        transcript += &project
+            .write(PATH, SCENE)
+            .edit(PATH, old, new)
+            .run("check scenes/cave.json")
+            .exits(2)
+            .stderr;
         transcript.push('\n');
     }
     let latin_1: Vec<u8> = SCENE.replace("sky", "été").chars().map(|c| c as u8).collect();
@@ -74,9 +79,15 @@ fn each_says_where_it_is_and_what_to_do() {
 #[test]
 fn what_the_format_refuses_is_refused_and_what_it_allows_is_not() {
     let project = Project::with_art();
-    let sprite = |fields: &str| format!(r#""layers": [{{ "name": "l", "sprites": [{{ "sheet": "s", {fields} }}] }}]"#);
-    let tiles = |fields: &str| format!(r#""layers": [{{ "name": "l", "tiles": {{ "sheet": "s", {fields} }} }}]"#);
-    let sheet = |fields: &str| format!(r#""sheets": {{ "s": {{ "frame": 8, "columns": 4 }}, "t": {{ {fields} }} }}"#);
+    let sprite = |fields: &str| {
+        format!(r#""layers": [{{ "name": "l", "sprites": [{{ "sheet": "s", {fields} }}] }}]"#)
+    };
+    let tiles = |fields: &str| {
+        format!(r#""layers": [{{ "name": "l", "tiles": {{ "sheet": "s", {fields} }} }}]"#)
+    };
+    let sheet = |fields: &str| {
+        format!(r#""sheets": {{ "s": {{ "frame": 8, "columns": 4 }}, "t": {{ {fields} }} }}"#)
+    };
     for (fields, refusal) in [
         (sprite(r#""name": "a/b""#), "cannot hold"),
         (sprite(r#""name": "1" }, { "sheet": "s""#), "already has a quad"),

@@ -18,7 +18,10 @@ fn frames(project: &Project, name: &str) -> Vec<(Image, f64)> {
     };
     let shown = |frame: image::Frame| {
         let (milliseconds, per) = frame.delay().numer_denom_ms();
-        (Image::from_rgba(frame.buffer().dimensions().into(), frame.buffer()).unwrap(), f64::from(milliseconds) / f64::from(per))
+        (
+            Image::from_rgba(frame.buffer().dimensions().into(), frame.buffer()).unwrap(),
+            f64::from(milliseconds) / f64::from(per),
+        )
     };
     frames.map(Result::unwrap).map(shown).collect()
 }
@@ -27,7 +30,9 @@ fn assert_shows(project: &Project, frames: &[(Image, f64)], ticks: &str) {
     project.run(&format!("render {PATH} --at {ticks} --out {ticks}/")).exits(0);
     let stills = files_in(&project.path(ticks), "png");
     assert_eq!(frames.len(), stills.len());
-    frames.iter().zip(&stills).for_each(|((frame, _), still)| assert_same_picture(frame, &Image::open(still).unwrap(), ticks));
+    frames.iter().zip(&stills).for_each(|((frame, _), still)| {
+        assert_same_picture(frame, &Image::open(still).unwrap(), ticks)
+    });
 }
 
 #[test]
@@ -38,7 +43,10 @@ fn an_apng_is_the_whole_run_exactly_at_the_tick_rate() {
     assert_shows(&project, &run, "0..30");
     assert!(run.iter().all(|(_, milliseconds)| (milliseconds - 1000.0 / 60.0).abs() < 1e-9));
     project.run("render scenes/cave.json --at 0,6,30 --out some.apng").exits(0);
-    assert_eq!(frames(&project, "some.apng").iter().map(|frame| frame.1).collect::<Vec<_>>(), [100.0, 400.0, 400.0]);
+    assert_eq!(
+        frames(&project, "some.apng").iter().map(|frame| frame.1).collect::<Vec<_>>(),
+        [100.0, 400.0, 400.0]
+    );
 }
 
 #[test]
@@ -52,7 +60,10 @@ fn a_gif_is_exact_when_the_colours_fit_and_says_when_they_do_not() {
                   "sheets": {{ "s": {{ "image": "art.png", "frame": {frame} }} }}, "layers": [{{ "name": "l", "sprites": [
                   {{ "sheet": "s", "path": [{{ "tick": 1, "position": [0, 0] }}, {{ "tick": 5, "position": [0.5, 0] }}] }}] }}] }}"#
         );
-        assert_eq!(project.write(PATH, scene).run("render scenes/cave.json --out run.gif").exits(0).stderr, "");
+        assert_eq!(
+            project.write(PATH, scene).run("render scenes/cave.json --out run.gif").exits(0).stderr,
+            ""
+        );
         let run = frames(&project, "run.gif");
         assert_shows(&project, &run, "0..6");
         assert!(run.iter().all(|frame| frame.1 == 40.0));
@@ -60,9 +71,15 @@ fn a_gif_is_exact_when_the_colours_fit_and_says_when_they_do_not() {
 
     // At 60 ticks a second, no frame is too short for a viewer, and the run still takes its time.
     let project = cave::accepted();
-    project.run("render scenes/cave.json --ticks 59 --out run.gif").exits(0).says("did not fit in a GIF");
+    project
+        .run("render scenes/cave.json --ticks 59 --out run.gif")
+        .exits(0)
+        .says("did not fit in a GIF");
     let delays: Vec<f64> = frames(&project, "run.gif").iter().map(|frame| frame.1).collect();
-    assert!(delays.iter().all(|&delay| delay >= 20.0) && delays.iter().sum::<f64>() == 1000.0, "{delays:?}");
+    assert!(
+        delays.iter().all(|&delay| delay >= 20.0) && delays.iter().sum::<f64>() == 1000.0,
+        "{delays:?}"
+    );
 }
 
 #[test]
@@ -75,18 +92,26 @@ fn overlays_keep_pixels_in_place_and_put_a_legend_below() {
                         { "name": "front", "tiles": { "sheet": "s", "rows": [[-1, 0, 0]] } }] }"#,
     );
     // Which of nothing, back alone, both, and front alone get the same colour as the one before.
-    for (overlay, alike) in [("layers", [false, false, true]), ("keys", [false, false, true]), ("overdraw", [false, false, false])] {
+    for (overlay, alike) in [
+        ("layers", [false, false, true]),
+        ("keys", [false, false, true]),
+        ("overdraw", [false, false, false]),
+    ] {
         project.run(&format!("render {PATH} --overlay {overlay} --out o.png")).exits(0);
         let image = Image::open(project.path("o.png")).unwrap();
         let colors = [150, 168, 184, 200].map(|x| image.pixel(x, 58));
         assert_eq!([0, 1, 2].map(|index| colors[index] == colors[index + 1]), alike, "{overlay}");
         assert_eq!(colors[1] == colors[3], overlay == "overdraw");
-        let legend: std::collections::HashSet<_> = image.as_rgba()[320 * 100 * 4..].chunks(4).collect();
+        let legend: std::collections::HashSet<_> =
+            image.as_rgba()[320 * 100 * 4..].chunks(4).collect();
         assert!(image.size()[0] == 320 && legend.len() >= 4, "{overlay}");
     }
     project.run(&format!("render {PATH} --overlay outlines --out o.png")).exits(0);
     let image = Image::open(project.path("o.png")).unwrap();
-    assert!(image.pixel(168, 50) != image.pixel(168, 58) && image.pixel(167, 57) == image.pixel(168, 58));
+    assert!(
+        image.pixel(168, 50) != image.pixel(168, 58)
+            && image.pixel(167, 57) == image.pixel(168, 58)
+    );
     cave::accepted().run("render scenes/cave.json --overlay layers --out o.apng").exits(0);
 }
 
@@ -94,6 +119,9 @@ fn overlays_keep_pixels_in_place_and_put_a_legend_below() {
 fn render_never_draws_over_the_scenes_own_art() {
     let project = cave::accepted();
     let art = project.read("scenes/art/actors.png");
-    project.run("render scenes/cave.json --out scenes/../scenes/art/actors.png").exits(2).says("made from this file");
+    project
+        .run("render scenes/cave.json --out scenes/../scenes/art/actors.png")
+        .exits(2)
+        .says("made from this file");
     assert_eq!(project.read("scenes/art/actors.png"), art);
 }

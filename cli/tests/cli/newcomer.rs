@@ -13,7 +13,11 @@ use crate::support::*;
 #[test]
 fn a_new_project_passes_at_once_and_init_never_overwrites() {
     let project = Project::new();
-    project.write("game/.gitattributes", "mine").run("init game").exits(0).says("kept  game/.gitattributes");
+    project
+        .write("game/.gitattributes", "mine")
+        .run("init game")
+        .exits(0)
+        .says("kept  game/.gitattributes");
     project.run("verify --scenes game/scenes --goldens game/goldens").exits(0).says("1 passed");
     project.run("bench --budgets game/budgets.json --counts-only").exits(0);
     project.edit("game/scenes/pond.json", "[6.5, 6.5]", "[6, 6.5]");
@@ -27,25 +31,45 @@ fn the_workflow_passes_actionlint() {
     let Some(actionlint) = program("actionlint") else { return };
     let project = Project::new();
     project.run("init").exits(0);
-    Run::of(project.program(actionlint.to_str().unwrap()).arg(".github/workflows/laige-scene.yml")).exits(0);
+    Run::of(project.program(actionlint.to_str().unwrap()).arg(".github/workflows/laige-scene.yml"))
+        .exits(0);
 }
 
 #[test]
 fn every_example_and_conformance_scene_fits_the_schema_and_mistakes_do_not() {
     let schema = Project::new().run("schema").exits(0).json();
     for (name, record) in schema["$defs"].as_object().unwrap() {
-        assert!(record["properties"].as_object().unwrap().values().all(|field| field["description"].is_string()), "{name}");
+        assert!(
+            record["properties"]
+                .as_object()
+                .unwrap()
+                .values()
+                .all(|field| field["description"].is_string()),
+            "{name}"
+        );
     }
     let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
     compiler.add_resource("urn:scene", schema).unwrap();
     let index = compiler.compile("urn:scene", &mut schemas).unwrap();
-    let fits = |text: &[u8]| schemas.validate(&serde_json::from_slice(text).unwrap(), index).map_err(|error| format!("{error:#}"));
+    let fits = |text: &[u8]| {
+        schemas
+            .validate(&serde_json::from_slice(text).unwrap(), index)
+            .map_err(|error| format!("{error:#}"))
+    };
 
-    let scenes = ["scenes", "workloads", "tests/conformance/scenes"].map(|folder| files_in(&repository(folder), "json")).concat();
+    let scenes = ["scenes", "workloads", "tests/conformance/scenes"]
+        .map(|folder| files_in(&repository(folder), "json"))
+        .concat();
     for path in scenes.iter().chain([&repository("cli/templates/init/scene.json")]) {
         assert_eq!(fits(&std::fs::read(path).unwrap()), Ok(()), "{path:?}");
     }
-    for (old, new) in [("\"ticks\"", "\"tics\""), ("\"flat\"", "\"flit\""), ("[160, 96]", "[160]"), ("#123", "red"), ("\"name\": \"sky\",", "")] {
+    for (old, new) in [
+        ("\"ticks\"", "\"tics\""),
+        ("\"flat\"", "\"flit\""),
+        ("[160, 96]", "[160]"),
+        ("#123", "red"),
+        ("\"name\": \"sky\",", ""),
+    ] {
         assert!(fits(SCENE.replacen(old, new, 1).as_bytes()).is_err(), "{new}");
     }
 }
@@ -55,11 +79,19 @@ fn every_command_has_help_with_an_example_and_is_completed() {
     let project = Project::new();
     let help = project.run("--help").exits(0).stdout;
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
-    let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name)).collect();
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
     assert_eq!(commands.len(), 13, "{help}");
-    let scripts = ["bash", "zsh", "fish", "powershell"].map(|shell| project.run(&format!("completions {shell}")).exits(0).stdout);
+    let scripts = ["bash", "zsh", "fish", "powershell"]
+        .map(|shell| project.run(&format!("completions {shell}")).exits(0).stdout);
     for command in commands {
-        project.run(&format!("{command} --help")).exits(0).says("Example").says(&format!("laige-scene {command}"));
+        project
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .says("Example")
+            .says(&format!("laige-scene {command}"));
         assert!(scripts.iter().all(|script| script.contains(command)));
     }
     project.run("--version").exits(0).says(env!("CARGO_PKG_VERSION"));
@@ -71,8 +103,15 @@ fn the_probe_vouches_for_good_adapters_and_not_for_a_faulty_one() {
     let project = Project::new();
     let run = project.run("adapters").exits(0);
     assert_eq!(run.stdout.matches(" matches ").count(), laige_scene::Adapter::all().len(), "{run}");
-    if adapters().iter().any(|adapter| adapter.api() == "gl" && adapter.name().contains("llvmpipe")) {
-        Run::of(project.command("adapters").env("GALLIUM_NOOP", "1")).exits(3).says("DIFFERS");
+    if adapters().iter().any(|adapter| adapter.api() == "gl" && adapter.name().contains("llvmpipe"))
+    {
+        Run::of(
+            project
+                .command("adapters")
+                .envs([("GALLIUM_NOOP", "1"), ("VK_ICD_FILENAMES", "/nonexistent")]),
+        )
+        .exits(3)
+        .says("DIFFERS");
     }
 }
 
@@ -87,10 +126,19 @@ impl Drop for Stopped {
 #[test]
 fn watch_draws_again_on_each_save_and_carries_on_past_a_mistake() {
     let project = cave::accepted();
-    let mut watcher = Stopped(project.command("watch scenes/cave.json").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let ((sender, lines), output) = (mpsc::channel(), BufReader::new(watcher.0.stdout.take().unwrap()));
+    let mut watcher = Stopped(
+        project
+            .command("watch scenes/cave.json")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let ((sender, lines), output) =
+        (mpsc::channel(), BufReader::new(watcher.0.stdout.take().unwrap()));
     std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
-    let expect = |text: &str| while !lines.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {};
+    let expect =
+        |text: &str| while !lines.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {};
     let preview = || Image::open(project.path("cave.preview.png")).unwrap();
 
     expect("160×96");

@@ -9,7 +9,8 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 /// One text, saved in every encoding and with every kind of line end.
 fn savings(text: &str) -> Vec<Vec<u8>> {
-    let (marked, windows) = (format!("\u{feff}{text}"), format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    let (marked, windows) =
+        (format!("\u{feff}{text}"), format!("\u{feff}{}", text.replace('\n', "\r\n")));
     vec![
         marked.clone().into(),
         windows.clone().into(),
@@ -25,7 +26,10 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
 fn a_scene_is_the_same_however_it_is_saved_or_spelt() {
     let project = cave::accepted();
     let spellings = [
-        format!("// A cave.\n{}\n/* The\nend. */", SCENE.replace("\"view\"", "/* here */ \"view\"")),
+        format!(
+            "// A cave.\n{}\n/* The\nend. */",
+            SCENE.replace("\"view\"", "/* here */ \"view\"")
+        ),
         SCENE.replace("] }", "], }").replace("[0, 1]", "[0, 1,]"),
         format!("{:#}", by_value(SCENE.as_bytes())),
         SCENE.replace("30", "3e1").replace("16,", "16.0,").replace("160", "1.6E+2"),
@@ -44,7 +48,11 @@ fn goldens_and_budgets_are_the_same_however_they_are_saved() {
     let project = cave::accepted();
     let budgets = "{\n// Few.\n\"budgets\": [{ \"name\": \"n\", \"scene\": \"scenes\\\\cave.json\", \"metric\": \"Quads\", \"max\": 1e3, }] }";
     project.write("budgets.json", budgets);
-    for (name, command) in [("goldens/cave/000030.json", "verify"), ("goldens/cave/timeline.txt", "verify"), ("budgets.json", "bench")] {
+    for (name, command) in [
+        ("goldens/cave/000030.json", "verify"),
+        ("goldens/cave/timeline.txt", "verify"),
+        ("budgets.json", "bench"),
+    ] {
         for bytes in savings(&project.text(name)) {
             project.write(name, bytes).run(command).exits(0);
         }
@@ -54,8 +62,14 @@ fn goldens_and_budgets_are_the_same_however_they_are_saved() {
 #[test]
 fn places_point_into_the_file_as_it_was_saved() {
     let project = Project::new();
-    for bytes in savings("{\n  /* é😀 */ \"comment\": \"\\n\",\n  \"comment\": \"é😀\", \"ticks\": -1\n}") {
-        project.write("scene.json", bytes).run("check scene.json").exits(2).says("scene.json:3:29: ticks:");
+    for bytes in
+        savings("{\n  /* é😀 */ \"comment\": \"\\n\",\n  \"comment\": \"é😀\", \"ticks\": -1\n}")
+    {
+        project
+            .write("scene.json", bytes)
+            .run("check scene.json")
+            .exits(2)
+            .says("scene.json:3:29: ticks:");
     }
 }
 
@@ -63,10 +77,20 @@ fn places_point_into_the_file_as_it_was_saved() {
 fn paths_may_have_spaces_accents_and_any_case_of_extension_from_anywhere() {
     let project = Project::new();
     project.copy("tests/conformance/scenes/art", "mes scènes/l'été 2");
-    std::fs::rename(project.path("mes scènes/l'été 2/hills.png"), project.path("mes scènes/l'été 2/hills.PNG")).unwrap();
-    project.write("mes scènes/Île.JSON", SCENE.replace("art/", "l'été 2/").replace("hills.png", "hills.PNG"));
+    std::fs::rename(
+        project.path("mes scènes/l'été 2/hills.png"),
+        project.path("mes scènes/l'été 2/hills.PNG"),
+    )
+    .unwrap();
+    project.write(
+        "mes scènes/Île.JSON",
+        SCENE.replace("art/", "l'été 2/").replace("hills.png", "hills.PNG"),
+    );
     let mut accept = project.command("accept --scenes .. --goldens ../../goldens");
-    accept.current_dir(project.path("mes scènes/l'été 2")).env("LC_ALL", "tr_TR.ISO-8859-9").env("TZ", "Pacific/Kiritimati");
+    accept
+        .current_dir(project.path("mes scènes/l'été 2"))
+        .env("LC_ALL", "tr_TR.ISO-8859-9")
+        .env("TZ", "Pacific/Kiritimati");
     Run::of(&mut accept).exits(0);
     assert!(project.tree("goldens/Île") == cave::accepted().tree("goldens/cave"));
 }
@@ -83,7 +107,10 @@ fn links_are_followed_and_a_loop_is_an_error() {
     project.run("verify scenes/cave.json").exits(0);
     symlink("real.png", project.write("real.png", "old").path("link.png")).unwrap();
     project.run("render scenes/cave.json --out link.png").exits(0);
-    assert!(project.path("link.png").is_symlink() && project.read("real.png") == project.read("goldens/cave/000030.png"));
+    assert!(
+        project.path("link.png").is_symlink()
+            && project.read("real.png") == project.read("goldens/cave/000030.png")
+    );
 
     symlink("self.json", project.path("scenes/self.json")).unwrap();
     project.run("verify").exits(2).says("scenes/self.json: ").says("1 passed");

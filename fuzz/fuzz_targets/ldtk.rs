@@ -1,0 +1,7 @@
+//! LDtk projects.
+
+#![no_main]
+
+use laige_scene_fuzz::{draw, write};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| draw(&write("world.ldtk", bytes)));

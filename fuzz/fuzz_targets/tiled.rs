@@ -1,0 +1,7 @@
+//! Tiled maps, as XML or as JSON.
+
+#![no_main]
+
+use laige_scene_fuzz::{draw, write};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| draw(&write("map.tmx", bytes)));
