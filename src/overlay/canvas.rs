@@ -93,10 +93,10 @@ impl Canvas {
             Text::with_baseline(&crate::printable(text), corner, style, Baseline::Top).draw(self);
     }
 
-    /// Writes a label that stands on a point, unless it would run into another.
+    /// Writes a label just below a point, unless it would run into another.
     pub(super) fn label(&mut self, text: &str, foot: IVec2) {
         let size = [text.chars().count().min(1_000) as u32 * LETTER[0] + 3, LETTER[1] + 1];
-        let wanted = [foot.x - size[0] as i32 / 2, foot.y - size[1] as i32];
+        let wanted = [foot.x - size[0] as i32 / 2, foot.y + 3];
         let corner = [0, 1].map(|axis| {
             (wanted[axis].max(0) as u32).min(self.size[axis].saturating_sub(size[axis]))
         });

@@ -4,8 +4,6 @@ mod canvas;
 mod coverage;
 mod legend;
 
-use glam::I64Vec2;
-
 use crate::error::{Problem, Result};
 use crate::picture::Image;
 use crate::scene::frame::Frame;
@@ -172,10 +170,11 @@ fn overdraw(coverage: &Coverage, canvas: &mut Canvas) -> Legend {
     }
 }
 
-/// Labels the sprites in front, each above its box, as far as the labels do not run into each other.
+/// Labels the sprites in front, each below its position, as far as the labels keep apart.
 fn label_sprites(quads: &[Quad<'_>], canvas: &mut Canvas, text: impl Fn(&Quad<'_>) -> String) {
     for quad in quads.iter().rev().filter(|quad| is_sprite(quad)).take(MOST_LABELS) {
         let [min, max] = quad.corners().bounds();
-        canvas.label(&text(quad), (I64Vec2::new((min.x + max.x) / 2, min.y) / PIXEL).as_ivec2());
+        let foot = quad.lens.screen(quad.position().wide(), quad.height()).clamp(min, max);
+        canvas.label(&text(quad), (foot / PIXEL).as_ivec2());
     }
 }

@@ -8,5 +8,6 @@ mod images;
 mod mutations;
 mod properties;
 mod scenes;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;

@@ -9,6 +9,7 @@ mod faults;
 #[cfg(target_os = "linux")]
 mod limits;
 mod looking;
+mod manual;
 mod mistakes;
 mod movies;
 mod newcomer;
