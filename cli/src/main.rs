@@ -43,7 +43,10 @@ fn main() -> ExitCode {
     if cli.command.may_load_drivers() {
         quieten_mesa();
     }
-    start_threads(cli.threads);
+    if let Err(cause) = start_threads(cli.threads) {
+        terminal::error(format_args!("cannot start threads: {cause}; try --threads 1"));
+        return status::Status::MachineFailed.into();
+    }
     handle_signals();
     cli.command.run().unwrap_or_else(|failure| failure.report()).into()
 }
@@ -60,13 +63,11 @@ fn handle_signals() {
     });
 }
 
-fn start_threads(most: Option<NonZeroUsize>) {
+fn start_threads(most: Option<NonZeroUsize>) -> Result<(), rayon::ThreadPoolBuildError> {
     // More than this would only cost memory.
     const MOST_THREADS: usize = 256;
     let threads = most.map_or(0, |most| most.get().min(MOST_THREADS));
-    // If no thread can be started, rayon falls back to the current one.
-    let _ =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()
 }
 
 /// Mesa's Vulkan layer prints a stray error unless `XDG_RUNTIME_DIR` is set, and CI machines seldom
