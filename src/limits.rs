@@ -34,6 +34,8 @@ pub(crate) const MAP_LOOP_TICKS: u32 = 600;
 pub(crate) const COLLECTION_IDS: u64 = 1 << 22;
 /// Quads that an LDtk level's repeated and nine-sliced pictures are cut into.
 pub(crate) const PIECES: u64 = 1 << 20;
+/// Pixels in the cels of all of an Aseprite file's frames.
+pub(crate) const FLATTENED_PIXELS: u64 = 1 << 32;
 /// Frames in a run that a tile plays.
 pub(crate) const TILE_RUN_FRAMES: u32 = 64;
 /// Frames in any other animation of a JSON scene.

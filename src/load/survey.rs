@@ -31,7 +31,11 @@ pub(crate) fn survey(path: &Path) -> Holds {
         () if is("xml") => Holds::Asset,
         () => return Holds::Asset,
     };
-    let Ok(tree) = Source::read(path).and_then(Tree::parse) else { return unless_known };
+    let Ok(source) = Source::read(path) else { return unless_known };
+    let is_damaged_map = is("xml") && source.text.contains("<map ");
+    let Ok(tree) = Tree::parse(source) else {
+        return if is_damaged_map { Holds::Map } else { unless_known };
+    };
     match Format::of(tree.root()) {
         Format::TiledMap => Holds::Map,
         Format::Ldtk => match ldtk::level_names(tree.root()) {
@@ -42,6 +46,9 @@ pub(crate) fn survey(path: &Path) -> Holds {
         Format::Asset(_) | Format::Other => unless_known,
     }
 }
+
+/// With one of these, a file is a scene even if a misspelt field makes it look like an asset.
+const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "ticks", "captures"];
 
 /// What a parsed file is, by its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +79,8 @@ impl Format {
         let is = |word: &str| kind.eq_ignore_ascii_case(word);
         if is("map") || has(&["tilewidth", "layers"]) {
             Self::TiledMap
+        } else if SCENE_FIELDS.iter().any(|field| root.has(field)) && !has(&["uniqueIdentifer"]) {
+            Self::Other
         } else if is("tileset") || has(&["tilewidth", "tileheight", "name"]) {
             Self::TILESET
         } else if is("template") {
@@ -83,6 +92,7 @@ impl Format {
         } else if has(&["defs", "levels"]) || has(&["defs", "worlds"]) {
             Self::Ldtk
         } else if has(&["layerInstances"]) || has(&["uniqueIdentifer"]) {
+            // The second is in a simplified export, and is spelt so there.
             Self::Asset("one level of an LDtk project; name the project, and pick the level")
         } else if has(&["frames", "meta"]) || has(&["textures"]) || has_packed_frames(root) {
             Self::Asset("an atlas; name it as the \"data\" of a sheet in a scene")

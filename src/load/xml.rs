@@ -51,7 +51,8 @@ fn entries(source: &Source) -> Result<Vec<Entry>, Problem> {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| {
             let at = reader.error_position() as usize;
-            source.problem(at..at + 1, format!("the XML is damaged: {error}"))
+            let why = std::error::Error::source(&error).unwrap_or(&error);
+            source.problem(at..at + 1, format!("the XML is damaged: {why}"))
         })?;
         let end = reader.buffer_position() as usize;
         let refuse = |message: &str| Err(source.problem(start..end, message));
@@ -106,8 +107,10 @@ fn check_attributes(attributes: Attributes<'_>) -> Result<(), String> {
             return Err(format!("the element is past the limit of {MOST} attributes"));
         }
         let attribute = attribute.map_err(|why| format!("an attribute is damaged: {why}"))?;
-        unescape(&attribute.value)
-            .map_err(|why| format!("the attribute {:?} is damaged: {why}", attribute.key.0))?;
+        if unescape(&attribute.value).is_err() {
+            let name = attribute.key.0;
+            return Err(format!("the attribute {name:?} has an unknown entity; write & as &amp;"));
+        }
     }
     Ok(())
 }

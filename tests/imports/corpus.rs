@@ -125,13 +125,16 @@ fn every_atlas_draws_its_last_frame() {
 }
 
 #[test]
-fn ldtk_layers_match_their_exports() {
+fn ldtk_layers_and_backgrounds_match_their_exports() {
     let Some(folder) = corpus().map(|corpus| corpus.join("ldtk/tests")) else { return };
     for level in (0..4).map(|n| format!("Level_{n}")) {
-        let options = LoadOptions::default().level(&level).show_layer("Collisions");
-        let actual = render(&load(&folder.join("levelBgs.ldtk"), &options), 0);
-        let expected = Image::open(folder.join(format!("levelBgs/png/{level}__Collisions.png")));
-        assert_eq!(differing(&actual, &expected.unwrap(), 0), 0, "{level}");
+        let options = LoadOptions::default().level(&level);
+        let layer = ("__Collisions", options.clone().show_layer("Collisions"));
+        for (part, options) in [layer, ("_bg", options.hide_layer("Collisions"))] {
+            let actual = render(&load(&folder.join("levelBgs.ldtk"), &options), 0);
+            let expected = Image::open(folder.join(format!("levelBgs/png/{level}{part}.png")));
+            assert_eq!(differing(&actual, &expected.unwrap(), 0), 0, "{level}{part}");
+        }
     }
 }
 

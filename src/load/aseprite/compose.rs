@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blend::{Mode, Rgba, times};
-use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat};
+use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
 use crate::load::inflate::{Compression, inflate};
 
 impl Frame {
@@ -22,6 +22,25 @@ impl Aseprite {
     pub(in crate::load) fn compose(&self, frame: usize, canvas: &mut [Rgba]) -> Result<(), String> {
         self.compose_group(&self.frames[frame], None, canvas)
             .map_err(|why| format!("frame {}: {why}", frame + 1))
+    }
+
+    /// The pixels that flattening every frame unpacks and blends, at most. Linked cels let a small
+    /// file ask for any number.
+    pub(super) fn work(&self) -> u64 {
+        let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
+        let of_cel = |cel: &Cel| {
+            let tileset = cel.data.tiles.and(self.tileset(&self.layers[cel.layer]));
+            let of_tiles = |set: &Tileset| area(set.tile) * u64::from(set.count) + area(self.size);
+            area(cel.data.size) + tileset.map_or(0, of_tiles)
+        };
+        let cels: u64 = self.frames.iter().flat_map(|frame| &frame.cels).map(of_cel).sum();
+        let of_layer = |layer: &Layer| if layer.is_group { area(self.size) } else { 0 } + 64;
+        let groups: u64 = self.layers.iter().filter(|_| self.flattens_groups).map(of_layer).sum();
+        cels.saturating_add(groups.saturating_mul(self.frames.len() as u64))
+    }
+
+    fn tileset(&self, layer: &Layer) -> Option<&Tileset> {
+        self.tilesets.get(&layer.tileset?)
     }
 
     fn compose_group(
@@ -108,8 +127,7 @@ impl Aseprite {
             let stored = data.unpack(self.depth.bytes())?;
             return paint(data.size, &|x, y| Ok(color(&stored, (y * width + x) as usize)));
         };
-        let tileset = self.tilesets.iter().find(|tileset| Some(tileset.id) == layer.tileset);
-        let tileset = tileset.ok_or("its tileset is not there")?;
+        let tileset = self.tileset(layer).ok_or("its tileset is not there")?;
         let (Some(packed), [w, h]) = (&tileset.packed, tileset.tile) else { return Ok(()) };
         let pixels = (w * h * tileset.count) as usize;
         let stored = exactly(packed, Compression::Deflate, pixels * self.depth.bytes())?;

@@ -4,6 +4,7 @@ mod blend;
 mod compose;
 mod read;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -44,7 +45,8 @@ pub(super) struct Aseprite {
     flattens_groups: bool,
     /// From the bottom up; a group comes before what it holds.
     layers: Vec<Layer>,
-    tilesets: Vec<Tileset>,
+    /// By id.
+    tilesets: HashMap<u32, Tileset>,
     tags: Vec<Tag>,
 }
 
@@ -113,7 +115,6 @@ struct TileFormat {
 }
 
 struct Tileset {
-    id: u32,
     tile: [u32; 2],
     count: u32,
     /// Whether tile 0 is the empty one. Before, that was the id with every bit set.

@@ -4,6 +4,7 @@
 //! overflow on a damaged size, and fails on chunks that change no pixel. So is the palette, which it
 //! refuses past 256 colours.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use aseprite_loader::binary::chunks::cel::{CelContent, parse_cel_chunk};
@@ -43,7 +44,7 @@ pub(super) fn file(bytes: &[u8]) -> Result<Aseprite, String> {
             depth,
             flattens_groups: header.flags & 2 != 0,
             layers: Vec::new(),
-            tilesets: Vec::new(),
+            tilesets: HashMap::new(),
             tags: Vec::new(),
         },
         has_layer_opacity: header.flags & 1 != 0,
@@ -55,7 +56,11 @@ pub(super) fn file(bytes: &[u8]) -> Result<Aseprite, String> {
     for number in 1..=header.frames {
         reader.frame(&mut rest).map_err(|why| format!("frame {number}: {why}"))?;
     }
-    if header.frames == 0 { Err("it has no frame".into()) } else { Ok(reader.file) }
+    match reader.file.work() {
+        _ if header.frames == 0 => Err("it has no frame".into()),
+        ..=limits::FLATTENED_PIXELS => Ok(reader.file),
+        _ => Err("its cels are past the limit of 4,294,967,296 pixels together".into()),
+    }
 }
 
 struct Reader {
@@ -229,8 +234,7 @@ impl Reader {
         if tileset.tiles.is_none() {
             self.file.unsupported.push(format!("keeping tileset {name:?} in another file"));
         }
-        self.file.tilesets.push(Tileset {
-            id: tileset.id,
+        self.file.tilesets.entry(tileset.id).or_insert(Tileset {
             tile,
             count: tileset.number_of_tiles,
             zero_is_empty: tileset.flags.contains(TilesetFlags::TILE_0_EMPTY),

@@ -67,8 +67,9 @@ impl Plane {
     /// What to add to an image's position so that, with its `edge` on an exact half pixel, it covers
     /// the pixels to the right and below as it does in the editors. Our renderers pick the others.
     pub(in crate::load) fn tie_break(edge: DVec2) -> DVec2 {
-        let is_tie = (sub(edge) & (PIXEL - 1)).cmpeq(glam::I64Vec2::splat(PIXEL / 2));
-        DVec2::select(is_tie, DVec2::splat(1.0 / PIXEL as f64), DVec2::ZERO)
+        // An edge a hair past the half is snapped onto it, so it needs the same.
+        let (step, past_half) = (1.0 / PIXEL as f64, edge - edge.floor() - 0.5);
+        past_half.map(|past| if (-1e-9..step).contains(&past) { step } else { 0.0 })
     }
 
     /// A sprite that never moves.

@@ -6,7 +6,7 @@ use glam::{I64Vec2, IVec2};
 
 use crate::engine::cells::CELLS;
 use crate::error::{Problem, Result};
-use crate::load::element::{Element, Scalar};
+use crate::load::element::{Element, Scalar, about};
 use crate::load::inflate::{Compression, from_base64, inflate};
 use crate::load::json::Kind;
 use crate::text::counted;
@@ -132,7 +132,7 @@ impl<'a> Block<'a> {
         let read = |(ordinal, item)| {
             read(item).map_err(|problem| {
                 let IVec2 { x, y } = self.cell(ordinal);
-                crate::load::element::about(format_args!("cell {x},{y}"), problem)
+                about(format_args!("cell {x},{y}"), problem)
             })
         };
         items.take(self.area() as usize + 1).enumerate().map(read).collect()

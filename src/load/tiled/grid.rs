@@ -1,6 +1,6 @@
 //! Where each orientation puts its cells and objects, and in what order it draws the cells.
 
-use glam::{DVec2, IVec2, Vec2Swizzles};
+use glam::{DVec2, IVec2, IVec3, Vec2Swizzles, Vec3Swizzles};
 
 use crate::error::{Problem, Result};
 use crate::limits::{COORDINATE, TILE_SIDE};
@@ -71,6 +71,29 @@ impl Stagger {
         let shift = if cells.y > 1.0 { self.shift } else { 0.0 };
         let size = cells * DVec2::new(2.0 * self.shift, self.pitch);
         self.swapped(size + DVec2::new(shift, self.overlap))
+    }
+}
+
+/// The least and the greatest x, y and x − y of the cells that hold a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Extent([IVec3; 2]);
+
+impl Extent {
+    pub(super) const EMPTY: Self = Self([IVec3::MAX, IVec3::MIN]);
+
+    pub(super) fn include(&mut self, cell: IVec2) {
+        let (cell, [least, most]) = (cell.extend(cell.x - cell.y), self.0);
+        self.0 = [least.min(cell), most.max(cell)];
+    }
+
+    /// The first cell and the size of the 16×16 chunks that hold it, or of one cell if it is empty.
+    fn chunks(self) -> (IVec2, DVec2) {
+        let [first, last] = [self.0[0].xy() & !15, self.0[1].xy() | 15];
+        if first.x > last.x {
+            (IVec2::ZERO, DVec2::ONE)
+        } else {
+            (first, (last - first + 1).into())
+        }
     }
 }
 
@@ -182,14 +205,11 @@ impl Grid {
         }
     }
 
-    /// The top left and the size, in whole pixels, of the map's cells: those from the first to the
-    /// last `occupied` one, if it is infinite.
-    pub(super) fn bounds(&self, occupied: Option<[IVec2; 2]>) -> [DVec2; 2] {
-        let (first, cells) = match occupied {
-            _ if !self.infinite => (IVec2::ZERO, self.size.as_dvec2()),
-            Some([first, last]) => (first, (last - first + 1).as_dvec2()),
-            None => (IVec2::ZERO, DVec2::ONE),
-        };
+    /// The top left and the size, in whole pixels, of the map's cells: those of the `occupied`
+    /// chunks, if it is infinite.
+    pub(super) fn bounds(&self, occupied: Extent) -> [DVec2; 2] {
+        let (first, cells) =
+            if self.infinite { occupied.chunks() } else { (IVec2::ZERO, self.size.as_dvec2()) };
         let at = first.as_dvec2();
         match self.orientation {
             Orientation::Rows { .. } => {
@@ -200,8 +220,12 @@ impl Grid {
                 [least, most - least]
             }
             Orientation::Isometric => {
-                let halves = DVec2::new(at.x - at.y - cells.y, at.x + at.y);
-                let corner = (halves * self.tile / 2.0).trunc() + self.object(DVec2::ZERO);
+                // In half cells. tmxrasterizer starts at x + y on both axes, which may cut tiles off.
+                let (start, rows) = (at.element_sum(), f64::from(self.size.y));
+                let [left, right] = occupied.0.map(|cell| f64::from(cell.z) + rows);
+                let cuts = left - 1.0 < start || right + 1.0 > start + cells.element_sum();
+                let x = if self.infinite && cuts { at.x - at.y - cells.y + rows } else { start };
+                let corner = (DVec2::new(x, start) * self.tile / 2.0).trunc();
                 [corner, (cells.element_sum() * self.tile / 2.0).trunc()]
             }
             Orientation::Staggered(stagger) => [stagger.corner(first), stagger.size(cells)],

@@ -12,7 +12,7 @@ mod tile_layer;
 mod tileset;
 mod tilesets;
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::element::{Element, about};
 use super::map::{Import, Map, Plane};
@@ -22,7 +22,7 @@ use crate::error::{Problem, Result};
 use crate::scene::layer::{Backdrop, Content, Layer};
 use crate::scene::look::{Art, Flip, Look};
 use crate::scene::sheet::SheetFrames;
-use grid::Grid;
+use grid::{Extent, Grid};
 use layers::{Kind, Leaf, Outline};
 use objects::Templates;
 use tilesets::Tilesets;
@@ -34,8 +34,7 @@ struct Reader<'i, 'b> {
     plane: Plane,
     tilesets: Tilesets,
     templates: Templates,
-    /// The first and last cell of the 16×16 chunks that hold a tile.
-    occupied: Option<[IVec2; 2]>,
+    occupied: Extent,
 }
 
 pub(super) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, Problem> {
@@ -48,7 +47,7 @@ pub(super) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, 
 
     let tilesets = Tilesets::read(root, import)?;
     let templates = Templates::default();
-    let mut reader = Reader { import, grid, plane, tilesets, templates, occupied: None };
+    let mut reader = Reader { import, grid, plane, tilesets, templates, occupied: Extent::EMPTY };
     for leaf in &leaves {
         if reader.import.has_given_up() {
             break;

@@ -1,6 +1,6 @@
 //! How one tile is drawn into a box: its flips, its scale and its turn.
 
-use glam::{DVec2, Vec2Swizzles};
+use glam::{BVec2, DVec2, Vec2Swizzles};
 
 use super::Reader;
 use super::layers::Leaf;
@@ -9,6 +9,7 @@ use crate::color::Color;
 use crate::load::map::Plane;
 use crate::scene::geometry::Turn;
 use crate::scene::look::{Flip, Look};
+use crate::scene::view::{PIXEL, sub};
 
 /// A global tile id, under four flag bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,15 +35,48 @@ pub(super) struct Stamp {
     pub(super) corner: DVec2,
     pub(super) size: DVec2,
     pub(super) turn: Turn,
-    /// The top left of what it covers, if its edges lie along the screen's axes.
-    edge: Option<DVec2>,
+    /// Present if its edges lie along the screen's axes.
+    aligned: Option<Aligned>,
+}
+
+/// What a stamp covers, along the screen's axes.
+struct Aligned {
+    corner: DVec2,
+    size: DVec2,
+    texels: DVec2,
+    /// Whether the texels run the way that the pixels do.
+    is_forward: BVec2,
 }
 
 impl Stamp {
-    /// The pixel to put it on, for it to cover what Tiled covers when it is put on `pixel`.
+    /// The pixel to put it on, for it to show what Tiled shows when it is put on `pixel`.
     pub(super) fn settle(&self, pixel: DVec2) -> DVec2 {
-        pixel + self.edge.map_or(DVec2::ZERO, |edge| Plane::tie_break(pixel + edge))
+        let Some(aligned) = &self.aligned else { return pixel };
+        let edge = pixel + aligned.corner;
+        pixel + Plane::tie_break(edge).max(aligned.tie_break(edge))
     }
+}
+
+impl Aligned {
+    /// Scaled by a half or by 1.5, pixel centres fall exactly between two texels. Tiled takes the
+    /// earlier texel, and our renderers the one to the right and below; a subpixel settles it.
+    fn tie_break(&self, edge: DVec2) -> DVec2 {
+        let has_ties = |axis: usize| {
+            if !self.is_forward.test(axis) || self.size[axis] == self.texels[axis] {
+                return false;
+            }
+            // Pixel k's centre is (256·k + 128 − edge)·texels/size texels in, all in subpixels.
+            let (edge, size) = (sub(edge)[axis].rem_euclid(PIXEL), sub(self.size)[axis]);
+            let texels = self.texels[axis] as i64;
+            let step = common_divisor(PIXEL * texels, size);
+            step >= PIXEL && (PIXEL / 2 - edge) * texels % step == 0
+        };
+        DVec2::from([0, 1].map(|axis| f64::from(has_ties(axis)) / PIXEL as f64))
+    }
+}
+
+fn common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 impl Reader<'_, '_> {
@@ -80,10 +114,16 @@ impl Reader<'_, '_> {
         // Its own turn is about its centre, and a quad has only one turn, about its position.
         let corner = turned(center, -own_degrees) - drawn / 2.0;
         let turn = Turn::new(degrees + own_degrees);
-        let edge = (turn.degrees % 90.0 == 0.0)
-            .then(|| turned(corner, turn.degrees).min(turned(corner + drawn, turn.degrees)));
+        let aligned = (turn.degrees % 90.0 == 0.0).then(|| {
+            let on_screen = |point| turned(point, turn.degrees);
+            let [near, far] = [corner, corner + drawn].map(on_screen);
+            let texels = DVec2::from(flip.size(tile.shown_size.into()));
+            let texels = on_screen(DVec2::select([flip.x, flip.y].into(), -texels, texels));
+            let (size, is_forward) = ((far - near).abs(), texels.cmpgt(DVec2::ZERO));
+            Aligned { corner: near.min(far), size, texels: texels.abs().round(), is_forward }
+        });
         let look = Look { art: tile.art, flip, tint: Color::WHITE };
-        Stamp { look, corner, size: drawn, turn, edge }
+        Stamp { look, corner, size: drawn, turn, aligned }
     }
 }
 

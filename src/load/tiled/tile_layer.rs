@@ -8,6 +8,7 @@ use super::Reader;
 use super::data::Block;
 use super::layers::{Kind, Leaf};
 use super::stamp::{Gid, Stamp};
+use super::tilesets::Fault;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
 use crate::error::{Problem, Result};
@@ -66,7 +67,7 @@ impl Reader<'_, '_> {
                         *kind_of.entry(gid).or_insert(stamps.len() as u32 - 1)
                     }
                 };
-                self.occupy(cell);
+                self.occupied.include(cell);
                 placed.extend(leaf.is_drawn().then_some((cell, kind)));
             }
         }
@@ -103,16 +104,11 @@ impl Reader<'_, '_> {
     }
 
     /// A tile, from the centre of the cell on whose bottom left it stands.
-    fn cell_stamp(&mut self, gid: Gid, leaf: &Leaf<'_>) -> Result<Stamp, super::tilesets::Fault> {
+    fn cell_stamp(&mut self, gid: Gid, leaf: &Leaf<'_>) -> Result<Stamp, Fault> {
         let (tileset, id) = self.tilesets.find(gid.id())?;
         let tile = self.tilesets.tile(tileset, id, leaf.is_drawn(), self.import.builder)?;
         let size = if tile.style.fills_cell { self.grid.tile } else { tile.size };
         let corner = DVec2::new(-self.grid.tile.x / 2.0, self.grid.tile.y / 2.0 - size.y);
         Ok(self.stamp(&tile, gid, [corner, size], 0.0, leaf))
-    }
-
-    fn occupy(&mut self, cell: IVec2) {
-        let [first, last] = self.occupied.get_or_insert([cell & !15, cell | 15]);
-        (*first, *last) = (first.min(cell & !15), last.max(cell | 15));
     }
 }

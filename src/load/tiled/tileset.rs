@@ -46,17 +46,16 @@ impl Tileset {
         let (tiles, style) = (tiles(element)?, style(element)?);
         let frames = match image::read(element, import.builder)? {
             Some(image) => {
-                let has_own_art = |tile: Element<'_>| {
-                    tile.has("width")
-                        || tile.has("image")
-                        || matches!(tile.child("image"), Ok(Some(_)))
-                };
-                if let Some((id, tile)) = tiles.iter().find(|(_, tile)| has_own_art(*tile)) {
-                    import.builder.unsupported(tile.problem(format!(
-                        "an image or a rectangle of its own for tile {id}, in a tileset of one image,"
-                    )));
+                let layout = layout(element, image)?;
+                for &(id, tile) in tiles.iter().filter(|(_, tile)| tile.has("width")) {
+                    let own = part(tile, image)?.rect;
+                    if layout.frame_rect(id.into(), image.size) != Ok(own) {
+                        let feature = format!("a rectangle off its tileset's grid, for tile {id},");
+                        import.builder.unsupported(tile.problem(feature));
+                        break;
+                    }
                 }
-                grid(element, image)?
+                SheetFrames::Grid { texture: Some(image.texture), size: image.size, layout }
             }
             None => collection(&tiles, ids, import.builder)?,
         };
@@ -117,14 +116,13 @@ fn style(tileset: Element<'_>) -> Result<Style, Problem> {
 }
 
 /// The columns come from the image as it is now, and the far margin need not be there.
-fn grid(tileset: Element<'_>, image: ImageRef) -> Result<SheetFrames, Problem> {
+fn layout(tileset: Element<'_>, image: ImageRef) -> Result<SheetLayout, Problem> {
     let frame = [tileset.within("tilewidth", 1..=SIDE)?, tileset.within("tileheight", 1..=SIDE)?];
     let gap = |field| if tileset.has(field) { tileset.within(field, 0..=SIDE) } else { Ok(0) };
     let (margin, spacing) = (gap("margin")?, gap("spacing")?);
     let [columns, rows] = [0, 1]
         .map(|axis| (image.size[axis] + spacing).saturating_sub(margin) / (frame[axis] + spacing));
-    let layout = SheetLayout::new(frame, columns, rows).with_spacing(spacing).with_border(margin);
-    Ok(SheetFrames::Grid { texture: Some(image.texture), size: image.size, layout })
+    Ok(SheetLayout::new(frame, columns, rows).with_spacing(spacing).with_border(margin))
 }
 
 fn collection(
