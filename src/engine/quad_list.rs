@@ -136,6 +136,7 @@ impl<S: Grouped> QuadList<S> {
         self.sort_by(run, |instance, _| instance.key.to_bits());
     }
 
+    /// Fills `groups` from the styles.
     fn list_groups(&mut self) {
         self.groups.clear();
         self.groups.extend(self.styles.iter().map(S::group));

@@ -6,6 +6,8 @@ use std::fmt;
 use std::io::Write;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use crate::color::Premultiplied;
 use crate::error::{Error, Result};
 use crate::load::codecs::Decoder;
@@ -72,9 +74,11 @@ impl Image {
         let count = size[0] as usize * size[1] as usize;
         if count != self.pixels.len() {
             *self = Self::default();
-            self.pixels = bytemuck::try_zeroed_vec(count).map_err(|()| {
+            self.pixels.try_reserve_exact(count).map_err(|_| {
                 format!("there is not enough memory for {}×{} pixels", size[0], size[1])
             })?;
+            // The first touch of fresh memory costs more than drawing on it, so threads share that.
+            self.pixels.par_extend(rayon::iter::repeat_n(0, count).with_min_len(1 << 16));
         }
         self.size = size;
         Ok(&mut self.pixels)

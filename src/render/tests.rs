@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glam::I64Vec2;
 
 use super::draw_list::{Batch, DrawList, DrawQuad, Paint};
+use super::ramp::Ramp;
 use super::{Adapter, Device, cpu, reference};
 use crate::color::Color;
 use crate::engine::Blend;
@@ -179,6 +180,21 @@ fn random_quads_match_the_reference() {
         let mut case = Case::new(random, size);
         (0..[1, 4, 30, 200][seed as usize % 4]).for_each(|_| case.add_random(random));
         case.check(&mut devices, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_span_holds_just_the_pixels_that_are_within_the_frame() {
+    let random = &mut Rng::with_seed(4);
+    let mut case = Case::new(random, [60, 40]);
+    (0..400).for_each(|_| case.add_random(random));
+    for quad in case.list.quads() {
+        let (paint, width) = (&case.list.paints[quad.paint as usize], quad.pixels.columns().len());
+        for ramp in Ramp::pair(quad.corners(), paint, quad.pixels) {
+            for y in 0..quad.pixels.rows().len() {
+                assert!(ramp.span(y, width).eq((0..width).filter(|&x| ramp.at(x, y).is_some())));
+            }
+        }
     }
 }
 

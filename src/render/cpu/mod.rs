@@ -1,8 +1,9 @@
 //! The built-in renderer.
 //!
-//! The picture is cut into bands of rows, which threads draw on their own. A band is walked front
-//! to back, so nothing is fetched for a pixel that an opaque texel has settled (`band`). Texels are
-//! fetched (`fetch`) and blended (`blend`) sixteen at a time, at a SIMD level chosen once.
+//! The picture is cut into bands of rows, which threads draw on their own. A band is drawn front
+//! to back, so nothing is fetched for a pixel that an opaque texel has settled (`band`, `walk`).
+//! Texels are fetched (`fetch`, `blit`, `source`) and blended (`blend`) sixteen at a time, at a SIMD
+//! level chosen once.
 
 mod band;
 mod blend;

@@ -1,8 +1,9 @@
 // Coverage, sampling and blending in 32-bit integers, which every driver computes alike.
 //
-// An invocation owns 4×2 pixels, and draws its bin's quads on them from back to front. `plan.rs`
-// writes the tables, and `ramp.rs` explains the arithmetic. The tables are textures, since software
-// drivers read those far faster than storage buffers.
+// An invocation owns a cell of 4×2 pixels. It goes through its bin's quads from the front, until
+// opaque texels have settled every pixel, and then blends the translucent ones that it passed.
+// `plan.rs` writes the tables, and `ramp.rs` explains the arithmetic. The tables are storage
+// textures, which software drivers read far faster than buffers or sampled textures.
 
 // Whether ramps are fractions to be divided, rather than fixed point.
 override DIVIDE: bool;
@@ -11,7 +12,10 @@ override TINTED: bool;
 
 const BIN: u32 = 16u;
 const TABLE_SHIFT: u32 = 11u;
-const QUAD_TEXELS: u32 = 6u;
+const QUAD_TEXELS: u32 = 5u;
+// The low bits of a bin's entry. Quads are numbered from 1, back to front, so that 0 is none.
+const QUAD_MASK: u32 = 0xfffffu;
+const MOST_WAITING: u32 = 32u;
 
 struct Pass {
     // The strip of the picture that is drawn, in bins.
@@ -28,11 +32,12 @@ struct Pass {
 }
 
 @group(0) @binding(0) var<uniform> this_pass: Pass;
-// Where each bin's list starts, then the lists: indices of quads.
-@group(0) @binding(1) var bins: texture_2d<u32>;
-@group(0) @binding(2) var quads: texture_2d<u32>;
+// Where each bin's list starts, then the lists. An entry is a quad's number, and above it a bit for
+// each of the 4 columns and 8 rows of cells that its box reaches.
+@group(0) @binding(1) var bins: texture_storage_2d<r32uint, read>;
+@group(0) @binding(2) var quads: texture_storage_2d<rgba32uint, read>;
 // A run of the scene's texels, which are numbered through all its textures.
-@group(0) @binding(3) var page: texture_2d<u32>;
+@group(0) @binding(3) var page: texture_storage_2d<r32uint, read>;
 @group(0) @binding(4) var<storage, read_write> pixels: array<vec4<u32>>;
 
 fn place(index: u32, shift: u32) -> vec2<u32> {
@@ -40,11 +45,11 @@ fn place(index: u32, shift: u32) -> vec2<u32> {
 }
 
 fn bin_word(index: u32) -> u32 {
-    return textureLoad(bins, place(index, TABLE_SHIFT), 0).x;
+    return textureLoad(bins, place(index, TABLE_SHIFT)).x;
 }
 
 fn quad_words(index: u32) -> vec4<u32> {
-    return textureLoad(quads, place(index, TABLE_SHIFT), 0);
+    return textureLoad(quads, place(index, TABLE_SHIFT));
 }
 
 // Four 64-bit numbers, in wrapping arithmetic.
@@ -53,19 +58,27 @@ struct Wide {
     high: vec4<u32>,
 }
 
-fn splat(number: vec2<u32>) -> Wide {
-    return Wide(vec4(number.x), vec4(number.y));
-}
-
 fn add(a: Wide, b: Wide) -> Wide {
     let low = a.low + b.low;
     return Wide(low, a.high + b.high + vec4<u32>(low < a.low));
 }
 
 // Each factor is below 2^16.
-fn times(number: vec2<u32>, factor: vec4<u32>) -> Wide {
-    let middle = (number.x >> 16u) * factor + (((number.x & 0xffffu) * factor) >> vec4(16u));
-    return Wide(number.x * factor, number.y * factor + (middle >> vec4(16u)));
+fn times(number: Wide, factor: vec4<u32>) -> Wide {
+    let middle = (number.low >> vec4(16u)) * factor + (((number.low & vec4(0xffffu)) * factor) >> vec4(16u));
+    return Wide(number.low * factor, number.high * factor + (middle >> vec4(16u)));
+}
+
+fn splat(numbers: Wide, index: u32) -> Wide {
+    return Wide(vec4(numbers.low[index]), vec4(numbers.high[index]));
+}
+
+// A number times 0, 1, 2 and 3.
+fn steps(number: Wide) -> Wide {
+    let odd = vec4(0u, ~0u, 0u, ~0u);
+    let upper = vec4(0u, 0u, ~0u, ~0u);
+    let twice = add(number, number);
+    return add(Wide(number.low & odd, number.high & odd), Wide(twice.low & upper, twice.high & upper));
 }
 
 // The quotient if it is below 2^15. Larger and negative ones give 2^15 − 1, which is past any frame.
@@ -115,79 +128,156 @@ fn mix_pair(source: vec4<u32>, below: vec4<u32>, keep: vec4<u32>) -> vec4<u32> {
     return (sum | (carries - (carries >> vec4(8u)))) & mask;
 }
 
+// source over below, or their sum if `covers` is 0 and not 255.
+fn blended(source: vec4<u32>, below: vec4<u32>, covers: u32) -> vec4<u32> {
+    let keep = 255u - ((source >> vec4(24u)) & vec4(covers));
+    return mix_pair(source, below, keep) | (mix_pair(source >> vec4(8u), below >> vec4(8u), keep) << vec4(8u));
+}
+
 struct Paint {
     // The frame's first texel, counted from the page's, and the texels from one row to the next.
     first: u32,
     stride: u32,
     size: vec2<u32>,
     tint: u32,
-    // 255 for alpha blending, and 0 for additive, which keeps all that is below.
-    covers: u32,
     scales: vec4<u32>,
 }
 
 fn texel(index: u32) -> u32 {
-    return textureLoad(page, place(index, this_pass.page_shift), 0).x;
+    return textureLoad(page, place(index, this_pass.page_shift)).x;
 }
 
-fn draw_row(below: vec4<u32>, paint: Paint, u: Wide, v: Wide, in_box: vec4<bool>) -> vec4<u32> {
+// Four texels, which are clear where the quad does not cover their pixels.
+fn fetch_row(paint: Paint, u: Wide, v: Wide) -> vec4<u32> {
     let column = index_of(u, paint.scales.xy);
     let row = index_of(v, paint.scales.zw);
     let anywhere = paint.first + row * paint.stride + column;
     // A texel on another page is drawn in that page's pass.
-    let covered = in_box & (column < vec4(paint.size.x)) & (row < vec4(paint.size.y))
+    let covered = (column < vec4(paint.size.x)) & (row < vec4(paint.size.y))
         & (anywhere < vec4(this_pass.page_texels));
     let index = select(vec4(0u), anywhere, covered);
-    var source = select(vec4(0u), vec4(texel(index.x), texel(index.y), texel(index.z), texel(index.w)), covered);
+    let texels = select(vec4(0u), vec4(texel(index.x), texel(index.y), texel(index.z), texel(index.w)), covered);
     if TINTED {
-        source = tinted(source, paint.tint);
+        return tinted(texels, paint.tint);
     }
-    let keep = 255u - ((source >> vec4(24u)) & vec4(paint.covers));
-    return mix_pair(source, below, keep) | (mix_pair(source >> vec4(8u), below >> vec4(8u), keep) << vec4(8u));
+    return texels;
 }
 
-@compute @workgroup_size(4, 16)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let corner = id.xy * vec2(4u, 2u);
-    if corner.y >= this_pass.bins.y * BIN {
-        return;
+// What a quad shows in a cell.
+struct Texels {
+    upper: vec4<u32>,
+    lower: vec4<u32>,
+    // 255 for alpha blending, and 0 for additive, which keeps all that is below.
+    covers: u32,
+}
+
+fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
+    let at = (quad - 1u) * QUAD_TEXELS;
+    let fill = quad_words(at);
+    let starts = quad_words(at + 1u);
+    // du/dx, dv/dx, du/dy and dv/dy.
+    let slopes = Wide(quad_words(at + 2u), quad_words(at + 3u));
+    var scales = vec4((fill.y >> 16u) & 31u, 0u, (fill.y >> 21u) & 31u, 0u);
+    if DIVIDE {
+        scales = quad_words(at + 4u);
     }
+    let paint = Paint(fill.x, fill.y & 0xffffu, vec2(fill.z & 0xffffu, fill.z >> 16u), fill.w, scales);
+
+    let moved = times(slopes, corner.xxyy);
+    let here = add(Wide(starts.xyxy, starts.zwzw), add(moved, Wide(moved.low.zwxy, moved.high.zwxy)));
+    let u = add(splat(here, 0u), steps(splat(slopes, 0u)));
+    let v = add(splat(here, 1u), steps(splat(slopes, 1u)));
+    let lower = fetch_row(paint, add(u, splat(slopes, 2u)), add(v, splat(slopes, 3u)));
+    return Texels(fetch_row(paint, u, v), lower, (fill.y >> 31u) * 255u);
+}
+
+// The part of its bin's list that a cell has yet to go through.
+var<private> first: u32;
+var<private> end: u32;
+// The bits of an entry that reaches the cell.
+var<private> reach: u32;
+
+// Takes the frontmost or the backmost of the quads that reach the cell, or gives 0.
+fn take(from_front: bool) -> u32 {
+    var quad = 0u;
+    if first < end {
+        loop {
+            let entry = bin_word(select(first, end - 1u, from_front));
+            first += u32(!from_front);
+            end -= u32(from_front);
+            quad = select(0u, entry & QUAD_MASK, (entry & reach) == reach);
+            continuing {
+                break if quad != 0u || first == end;
+            }
+        }
+    }
+    return quad;
+}
+
+// A workgroup draws a bin. It has one dimension, since Mesa's software drivers fill their SIMD lanes
+// along x alone, and let lanes past its end run loops on other bins' numbers.
+@compute @workgroup_size(32)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+    let cell = vec2(index % 4u, index / 4u);
+    let corner = group.xy * BIN + cell * vec2(4u, 2u);
     let stride = this_pass.bins.x * (BIN / 4u);
-    let out = corner.y * stride + id.x;
+    let out = corner.y * stride + corner.x / 4u;
     var upper = vec4(this_pass.background);
     var lower = upper;
     if this_pass.is_first == 0u {
         upper = pixels[out];
         lower = pixels[out + stride];
     }
+    let bin = group.y * this_pass.bins.x + group.x;
+    first = bin_word(bin);
+    end = bin_word(bin + 1u);
+    reach = (1u << (20u + cell.x)) | (1u << (24u + cell.y));
 
-    let bin = corner.y / BIN * this_pass.bins.x + corner.x / BIN;
-    let end = bin_word(bin + 1u);
-    for (var entry = bin_word(bin); entry < end; entry++) {
-        let quad = bin_word(entry) * QUAD_TEXELS;
-        let area = quad_words(quad);
-        let starts = quad_words(quad + 1u);
-        let dx = quad_words(quad + 2u);
-        let dy = quad_words(quad + 3u);
-        let fill = quad_words(quad + 4u);
-        var scales = vec4(fill.w & 0xffu, 0u, fill.w >> 8u, 0u);
-        if DIVIDE {
-            scales = quad_words(quad + 5u);
+    // The quad whose opaque texel has settled each pixel, and the translucent quads before those.
+    var upper_floor = vec4(0u);
+    var lower_floor = vec4(0u);
+    var waiting: array<u32, MOST_WAITING>;
+    var count = 0u;
+    // If too many wait, the rest of the list is blended from the back instead.
+    var descending = true;
+
+    // One loop goes both ways and is tested at its end, since software drivers run a loop's body
+    // once more after a `break`, and once even if it is never entered.
+    var quad = take(true);
+    if quad != 0u {
+        loop {
+            let texels = fetch(quad, corner + vec2(0u, this_pass.top));
+            let upper_shown = select(vec4(0u), texels.upper, upper_floor < vec4(quad));
+            let lower_shown = select(vec4(0u), texels.lower, lower_floor < vec4(quad));
+            let upper_opaque = ((upper_shown >> vec4(24u)) & vec4(texels.covers)) == vec4(255u);
+            let lower_opaque = ((lower_shown >> vec4(24u)) & vec4(texels.covers)) == vec4(255u);
+            if descending {
+                upper = select(upper, upper_shown, upper_opaque);
+                lower = select(lower, lower_shown, lower_opaque);
+                upper_floor = select(upper_floor, vec4(quad), upper_opaque);
+                lower_floor = select(lower_floor, vec4(quad), lower_opaque);
+                let rest = select(upper_shown, vec4(0u), upper_opaque) | select(lower_shown, vec4(0u), lower_opaque);
+                waiting[count] = quad;
+                count += u32(any(rest != vec4(0u)));
+                if all(min(upper_floor, lower_floor) != vec4(0u)) {
+                    first = end;
+                }
+                descending = count < MOST_WAITING;
+            } else {
+                upper = blended(upper_shown, upper, texels.covers);
+                lower = blended(lower_shown, lower, texels.covers);
+            }
+
+            quad = take(descending);
+            if quad == 0u && count > 0u {
+                descending = false;
+                count -= 1u;
+                quad = waiting[count];
+            }
+            continuing {
+                break if quad == 0u;
+            }
         }
-        let paint = Paint(area.z, area.w, vec2(fill.x & 0xffffu, fill.x >> 16u), fill.y, fill.z, scales);
-
-        // Left of the box and above it, these wrap around and fail the comparisons.
-        let x = corner.x + vec4(0u, 1u, 2u, 3u) - (area.x & 0xffffu);
-        let y = this_pass.top + corner.y + vec2(0u, 1u) - (area.x >> 16u);
-        let in_columns = x < vec4(area.y & 0xffffu);
-        let in_rows = y < vec2(area.y >> 16u);
-
-        let u = add(splat(starts.xy), times(dx.xy, x));
-        let v = add(splat(starts.zw), times(dx.zw, x));
-        let upper_y = vec4(y.x);
-        let lower_y = vec4(y.y);
-        upper = draw_row(upper, paint, add(u, times(dy.xy, upper_y)), add(v, times(dy.zw, upper_y)), in_columns & vec4(in_rows.x));
-        lower = draw_row(lower, paint, add(u, times(dy.xy, lower_y)), add(v, times(dy.zw, lower_y)), in_columns & vec4(in_rows.y));
     }
     pixels[out] = upper;
     pixels[out + stride] = lower;

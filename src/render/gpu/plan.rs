@@ -6,15 +6,19 @@ use crate::engine::Blend;
 use crate::render::draw_list::{DrawList, DrawQuad, PixelBox};
 use crate::render::ramp::{FixedRamp, Ramp};
 
-/// Pixels along a side of a bin. This and the next two are repeated in the shader.
+/// Pixels along a side of a bin. This and the next four are repeated in the shader.
 pub(super) const BIN: usize = 16;
+/// The pixels of one invocation.
+const CELL: [u16; 2] = [4, 2];
 /// Texels along a side of the largest table: what the smallest adapters allow.
 pub(super) const TABLE_SIDE: usize = 1 << 11;
-const QUAD_TEXELS: usize = 6;
+const QUAD_TEXELS: usize = 5;
+/// Where a bin's entry has its bits for the columns and for the rows of cells.
+const CELL_BITS: [usize; 2] = [20, 24];
 
-/// Mesa silently ends a shader's loops after about 65,535 iterations in all. A quad takes one, or
-/// some seventy if it divides.
-const MOST_IN_A_BIN: u32 = 16_384;
+/// Mesa silently ends a shader's loops after about 65,535 iterations in all. A quad takes two, one
+/// for each of up to 16 cells that run together, and some seventy more if it divides.
+const MOST_IN_A_BIN: u32 = 3_072;
 const MOST_IN_A_DIVIDING_BIN: u32 = 512;
 
 /// How the scene's texels are numbered through all its textures, and cut into pages.
@@ -41,8 +45,7 @@ pub(super) struct Pass {
     pub(super) quads: Vec<[u32; 4]>,
     /// Where each bin's list starts, where the last ends, and the lists.
     pub(super) bins: Vec<u32>,
-    /// Each quad's bins, as columns and rows.
-    reaches: Vec<[Range<usize>; 2]>,
+    reaches: Vec<Reach>,
     counts: Vec<u32>,
     entries: usize,
     fullest: u32,
@@ -111,34 +114,35 @@ impl Pass {
             Some(ramps) => (ramps.map(|r| [r.start, r.dx, r.dy]), ramps.map(|r| r.shift - 32)),
             None => (piece.ramps.map(|r| [r.start, r.dx, r.dy].map(i64::cast_unsigned)), [0; 2]),
         };
-        let halves = |low: usize, high: usize| (low | high << 16) as u32;
-        let words = |u: u64, v: u64| [u as u32, (u >> 32) as u32, v as u32, (v >> 32) as u32];
-        let ([u, v], columns, rows) = (coefficients, piece.area.columns(), piece.area.rows());
+        // Wrapping, the ramps can start from the picture's corner instead of the box's.
+        let [left, top] = piece.area.min.map(u64::from);
+        let [[u, du_dx, du_dy], [v, dv_dx, dv_dy]] = coefficients.map(|[start, dx, dy]| {
+            [start.wrapping_sub(dx.wrapping_mul(left)).wrapping_sub(dy.wrapping_mul(top)), dx, dy]
+        });
+        let (low, high) = (|number: u64| number as u32, |number: u64| (number >> 32) as u32);
+        let (slopes, divisors) =
+            ([du_dx, dv_dx, du_dy, dv_dy], piece.ramps.map(|r| r.divisor as u64));
+        let stride = list.textures[paint.texture as usize].size()[0];
+        let covers = u32::from(paint.blend == Blend::Alpha);
         self.quads.extend([
             [
-                halves(columns.start, rows.start),
-                halves(columns.len(), rows.len()),
                 piece.texels.start.wrapping_sub(page_start) as u32,
-                list.textures[paint.texture as usize].size()[0],
-            ],
-            words(u[0], v[0]),
-            words(u[1], v[1]),
-            words(u[2], v[2]),
-            [
-                halves(paint.frame.width as usize, paint.frame.height as usize),
+                stride | shifts[0] << 16 | shifts[1] << 21 | covers << 31,
+                paint.frame.width | paint.frame.height << 16,
                 paint.tint.to_bits(),
-                if paint.blend == Blend::Alpha { 255 } else { 0 },
-                shifts[0] | shifts[1] << 8,
             ],
-            words(piece.ramps[0].divisor as u64, piece.ramps[1].divisor as u64),
+            [low(u), low(v), high(u), high(v)],
+            slopes.map(low),
+            slopes.map(high),
+            [low(divisors[0]), high(divisors[0]), low(divisors[1]), high(divisors[1])],
         ]);
 
-        for bin in bins_of(&piece.reach, strip) {
+        piece.reach.each_bin(strip, |bin, _| {
             self.counts[bin] += 1;
             self.fullest = self.fullest.max(self.counts[bin]);
             self.entries += 1;
-        }
-        self.reaches.push(piece.reach.clone());
+        });
+        self.reaches.push(piece.reach);
     }
 
     fn list_bins(&mut self, strip: &Strip) {
@@ -151,25 +155,49 @@ impl Pass {
         }
         self.bins.push(end);
         self.bins.resize(end as usize, 0);
-        for (reach, quad) in self.reaches.iter().zip(0..) {
-            for bin in bins_of(reach, strip) {
-                self.bins[self.counts[bin] as usize] = quad;
+        for (reach, quad) in self.reaches.iter().zip(1..) {
+            reach.each_bin(strip, |bin, cells| {
+                self.bins[self.counts[bin] as usize] = cells | quad;
                 self.counts[bin] += 1;
+            });
+        }
+    }
+}
+
+/// The strip's cells from `first` up to but not including `end`, as columns and rows.
+#[derive(Clone, Copy, Debug)]
+struct Reach {
+    first: [u16; 2],
+    end: [u16; 2],
+}
+
+impl Reach {
+    /// Visits each bin that has some of the cells, with their bits for its entry.
+    #[inline]
+    fn each_bin(self, strip: &Strip, mut visit: impl FnMut(usize, u32)) {
+        let along = |axis: usize| {
+            let (first, end) = (usize::from(self.first[axis]), usize::from(self.end[axis]));
+            let cells = BIN / usize::from(CELL[axis]);
+            (first / cells..end.div_ceil(cells)).map(move |bin| {
+                let (first, end) =
+                    (first.saturating_sub(bin * cells), cells.min(end - bin * cells));
+                (bin, ((1_u32 << end) - (1 << first)) << CELL_BITS[axis])
+            })
+        };
+        for (row, rows) in along(1) {
+            for (column, columns) in along(0) {
+                visit(row * strip.bins[0] + column, rows | columns);
             }
         }
     }
 }
 
-fn bins_of([columns, rows]: &[Range<usize>; 2], strip: &Strip) -> impl Iterator<Item = usize> {
-    rows.clone()
-        .flat_map(|row| row * strip.bins[0] + columns.start..row * strip.bins[0] + columns.end)
-}
-
 /// A quad's part within a strip.
 struct Piece {
     paint: u32,
+    /// Widened to whole cells. The ramps hold all over it, so they alone tell what is covered.
     area: PixelBox,
-    reach: [Range<usize>; 2],
+    reach: Reach,
     /// From its frame's first texel to its last, in the scene's numbering.
     texels: Range<usize>,
     ramps: [Ramp; 2],
@@ -188,14 +216,16 @@ impl Piece {
         let stride = list.textures[paint.texture as usize].size()[0] as usize;
         let [x, y, width, height] = paint.frame.to_array().map(|texels| texels as usize);
         let first = numbering.starts[paint.texture as usize] + y * stride + x;
-        let bins = |pixels: Range<usize>, from: usize| {
-            (pixels.start - from) / BIN..(pixels.end - from).div_ceil(BIN)
+        let area = PixelBox {
+            min: [0, 1].map(|axis| area.min[axis] / CELL[axis] * CELL[axis]),
+            max: [0, 1].map(|axis| area.max[axis].next_multiple_of(CELL[axis])),
         };
+        let cell = |[x, y]: [u16; 2]| [x / CELL[0], (y - strip.rows.start as u16) / CELL[1]];
         let ramps = Ramp::pair(quad.corners(), paint, area);
         Self {
             paint: quad.paint,
             area,
-            reach: [bins(area.columns(), 0), bins(area.rows(), strip.rows.start)],
+            reach: Reach { first: cell(area.min), end: cell(area.max) },
             texels: first..first + (height - 1) * stride + width,
             ramps,
             fixed: ramps[0].fixed(area).zip(ramps[1].fixed(area)).map(Into::into),

@@ -36,16 +36,16 @@ impl Shader {
     pub(super) fn new(context: &Context) -> Self {
         let buffer =
             |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let table = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Uint,
+        let table = |format| BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::ReadOnly,
+            format,
             view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
         };
         let types = [
             buffer(BufferBindingType::Uniform),
-            table,
-            table,
-            table,
+            table(TextureFormat::R32Uint),
+            table(TextureFormat::Rgba32Uint),
+            table(TextureFormat::R32Uint),
             buffer(BufferBindingType::Storage { read_only: false }),
         ];
         let entries: Vec<_> = (types.into_iter().zip(0..))
@@ -105,8 +105,7 @@ impl Shader {
         let mut compute = encoder.begin_compute_pass(&Default::default());
         compute.set_pipeline(self.pipeline(context, pass.variant));
         compute.set_bind_group(0, &bound, &[]);
-        // A workgroup draws two bins, one above the other.
-        compute.dispatch_workgroups(uniforms.bins[0], uniforms.bins[1].div_ceil(2), 1);
+        compute.dispatch_workgroups(uniforms.bins[0], uniforms.bins[1], 1);
         drop(compute);
         context.queue.submit([encoder.finish()]);
     }
