@@ -1,0 +1,172 @@
+//! The rows that time whole commands, from their start to their exit.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use laige_scene::{Image, Renderer, Scene};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::table::{Table, Target};
+use crate::timing::{Work, race};
+use crate::workloads::{self, repository};
+use crate::{THREADS, frames};
+
+pub fn tiled(table: &mut Table) -> Result<()> {
+    let desk = Desk::new()?;
+    desk.write("map.tmx", workloads::tiled_map())?;
+    let mut rasterizer = desk.program("tmxrasterizer", "--no-smoothing map.tmx theirs.png");
+    rasterizer.env("QT_QPA_PLATFORM", "offscreen");
+    let times = race([exits(0, desk.ours("render map.tmx --out ours.png")), exits(0, rasterizer)])?;
+
+    let [ours, theirs] = ["ours.png", "theirs.png"].map(|name| desk.path(name));
+    ensure!(Image::open(&ours)? == Image::open(&theirs)?, "tmxrasterizer drew another picture");
+    let sizes = [fs::metadata(ours)?, fs::metadata(theirs)?].map(|file| file.len() as f64 / 1024.0);
+    table.times("`render`, 128×128 Tiled map", "tmxrasterizer", times, Target::Faster(10.0));
+    table.row("its PNG", "tmxrasterizer's", sizes, "KiB", Target::AtMost(1.5));
+    Ok(())
+}
+
+pub fn diff(table: &mut Table) -> Result<()> {
+    let desk = Desk::new()?;
+    let scene = Scene::load(workloads::path("platformer"))?;
+    for (tick, name) in [(15, "a.png"), (16, "b.png")] {
+        Renderer::cpu().render(&scene.simulate(tick)?)?.save_png(desk.path(name))?;
+    }
+    // The program itself, since the launcher that npm links would add the start of Node.
+    let platform =
+        repository("benches/node_modules/@odiff").read_dir().ok().and_then(|mut all| all.next());
+    let platform =
+        platform.context("odiff was not found; run `npm install --prefix benches`")??;
+    let odiff = platform.path().join("odiff");
+    for (work, ours, theirs) in
+        [("`diff`", "", ""), ("`diff --out`", "--out ours.png", "theirs.png")]
+    {
+        let times = race([
+            exits(1, desk.ours(&format!("diff a.png b.png {ours}"))),
+            exits(22, desk.program(&odiff, &format!("a.png b.png {theirs} --threshold=0"))),
+        ])?;
+        table.times(&format!("{work}, 1920×1080"), "odiff", times, Target::Faster(1.5));
+    }
+    Ok(())
+}
+
+pub fn verify(table: &mut Table) -> Result<()> {
+    let desk = Desk::new()?;
+    desk.write("scenes/platformer.json", workloads::read("platformer")?)?;
+    exits(0, desk.ours("accept"))(0)?;
+    let render = desk.ours("render scenes/platformer.json --at 0,30 --out frames/");
+    let times = race([exits(0, desk.ours("verify")), exits(0, render)])?;
+    table.times("`verify`, platformer", "`render` of its captures", times, Target::AtMost(1.5));
+    Ok(())
+}
+
+pub fn timeline(table: &mut Table) -> Result<()> {
+    const TICKS: u32 = 10_000;
+    const STEP: u32 = 50;
+    let (desk, mut file) = (Desk::new()?, workloads::read("platformer")?);
+    (file["ticks"], file["golden"]) = (json!(TICKS), json!({ "pixels": false, "quads": false }));
+    desk.write("scenes/long.json", file)?;
+    exits(0, desk.ours("accept"))(0)?;
+
+    let scene = Scene::load(desk.path("scenes/long.json"))?;
+    let (mut frame, mut renderer, mut image) =
+        (scene.simulate(0)?, Renderer::cpu(), Image::default());
+    let sample = |_| {
+        for tick in (0..TICKS).step_by(STEP as usize) {
+            frame.seek(tick)?;
+            renderer.render_into(&frame, &mut image)?;
+        }
+        Ok(())
+    };
+    let [hashing, drawing] = race([exits(0, desk.ours("verify")), Box::new(sample)])?;
+    let times = [hashing, drawing * f64::from(STEP)];
+    table.times(
+        "timeline, 10,000 ticks of platformer",
+        "rendering them",
+        times,
+        Target::Faster(10.0),
+    );
+    Ok(())
+}
+
+pub fn scale(table: &mut Table) -> Result<()> {
+    const USUAL: &str = "the usual size";
+    let desk = Desk::new()?;
+    desk.write("large.json", workloads::tenfold()?)?;
+    desk.write("usual.json", workloads::read("reference-50k")?)?;
+    let large = Scene::load(desk.path("large.json"))?;
+    let usual = Scene::load(desk.path("usual.json"))?;
+
+    let times = race([frames::seeking(&large)?, frames::seeking(&usual)?])?;
+    table.times("`declare_ms`, reference-50k × 10", USUAL, times, Target::AtMost(12.0));
+    let drawn = [[large.simulate(15)?], [usual.simulate(15)?]];
+    let times = race(drawn.each_ref().map(|frames| frames::ours(frames, Renderer::cpu())))?;
+    table.times("`render_ms`, reference-50k × 10", USUAL, times, Target::AtMost(12.0));
+    let render = |name| desk.ours(&format!("render {name}.json --out {name}.png"));
+    let times = race(["large", "usual"].map(|name| exits(0, render(name))))?;
+    table.times("`render`, reference-50k × 10", USUAL, times, Target::AtMost(12.0));
+
+    let (command, mut timed) = (render("large"), desk.program("time", "-f %M -o peak.txt"));
+    timed.arg(command.get_program()).args(command.get_args());
+    exits(0, timed)(0)?;
+    let kib: f64 = fs::read_to_string(desk.path("peak.txt"))?.trim().parse()?;
+    table.row("its peak memory", "the limit", [kib / 1024.0, 320.0], "MiB", Target::AtMost(1.0));
+    Ok(())
+}
+
+/// A temporary folder to run programs in.
+struct Desk(TempDir);
+
+impl Desk {
+    /// It builds the command too, so that a stale one is never timed.
+    fn new() -> Result<Self> {
+        let mut build = Command::new(env!("CARGO"));
+        build.args("build --quiet --release --workspace --target-dir target".split(' '));
+        ensure!(
+            build.current_dir(repository(".")).status()?.success(),
+            "the command does not build"
+        );
+        Ok(Self(tempfile::tempdir()?))
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: impl ToString) -> Result<()> {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+        Ok(fs::write(path, text.to_string())?)
+    }
+
+    /// A program, with arguments that are split at spaces.
+    fn program(&self, program: impl Into<PathBuf>, arguments: &str) -> Command {
+        let mut command = Command::new(program.into());
+        command.args(arguments.split_whitespace()).current_dir(&self.0).stdout(Stdio::null());
+        command
+    }
+
+    fn ours(&self, arguments: &str) -> Command {
+        self.program(
+            repository("target/release/laige-scene"),
+            &format!("{arguments} --threads {THREADS}"),
+        )
+    }
+}
+
+/// Runs a command, which must end with this exit code.
+fn exits(code: i32, mut command: Command) -> Work<'static> {
+    Box::new(move |_| {
+        let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            output.status.code() == Some(code),
+            "{command:?} ended with {}: {said}",
+            output.status
+        );
+        Ok(())
+    })
+}

@@ -1,0 +1,29 @@
+//! Timing several pieces of work side by side.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+/// Work that is given the number of its round.
+pub type Work<'a> = Box<dyn FnMut(usize) -> Result<()> + 'a>;
+
+/// The median milliseconds of each work. They take turns, so that whatever else slows the machine
+/// slows them alike. The first round is a warm-up.
+pub fn race<const N: usize>(mut works: [Work<'_>; N]) -> Result<[f64; N]> {
+    const FEWEST_ROUNDS: usize = 7;
+    const MOST_ROUNDS: usize = 201;
+    const PATIENCE: Duration = Duration::from_secs(2);
+    works.iter_mut().try_for_each(|work| work(0))?;
+    let (began, mut times) = (Instant::now(), [const { Vec::new() }; N]);
+    for round in (0..MOST_ROUNDS).take_while(|&n| n < FEWEST_ROUNDS || began.elapsed() < PATIENCE) {
+        for (work, times) in works.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            work(round)?;
+            times.push(start.elapsed());
+        }
+    }
+    Ok(times.map(|mut times| {
+        times.sort_unstable();
+        times[times.len() / 2].as_secs_f64() * 1e3
+    }))
+}
