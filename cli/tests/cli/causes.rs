@@ -43,6 +43,12 @@ fn each_kind_of_change_is_told_apart_in_one_line() {
             "frame",
             "ground/3,4",
         ),
+        (
+            r#""layers": ["#,
+            r#""layers": [{ "name": "new", "sprites": [] },"#,
+            "reordered",
+            "layer sky",
+        ),
         (r#""ticks": 30"#, r#""ticks": 31, "captures": [0, 30]"#, "other", "timeline"),
     ] {
         project.write(PATH, SCENE).edit(PATH, old, new);

@@ -1,8 +1,10 @@
 //! One cause is one line: like changes in a layer, or in the copies of a sprite, become one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 
 use super::changes::Change;
+use super::pairing::Pair;
 use super::stage::{MOST_OUTLINES, Stage, corners, polygon};
 use super::words::{family_of, layer_of, listed, several};
 use crate::dump::read::DumpedQuad;
@@ -15,50 +17,95 @@ const MOST_LINES: usize = 3;
 
 pub(super) struct Folder<'a> {
     /// How many quads each layer has in both frames.
-    pub(super) kept: HashMap<&'a str, usize>,
-    pub(super) stage: Option<&'a Stage<'a>>,
+    kept: HashMap<&'a str, usize>,
+    stage: Option<&'a Stage<'a>>,
 }
 
-impl Folder<'_> {
-    /// The causes by kind, and within a kind in the order in which their layers are drawn.
-    pub(super) fn fold(&self, changes: &[Change<'_>]) -> Vec<Cause> {
-        let mut ranks = HashMap::new();
-        let mut buckets = BTreeMap::<_, Vec<&Change<'_>>>::new();
-        for change in changes {
-            // A change in a sheet's layout belongs to the sheet, whichever layers show it.
-            let owner =
-                if change.kind == CauseKind::Art { &change.together } else { layer_of(change.id) };
-            let next = ranks.len();
-            buckets
-                .entry((change.kind, *ranks.entry(owner).or_insert(next), owner))
-                .or_default()
-                .push(change);
+/// The changes that are folded together.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner<'a> {
+    Layer(&'a str),
+    /// A change in a sheet's layout belongs to the sheet, whichever layers show it.
+    Sheet(&'a str),
+    /// Depths count on from the layer before, so one change shifts many layers by the same step.
+    DepthStep(i32),
+}
+
+impl<'a> Owner<'a> {
+    fn of(change: &'a Change<'_>) -> Self {
+        match (change.kind, depth(change.before).zip(depth(change.after))) {
+            (CauseKind::Art, _) => Self::Sheet(&change.together),
+            (CauseKind::Reordered, Some((old, new))) if old != new => Self::DepthStep(new - old),
+            _ => Self::Layer(layer_of(change.id)),
         }
-        buckets
-            .into_iter()
-            .flat_map(|((kind, _, owner), changes)| self.of_bucket(kind, owner, &changes))
-            .collect()
+    }
+}
+
+fn depth(quad: Option<&DumpedQuad>) -> Option<i32> {
+    Some(quad?.state.key?.layer())
+}
+
+impl<'a> Folder<'a> {
+    pub(super) fn new(pairs: &[Pair<'a>], stage: Option<&'a Stage<'a>>) -> Self {
+        let mut kept = HashMap::new();
+        pairs.iter().for_each(|pair| *kept.entry(layer_of(&pair.after.id)).or_default() += 1);
+        Self { kept, stage }
     }
 
-    fn of_bucket(&self, kind: CauseKind, owner: &str, changes: &[&Change<'_>]) -> Vec<Cause> {
-        if kind == CauseKind::Art {
-            let frames: BTreeSet<_> =
-                changes.iter().map(|change| (change.alone.len(), &change.alone)).collect();
-            let frames = several("frame", frames.into_iter().map(|(_, frame)| frame));
-            return vec![self.cause(
-                format!("sheet {owner}"),
-                format!("layout changed: another uv for {frames}"),
-                changes,
-            )];
+    /// The causes with the likeliest kind first, and within a kind in the order of drawing.
+    pub(super) fn fold(&self, changes: &[Change<'_>]) -> Vec<Cause> {
+        let mut buckets = grouped(changes, |change| (change.kind, Owner::of(change)));
+        buckets.sort_by_key(|bucket| match bucket[0].kind {
+            // A quad that came or went may only have been carried across the view's edge by
+            // another change, unless its whole layer did.
+            kind @ (CauseKind::Added | CauseKind::Removed)
+                if self.kept_in(layer_of(bucket[0].id)) > 0 =>
+            {
+                (CauseKind::Restyled, kind)
+            }
+            kind => (kind, CauseKind::View),
+        });
+        let causes = buckets.iter().flat_map(|changes| match Owner::of(changes[0]) {
+            Owner::Layer(layer) => self.of_layer(layer, changes),
+            Owner::Sheet(sheet) => vec![self.of_sheet(sheet, changes)],
+            Owner::DepthStep(_) => self.of_depths(changes),
+        });
+        causes.collect()
+    }
+
+    fn kept_in(&self, layer: &str) -> usize {
+        self.kept.get(layer).copied().unwrap_or(0)
+    }
+
+    fn of_sheet(&self, sheet: &str, changes: &[&Change<'_>]) -> Cause {
+        let frames: BTreeSet<_> =
+            changes.iter().filter_map(|change| change.after?.state.frame).collect();
+        self.cause(
+            format!("sheet {sheet}"),
+            format!("layout changed: another uv for {}", several("frame", frames)),
+            changes,
+        )
+    }
+
+    fn of_depths(&self, changes: &[&Change<'_>]) -> Vec<Cause> {
+        let layers = grouped(changes.iter().copied(), |change| layer_of(change.id));
+        let (first, others) =
+            (layer_of(changes[0].id), layers[1..].iter().map(|changes| layer_of(changes[0].id)));
+        if others.len() == 0 {
+            return self.of_layer(first, changes);
         }
+        let detail = format!("{}, and {} with it", changes[0].together, several("layer", others));
+        vec![self.cause(format!("layer {first}"), detail, changes)]
+    }
+
+    fn of_layer(&self, owner: &str, changes: &[&Change<'_>]) -> Vec<Cause> {
         let quads = counted(changes.len() as u64, "quad");
-        let kept = self.kept.get(owner).copied().unwrap_or(0);
-        let is_whole = match kind {
-            CauseKind::Added | CauseKind::Removed => kept == 0,
-            CauseKind::Renamed => changes[0].together != "renamed",
-            _ => changes.len() == kept,
+        let is_whole = match changes[0].kind {
+            CauseKind::Added | CauseKind::Removed => self.kept_in(owner) == 0,
+            CauseKind::Renamed => changes[0].after.is_some_and(|quad| layer_of(&quad.id) != owner),
+            _ => changes.len() == self.kept_in(owner),
         };
-        let families = families(changes);
+        let families = grouped(changes.iter().copied(), |change| family_of(change.id));
         if families.len() > 1 && is_whole && is_uniform(changes) {
             return vec![self.cause(
                 format!("layer {owner}"),
@@ -109,15 +156,18 @@ impl Folder<'_> {
     }
 }
 
-/// The changes of each sprite with its copies, or of each single quad.
-fn families<'c, 'a>(changes: &[&'c Change<'a>]) -> Vec<Vec<&'c Change<'a>>> {
-    let (mut places, mut families) = (HashMap::new(), Vec::<Vec<_>>::new());
-    for &change in changes {
-        let place = *places.entry(family_of(change.id)).or_insert(families.len());
-        families.resize_with(families.len().max(place + 1), Vec::new);
-        families[place].push(change);
+/// The changes that share a key, in the order in which the keys first come.
+fn grouped<'c, 'a: 'c, K: Eq + Hash>(
+    changes: impl IntoIterator<Item = &'c Change<'a>>,
+    key: impl Fn(&'c Change<'a>) -> K,
+) -> Vec<Vec<&'c Change<'a>>> {
+    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<_>>::new());
+    for change in changes {
+        let place = *places.entry(key(change)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(change);
     }
-    families
+    groups
 }
 
 fn name_of<'a>(family: &[&Change<'a>]) -> &'a str {

@@ -1,14 +1,14 @@
 //! What two timelines say about a difference.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
 use super::stage::{MOST_OUTLINES, polygon};
-use super::words::{listed, several};
+use super::words::{layer_of, listed, several};
 use crate::error::Result;
-use crate::golden::outcome::{Cause, CauseKind, Outcome, at_ticks};
+use crate::golden::outcome::{Capture, Cause, CauseKind, Outcome, at_ticks};
 use crate::golden::timeline::Timeline;
 use crate::limits::SIDE;
 use crate::scene::Scene;
@@ -122,16 +122,7 @@ impl Labels {
             (outcome.first_difference, outcome.layers) =
                 (Some(first.ticks.clone()), first.layers.clone());
             causes.extend(self.art_causes(None));
-            let named = || outcome.captures.iter().flat_map(|capture| &capture.causes);
-            let is_named = |layer: &String| {
-                let (whole, part) = (format!("layer {layer}"), format!("{layer}/"));
-                named().any(|cause| {
-                    cause.kind <= CauseKind::Art
-                        || cause.subject == whole
-                        || cause.subject.starts_with(&part)
-                })
-            };
-            if outcome.captures.is_empty() || !first.layers.iter().all(is_named) {
+            if !are_accounted_for(&first.layers, &outcome.captures) {
                 causes.extend(first.causes(causes.is_empty()));
             }
         }
@@ -208,6 +199,18 @@ impl Labels {
         };
         self.art.iter().filter_map(of_sheet).collect()
     }
+}
+
+/// Whether the captures' causes already speak of each of these layers, or of what moves them all.
+fn are_accounted_for(layers: &[String], captures: &[Capture]) -> bool {
+    let mut causes = captures.iter().flat_map(|capture| &capture.causes);
+    let subjects = causes.clone().map(|cause| cause.subject.as_str());
+    let named: HashSet<&str> = subjects
+        .flat_map(|subject| [subject.strip_prefix("layer "), Some(layer_of(subject))])
+        .flatten()
+        .collect();
+    causes.any(|cause| cause.kind <= CauseKind::Art)
+        || (!captures.is_empty() && layers.iter().all(|layer| named.contains(layer.as_str())))
 }
 
 impl Mismatch {

@@ -8,6 +8,7 @@ mod blame;
 mod changes;
 mod folding;
 mod labels;
+mod motion;
 mod order;
 mod pairing;
 mod quads;

@@ -1,19 +1,19 @@
 //! Why two dumped frames differ.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use glam::I64Vec2;
 
 use super::changes::{self, Change};
 use super::folding::Folder;
+use super::motion::Motion;
 use super::order::{out_of_order, passing};
 use super::pairing::{Pair, Pairing, pair};
-use super::stage::{Stage, corners};
+use super::stage::Stage;
 use super::words::{family_of, layer_of, listed, or_none, plain, point};
 use crate::dump::read::{DumpedFrame, DumpedQuad};
 use crate::engine::fixed::Decimal;
 use crate::golden::outcome::{Cause, CauseKind};
-use crate::scene::view::Lens;
 
 /// Finding whom a quad has passed walks the whole frame, and only the first few are ever shown.
 const MOST_PASSINGS: usize = 24;
@@ -29,70 +29,28 @@ pub(super) fn explain(
 ) -> Vec<Cause> {
     let pairing = pair(&expected.quads, &actual.quads, hidden);
     let camera = camera(expected, actual);
-    let shifts = common_shifts(&pairing.pairs);
-    let mut by_camera = HashMap::new();
-    let mut changes = Vec::new();
-    let mut displaced = vec![false; pairing.pairs.len()];
-    let mut passings = 0..MOST_PASSINGS;
+    let motion = Motion::new(&pairing.pairs, stage, camera.is_some());
 
-    for (index, &pair) in pairing.pairs.iter().enumerate() {
-        let layer = layer_of(&pair.after.id);
-        let expected_shift = *by_camera.entry(layer).or_insert_with(|| match (&camera, stage) {
-            (None, _) => I64Vec2::ZERO,
-            (Some(_), Some(stage)) => stage.parallax_of(layer),
-            (Some(_), None) => shifts.get(layer).copied().flatten().unwrap_or_default(),
-        });
-        displaced[index] =
-            pair.before.state.key != pair.after.state.key || changes::shift(pair) != I64Vec2::ZERO;
-        if pair.before != pair.after || expected_shift != I64Vec2::ZERO {
-            for mut change in changes::of(pair, expected_shift) {
-                displaced[index] |= matches!(
-                    change.kind,
-                    CauseKind::Moved | CauseKind::Frame | CauseKind::Restyled
-                );
-                if matches!(change.kind, CauseKind::Moved | CauseKind::Reordered)
-                    && passings.next().is_some()
-                {
-                    change.alone.extend(
-                        passing(&pairing.pairs, index, stage, true)
-                            .map(|passed| format!(", {passed}")),
-                    );
-                }
-                changes.push(change);
-            }
-        }
-    }
+    let (mut changes, displaced) = changes_in(&pairing.pairs, &motion);
     if !view_changed {
-        for (count, index) in
-            out_of_order(&pairing.pairs, |index| !displaced[index]).into_iter().enumerate()
-        {
-            let passed = (count < MOST_PASSINGS)
-                .then(|| passing(&pairing.pairs, index, stage, false))
-                .flatten();
-            let alone = passed.map_or("reordered".into(), |passed| format!("reordered: {passed}"));
-            changes.push(Change::of_pair(
-                pairing.pairs[index],
-                CauseKind::Reordered,
-                alone,
-                "reordered".into(),
-            ));
-        }
+        changes.extend(reorderings(&pairing.pairs, &displaced, stage));
     }
-    changes.extend(comings_and_goings(&pairing, &shifts, &by_camera, stage, camera.is_some()));
+    changes.extend(
+        pairing
+            .removed
+            .iter()
+            .filter(|quad| motion.would_show(quad, true))
+            .map(|quad| Change::removed(quad)),
+    );
+    changes.extend(
+        pairing
+            .added
+            .iter()
+            .filter(|quad| motion.would_show(quad, false))
+            .map(|quad| Change::added(quad)),
+    );
 
-    let mut kept = HashMap::new();
-    pairing.pairs.iter().for_each(|pair| *kept.entry(layer_of(&pair.after.id)).or_default() += 1);
-    let mut causes = Folder { kept, stage }.fold(&changes);
-    // What came or went is the less likely cause where other quads changed: it may only have been
-    // carried across the view's edge.
-    causes.sort_by_key(|cause| match cause.kind {
-        CauseKind::Added | CauseKind::Removed
-            if !cause.subject.starts_with("layer ") || cause.detail.contains(':') =>
-        {
-            CauseKind::Restyled
-        }
-        kind => kind,
-    });
+    let mut causes = Folder::new(&pairing.pairs, stage).fold(&changes);
     let is_regrouped = causes.iter().all(|cause| cause.kind == CauseKind::Reordered)
         && camera.is_none()
         && !view_changed;
@@ -112,6 +70,44 @@ pub(super) fn explain(
     causes
 }
 
+/// What changed in each pair, and whether that could account for a new place in the draw order.
+fn changes_in<'a>(pairs: &[Pair<'a>], motion: &Motion<'_>) -> (Vec<Change<'a>>, Vec<bool>) {
+    let (mut changes, mut displaced) = (Vec::new(), Vec::new());
+    let mut passings = 0..MOST_PASSINGS;
+    for (index, &pair) in pairs.iter().enumerate() {
+        let by_camera = motion.by_camera(layer_of(&pair.after.id));
+        displaced.push(pair.before.state != pair.after.state);
+        if pair.before == pair.after && by_camera == I64Vec2::ZERO {
+            continue;
+        }
+        for mut change in changes::of(pair, by_camera) {
+            let may_pass = matches!(change.kind, CauseKind::Moved | CauseKind::Reordered);
+            if may_pass
+                && passings.next().is_some()
+                && let Some(passed) = passing(pairs, index, motion.stage, true)
+            {
+                change.alone += &format!(", {passed}");
+            }
+            changes.push(change);
+        }
+    }
+    (changes, displaced)
+}
+
+/// The quads that changed places for no reason of their own.
+fn reorderings<'a>(
+    pairs: &[Pair<'a>],
+    displaced: &[bool],
+    stage: Option<&Stage<'_>>,
+) -> Vec<Change<'a>> {
+    let change = |(count, index): (usize, usize)| {
+        let passed = (count < MOST_PASSINGS).then(|| passing(pairs, index, stage, false)).flatten();
+        let alone = passed.map_or("reordered".into(), |passed| format!("reordered: {passed}"));
+        Change::of_pair(pairs[index], CauseKind::Reordered, alone, "reordered".into())
+    };
+    out_of_order(pairs, |index| !displaced[index]).into_iter().enumerate().map(change).collect()
+}
+
 fn camera(expected: &DumpedFrame, actual: &DumpedFrame) -> Option<Cause> {
     let detail = match (expected.camera, actual.camera) {
         (before, after) if before == after => return None,
@@ -125,48 +121,6 @@ fn camera(expected: &DumpedFrame, actual: &DumpedFrame) -> Option<Cause> {
         _ => "is in only one of the dumps".into(),
     };
     Some(Cause::new(CauseKind::Camera, "camera", detail))
-}
-
-/// For each layer and each sprite's copies, the shift of its quads if they all have the same.
-fn common_shifts<'a>(pairs: &[Pair<'a>]) -> HashMap<&'a str, Option<I64Vec2>> {
-    let mut shifts = HashMap::new();
-    for &pair in pairs {
-        let (id, shift) = (pair.after.id.as_str(), changes::shift(pair));
-        for owner in [Some(layer_of(id)), Some(family_of(id)).filter(|&family| family != id)]
-            .into_iter()
-            .flatten()
-        {
-            shifts.entry(owner).or_insert(Some(shift)).take_if(|common| *common != shift);
-        }
-    }
-    shifts
-}
-
-/// The quads that were added or removed, without those that only crossed the view's edge because
-/// the camera, their layer or their sprite moved.
-fn comings_and_goings<'a>(
-    pairing: &Pairing<'a>,
-    shifts: &HashMap<&str, Option<I64Vec2>>,
-    by_camera: &HashMap<&str, I64Vec2>,
-    stage: Option<&Stage<'_>>,
-    camera_moved: bool,
-) -> Vec<Change<'a>> {
-    let shift_of = |id: &str| {
-        let (layer, common) = (layer_of(id), |owner| shifts.get(owner).copied().flatten());
-        let parallax =
-            || by_camera.get(layer).copied().or(stage.map(|stage| stage.parallax_of(layer)));
-        common(family_of(id)).or_else(|| common(layer)).or_else(parallax).unwrap_or_default()
-    };
-    let would_show = |quad: &DumpedQuad, sign: i64, lens: Option<&Lens>| match lens {
-        Some(lens) => corners(&quad.state, shift_of(&quad.id) * sign, lens)
-            .is_none_or(|corners| corners.clipped(lens.extent).is_some()),
-        None => !camera_moved,
-    };
-    let removed =
-        pairing.removed.iter().filter(|quad| would_show(quad, 1, stage.map(|stage| &stage.after)));
-    let added =
-        pairing.added.iter().filter(|quad| would_show(quad, -1, stage.map(|stage| &stage.before)));
-    removed.map(|quad| Change::removed(quad)).chain(added.map(|quad| Change::added(quad))).collect()
 }
 
 fn atlases(expected: &DumpedFrame, actual: &DumpedFrame) -> Option<Cause> {

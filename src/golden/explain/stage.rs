@@ -1,5 +1,7 @@
 //! Putting dumped quads back on the screen, to outline them and to tell what a camera could see.
 
+use std::collections::HashMap;
+
 use glam::I64Vec2;
 
 use crate::dump::read::{DumpedFrame, QuadState};
@@ -18,6 +20,7 @@ pub(super) struct Stage<'a> {
     pub(super) frame: &'a Frame<'a>,
     pub(super) before: Lens,
     pub(super) after: Lens,
+    parallax: HashMap<&'a str, I64Vec2>,
 }
 
 impl<'a> Stage<'a> {
@@ -29,17 +32,22 @@ impl<'a> Stage<'a> {
             ),
             None => (frame.lens.camera, frame.lens.zoom),
         };
-        Self { frame, before: Lens::new(&view_before, camera, zoom), after: frame.lens }
+        let parallax = frame.scene.layers.iter().map(|layer| {
+            let [before, after] = [camera, frame.lens.camera]
+                .map(|camera| layer.parallax.shift(camera, frame.tick()));
+            (layer.name.as_str(), after - before)
+        });
+        Self {
+            frame,
+            before: Lens::new(&view_before, camera, zoom),
+            after: frame.lens,
+            parallax: parallax.collect(),
+        }
     }
 
     /// How far the camera's move alone would have shifted a layer.
     pub(super) fn parallax_of(&self, layer: &str) -> I64Vec2 {
-        let found = self.frame.scene.layers.iter().find(|other| other.name == layer);
-        let shift = |lens: &Lens| {
-            found
-                .map_or(I64Vec2::ZERO, |layer| layer.parallax.shift(lens.camera, self.frame.tick()))
-        };
-        shift(&self.after) - shift(&self.before)
+        self.parallax.get(layer).copied().unwrap_or_default()
     }
 
     /// The id of the quad that the camera follows, without the number of a copy.
