@@ -7,7 +7,6 @@ use laige_scene::{Backend, LoadOptions, Scene};
 
 use crate::status::{Failure, Outcome};
 use crate::terminal;
-use crate::ticks::{Ticks, parse_tick};
 
 /// How files are loaded.
 #[derive(Args)]
@@ -70,23 +69,6 @@ impl SceneArgs {
     pub(crate) fn load(&self) -> laige_scene::Result<Scene> {
         Scene::load_with(&self.path, &self.loading.options())
             .inspect(|scene| terminal::warnings(scene.warnings()))
-    }
-}
-
-#[derive(Args)]
-pub(crate) struct TickArgs {
-    /// The state after N ticks [default: the scene's "ticks", or 0 for a map]
-    #[arg(long, value_name = "N", value_parser = parse_tick)]
-    ticks: Option<u32>,
-
-    /// Several ticks, such as 0,30,60..90,100..200/10
-    #[arg(long, value_name = "TICKS", conflicts_with = "ticks")]
-    at: Option<Ticks>,
-}
-
-impl TickArgs {
-    pub(crate) fn of(&self, scene: &Scene) -> Ticks {
-        self.at.clone().unwrap_or_else(|| Ticks::one(self.ticks.unwrap_or(scene.default_tick())))
     }
 }
 

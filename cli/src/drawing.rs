@@ -38,7 +38,7 @@ pub(crate) struct DrawingArgs {
 
 /// What `--out` names.
 pub(crate) struct Target {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     kind: Kind,
 }
 
@@ -67,23 +67,6 @@ impl Target {
             }
         };
         Ok(Self { path: path.into(), kind })
-    }
-
-    /// Refuses to draw over one of the files that the scene is made from.
-    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> Outcome<()> {
-        match self.path.canonicalize() {
-            Ok(real)
-                if inputs
-                    .iter()
-                    .any(|input| input.canonicalize().is_ok_and(|input| input == real)) =>
-            {
-                Err(Failure::Usage(format!(
-                    "--out {}: the scene is made from this file; choose another",
-                    shown(&self.path)
-                )))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

@@ -6,6 +6,7 @@ mod args;
 mod commands;
 mod drawing;
 mod json;
+mod paths;
 mod progress;
 mod reports;
 mod status;

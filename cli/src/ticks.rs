@@ -62,11 +62,6 @@ impl Ticks {
         self.0.iter().map(|run| u64::from((run.last - run.first) / run.step) + 1).sum()
     }
 
-    /// Only for the old arguments.
-    pub(crate) fn one(tick: u32) -> Self {
-        Self::between(tick, tick)
-    }
-
     pub(crate) fn first(&self) -> u32 {
         self.0[0].first
     }

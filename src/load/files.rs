@@ -4,7 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text::{slashed, suggestion, thousands};
+use crate::trace;
 
 /// The file that `holder` means by a path written in it, with either separator.
 pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
@@ -28,6 +31,11 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Opens an ordinary file. A pipe would block and a device may never end, so both are refused.
 pub(crate) fn open(path: &Path) -> Result<File, String> {
+    // macOS takes é as one character or as two, and other systems must find the same file.
+    let respelt =
+        if path.exists() { None } else { on_disk(path, |name| name.nfc().collect()).ok() };
+    let path = respelt.as_deref().unwrap_or(path);
+    trace::note(path);
     let failed = |cause: io::Error| match cause.kind() {
         io::ErrorKind::NotFound => {
             format!("no such file{}", missing_hint(path).unwrap_or_default())
@@ -59,25 +67,32 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
 
 /// What the user may have meant by a path that does not exist.
 fn missing_hint(path: &Path) -> Option<String> {
+    match on_disk(path, |name| name.nfc().collect::<String>().to_lowercase()) {
+        Ok(real) if real == path => None,
+        Ok(real) => Some(format!("; the letter case differs: on disk it is {:?}", slashed(&real))),
+        Err(hint) => hint,
+    }
+}
+
+/// The existing path whose names are the same as this one's once `fold` has been through both. If
+/// there is none, a hint at the nearest name.
+fn on_disk(path: &Path, fold: fn(&str) -> String) -> Result<PathBuf, Option<String>> {
     let mut real = PathBuf::new();
     for part in path.components() {
-        let Component::Normal(name) = part else {
-            real.push(part);
-            continue;
-        };
-        if real.join(name).exists() {
-            real.push(name);
-            continue;
-        }
-        let folder = fs::read_dir(Path::new(".").join(&real)).ok()?;
-        let mut siblings: Vec<String> =
-            folder.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        siblings.sort_unstable();
-        let name = name.to_str()?;
-        match siblings.iter().find(|sibling| sibling.to_lowercase() == name.to_lowercase()) {
-            Some(sibling) => real.push(sibling),
-            None => return suggestion(name, siblings.iter().map(String::as_str)),
+        match part {
+            Component::Normal(name) if !real.join(name).exists() => {
+                let folder = fs::read_dir(Path::new(".").join(&real)).map_err(|_| None)?;
+                let mut siblings: Vec<String> =
+                    folder.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+                siblings.sort_unstable();
+                let name = name.to_str().ok_or(None)?;
+                let found = siblings.iter().find(|sibling| fold(sibling) == fold(name));
+                real.push(
+                    found.ok_or_else(|| suggestion(name, siblings.iter().map(String::as_str)))?,
+                );
+            }
+            _ => real.push(part),
         }
     }
-    (real != path).then(|| format!("; the letter case differs: on disk it is {:?}", slashed(&real)))
+    Ok(real)
 }

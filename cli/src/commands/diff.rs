@@ -6,6 +6,7 @@ use clap::Args;
 use laige_scene::golden::Comparison;
 
 use crate::args::TextOrJson;
+use crate::paths::spare;
 use crate::reports::{Run, html, json, text};
 use crate::status::{Outcome, Status};
 
@@ -54,6 +55,7 @@ impl Diff {
         comparison =
             self.ignore.iter().map(|field| field.trim()).fold(comparison, Comparison::ignore);
         if let Some(file) = &self.out {
+            spare(file, &[self.expected.clone(), self.actual.clone()])?;
             comparison = comparison.save_marked(file);
         }
         if let Some(folder) = &self.report {

@@ -7,6 +7,7 @@ use laige_scene::{Renderer, trace_files};
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
+use crate::paths::spare;
 use crate::status::{Outcome, Status};
 use crate::terminal::say;
 
@@ -32,7 +33,7 @@ impl Render {
         let (target, backend) = (Target::new(&self.out)?, self.drawing.backend.backend()?);
         let (scene, inputs) = trace_files(|| self.scene.load());
         let scene = scene?;
-        target.spare(&inputs)?;
+        spare(&self.out, &inputs)?;
         let summary = self.drawing.draw(&scene, &mut Renderer::new(&backend)?, &target)?;
         // The picture itself may be going to standard output.
         if self.out.is_file() || self.out.is_dir() {

@@ -4,9 +4,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, write_file};
+use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, trace_files, write_file};
 
 use crate::args::{SceneArgs, TableOrJson};
+use crate::paths::spare;
 use crate::progress::Progress;
 use crate::status::{Outcome, Status};
 use crate::terminal::{counted, plain, table};
@@ -43,7 +44,9 @@ pub(crate) struct Simulate {
 
 impl Simulate {
     pub(crate) fn run(&self) -> Outcome {
-        let scene = self.scene.load()?;
+        let (scene, inputs) = trace_files(|| self.scene.load());
+        let scene = scene?;
+        self.out.iter().try_for_each(|out| spare(out, &inputs))?;
         match &self.out {
             Some(path) => write_file(path, |out| self.write(&scene, out))?,
             None => {

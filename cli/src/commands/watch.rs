@@ -9,6 +9,7 @@ use laige_scene::{Renderer, Scene, trace_files};
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
+use crate::paths::spare;
 use crate::status::Outcome;
 use crate::terminal::{self, counted, say};
 
@@ -54,7 +55,7 @@ impl Watch {
             }
             let drawn = scene.map_err(Into::into).and_then(|scene| {
                 terminal::warnings(scene.warnings());
-                target.spare(&watched)?;
+                spare(&target.path, &watched)?;
                 self.drawing.draw(&scene, &mut renderer, &target)
             });
             let summary = drawn.unwrap_or_else(|failure| {

@@ -54,7 +54,9 @@ fn the_readmes_commands_do_what_it_shows() {
         .iter()
         .flat_map(|(_, text)| text.lines())
         .filter_map(|line| line.strip_prefix("cargo run --release -- "));
-    assert!(renders.map(|line| project.run(line.split('#').next().unwrap()).exits(0)).count() > 0);
+    let runs: Vec<Run> =
+        renders.map(|line| project.run(line.split('#').next().unwrap()).exits(0)).collect();
+    assert!(!runs.is_empty());
 
     let project = Project::new();
     for (_, session) in shown.iter().filter(|(language, _)| language == "console") {

@@ -114,14 +114,3 @@ fn overlays_keep_pixels_in_place_and_put_a_legend_below() {
     );
     cave::accepted().run("render scenes/cave.json --overlay layers --out o.apng").exits(0);
 }
-
-#[test]
-fn render_never_draws_over_the_scenes_own_art() {
-    let project = cave::accepted();
-    let art = project.read("scenes/art/actors.png");
-    project
-        .run("render scenes/cave.json --out scenes/../scenes/art/actors.png")
-        .exits(2)
-        .says("made from this file");
-    assert_eq!(project.read("scenes/art/actors.png"), art);
-}

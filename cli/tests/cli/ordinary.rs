@@ -84,7 +84,7 @@ fn paths_may_have_spaces_accents_and_any_case_of_extension_from_anywhere() {
     .unwrap();
     project.write(
         "mes scènes/Île.JSON",
-        SCENE.replace("art/", "l'été 2/").replace("hills.png", "hills.PNG"),
+        SCENE.replace("art/", "l'e\u{301}té 2/").replace("hills.png", "hills.PNG"),
     );
     let mut accept = project.command("accept --scenes .. --goldens ../../goldens");
     accept

@@ -293,3 +293,17 @@ fn a_thousand_scenes_take_no_more_than_twice_the_memory_of_ten() {
     let thousand = peak(1_000).unwrap();
     assert!(thousand <= 2 * ten, "{ten} KiB, then {thousand} KiB");
 }
+
+#[test]
+fn no_command_writes_over_its_own_input() {
+    let project = cave::accepted();
+    let before = project.tree("");
+    for arguments in [
+        "render scenes/cave.json --out scenes/../scenes/art/actors.png",
+        "simulate scenes/cave.json --out scenes/cave.json",
+        "diff goldens/cave/000000.png goldens/cave/000030.png --out goldens/cave/000030.png",
+    ] {
+        project.run(arguments).exits(2).says("this file is an input");
+    }
+    assert!(project.tree("") == before);
+}

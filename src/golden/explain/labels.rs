@@ -122,7 +122,7 @@ impl Labels {
             (outcome.first_difference, outcome.layers) =
                 (Some(first.ticks.clone()), first.layers.clone());
             causes.extend(self.art_causes(None));
-            if !are_accounted_for(&first.layers, &outcome.captures) {
+            if !first.is_explained_by(&outcome.captures) {
                 causes.extend(first.causes(causes.is_empty()));
             }
         }
@@ -201,19 +201,21 @@ impl Labels {
     }
 }
 
-/// Whether the captures' causes already speak of each of these layers, or of what moves them all.
-fn are_accounted_for(layers: &[String], captures: &[Capture]) -> bool {
-    let mut causes = captures.iter().flat_map(|capture| &capture.causes);
-    let subjects = causes.clone().map(|cause| cause.subject.as_str());
-    let named: HashSet<&str> = subjects
-        .flat_map(|subject| [subject.strip_prefix("layer "), Some(layer_of(subject))])
-        .flatten()
-        .collect();
-    causes.any(|cause| cause.kind <= CauseKind::Art)
-        || (!captures.is_empty() && layers.iter().all(|layer| named.contains(layer.as_str())))
-}
-
 impl Mismatch {
+    /// Whether a capture lies in it, or their causes speak of each of its layers or of the whole view.
+    fn is_explained_by(&self, captures: &[Capture]) -> bool {
+        let mut causes = captures.iter().flat_map(|capture| &capture.causes);
+        let subjects = causes.clone().map(|cause| cause.subject.as_str());
+        let named: HashSet<&str> = subjects
+            .flat_map(|subject| [subject.strip_prefix("layer "), Some(layer_of(subject))])
+            .flatten()
+            .collect();
+        captures.iter().any(|capture| capture.tick.is_some_and(|tick| self.ticks.contains(&tick)))
+            || causes.any(|cause| cause.kind <= CauseKind::Art)
+            || (!captures.is_empty()
+                && self.layers.iter().all(|layer| named.contains(layer.as_str())))
+    }
+
     /// If `must_explain`, there is at least one.
     fn causes(&self, must_explain: bool) -> Vec<Cause> {
         let when = at_ticks(&self.ticks);

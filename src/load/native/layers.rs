@@ -78,6 +78,7 @@ impl<'a> Resolver<'a> {
                 written.image.as_ref().and_then(|image| self.backdrop(image))
             {
                 layer.content = Content::Image(backdrop);
+                load.add(written.node, layer.load_at(0));
             }
             if let Some((node, name)) = written.name.placed() {
                 check_name(node, name);

@@ -128,6 +128,6 @@ impl Reader<'_, '_> {
 }
 
 fn turned(point: DVec2, degrees: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(degrees.to_radians());
+    let (sin, cos) = libm::sincos(degrees * (std::f64::consts::PI / 180.0));
     DVec2::new(point.x * cos - point.y * sin, point.x * sin + point.y * cos)
 }

@@ -1,12 +1,13 @@
 //! `laige-scene verify`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory};
 use laige_scene::golden::{self, Mode};
 
 use super::{GOLDENS, SCENES, SuiteArgs, runner};
 use crate::args::{LoadArgs, TextOrJson};
+use crate::paths::lies_within;
 use crate::reports::{Accepting, Run, github, html, json, junit, text};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::{self, say_anyway, shown, slashed};
@@ -126,21 +127,4 @@ impl Verify {
         }
         Accepting { flags, filters: filters.clone() }
     }
-}
-
-/// Whether a path, which need not exist yet, is in a folder, through any links.
-fn lies_within(path: &Path, folder: &Path) -> bool {
-    let real = |path: &Path| {
-        let mut real = PathBuf::new();
-        for part in std::path::absolute(path).ok()?.components() {
-            if part == Component::ParentDir {
-                _ = real.pop()
-            } else {
-                real.push(part)
-            }
-            real = real.canonicalize().unwrap_or(real);
-        }
-        Some(real)
-    };
-    real(path).zip(real(folder)).is_some_and(|(path, folder)| path.starts_with(folder))
 }
