@@ -14,6 +14,8 @@ const WARM_UP: usize = 8;
 /// A shorter run is repeated, so that its median means something.
 const FEWEST_TIMES: u32 = 31;
 
+type AllocationCounter = fn(&mut dyn FnMut()) -> u64;
+
 /// A metric's value, and the tick that had it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reading {
@@ -37,7 +39,7 @@ impl Reading {
 #[derive(Debug, Default)]
 pub struct Meter {
     renderer: Option<Renderer>,
-    count_allocations: Option<fn(&mut dyn FnMut()) -> u64>,
+    count_allocations: Option<AllocationCounter>,
 }
 
 impl Meter {
