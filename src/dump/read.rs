@@ -60,6 +60,23 @@ pub(crate) struct QuadState {
     pub(crate) screen: Option<Box<[I64Vec2; 5]>>,
 }
 
+impl QuadState {
+    /// Whether it has each of the fields that have no default, and that do not go with a placement.
+    pub(crate) fn optional_fields(&self) -> [(&'static str, bool); 9] {
+        [
+            ("key", self.key.is_some()),
+            ("position", self.position.is_some()),
+            ("height", self.height.is_some()),
+            ("sheet", self.sheet.is_some()),
+            ("frame", self.frame.is_some()),
+            ("uv", self.uv.is_some()),
+            ("placement", self.is_flat.is_some()),
+            ("size", self.size.is_some()),
+            ("screen", self.screen.is_some()),
+        ]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct DumpedQuad {
     pub(crate) id: String,

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::checker::{Checker, Mode};
+use super::checker::Checker;
+use super::mode::Mode;
 use super::outcome::Outcome;
 use super::suite::Suite;
 use crate::error::Result;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::case::Case;
 use super::evidence::Exhibits;
 use super::explain::{self, Labels, Moment};
+use super::mode::Mode;
 use super::outcome::{Capture, Outcome};
 use super::pixels::Pictures;
 use super::store::{self, Golden};
@@ -17,48 +18,6 @@ use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::scene::frame::Frame;
 use crate::text::slashed;
-
-/// What is done about a golden that is different, missing or orphaned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Mode {
-    /// It is reported and explained. Nothing under the goldens is written.
-    Verify,
-    /// It is written whole, or removed. Goldens that match are left as they are.
-    Accept,
-    /// It is listed as if it were accepted.
-    DryRun,
-}
-
-impl Mode {
-    /// Folders below `root` that removing leaves empty go too.
-    pub(super) fn settle_orphans(
-        self,
-        orphans: Vec<PathBuf>,
-        root: &Path,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        for orphan in orphans {
-            if self == Self::Accept {
-                match std::fs::remove_file(&orphan) {
-                    Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-                        return Err(Error::writing(&orphan, &cause));
-                    }
-                    _ => {}
-                }
-                for folder in orphan.ancestors().skip(1).take_while(|folder| *folder != root) {
-                    sweep(folder);
-                    if std::fs::remove_dir(folder).is_err() {
-                        break;
-                    }
-                }
-            }
-            if self == Self::Verify { &mut outcome.orphans } else { &mut outcome.removed }
-                .push(orphan);
-        }
-        Ok(())
-    }
-}
 
 /// Checks cases, one after another. For several at once, give each thread its own.
 #[derive(Debug)]
@@ -132,6 +91,13 @@ impl Check<'_> {
             self.outcome.warnings.push(Problem::new(message).in_file(scene.path()));
         }
 
+        let keeps_captures =
+            (self.keeps_pictures() || scene.golden.quads) && !scene.captures().is_empty();
+        if !keeps_captures && !scene.golden.timeline {
+            let message = "the scene keeps no golden, so nothing is checked but that it loads";
+            self.outcome.warnings.push(Problem::new(message).in_file(scene.path()));
+        }
+
         let timeline = scene.golden.timeline.then(|| Timeline::of(scene)).transpose()?;
         let text = timeline.as_ref().map(Timeline::to_string).unwrap_or_default();
         let stored = match timeline {
@@ -147,7 +113,6 @@ impl Check<'_> {
         };
 
         let mut frame = Frame::new(scene);
-        let keeps_captures = self.keeps_pictures() || scene.golden.quads;
         for &tick in if keeps_captures { scene.captures() } else { &[] } {
             frame.seek(tick)?;
             self.capture(&frame, &labels)?;
@@ -167,11 +132,7 @@ impl Check<'_> {
         let orphans = store::list(&self.case.goldens)?
             .into_iter()
             .filter(|&(golden, _)| !self.claims(golden));
-        mode.settle_orphans(
-            orphans.map(|(_, path)| path).collect(),
-            &self.case.goldens,
-            self.outcome,
-        )
+        mode.settle_orphans(orphans.collect(), &self.case.goldens, self.outcome)
     }
 
     fn keeps_pictures(&self) -> bool {

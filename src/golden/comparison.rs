@@ -1,8 +1,11 @@
 //! Holding two files or folders against each other, with no scene.
 
 use std::collections::BTreeSet;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::{AnimationDecoder, ImageDecoder, ImageFormat};
 use walkdir::WalkDir;
 
 use super::evidence::Exhibits;
@@ -13,6 +16,7 @@ use super::store::{self, Golden};
 use crate::dump::read::{DumpedFrame, FIELDS};
 use crate::error::{Error, Problem, Result};
 use crate::limits;
+use crate::load::codecs::check_size;
 use crate::load::files::{self, has_extension};
 use crate::text::{slashed, suggestion};
 
@@ -25,7 +29,7 @@ enum Kind {
 
 impl Kind {
     fn by_name(path: &Path) -> Option<Self> {
-        if ["png", "bmp", "gif", "tga", "webp", "jpg", "jpeg"]
+        if ["png", "apng", "bmp", "gif", "tga", "webp", "jpg", "jpeg"]
             .iter()
             .any(|image| has_extension(path, image))
         {
@@ -166,6 +170,13 @@ impl Comparison {
         let images;
         match kind {
             Kind::Image => {
+                if let Some(side) =
+                    (0..2).find(|&side| is_animated(&bytes[side])).filter(|_| bytes[0] != bytes[1])
+                {
+                    let message =
+                        "this is an animation; render its ticks into a folder, and compare folders";
+                    return Err(Error::in_file(paths[side], message));
+                }
                 images = both(|side| store::picture(paths[side], &bytes[side]))?;
                 let pictures = Pictures {
                     expected: &images[0],
@@ -206,6 +217,21 @@ impl Comparison {
 
 const MARKED_NEEDS_IMAGES: &str =
     "a picture of the difference needs two images; for others, ask for a report";
+
+/// Whether an image has more frames than the first, which is all that decoding it gives.
+fn is_animated(bytes: &[u8]) -> bool {
+    let file = Cursor::new(bytes);
+    match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => {
+            PngDecoder::new(file).and_then(|png| png.is_apng()).unwrap_or(false)
+        }
+        Ok(ImageFormat::Gif) => GifDecoder::new(file).is_ok_and(|gif| {
+            check_size(gif.dimensions().into()).is_ok() && gif.into_frames().nth(1).is_some()
+        }),
+        Ok(ImageFormat::WebP) => WebPDecoder::new(file).is_ok_and(|webp| webp.has_animation()),
+        _ => false,
+    }
+}
 
 /// Reads the two sides at once.
 fn both<T: Send>(read: impl Fn(usize) -> Result<T> + Sync) -> Result<[T; 2]> {

@@ -8,8 +8,8 @@ use crate::error::{Problem, Result};
 
 /// A filter or an exclusion. It is tried on paths within the folder of scenes.
 pub(super) enum Filter {
-    /// This file, or everything under this folder.
-    Path(PathBuf),
+    /// These files, or everything under these folders.
+    Paths(Vec<PathBuf>),
     /// A glob, which may or may not begin with the folder of scenes.
     Glob { matcher: GlobMatcher, scenes: PathBuf, is_bare: bool },
 }
@@ -29,12 +29,12 @@ impl Filter {
             within(absolute(written), absolute(scenes)),
             real(written).zip(real(scenes)).and_then(|(path, root)| within(path, root)),
             Some(tidy(written)),
-            Some(tidy(written).with_added_extension("json")),
         ];
-        if let Some(path) =
-            readings.into_iter().flatten().find(|path| !text.is_empty() && exists(path))
-        {
-            return Ok(Self::Path(path));
+        let named = readings.into_iter().flatten().find(|path| !text.is_empty() && exists(path));
+        let with_extension = Some(tidy(written).with_added_extension("json"))
+            .filter(|path| !text.ends_with('/') && !text.is_empty() && exists(path));
+        if named.is_some() || with_extension.is_some() {
+            return Ok(Self::Paths(named.into_iter().chain(with_extension).collect()));
         }
         let pattern = text.trim_start_matches("./").trim_end_matches('/');
         let glob = GlobBuilder::new(pattern).literal_separator(true).build();
@@ -47,7 +47,7 @@ impl Filter {
 
     pub(super) fn matches(&self, relative: &Path) -> bool {
         match self {
-            Self::Path(path) => relative.starts_with(path),
+            Self::Paths(paths) => paths.iter().any(|path| relative.starts_with(path)),
             Self::Glob { matcher, scenes, is_bare } => relative
                 .ancestors()
                 .filter_map(|path| Some((path, path.file_name()?)))

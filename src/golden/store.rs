@@ -36,6 +36,26 @@ impl Golden {
             .into_iter()
             .find(|golden| golden.file_name() == name)
     }
+
+    /// Whether a file of this golden's name also holds one, even damaged, that is not from a later
+    /// release. Only such a file may be removed.
+    pub(super) fn is_ours(self, path: &Path) -> bool {
+        let bytes = match bytes(path) {
+            Ok(Some(bytes)) if !bytes.is_empty() && check_marks(path, &bytes).is_ok() => bytes,
+            found => return found.is_ok(),
+        };
+        let is_damaged =
+            |error: Error, start: &[u8]| bytes.starts_with(start) && !is_from_the_future(&error);
+        match self {
+            Self::Picture(_) => bytes.starts_with(b"\x89PNG"),
+            Self::Quads(_) => dump(path, &bytes, &[])
+                .err()
+                .is_none_or(|error| is_damaged(error, br#"{"version":1,"frames":["#)),
+            Self::Timeline => timeline(path, &bytes)
+                .err()
+                .is_none_or(|error| is_damaged(error, b"laige-scene timeline")),
+        }
+    }
 }
 
 /// The goldens that lie directly in a folder, in order. One that does not exist has none.

@@ -8,12 +8,13 @@ use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::Case;
-use super::checker::Mode;
 use super::filter::Filter;
+use super::mode::Mode;
 use super::outcome::Outcome;
 use super::store;
 use crate::error::{Error, Problem, Result};
 use crate::load::LoadOptions;
+use crate::load::files::has_extension;
 use crate::load::survey::{Holds, survey};
 use crate::text::{slashed, suggestion};
 
@@ -129,17 +130,15 @@ impl Suite {
             claimed.contains(folder) || folder.ancestors().any(|above| whole_names.contains(above))
         };
 
-        let (mut outcomes, scenes) = (Vec::new(), self.scenes.canonicalize().ok());
+        let mut outcomes = Vec::new();
         let walk = WalkDir::new(&self.goldens).min_depth(1).sort_by_file_name().into_iter();
-        let folders: Vec<DirEntry> = (walk.filter_entry(|entry| {
-            entry.file_type().is_dir() && !is_foreign(entry, scenes.as_deref())
-        }))
+        let folders: Vec<DirEntry> = (walk
+            .filter_entry(|entry| entry.file_type().is_dir() && !is_foreign(entry, None)))
         .flatten()
         .collect();
         for folder in folders.iter().map(DirEntry::path) {
             if !is_claimed(folder.strip_prefix(&self.goldens).unwrap_or(folder)) {
-                let orphans: Vec<PathBuf> =
-                    store::list(folder)?.into_iter().map(|(_, path)| path).collect();
+                let orphans = store::list(folder)?;
                 if !orphans.is_empty() {
                     let mut outcome = Outcome::named(format!("{}/", slashed(folder)));
                     let settled = mode.settle_orphans(orphans, &self.goldens, &mut outcome);
@@ -161,7 +160,11 @@ impl Suite {
             return Err(Error::in_file(&self.scenes, "there is no such folder of scenes"));
         }
         let goldens = self.goldens.canonicalize().ok();
-        if goldens == self.scenes.canonicalize().ok() {
+        if goldens
+            .as_ref()
+            .zip(self.scenes.canonicalize().ok())
+            .is_some_and(|(goldens, scenes)| scenes.starts_with(goldens))
+        {
             return Err(Error::in_file(&self.goldens, "the goldens need a folder of their own"));
         }
         let mut files = Vec::new();
@@ -187,22 +190,28 @@ impl Suite {
         let surveyed: Vec<Holds> = files.par_iter().map(|path| survey(path)).collect();
         let cases = files.iter().zip(surveyed).flat_map(|(path, holds)| {
             let relative = path.strip_prefix(&self.scenes).unwrap_or(path);
+            // A map that is damaged past knowing, or a link that has broken, is told by its goldens.
+            let may_be_broken = has_extension(path, "xml") || !path.exists();
+            let was_a_case =
+                holds == Holds::Asset && may_be_broken && self.goldens.join(relative).is_dir();
+            let holds = if was_a_case { Holds::Map } else { holds };
             Case::all_in(&self.scenes, &self.goldens, relative, holds, &self.options)
         });
         Ok(cases.collect())
     }
 }
 
-/// Git's folder, the litter of macOS and Emacs, or the other of the two folders if it lies within.
-fn is_foreign(entry: &DirEntry, other: Option<&Path>) -> bool {
+/// Git's folder, the litter of macOS and Emacs, or the goldens if they lie within the scenes.
+fn is_foreign(entry: &DirEntry, goldens: Option<&Path>) -> bool {
     let name = entry.file_name().as_encoded_bytes();
-    let is_other = || {
+    let is_goldens = || {
         entry.file_type().is_dir()
-            && other
-                .is_some_and(|other| entry.path().canonicalize().is_ok_and(|real| real == other))
+            && goldens.is_some_and(|goldens| {
+                entry.path().canonicalize().is_ok_and(|real| real == goldens)
+            })
     };
     entry.depth() > 0
-        && (name == b".git" || name.starts_with(b"._") || name.starts_with(b".#") || is_other())
+        && (name == b".git" || name.starts_with(b"._") || name.starts_with(b".#") || is_goldens())
 }
 
 /// On Windows and macOS, goldens whose paths differ only by letter case would overwrite each other.

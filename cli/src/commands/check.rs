@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::{Error, Problem, Result, Scene};
+use laige_scene::{Error, Problem, Scene};
 use serde::Serialize;
 
 use crate::args::{LevelArgs, TextOrJson};
@@ -73,9 +73,8 @@ impl Check {
         let mut found = Findings::default();
         let scenes = Scene::load_each(path, &self.loading.options());
         for scene in scenes.map_err(|error| found.errors.push(error)).into_iter().flatten() {
-            match scene.and_then(|scene| simulate(&scene).map(|()| scene)) {
-                Ok(scene) => {
-                    let mut warnings = scene.warnings().to_vec();
+            match scene.and_then(|scene| scene.check()) {
+                Ok(mut warnings) => {
                     warnings.retain(|warning| !found.warnings.contains(warning));
                     found.warnings.extend(warnings);
                 }
@@ -85,15 +84,4 @@ impl Check {
         }
         found
     }
-}
-
-/// Some limits depend on the tick, so the ticks that a scene names are simulated too.
-fn simulate(scene: &Scene) -> Result<()> {
-    let mut frame = scene.simulate(scene.default_tick())?;
-    frame.check()?;
-    for &tick in scene.captures().iter().filter(|&&tick| tick != scene.default_tick()) {
-        frame.seek(tick)?;
-        frame.check()?;
-    }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use laige_scene::golden::Comparison;
 
 use crate::args::TextOrJson;
-use crate::paths::spare;
+use crate::paths::{lies_within, spare};
 use crate::reports::{Run, html, json, text};
 use crate::status::{Outcome, Status};
 
@@ -59,6 +59,10 @@ impl Diff {
             comparison = comparison.save_marked(file);
         }
         if let Some(folder) = &self.report {
+            // The pictures that are compared may be those of an earlier report.
+            if ![&self.expected, &self.actual].iter().any(|path| lies_within(path, folder)) {
+                html::clear_evidence(&html::evidence_folder(folder));
+            }
             comparison = comparison.save_evidence(html::evidence_folder(folder));
         }
         let run = Run {

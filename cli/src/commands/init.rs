@@ -45,6 +45,9 @@ impl Init {
             }
         }
         let status = write_goldens(folder)?;
+        if status != Status::Done {
+            return Ok(status);
+        }
         let enter = self
             .folder
             .as_ref()
@@ -62,7 +65,11 @@ fn write_goldens(folder: &Path) -> Outcome {
     let suite = Suite::new(folder.join("scenes"), folder.join("goldens"))
         .filter(folder.join(SCENE).to_string_lossy());
     let mut status = Status::Done;
-    for case in suite.cases()?.iter().filter(|case| case.goldens().symlink_metadata().is_err()) {
+    for case in &suite.cases()? {
+        if case.goldens().symlink_metadata().is_ok() {
+            say_anyway(format_args!("kept  {}/, which was already there", shown(case.goldens())))?;
+            continue;
+        }
         let outcome = Checker::new(Mode::Accept, Renderer::cpu()).check(case);
         outcome.errors.iter().for_each(terminal::errors);
         if outcome.passed() {

@@ -1,12 +1,13 @@
 //! The HTML report: one page that needs no server and no network, with the pictures beside it.
 
 use std::fmt::Write;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use askama::Template;
 use laige_scene::golden::{Capture, Cause, Evidence, Outcome, Polygon};
 use laige_scene::{Result, write_file};
+use walkdir::WalkDir;
 
 use super::{Run, headline};
 use crate::status::Status;
@@ -19,6 +20,21 @@ const MOST_CAUSES: usize = 200;
 /// Where a report in `folder` expects the evidence.
 pub(crate) fn evidence_folder(folder: &Path) -> PathBuf {
     folder.join("files")
+}
+
+/// Removes an earlier report's evidence, and nothing else. What cannot be removed harms nothing.
+pub(crate) fn clear_evidence(folder: &Path) {
+    const ENDINGS: [&str; 5] =
+        [".expected.png", ".actual.png", ".diff.png", ".expected.json", ".actual.json"];
+    if !folder.with_file_name(PAGE).exists() {
+        return;
+    }
+    for entry in WalkDir::new(folder).contents_first(true).into_iter().flatten() {
+        let is_evidence =
+            ENDINGS.iter().any(|ending| entry.file_name().to_string_lossy().ends_with(ending));
+        let _ =
+            if is_evidence { fs::remove_file(entry.path()) } else { fs::remove_dir(entry.path()) };
+    }
 }
 
 pub(crate) fn write(run: &Run, folder: &Path) -> Result<()> {

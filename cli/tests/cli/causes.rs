@@ -26,6 +26,7 @@ fn each_kind_of_change_is_told_apart_in_one_line() {
         ("[3, 3]", r#"[3, 3], "zoom": 2"#, "camera", "camera"),
         ("#123", "#124", "view", "view"),
         ("[160, 96]", "[200, 96]", "view", "view"),
+        ("[32, 16]", "[64, 32]", "view", "view"),
         (r#""offset": [0, 0]"#, r#""offset": [1.5, 0]"#, "moved", "layer ground"),
         (r#""factor": 0.5"#, r#""factor": 0.25"#, "moved", "layer sky"),
         (r#""name": "ground","#, r#""name": "ground", "material": 3,"#, "restyled", "layer ground"),

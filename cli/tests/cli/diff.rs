@@ -52,6 +52,9 @@ fn dumps_are_matched_by_tick_and_id_and_fields_can_be_ignored() {
         .run("simulate scenes/cave.json --at 0,30 --out b.json")
         .exits(0);
     project.run("diff a.json same.json").exits(0);
+    project.run("simulate scenes/cave.json --at 0,30 --screen --out more.json").exits(0);
+    project.run("diff b.json more.json").exits(1).says("only one dump has screen");
+    project.run("diff b.json more.json --ignore screen").exits(0);
     project.run("diff a.json short.json").exits(1).says("tick 30  is only in the first dump");
     project.run("diff a.json b.json").exits(1).says("actors/hero  moved (4, 2) → (4, 2.01)");
     project.run("diff a.json b.json --ignore position,key").exits(0);
@@ -74,4 +77,20 @@ fn folders_are_compared_file_by_file() {
         .says("first differs at tick 17")
         .says("1 passed, 4 failed");
     project.write("a/notes.txt", "").write("b/notes.txt", "").run("diff a b").exits(2);
+}
+
+#[test]
+fn animations_never_pass_by_their_first_frame() {
+    let project = cave::accepted();
+    for folder in ["a", "b"] {
+        for name in ["run.apng", "run.gif"] {
+            project.run(&format!("render {PATH} --at 0,30 --out {folder}/{name}")).exits(0);
+        }
+        project.write(PATH, cave::SCENE.replace("[4, 2] }", "[5, 2] }"));
+    }
+    project
+        .run("diff a b")
+        .exits(2)
+        .says("a/run.apng: this is an animation")
+        .says("a/run.gif: this is an animation");
 }

@@ -198,6 +198,10 @@ fn a_timeline() {
     );
     project.write("scenes/long.json", scene);
     refused(&project, "accept", "4,294,967,296 quads");
+    project
+        .run("check scenes/long.json")
+        .exits(0)
+        .says("warning: scenes/long.json: the timeline is past");
 }
 
 #[test]

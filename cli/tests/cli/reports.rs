@@ -94,6 +94,10 @@ fn the_report_works_from_a_file_by_keyboard() {
         project.read("report/files/cave/000030.actual.json"),
         project.read("goldens/cave/000030.json")
     );
+    project.run("verify --report other").exits(2);
+    project.write("other/files/cave/000000.actual.png", "old").write("other/files/mine.txt", "");
+    project.run("verify --report other").exits(2);
+    assert_eq!(project.tree("other").keys().collect::<Vec<_>>(), ["files/mine.txt", "index.html"]);
     let script = r#"
         log.push(texts('h2'), texts('article code'), texts('figcaption'), await widths());
         press('l');

@@ -69,6 +69,7 @@ fn filters_are_paths_folders_or_globs() {
         ("scenes/a.json", 1),
         ("./scenes/deep/../a.json", 1),
         ("a", 1),
+        ("deep/er", 1),
         ("scenes/deep/", 2),
         ("deep", 2),
         (&absolute, 2),
@@ -100,7 +101,10 @@ fn orphans_fail_and_only_our_own_files_are_removed() {
     ];
     let orphans =
         ["goldens/cave/000099.png", "goldens/gone/000000.json", "goldens/old/deep/timeline.txt"];
-    foreign.iter().chain(&orphans).for_each(|name| _ = project.write(name, "x"));
+    foreign.iter().for_each(|name| _ = project.write(name, "x"));
+    for (name, like) in orphans.iter().zip([PICTURE, DUMP, TIMELINE]) {
+        project.write(name, project.read(like));
+    }
 
     let run = project.run("verify").exits(1);
     assert!(orphans.iter().all(|name| run.stdout.contains(&format!("orphan  {name}"))), "{run}");
@@ -306,4 +310,55 @@ fn no_command_writes_over_its_own_input() {
         project.run(arguments).exits(2).says("this file is an input");
     }
     assert!(project.tree("") == before);
+}
+
+#[test]
+fn a_file_that_is_only_named_like_a_golden_is_never_removed() {
+    let project = cave::accepted();
+    project
+        .write("goldens/notes/timeline.txt", "hi")
+        .write("goldens/cave/123456.json", "[]")
+        .write("goldens/cave/000007.png", "hi");
+    project.write(
+        "goldens/cave/000005.json",
+        project.text(DUMP).replace("\"version\":1", "\"version\":2"),
+    );
+    let before = project.tree("");
+    project.run("accept").exits(0).says("goldens/notes/timeline.txt: this orphan is kept");
+    project.run("accept --goldens .").exits(2).says("a folder of their own");
+    project.run("verify --junit scenes/cave.json").exits(2).says("among the scenes");
+    assert!(project.tree("") == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_broken_past_knowing_is_an_error_and_keeps_its_goldens() {
+    let project = Project::new();
+    project
+        .write(
+            "scenes/m.xml",
+            r#"<map width="1" height="1" tilewidth="4" tileheight="4" orientation="orthogonal"/>"#,
+        )
+        .write("far/a.json", "{}");
+    std::os::unix::fs::symlink("../far", project.path("scenes/linked")).unwrap();
+    project.run("accept").exits(0).says("2 scenes");
+    let whole = project.tree("goldens");
+    fs::remove_dir_all(project.write("scenes/m.xml", "").path("far")).unwrap();
+    for command in ["verify", "accept"] {
+        project.run(command).exits(2).says("error: scenes/m.xml").says("error: scenes/linked");
+    }
+    assert!(project.tree("goldens") == whole);
+}
+
+#[test]
+fn what_goes_unchecked_is_said() {
+    let project = Project::new();
+    project
+        .write("scenes/side.json", r#"{ "captures": [], "golden": { "timeline": false } }"#)
+        .write("scenes/side/more.json", "{}");
+    project
+        .run("accept side")
+        .exits(0)
+        .says("2 scenes")
+        .says("scenes/side.json: the scene keeps no golden");
 }

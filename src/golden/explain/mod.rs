@@ -108,5 +108,17 @@ pub(super) fn capture(moment: &Moment<'_>, labels: &Labels) -> Result<Vec<Cause>
 
 /// Why two frames differ, when there is no scene to ask.
 pub(super) fn dumps(expected: &DumpedFrame, actual: &DumpedFrame) -> Vec<Cause> {
-    quads::explain(expected, actual, &[], None, false)
+    let fields = |frame: &DumpedFrame| frame.quads.first().map(|quad| quad.state.optional_fields());
+    let lopsided =
+        fields(expected).zip(fields(actual)).into_iter().flat_map(|(a, b)| a.into_iter().zip(b));
+    let lacking: Vec<&str> = lopsided.filter(|(a, b)| a != b).map(|((name, _), _)| name).collect();
+    if lacking.is_empty() {
+        return quads::explain(expected, actual, &[], None, false);
+    }
+    let detail = format!(
+        "only one dump has {}; to compare the rest, use --ignore {}",
+        words::listed(&lacking),
+        lacking.join(",")
+    );
+    vec![Cause::new(CauseKind::Other, "fields", detail)]
 }

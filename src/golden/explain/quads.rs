@@ -32,7 +32,14 @@ pub(super) fn explain(
     let motion = Motion::new(&pairing.pairs, stage, camera.is_some());
 
     let (mut changes, displaced) = changes_in(&pairing.pairs, &motion);
-    if !view_changed {
+    if view_changed {
+        // An upright tile's corner follows from the size of the view's cells.
+        let foot =
+            |quad: Option<&DumpedQuad>| quad.map(|quad| (quad.state.position, quad.state.height));
+        changes.retain(|change| {
+            change.kind != CauseKind::Moved || foot(change.before) != foot(change.after)
+        });
+    } else {
         changes.extend(reorderings(&pairing.pairs, &displaced, stage));
     }
     changes.extend(

@@ -29,16 +29,22 @@ fn label(hash: u64) -> Label {
 
 impl Timeline {
     pub(in crate::golden) fn of(scene: &Scene) -> Result<Self> {
-        let late = scene.captures.iter().rfind(|&&tick| tick <= LAST_LATE_CAPTURE);
-        let last = scene.ticks.max(late.copied().unwrap_or(0));
+        Self::check_length(scene)?;
+        let last = last_tick(scene);
         Self::until(scene, last, Self::step_for(last))
+    }
+
+    /// Fails if a scene's timeline is sure to be past its limit.
+    pub(in crate::golden) fn check_length(scene: &Scene) -> Result<()> {
+        if certain_quads(scene, last_tick(scene)) > MOST_QUADS {
+            Err(too_long(scene))
+        } else {
+            Ok(())
+        }
     }
 
     pub(in crate::golden) fn until(scene: &Scene, last: u32, step: u32) -> Result<Self> {
         let work = certain_quads(scene, last);
-        if work > MOST_QUADS {
-            return Err(too_long(scene));
-        }
         let mut timeline = Self {
             last,
             step,
@@ -88,6 +94,11 @@ impl Timeline {
             span.layers = span.layers.iter().map(renumbered).collect();
         }
     }
+}
+
+fn last_tick(scene: &Scene) -> u32 {
+    let late = scene.captures.iter().rfind(|&&tick| tick <= LAST_LATE_CAPTURE);
+    scene.ticks.max(late.copied().unwrap_or(0))
 }
 
 fn settings(scene: &Scene) -> Vec<(String, String)> {

@@ -120,6 +120,8 @@ pub(crate) fn read_whole(node: Node<'_>, range: RangeInclusive<i64>) -> Option<i
         node.refuse(format!("expected a whole number, found {}", node.text()))
     } else if range.contains(&(value as i64)) {
         Some(value as i64)
+    } else if range.start() == range.end() {
+        node.refuse(format!("expected {}, found {}", range.start(), node.text()))
     } else {
         out_of_range(
             node,

@@ -169,7 +169,8 @@ pub(super) fn load(root: Element<'_>, options: &LoadOptions) -> Result<Scene> {
 fn too_large(size: DVec2) -> String {
     format!(
         "the whole map is {}×{} pixels, past the limit of {} pixels a side or of ±32,767 cells; to \
-         look at a part of it, name it as the \"map\" of a scene",
+         look at a part of it, name it as the \"map\" of a scene, and keep the map itself out of \
+         verify with --exclude",
         size.x,
         size.y,
         thousands(SIDE)

@@ -37,7 +37,7 @@ whole!(
     CellNumber(i64), -1, EXACT
 );
 whole!(CellIndex(i32), -COORDINATE, COORDINATE - 1);
-whole!(CellCount(u32), 1, 2 * COORDINATE);
+whole!(CellCount(u32), 0, 2 * COORDINATE);
 whole!(Steps(i32), -HEIGHT, HEIGHT);
 whole!(Depth(i32), *LAYERS.start(), *LAYERS.end());
 whole!(Material(u32), 0, u32::MAX);

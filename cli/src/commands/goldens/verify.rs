@@ -63,6 +63,15 @@ impl Verify {
                 shown(path)
             )));
         }
+        if let Some(file) = self.junit.as_ref().filter(|file| {
+            file.exists() && lies_within(file, &self.suite.scenes) && !is_junit(file)
+        }) {
+            return Err(Failure::Usage(format!(
+                "--junit {}: this file is among the scenes; choose another",
+                shown(file)
+            )));
+        }
+        evidence.iter().for_each(|folder| html::clear_evidence(folder));
         let is_text = self.format == TextOrJson::Text;
         let tell =
             |outcome: &golden::Outcome| if is_text { text::verdict(outcome) } else { Ok(()) };
@@ -127,4 +136,9 @@ impl Verify {
         }
         Accepting { flags, filters: filters.clone() }
     }
+}
+
+/// Whether a file is an earlier run's results.
+fn is_junit(file: &Path) -> bool {
+    file.is_file() && std::fs::read_to_string(file).is_ok_and(|text| text.contains("<testsuites"))
 }

@@ -1,0 +1,62 @@
+//! Verifying or accepting, and what each does with an orphan.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::outcome::Outcome;
+use super::store::Golden;
+use crate::error::{Error, Problem, Result};
+use crate::output::sweep;
+
+/// What is done about a golden that is different, missing or orphaned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// It is reported and explained. Nothing under the goldens is written.
+    Verify,
+    /// It is written whole, or removed. Goldens that match are left as they are.
+    Accept,
+    /// It is listed as if it were accepted.
+    DryRun,
+}
+
+impl Mode {
+    pub(super) fn settle_orphans(
+        self,
+        orphans: Vec<(Golden, PathBuf)>,
+        root: &Path,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        for (golden, path) in orphans {
+            if self == Self::Verify {
+                outcome.orphans.push(path);
+            } else if golden.is_ours(&path) {
+                if self == Self::Accept {
+                    remove(&path, root)?;
+                }
+                outcome.removed.push(path);
+            } else {
+                let message = "this orphan is kept, as it holds no golden that this release knows; move it or remove it";
+                outcome.warnings.push(Problem::new(message).in_file(&path));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Removes a file, and the folders below `root` that this leaves empty.
+fn remove(file: &Path, root: &Path) -> Result<()> {
+    match std::fs::remove_file(file) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => {
+            return Err(Error::writing(file, &cause));
+        }
+        _ => {}
+    }
+    for folder in file.ancestors().skip(1).take_while(|folder| *folder != root) {
+        sweep(folder);
+        if std::fs::remove_dir(folder).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
