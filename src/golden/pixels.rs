@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::picture::Image;
 use crate::text::counted;
+
+const RED: [u8; 4] = [255, 0, 64, 255];
 
 /// How two pictures differ. It prints as `212 pixels in 14×24 at (301, 160)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +55,7 @@ impl Pictures<'_> {
     }
 
     /// The column and the distance of each pixel in a row that differs.
-    fn differing(&self, y: u32) -> impl Iterator<Item = (u32, u8)> {
+    fn differing(&self, y: u32) -> impl DoubleEndedIterator<Item = (u32, u8)> {
         let (expected, actual) = (row(self.expected, y), row(self.actual, y));
         let width = if expected == actual { 0 } else { expected.len().max(actual.len()) };
         (0..width).filter_map(move |x| match (expected.get(x), actual.get(x)) {
@@ -64,13 +67,28 @@ impl Pictures<'_> {
         })
     }
 
+    /// The number of pixels in a row that differ, and the largest distance.
+    fn count(&self, y: u32) -> (u64, u8) {
+        let (expected, actual) = (row(self.expected, y), row(self.actual, y));
+        let unmatched = expected.len().abs_diff(actual.len()) as u32;
+        let (mut count, mut most) = (unmatched, if unmatched > 0 { 255 } else { 0 });
+        dispatch!(Level::new(), _simd => for (&a, &b) in expected.iter().zip(actual) {
+            let levels = u32::from(distance(a, b));
+            (count, most) = (count + u32::from(levels > self.tolerance.into()), levels.max(most));
+        });
+        (count.into(), most as u8)
+    }
+
     pub(super) fn difference(&self) -> Option<PixelDifference> {
         type Tally = (u64, [u32; 4], u8);
         let merge = |(n, a, p): Tally, (m, b, q): Tally| {
             (n + m, [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])], p.max(q))
         };
-        let of_row =
-            |y| self.differing(y).map(|(x, levels)| (1, [x, y, x, y], levels)).reduce(merge);
+        let of_row = |y| {
+            let mut columns = self.differing(y).map(|(x, _)| x);
+            let (first, (count, levels)) = (columns.next()?, self.count(y));
+            Some((count, [first, y, columns.next_back().unwrap_or(first), y], levels))
+        };
         let (count, [x0, y0, x1, y1], levels) =
             (0..self.size()[1]).into_par_iter().filter_map(of_row).reduce_with(merge)?;
         let (expected_size, actual_size) = (self.expected.size(), self.actual.size());
@@ -94,13 +112,12 @@ impl Pictures<'_> {
         let rows = image.reshape(size).map_err(Error::machine)?.par_chunks_mut(size[0] as usize);
         rows.zip(0..size[1]).for_each(|(out, y)| {
             let out: &mut [[u8; 4]] = bytemuck::cast_slice_mut(out);
-            for (pixel, &[r, g, b, a]) in out.iter_mut().zip(row(self.expected, y)) {
-                let darkness = 1020 - (u32::from(r) + 2 * u32::from(g) + u32::from(b));
-                // Sixteen shades are enough to find one's way, and keep the file small.
-                let grey = 255 - (((darkness * u32::from(a)) >> 14) * 6) as u8;
-                *pixel = [grey, grey, grey, 255];
-            }
-            self.differing(y).for_each(|(x, _)| out[x as usize] = [255, 0, 64, 255]);
+            let (expected, actual) = (row(self.expected, y), row(self.actual, y));
+            out[expected.len().min(actual.len())..expected.len().max(actual.len())].fill(RED);
+            dispatch!(Level::new(), _simd => for (pixel, (&a, &b)) in out.iter_mut().zip(expected.iter().zip(actual)) {
+                let marked = if distance(a, b) > self.tolerance { u32::from_le_bytes(RED) } else { paled(a) };
+                *pixel = marked.to_le_bytes();
+            });
         });
         Ok(image)
     }
@@ -112,8 +129,25 @@ fn row(image: &Image, y: u32) -> &[[u8; 4]] {
     pixels.get(y as usize * width..(y as usize + 1) * width).unwrap_or_default()
 }
 
+/// Sixteen shades are enough to find one's way, and keep the file small.
+#[inline(always)]
+fn paled(pixel: [u8; 4]) -> u32 {
+    let [r, g, b, a] = channels(u32::from_le_bytes(pixel));
+    let grey = 255 - (((1020 - (r + 2 * g + b)) * a) >> 14) * 6;
+    (grey * 0x01_0101) | 0xff00_0000
+}
+
 /// A clear pixel has no colour, whatever a file hides in it.
+#[inline(always)]
 fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
-    let [a, b] = [a, b].map(|pixel| if pixel[3] == 0 { [0; 4] } else { pixel });
-    a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+    let shown = |word: u32| channels(if word >> 24 == 0 { 0 } else { word });
+    let (a, b) = (shown(u32::from_le_bytes(a)), shown(u32::from_le_bytes(b)));
+    let apart = |channel: usize| a[channel].abs_diff(b[channel]);
+    apart(0).max(apart(1)).max(apart(2).max(apart(3))) as u8
+}
+
+/// Taken from a word by shifts, so that loops over pixels become SIMD.
+#[inline(always)]
+fn channels(word: u32) -> [u32; 4] {
+    [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >> 24]
 }
