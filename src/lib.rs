@@ -36,6 +36,7 @@ mod output;
 mod overlay;
 mod picture;
 mod probe;
+mod read;
 mod render;
 mod scene;
 mod text;

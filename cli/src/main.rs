@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod allocations;
 mod args;
 mod commands;
 mod drawing;

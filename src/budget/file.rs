@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::{Budget, Metric};
 use crate::error::Result;
-use crate::load::json::Document;
-use crate::load::json::decode::List;
-use crate::load::json::record::{check_version, record};
-use crate::load::json::scalars::{real, whole, words};
-use crate::load::{LoadOptions, files};
+use crate::load::LoadOptions;
+use crate::read::files;
+use crate::read::json::Document;
+use crate::read::json::decode::List;
+use crate::read::json::record::{check_version, record};
+use crate::read::json::scalars::{real, whole, words};
 
 whole!(
     #[expect(dead_code, reason = "its range is all that matters")]

@@ -21,9 +21,10 @@ use std::path::{Path, PathBuf};
 pub use meter::{Meter, Reading};
 
 use crate::error::{Problem, Result};
-use crate::load::json::Document;
-use crate::load::source::Source;
-use crate::load::{LoadOptions, files};
+use crate::load::LoadOptions;
+use crate::read::files;
+use crate::read::json::Document;
+use crate::read::source::Source;
 use crate::scene::Scene;
 use crate::text::slashed;
 

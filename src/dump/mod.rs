@@ -7,7 +7,7 @@ pub(crate) use write::Quoted;
 pub use write::{DumpOptions, DumpWriter};
 
 use crate::error::Result;
-use crate::load::source::Source;
+use crate::read::source::Source;
 use crate::scene::frame::Frame;
 use crate::scene::quad::Quad;
 use read::DumpedFrame;

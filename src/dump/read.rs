@@ -9,10 +9,10 @@ use crate::color::Color;
 use crate::engine::fixed::world;
 use crate::engine::{Blend, DepthKey};
 use crate::error::Result;
-use crate::load::json::record::{check_version, missing};
-use crate::load::json::scalars::{read_word, real, scalar, whole};
-use crate::load::json::{Document, Kind, Node};
-use crate::load::source::Source;
+use crate::read::json::record::{check_version, missing};
+use crate::read::json::scalars::{read_word, real, scalar, whole};
+use crate::read::json::{Document, Kind, Node};
+use crate::read::source::Source;
 use crate::scene::look::Flip;
 
 /// The fields that a comparison can leave out.

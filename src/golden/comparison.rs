@@ -16,8 +16,8 @@ use super::store::{self, Golden};
 use crate::dump::read::{DumpedFrame, FIELDS};
 use crate::error::{Error, Problem, Result};
 use crate::limits;
-use crate::load::codecs::check_size;
-use crate::load::files::{self, has_extension};
+use crate::read::codecs::check_size;
+use crate::read::files::{self, has_extension};
 use crate::text::{slashed, suggestion};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,10 +7,10 @@ use super::timeline::Timeline;
 use crate::dump::read::{self, DumpedFrame};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::load::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
-use crate::load::files;
-use crate::load::source::Source;
 use crate::picture::Image;
+use crate::read::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
+use crate::read::files;
+use crate::read::source::Source;
 
 /// One file of a scene's goldens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

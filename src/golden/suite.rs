@@ -14,8 +14,8 @@ use super::outcome::Outcome;
 use super::store;
 use crate::error::{Error, Problem, Result};
 use crate::load::LoadOptions;
-use crate::load::files::has_extension;
 use crate::load::survey::{Holds, survey};
+use crate::read::files::has_extension;
 use crate::text::{slashed, suggestion};
 
 /// Which scenes to check, and where their goldens are.

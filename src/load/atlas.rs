@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::builder::Builder;
 use super::clip::{Clip, CutSheet, Direction, Tag};
 use super::element::{Element, Scalar, Tree, about};
-use super::files::{beside, identity};
 use super::images::ImageRef;
-use super::json::Kind;
 use crate::engine::layout::TexelRect;
 use crate::error::{Problem, Result};
+use crate::read::files::{beside, identity};
+use crate::read::json::Kind;
 use crate::scene::sheet::Region;
 use crate::texture::Packing;
 
@@ -50,7 +50,7 @@ pub(super) fn read(
         frames.iter().enumerate().rev().map(|(index, frame)| (&*frame.name, index)).collect();
     for list in files.iter().filter_map(|file| file.root().member("animations")) {
         for animation in list.members() {
-            let step = |node: super::json::Node<'_>| {
+            let step = |node: crate::read::json::Node<'_>| {
                 let index = node.as_str().and_then(|name| by_name.get(name));
                 let unknown = || node.problem(format!("no frame named {}", node.text()));
                 index.map(|&index| (index as u64, frames[index].duration)).ok_or_else(unknown)

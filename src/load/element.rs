@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use super::json::scalars::one_of;
-use super::json::{self, Kind};
-use super::source::Source;
-use super::{files, xml};
+use super::xml;
 use crate::error::{Problem, Result};
 use crate::limits;
+use crate::read::files;
+use crate::read::json::scalars::one_of;
+use crate::read::json::{self, Kind};
+use crate::read::source::Source;
 
 /// A parsed file.
 pub(super) enum Tree {

@@ -11,11 +11,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::aseprite::{self, Aseprite};
-use super::codecs::{Decoder, check_size};
-use super::files::{identity, unreadable};
 use crate::engine::layout::TexelRect;
 use crate::error::{Error, Problem, Result};
 use crate::limits;
+use crate::read::codecs::{Decoder, check_size};
+use crate::read::files::{identity, unreadable};
 use crate::scene::sheet::Region;
 use crate::text::slashed;
 use crate::texture::{Packing, Texture};

@@ -4,17 +4,13 @@ mod aseprite;
 mod atlas;
 mod builder;
 mod clip;
-pub(crate) mod codecs;
 mod element;
-pub(crate) mod files;
 mod images;
 mod inflate;
-pub(crate) mod json;
 mod ldtk;
 mod map;
 mod native;
 mod options;
-pub(crate) mod source;
 pub(crate) mod survey;
 mod tiled;
 mod xml;
@@ -22,11 +18,12 @@ mod xml;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::read::files::has_extension;
+use crate::read::json;
+use crate::read::source::Source;
 use crate::scene::Scene;
 use element::Tree;
-use files::has_extension;
 pub use options::LoadOptions;
-use source::Source;
 use survey::Format;
 
 impl Scene {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::element::{Element, Tree};
-use super::files::has_extension;
 use super::ldtk;
-use super::source::Source;
+use crate::read::files::has_extension;
+use crate::read::source::Source;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Holds {

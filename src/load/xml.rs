@@ -11,9 +11,9 @@ use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 
-use super::source::Source;
 use crate::error::{Problem, Result};
 use crate::limits;
+use crate::read::source::Source;
 
 /// An element, in the order of the text.
 #[derive(Clone, Copy, Debug)]

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use crate::color::Premultiplied;
 use crate::error::{Error, Result};
-use crate::load::codecs::Decoder;
 use crate::output::write_file;
+use crate::read::codecs::Decoder;
 
 /// An RGBA8 picture, not premultiplied, row by row from the top left. The default has no pixels.
 #[derive(Clone, Default, PartialEq, Eq)]

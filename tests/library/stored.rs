@@ -36,7 +36,7 @@ fn a_png_has_the_same_bytes_on_every_machine() {
     let scene = Scene::load(repository("workloads/sheared.json")).unwrap();
     let mut png = Vec::new();
     Renderer::cpu().render(&scene.simulate(15).unwrap()).unwrap().write_png(&mut png).unwrap();
-    insta::assert_snapshot!(format!("{} bytes, {:016x}", png.len(), xxh3_64(&png)), @"");
+    assert_eq!((png.len(), xxh3_64(&png)), (1_356_208, 0x1783_8e98_cc72_a2f2));
 }
 
 /// Follows `docs/stored-formats.md`, through the public API alone.

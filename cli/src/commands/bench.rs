@@ -9,6 +9,7 @@ use laige_scene::{Problem, Renderer};
 use serde::Serialize;
 use serde_json::Number;
 
+use crate::allocations;
 use crate::args::{BackendArgs, TableOrJson};
 use crate::json::{ProblemJson, print_json};
 use crate::status::{Failure, Outcome, Status};
@@ -60,8 +61,7 @@ impl Bench {
         let backend = self.backend.backend()?;
         let budgets = self.chosen()?;
         let mut findings = Findings::default();
-        let mut meter = Meter::new()
-            .with_allocation_counter(|work| allocation_counter::measure(work).count_total);
+        let mut meter = Meter::new().with_allocation_counter(allocations::count);
         if budgets.iter().any(|budget| budget.metric() == Metric::RenderMs) {
             let renderer = Renderer::new(&backend)?;
             findings.renderer = Some(renderer.to_string());

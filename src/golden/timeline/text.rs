@@ -9,7 +9,7 @@ use crate::dump::Quoted;
 use crate::error::{Error, Result};
 use crate::golden::store::TRUNCATED;
 use crate::limits;
-use crate::load::source::Source;
+use crate::read::source::Source;
 
 const SIGNATURE: &str = "laige-scene timeline ";
 const FRAMES_A_LINE: usize = 8;

@@ -10,10 +10,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::clip::{Clip, CutSheet, Tag};
-use super::files::{self, has_extension};
 use super::images::Images;
 use crate::error::Problem;
 use crate::limits;
+use crate::read::files::{self, has_extension};
 use blend::Mode;
 
 pub(super) fn is_named(path: &Path) -> bool {

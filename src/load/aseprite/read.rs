@@ -19,7 +19,7 @@ use super::blend::Mode;
 use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
 use crate::limits;
 use crate::load::clip::{Direction, Tag};
-use crate::load::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
+use crate::read::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
 
 const CUT_SHORT: &str = "the file is damaged or cut short";
 

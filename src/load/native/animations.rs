@@ -3,7 +3,7 @@
 use super::{Resolver, model};
 use crate::engine::animation::{Animation, Frames, TimeUnit};
 use crate::limits::ANIMATION_FRAMES;
-use crate::load::json::decode::Either;
+use crate::read::json::decode::Either;
 use crate::scene::look::SheetAnimation;
 use crate::text::{counted, thousands};
 

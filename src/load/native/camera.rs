@@ -7,7 +7,7 @@ use super::model;
 use super::paths::KeyTicks;
 use super::sprites::copy_name;
 use super::values::vector;
-use crate::load::json::Node;
+use crate::read::json::Node;
 use crate::scene::Scene;
 use crate::scene::camera::Follow;
 use crate::text::suggestion;

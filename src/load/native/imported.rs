@@ -6,10 +6,11 @@ use super::names::Names;
 use super::{Resolver, model};
 use crate::engine::animation::TimeUnit;
 use crate::load::clip::CutSheet;
-use crate::load::json::Node;
-use crate::load::json::decode::Either;
 use crate::load::map::UniqueNames;
-use crate::load::{aseprite, atlas, files};
+use crate::load::{aseprite, atlas};
+use crate::read::files;
+use crate::read::json::Node;
+use crate::read::json::decode::Either;
 use crate::scene::look::SheetAnimation;
 use crate::scene::sheet::SheetFrames;
 

@@ -4,9 +4,9 @@ use super::Resolver;
 use super::model::FrameId;
 use super::values::{FrameNumber, Phase};
 use crate::color::Color;
-use crate::load::json::Node;
-use crate::load::json::decode::Either;
-use crate::load::json::record::Field;
+use crate::read::json::Node;
+use crate::read::json::decode::Either;
+use crate::read::json::record::Field;
 use crate::scene::look::{Art, Flip, Look};
 
 pub(super) struct LookFields<'r, 'a> {

@@ -6,9 +6,10 @@ use super::{Resolver, model};
 use crate::engine::Fixed;
 use crate::engine::key::{Keying, LAYERS};
 use crate::error::Result;
+use crate::load::LoadOptions;
 use crate::load::element::Tree;
 use crate::load::map::{Host, Import, Map};
-use crate::load::{LoadOptions, files};
+use crate::read::files;
 use crate::scene::layer::{Content, Layer};
 use crate::scene::view::Projection;
 

@@ -23,10 +23,10 @@ use glam::DVec2;
 
 use super::LoadOptions;
 use super::builder::Builder;
-use super::json::Document;
-use super::json::record::{check_version, file_schema};
 use super::map::{LayerFilter, Map, NO_LEVELS};
 use crate::error::{Error, Result};
+use crate::read::json::Document;
+use crate::read::json::record::{check_version, file_schema};
 use crate::scene::Scene;
 use crate::scene::look::SheetAnimation;
 use crate::scene::view::{Projection, View};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::load::json::Node;
+use crate::read::json::Node;
 use crate::text::suggestion;
 
 pub(super) struct Names<'a, T = u32> {

@@ -2,8 +2,8 @@
 
 use super::values::Tick;
 use crate::engine::animation::PlayMode;
-use crate::load::json::decode::OneOrPair;
-use crate::load::json::record::Field;
+use crate::read::json::decode::OneOrPair;
+use crate::read::json::record::Field;
 use crate::scene::path::{Ease, Key, PathClock, Track};
 
 /// Walks a path's keys, and checks that their ticks rise.

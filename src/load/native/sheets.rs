@@ -7,10 +7,10 @@ use super::{Resolver, model};
 use crate::engine::SheetLayout;
 use crate::engine::layout::TexelRect;
 use crate::limits::SHEET_SIDE;
-use crate::load::files;
 use crate::load::images::ImageRef;
-use crate::load::json::Node;
-use crate::load::json::decode::List;
+use crate::read::files;
+use crate::read::json::Node;
+use crate::read::json::decode::List;
 use crate::scene::sheet::{Region, SheetFrames};
 use crate::text::{counted, thousands};
 

@@ -8,7 +8,7 @@ use crate::engine::cells::CELLS;
 use crate::error::{Problem, Result};
 use crate::load::element::{Element, Scalar, about};
 use crate::load::inflate::{Compression, from_base64, inflate};
-use crate::load::json::Kind;
+use crate::read::json::Kind;
 use crate::text::counted;
 
 /// A rectangle of cells: a whole layer, or one chunk of an infinite one.

@@ -12,8 +12,8 @@ use crate::limits::{COLLECTION_IDS, SIDE};
 use crate::load::builder::Builder;
 use crate::load::element::{Element, Scalar};
 use crate::load::images::ImageRef;
-use crate::load::json::Kind;
 use crate::load::map::Import;
+use crate::read::json::Kind;
 use crate::scene::sheet::{Region, SheetFrames};
 use crate::text::thousands;
 

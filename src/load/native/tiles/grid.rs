@@ -7,7 +7,7 @@ use glam::IVec2;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
 use crate::limits::HEIGHT;
-use crate::load::json::Node;
+use crate::read::json::Node;
 use crate::scene::tiles::{EditedCell, Ground, History, TileKind, Tiles};
 
 /// `rows` and `heights` as they are written: a row may stop short.

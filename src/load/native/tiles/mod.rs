@@ -17,7 +17,7 @@ use crate::engine::Fixed;
 use crate::engine::cells::CELLS;
 use crate::engine::key::Keying;
 use crate::limits::QUADS;
-use crate::load::json::decode::Either;
+use crate::read::json::decode::Either;
 use crate::scene::geometry::Turn;
 use crate::scene::look::{Anchor, Placement};
 use crate::scene::tiles::TileKind;

@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use crate::color::Color;
 use crate::engine::animation::Frames;
 use crate::limits::{TILE_ANIMATIONS, TILE_RUN_FRAMES};
-use crate::load::json::Node;
-use crate::load::json::decode::Either;
 use crate::load::native::looks::{SheetChoice, look_fields};
 use crate::load::native::names::Names;
 use crate::load::native::values::FrameNumber;
 use crate::load::native::{Resolver, model};
+use crate::read::json::Node;
+use crate::read::json::decode::Either;
 use crate::scene::look::{Art, Flip, Look};
 
 /// A look, and the height that comes with it.

@@ -11,8 +11,8 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use super::{Document, Entry};
 use crate::error::Result;
 use crate::limits;
-use crate::load::codecs::{LFS_POINTER, is_lfs_pointer};
-use crate::load::source::Source;
+use crate::read::codecs::{LFS_POINTER, is_lfs_pointer};
+use crate::read::source::Source;
 
 impl Document {
     /// Fails at the first mistake of syntax, since nothing after it can be trusted.

@@ -88,21 +88,21 @@ macro_rules! record {
         $(#[doc = $about])+
         pub(crate) struct $name<'a> {
             #[allow(dead_code, reason = "not every record has mistakes as a whole")]
-            pub(crate) node: $crate::load::json::Node<'a>,
-            $($(#[doc = $doc])+ pub(crate) $field: $crate::load::json::record::Field<'a, $type>,)+
+            pub(crate) node: $crate::read::json::Node<'a>,
+            $($(#[doc = $doc])+ pub(crate) $field: $crate::read::json::record::Field<'a, $type>,)+
         }
 
-        impl<'a> $crate::load::json::decode::Decode<'a> for $name<'a> {
-            fn accepts(kind: $crate::load::json::Kind) -> bool {
-                kind == $crate::load::json::Kind::Object
+        impl<'a> $crate::read::json::decode::Decode<'a> for $name<'a> {
+            fn accepts(kind: $crate::read::json::Kind) -> bool {
+                kind == $crate::read::json::Kind::Object
             }
 
             fn expected() -> String {
                 "an object".into()
             }
 
-            fn read(node: $crate::load::json::Node<'a>) -> Option<Self> {
-                use $crate::load::json::record::{Field, missing, unknown};
+            fn read(node: $crate::read::json::Node<'a>) -> Option<Self> {
+                use $crate::read::json::record::{Field, missing, unknown};
                 let mut record = Self { node, $($field: Field::absent(stringify!($field)),)+ };
                 for member in node.members() {
                     match member.name {
@@ -110,20 +110,20 @@ macro_rules! record {
                         _ => unknown(member, &[$(stringify!($field)),+]),
                     }
                 }
-                $(if $crate::load::json::record::flag!($($required)?) && !record.$field.is_set() {
+                $(if $crate::read::json::record::flag!($($required)?) && !record.$field.is_set() {
                     missing(node, stringify!($field));
                 })+
                 Some(record)
             }
 
-            fn schema(definitions: &mut $crate::load::json::decode::Definitions) -> serde_json::Value {
-                use $crate::load::json::record::{FieldSchema, record_schema};
+            fn schema(definitions: &mut $crate::read::json::decode::Definitions) -> serde_json::Value {
+                use $crate::read::json::record::{FieldSchema, record_schema};
                 if !definitions.contains_key(stringify!($name)) {
                     let fields = vec![$(FieldSchema {
                         name: stringify!($field),
                         description: concat!($($doc),+),
-                        required: $crate::load::json::record::flag!($($required)?),
-                        schema: <$type as $crate::load::json::decode::Decode>::schema(definitions),
+                        required: $crate::read::json::record::flag!($($required)?),
+                        schema: <$type as $crate::read::json::decode::Decode>::schema(definitions),
                     }),+];
                     definitions.insert(stringify!($name).into(), record_schema(concat!($($about),+), fields));
                 }

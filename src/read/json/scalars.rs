@@ -11,21 +11,21 @@ use crate::text::{suggestion, thousands};
 /// Implements [`Decode`] for a type that is written as one kind of scalar.
 macro_rules! scalar {
     ($type:ty, $kind:ident, $expected:expr, $read:expr, $schema:expr) => {
-        impl<'a> $crate::load::json::decode::Decode<'a> for $type {
-            fn accepts(kind: $crate::load::json::Kind) -> bool {
-                kind == $crate::load::json::Kind::$kind
+        impl<'a> $crate::read::json::decode::Decode<'a> for $type {
+            fn accepts(kind: $crate::read::json::Kind) -> bool {
+                kind == $crate::read::json::Kind::$kind
             }
 
             fn expected() -> String {
                 $expected.into()
             }
 
-            fn read(node: $crate::load::json::Node<'a>) -> Option<Self> {
-                let read: fn($crate::load::json::Node<'a>) -> Option<Self> = $read;
+            fn read(node: $crate::read::json::Node<'a>) -> Option<Self> {
+                let read: fn($crate::read::json::Node<'a>) -> Option<Self> = $read;
                 read(node)
             }
 
-            fn schema(_: &mut $crate::load::json::decode::Definitions) -> serde_json::Value {
+            fn schema(_: &mut $crate::read::json::decode::Definitions) -> serde_json::Value {
                 $schema
             }
         }
@@ -39,11 +39,11 @@ macro_rules! whole {
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct $name(pub(crate) $type);
 
-        $crate::load::json::scalars::scalar!(
+        $crate::read::json::scalars::scalar!(
             $name,
             Number,
             "a whole number",
-            |node| Some(Self($crate::load::json::scalars::read_whole(node, $least as i64..=$most as i64)? as $type)),
+            |node| Some(Self($crate::read::json::scalars::read_whole(node, $least as i64..=$most as i64)? as $type)),
             serde_json::json!({ "type": "integer", "minimum": $least as i64, "maximum": $most as i64 })
         );
     };
@@ -62,11 +62,11 @@ macro_rules! real {
             }
         }
 
-        $crate::load::json::scalars::scalar!(
+        $crate::read::json::scalars::scalar!(
             $name,
             Number,
             "a number",
-            |node| $crate::load::json::scalars::read_real(node, $least..=$most, $range).map(Self),
+            |node| $crate::read::json::scalars::read_real(node, $least..=$most, $range).map(Self),
             serde_json::json!({ "type": "number", "minimum": $least, "maximum": $most })
         );
     };
@@ -75,11 +75,11 @@ macro_rules! real {
 /// Reads a type from fixed words, in any letter case.
 macro_rules! words {
     ($type:ty { $($word:literal => $value:expr),+ $(,)? }) => {
-        $crate::load::json::scalars::scalar!(
+        $crate::read::json::scalars::scalar!(
             $type,
             String,
-            $crate::load::json::scalars::one_of(&[$($word),+]),
-            |node| Some([$($value),+][$crate::load::json::scalars::read_word(node, &[$($word),+])?]),
+            $crate::read::json::scalars::one_of(&[$($word),+]),
+            |node| Some([$($value),+][$crate::read::json::scalars::read_word(node, &[$($word),+])?]),
             serde_json::json!({ "enum": [$($word),+] })
         );
     };
