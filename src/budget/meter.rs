@@ -55,7 +55,7 @@ impl Meter {
     }
 
     /// Counts allocations with a function that runs the work that it is given, and returns how many
-    /// that made on this thread. Only a program can do that, since only it picks the allocator.
+    /// one run made. Only a program can do that, since only it picks the allocator.
     #[must_use]
     pub fn with_allocation_counter(self, count: fn(&mut dyn FnMut()) -> u64) -> Self {
         Self { count_allocations: Some(count), ..self }
