@@ -20,6 +20,15 @@ pub enum ErrorKind {
 }
 
 /// One or more [`Problem`]s that stopped the work. It prints as all of them, with their source lines.
+///
+/// ```
+/// let error = laige_scene::Scene::from_json(r#"{ "tics": 3 }"#, "cave.json").unwrap_err();
+/// assert_eq!(error.kind(), laige_scene::ErrorKind::Input);
+/// assert_eq!(
+///     error.problems()[0].to_string(),
+///     r#"cave.json:1:3: tics: unknown field "tics"; did you mean "ticks"?"#,
+/// );
+/// ```
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,

@@ -57,6 +57,16 @@ pub enum ParallaxSource {
 }
 
 /// A layer that is moved by factor·(camera − center) + offset, on each axis.
+///
+/// ```
+/// use laige_scene::engine::{ParallaxLayer, ParallaxSource, WorldPos};
+///
+/// let hills = ParallaxLayer::new(ParallaxSource::Image, ParallaxLayer::BACKGROUND)
+///     .with_factor([0.25; 2])
+///     .with_center([4.0, 4.0])
+///     .with_offset([1.0, 2.0]);
+/// assert_eq!(hills.world_offset(WorldPos::new(10.0, 6.0)), [2.5, 2.5]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ParallaxLayer {

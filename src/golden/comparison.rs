@@ -51,6 +51,20 @@ impl Kind {
 }
 
 /// Compares two images, two dumps, two timelines, or two folders of them. By default it is exact.
+///
+/// ```
+/// use laige_scene::Image;
+/// use laige_scene::golden::Comparison;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let [ours, theirs] = ["ours.png", "theirs.png"].map(|name| folder.path().join(name));
+/// Image::from_rgba([1, 1], &[9, 9, 9, 255]).unwrap().save_png(&ours)?;
+/// Image::from_rgba([1, 1], &[9, 9, 8, 255]).unwrap().save_png(&theirs)?;
+/// let outcomes = Comparison::default().compare(&ours, &theirs)?;
+/// assert_eq!(outcomes[0].summary(), "1 pixel in 1×1 at (0, 0)");
+/// assert!(Comparison::default().tolerance(1).compare(&ours, &theirs)?[0].passed());
+/// # Ok::<(), laige_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     tolerance: u8,

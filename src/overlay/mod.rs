@@ -45,6 +45,16 @@ const NOTHING: Rgb = [12, 12, 16];
 const MOST_LABELS: usize = 48;
 
 /// A debugging view.
+///
+/// ```
+/// use laige_scene::{Overlay, Renderer, Scene};
+///
+/// let scene = Scene::from_json("{}", "empty.json")?;
+/// let frame = scene.simulate(0)?;
+/// let heat = Overlay::Overdraw.draw(&frame, &Renderer::cpu().render(&frame)?)?;
+/// assert!(heat.size()[1] > scene.size()[1]);
+/// # Ok::<(), laige_scene::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overlay {

@@ -14,6 +14,17 @@ use crate::output::write_file;
 use crate::read::codecs::Decoder;
 
 /// An RGBA8 picture, not premultiplied, row by row from the top left. The default has no pixels.
+///
+/// ```
+/// use laige_scene::Image;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("red.png");
+/// let red = Image::from_rgba([1, 1], &[255, 0, 0, 255]).unwrap();
+/// red.save_png(&path)?;
+/// assert_eq!(Image::open(&path)?, red);
+/// # Ok::<(), laige_scene::Error>(())
+/// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Image {
     size: [u32; 2],

@@ -6,6 +6,13 @@ use super::Renderer;
 use crate::error::{Error, Result};
 
 /// A GPU or a software driver, through one API. It prints as its name and its API.
+///
+/// ```
+/// for adapter in laige_scene::Adapter::all() {
+///     println!("{adapter} is exact: {}", adapter.probe()?);
+/// }
+/// # Ok::<(), laige_scene::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Adapter {
     pub(super) name: String,

@@ -23,6 +23,20 @@ pub(crate) const MOST_AREA: u64 = limits::FRAME_PIXELS * (PIXEL * PIXEL) as u64;
 ///
 /// It also holds a thread's buffers: [`seek`](Self::seek) allocates only for a frame that is larger
 /// than any before it.
+///
+/// ```
+/// let text = r#"{
+///     "sheets": { "hero": { "frame": [16, 24] } },
+///     "layers": [{ "name": "actors", "sprites": [{ "name": "hero", "sheet": "hero",
+///         "path": [{ "tick": 0, "position": [0, 0] }, { "tick": 8, "position": [2, 0] }] }] }]
+/// }"#;
+/// let scene = laige_scene::Scene::from_json(text, "walk.json")?;
+/// let mut frame = scene.simulate(0)?;
+/// frame.seek(2)?;
+/// let hero = frame.quads().next().unwrap();
+/// assert_eq!(format!("{} at {}", hero.id(), hero.position().x), "actors/hero at 0.5");
+/// # Ok::<(), laige_scene::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Frame<'s> {
     pub(crate) scene: &'s Scene,
