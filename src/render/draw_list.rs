@@ -193,6 +193,7 @@ impl DrawList {
     }
 
     /// Back to front.
+    #[cfg(feature = "wgpu")]
     pub(super) fn quads(&self) -> impl DoubleEndedIterator<Item = &DrawQuad> {
         self.batches.iter().flat_map(|batch| &batch.quads)
     }
