@@ -193,7 +193,7 @@ impl DrawList {
     }
 
     /// Back to front.
-    #[cfg(feature = "wgpu")]
+    #[cfg(any(feature = "wgpu", test))]
     pub(super) fn quads(&self) -> impl DoubleEndedIterator<Item = &DrawQuad> {
         self.batches.iter().flat_map(|batch| &batch.quads)
     }
