@@ -4,8 +4,8 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::load::LoadOptions;
 use crate::load::survey::Holds;
+use crate::load::{LoadOptions, Loader};
 use crate::scene::Scene;
 use crate::text::slashed;
 
@@ -76,8 +76,8 @@ impl Case {
         &self.goldens
     }
 
-    pub(super) fn load(&self) -> Result<Scene> {
-        self.fault.clone().map_or_else(|| Scene::load_with(&self.scene, &self.options), Err)
+    pub(super) fn load(&self, loader: &mut Loader) -> Result<Scene> {
+        self.fault.clone().map_or_else(|| loader.load(&self.scene, &self.options), Err)
     }
 }
 

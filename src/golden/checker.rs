@@ -12,6 +12,7 @@ use super::store::{self, Golden};
 use super::timeline::Timeline;
 use crate::dump;
 use crate::error::{Error, Problem, Result};
+use crate::load::Loader;
 use crate::output::{replace, sweep};
 use crate::picture::Image;
 use crate::render::Renderer;
@@ -25,6 +26,7 @@ pub struct Checker {
     mode: Mode,
     renderer: Renderer,
     evidence: Option<PathBuf>,
+    loader: Loader,
     picture: Image,
 }
 
@@ -32,7 +34,7 @@ impl Checker {
     /// A picture from wgpu that differs from its golden, or is about to become one, is first held
     /// against the built-in renderer's. So a driver's fault is never blamed on a scene, nor stored.
     pub fn new(mode: Mode, renderer: Renderer) -> Self {
-        Self { mode, renderer, evidence: None, picture: Image::default() }
+        Self { mode, renderer, evidence: None, loader: Loader::default(), picture: Image::default() }
     }
 
     /// Saves the pictures and dumps of what differs under this folder.
@@ -44,7 +46,7 @@ impl Checker {
     /// Checks one case. Whatever goes wrong is in the outcome.
     pub fn check(&mut self, case: &Case) -> Outcome {
         let mut outcome = Outcome::named(case.name());
-        let checked = case.load().and_then(|scene| {
+        let checked = case.load(&mut self.loader).and_then(|scene| {
             Check { checker: self, case, scene: &scene, outcome: &mut outcome }.run()
         });
         outcome.errors.extend(checked.err());

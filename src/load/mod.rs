@@ -8,6 +8,7 @@ mod element;
 mod images;
 mod inflate;
 mod ldtk;
+mod loader;
 mod map;
 mod native;
 mod options;
@@ -23,6 +24,7 @@ use crate::read::json;
 use crate::read::source::Source;
 use crate::scene::Scene;
 use element::Tree;
+pub(crate) use loader::Loader;
 pub use options::LoadOptions;
 use survey::Format;
 
