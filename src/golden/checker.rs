@@ -34,7 +34,13 @@ impl Checker {
     /// A picture from wgpu that differs from its golden, or is about to become one, is first held
     /// against the built-in renderer's. So a driver's fault is never blamed on a scene, nor stored.
     pub fn new(mode: Mode, renderer: Renderer) -> Self {
-        Self { mode, renderer, evidence: None, loader: Loader::default(), picture: Image::default() }
+        Self {
+            mode,
+            renderer,
+            evidence: None,
+            loader: Loader::default(),
+            picture: Image::default(),
+        }
     }
 
     /// Saves the pictures and dumps of what differs under this folder.

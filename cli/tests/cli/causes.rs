@@ -63,6 +63,20 @@ fn each_kind_of_change_is_told_apart_in_one_line() {
 }
 
 #[test]
+fn a_renamed_sheet_is_one_cause_however_many_layers_show_it() {
+    let project = cave::accepted();
+    let folk =
+        SCENE.replace(r#": "actors", "f"#, r#": "folk", "f"#).replace("actors\": {", "folk\": {");
+    for (scene, line) in [
+        (SCENE.replace("\"terrain\"", "\"soil\""), "layer ground  another sheet: terrain → soil ("),
+        (folk, "sheet actors  replaced by folk in layers props and actors"),
+    ] {
+        let run = project.write(PATH, scene).run("verify").exits(1).says(line);
+        assert_eq!(run.stdout.lines().filter(|line| line.starts_with("  ")).count(), 1, "{run}");
+    }
+}
+
+#[test]
 fn a_fault_between_captures_names_its_first_tick_and_its_layer() {
     let project = cave::accepted();
     let blink = r#""edits": [{ "tick": 17, "at": [3, 3], "cell": 5 }, { "tick": 19, "at": [3, 3], "cell": 0 }]"#;

@@ -131,10 +131,12 @@ pub(super) fn of<'a>(pair: Pair<'a>, expected_shift: I64Vec2) -> Vec<Change<'a>>
     let [sheet_before, sheet_after] = [old, new].map(|quad| or_none(quad.sheet.as_ref(), plain));
     let [frame_before, frame_after] = [old, new].map(|quad| or_none(quad.frame, plain));
     if reframed {
-        let other_sheet =
-            if old.sheet == new.sheet { String::new() } else { format!("{sheet_after} ") };
-        let detail =
-            format!("another frame: {sheet_before} {frame_before} → {other_sheet}{frame_after}");
+        let to = match (old.sheet == new.sheet, old.frame == new.frame) {
+            (true, _) => format!("frame: {sheet_before} {frame_before} → {frame_after}"),
+            (_, true) => format!("sheet: {sheet_before} → {sheet_after}"),
+            _ => format!("frame: {sheet_before} {frame_before} → {sheet_after} {frame_after}"),
+        };
+        let detail = format!("another {to}");
         note(CauseKind::Frame, detail.clone(), detail);
     } else if old.uv != new.uv {
         note(CauseKind::Art, frame_after, sheet_after);

@@ -29,6 +29,8 @@ enum Owner<'a> {
     Sheet(&'a str),
     /// Depths count on from the layer before, so one change shifts many layers by the same step.
     DepthStep(i32),
+    /// The same frames on another sheet, as when a sheet is renamed: the old name, and the new.
+    SheetSwap([&'a str; 2]),
 }
 
 impl<'a> Owner<'a> {
@@ -36,9 +38,17 @@ impl<'a> Owner<'a> {
         match (change.kind, depth(change.before).zip(depth(change.after))) {
             (CauseKind::Art, _) => Self::Sheet(&change.together),
             (CauseKind::Reordered, Some((old, new))) if old != new => Self::DepthStep(new - old),
+            (CauseKind::Frame, _) => {
+                swapped_sheets(change).map_or(Self::Layer(layer_of(change.id)), Self::SheetSwap)
+            }
             _ => Self::Layer(layer_of(change.id)),
         }
     }
+}
+
+fn swapped_sheets<'a>(change: &Change<'a>) -> Option<[&'a str; 2]> {
+    let (old, new) = (&change.before?.state, &change.after?.state);
+    (old.frame == new.frame).then_some([old.sheet.as_deref()?, new.sheet.as_deref()?])
 }
 
 fn depth(quad: Option<&DumpedQuad>) -> Option<i32> {
@@ -68,7 +78,19 @@ impl<'a> Folder<'a> {
         let causes = buckets.iter().flat_map(|changes| match Owner::of(changes[0]) {
             Owner::Layer(layer) => self.of_layer(layer, changes),
             Owner::Sheet(sheet) => vec![self.of_sheet(sheet, changes)],
-            Owner::DepthStep(_) => self.of_depths(changes),
+            Owner::DepthStep(_) => self.of_layers(changes, |layers| {
+                let others = several("layer", &layers[1..]);
+                [
+                    format!("layer {}", layers[0]),
+                    format!("{}, and {others} with it", changes[0].together),
+                ]
+            }),
+            Owner::SheetSwap([old, new]) => self.of_layers(changes, |layers| {
+                [
+                    format!("sheet {old}"),
+                    format!("replaced by {new} in {}", several("layer", layers)),
+                ]
+            }),
         });
         causes.collect()
     }
@@ -87,15 +109,19 @@ impl<'a> Folder<'a> {
         )
     }
 
-    fn of_depths(&self, changes: &[&Change<'_>]) -> Vec<Cause> {
-        let layers = grouped(changes.iter().copied(), |change| layer_of(change.id));
-        let (first, others) =
-            (layer_of(changes[0].id), layers[1..].iter().map(|changes| layer_of(changes[0].id)));
-        if others.len() == 0 {
-            return self.of_layer(first, changes);
+    /// Changes in several layers are one cause, whose subject and detail `tell` gives.
+    fn of_layers(
+        &self,
+        changes: &[&Change<'_>],
+        tell: impl Fn(&[&str]) -> [String; 2],
+    ) -> Vec<Cause> {
+        let by_layer = grouped(changes.iter().copied(), |change| layer_of(change.id));
+        let layers: Vec<&str> = by_layer.iter().map(|changes| layer_of(changes[0].id)).collect();
+        if let [only] = layers[..] {
+            return self.of_layer(only, changes);
         }
-        let detail = format!("{}, and {} with it", changes[0].together, several("layer", others));
-        vec![self.cause(format!("layer {first}"), detail, changes)]
+        let [subject, detail] = tell(&layers);
+        vec![self.cause(subject, detail, changes)]
     }
 
     fn of_layer(&self, owner: &str, changes: &[&Change<'_>]) -> Vec<Cause> {
