@@ -77,7 +77,7 @@ impl Format {
         let has = |fields: &[&str]| fields.iter().all(|field| root.has(field));
         let kind = root.member("type").and_then(|kind| kind.as_str()).unwrap_or_default();
         let is = |word: &str| kind.eq_ignore_ascii_case(word);
-        if is("map") || has(&["tilewidth", "layers"]) {
+        if is("map") || has(&["tilewidth", "width", "layers"]) {
             Self::TiledMap
         } else if SCENE_FIELDS.iter().any(|field| root.has(field)) && !has(&["uniqueIdentifer"]) {
             Self::Other

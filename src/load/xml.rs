@@ -13,7 +13,7 @@ use quick_xml::events::attributes::Attributes;
 
 use crate::error::{Problem, Result};
 use crate::limits;
-use crate::read::source::Source;
+use crate::read::source::{CONFLICT, Source};
 
 /// An element, in the order of the text.
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +47,13 @@ impl Document {
 fn entries(source: &Source) -> Result<Vec<Entry>, Problem> {
     let mut reader = Reader::from_str(&source.text);
     let (mut entries, mut open) = (Vec::<Entry>::new(), Vec::new());
+    let conflict = |at: usize| Err(source.problem(at..at + 7, CONFLICT));
     loop {
         let start = reader.buffer_position() as usize;
+        // A conflict's first marker would be read as the start of a tag.
+        if source.text.get(start..).is_some_and(|rest| rest.starts_with("<<<<<<<")) {
+            return conflict(start);
+        }
         let event = reader.read_event().map_err(|error| {
             let at = reader.error_position() as usize;
             let why = std::error::Error::source(&error).unwrap_or(&error);
@@ -79,10 +84,10 @@ fn entries(source: &Source) -> Result<Vec<Entry>, Problem> {
             Event::DocType(declarations) if declarations.contains("<!ENTITY") => {
                 return refuse("XML entity definitions are refused: they can expand without end");
             }
+            // A line of `=` alone proves nothing: it may underline a title in a property's text.
             Event::Text(text) => {
-                if let Some(at) = ["\n=======", "\n>>>>>>>"].iter().find_map(|m| text.find(m)) {
-                    let message = "this is a merge conflict's marker; resolve the conflict";
-                    return Err(source.problem(start + at + 1..start + at + 8, message));
+                if let Some(at) = text.find("\n>>>>>>>") {
+                    return conflict(start + at + 1);
                 }
             }
             Event::Eof => {

@@ -8,6 +8,9 @@ use super::files;
 use crate::error::{Error, Excerpt, Problem, Result};
 use crate::limits;
 
+/// What to say at a marker that Git has left in a file.
+pub(crate) const CONFLICT: &str = "this is a merge conflict's marker; resolve the conflict";
+
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(crate) path: PathBuf,

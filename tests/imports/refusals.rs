@@ -49,6 +49,8 @@ fn a_bad_tiled_map_is_refused_with_its_file_place_layer_and_cell() {
         good.replace(r#""Ground" width="2" height="1""#, r#""Ground" width="5000" height="5000""#),
         good.replace("</layer>", ""),
         good.replace("</map>", ""),
+        data("encoding=\"csv\">\n<<<<<<< HEAD\n1,2\n=======\n2,1\n>>>>>>> other\n"),
+        good.replace("<layer", "\n=======\n>>>>>>> other\n<layer"),
         good.replace("Ground", "&bomb;"),
         format!(r#"<!DOCTYPE map [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>{good}"#),
         strip(1, &"<group>".repeat(100_000)),
@@ -93,6 +95,7 @@ fn a_scene_that_misuses_a_map_or_an_atlas_is_refused() {
     let of_sheet = |sheet: &str, fields: &str| sprite(sheet, [1, 1], fields);
     let scenes = [
         r#"{ "map": { "file": "b.tmx" }, "tick": 3 }"#.into(),
+        r#"{ "tilewidth": 16, "layers": [] }"#.into(),
         r#"{ "map": { "file": "a.tmx", "level": "One" } }"#.into(),
         r#"{ "map": { "file": "a.ldtk", "level": "Ome" } }"#.into(),
         r#"{ "layers": [{ "name": "a", "after": "Ground", "sprites": [] }] }"#.into(),

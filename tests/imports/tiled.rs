@@ -306,6 +306,7 @@ fn every_encoding_and_way_of_saving_gives_the_same_quads() {
         with_data(r#"<data><tile gid="1"/><tile/><tile gid="2147483650"/><tile gid="2"/>"#),
         with_data("<data encoding='CSV'>&#10;1, 0,<!-- x -->\n<![CDATA[2147483650,]]>2,\n"),
         format!("<?xml version=\"1.0\"?>\n<!DOCTYPE map SYSTEM \"map.dtd\">\n{csv}"),
+        csv.replace("</map>", "<properties><property>A\n=======\n</property></properties></map>"),
         json(r#""data": [1, 0, 2147483650, 2]"#),
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {

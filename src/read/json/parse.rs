@@ -12,7 +12,7 @@ use super::{Document, Entry};
 use crate::error::Result;
 use crate::limits;
 use crate::read::codecs::{LFS_POINTER, is_lfs_pointer};
-use crate::read::source::Source;
+use crate::read::source::{CONFLICT, Source};
 
 impl Document {
     /// Fails at the first mistake of syntax, since nothing after it can be trusted.
@@ -167,7 +167,7 @@ fn likely_cause(text: &str, at: usize) -> Option<&'static str> {
     if is_lfs_pointer(text.as_bytes()) {
         Some(LFS_POINTER)
     } else if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| here.starts_with(marker)) {
-        Some("this is a merge conflict's marker; resolve the conflict")
+        Some(CONFLICT)
     } else if here.starts_with(['“', '”', '„', '‘', '’', '«', '»']) {
         Some("this is a curly quote; JSON takes only straight double quotes (\")")
     } else if here.starts_with(is_digit)
