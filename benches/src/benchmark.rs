@@ -19,7 +19,7 @@ const THREADS: usize = 2;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("pixman", frames::beside_pixman),
     ("peers", frames::beside_the_others),
     ("wgpu", frames::on_lavapipe),
@@ -29,6 +29,7 @@ const PARTS: [(&str, Part); 9] = [
     ("verify", commands::verify),
     ("timeline", commands::timeline),
     ("scale", commands::scale),
+    ("load", commands::load),
 ];
 
 fn main() -> Result<ExitCode> {

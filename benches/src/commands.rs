@@ -16,7 +16,7 @@ use crate::{THREADS, frames};
 
 pub fn tiled(table: &mut Table) -> Result<()> {
     let desk = Desk::new()?;
-    desk.write("map.tmx", workloads::tiled_map())?;
+    desk.write("map.tmx", workloads::tiled_map(128, 32, 1))?;
     let mut rasterizer = desk.program("tmxrasterizer", "--no-smoothing map.tmx theirs.png");
     rasterizer.env("QT_QPA_PLATFORM", "offscreen");
     let times = race([exits(0, desk.ours("render map.tmx --out ours.png")), exits(0, rasterizer)])?;
@@ -114,6 +114,16 @@ pub fn scale(table: &mut Table) -> Result<()> {
     exits(0, timed)(0)?;
     let kib: f64 = fs::read_to_string(desk.path("peak.txt"))?.trim().parse()?;
     table.row("its peak memory", "the limit", [kib / 1024.0, 320.0], "MiB", Target::AtMost(1.0));
+    Ok(())
+}
+
+pub fn load(table: &mut Table) -> Result<()> {
+    let desk = Desk::new()?;
+    desk.write("large.tmx", workloads::tiled_map(1024, 16, 4))?;
+    desk.write("small.tmx", workloads::tiled_map(324, 16, 4))?;
+    let times = race(["check large.tmx", "check small.tmx"].map(|run| exits(0, desk.ours(run))))?;
+    let work = "`check`, 1,024×1,024 Tiled map with four layers";
+    table.times(work, "a tenth of the cells", times, Target::AtMost(12.0));
     Ok(())
 }
 

@@ -41,18 +41,26 @@ pub fn tenfold() -> Result<Value> {
     Ok(scene)
 }
 
-/// A Tiled map of 128×128 tiles of 32 pixels, each picked at random.
-pub fn tiled_map() -> String {
+/// A square Tiled map of tiles that are picked at random, and are `tile` pixels a side.
+pub fn tiled_map(side: u32, tile: u32, layers: u32) -> String {
     let mut random = fastrand::Rng::with_seed(1);
-    let cells: Vec<String> = (0..128 * 128).map(|_| random.u8(1..=8).to_string()).collect();
+    let size = format!(r#"width="{side}" height="{side}""#);
+    let tile = format!(r#"tilewidth="{tile}" tileheight="{tile}""#);
+    let layer = |index| {
+        let cells: Vec<String> = (0..side * side).map(|_| random.u8(1..=8).to_string()).collect();
+        format!(
+            r#"<layer name="{index}" {size}><data encoding="csv">{}</data></layer>"#,
+            cells.join(",")
+        )
+    };
     format!(
-        r#"<map version="1.8" orientation="orthogonal" width="128" height="128" tilewidth="32" tileheight="32">
- <tileset firstgid="1" name="tiles" tilewidth="32" tileheight="32" tilecount="8" columns="8">
+        r#"<map version="1.8" orientation="orthogonal" {size} {tile}>
+ <tileset firstgid="1" name="tiles" {tile}>
   <image source="{}" width="256" height="32"/>
  </tileset>
- <layer name="ground" width="128" height="128"><data encoding="csv">{}</data></layer>
+ {}
 </map>"#,
         repository("workloads/art/large-tiles.png").display(),
-        cells.join(",")
+        (0..layers).map(layer).collect::<String>()
     )
 }

@@ -4,19 +4,6 @@ use std::fs::File;
 
 use crate::support::*;
 
-/// Runs with 2 GiB of address space, and one second of processor time if it is to be refused.
-fn capped(project: &Project, arguments: &str, seconds: u32) -> Run {
-    let script = format!("ulimit -v 2097152 -t {seconds}; exec \"$0\" --threads 2 {arguments}");
-    Run::of(project.program("bash").args(["-c", &script, BINARY]))
-}
-
-#[track_caller]
-fn refused(project: &Project, arguments: &str, limit: &str) {
-    let before = std::fs::read_dir(project.path("")).unwrap().count();
-    let run = capped(project, arguments, 1).exits(2).says(limit);
-    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), before, "{run}");
-}
-
 /// A scene with `#` in it, just inside a limit and just past it.
 #[track_caller]
 fn both_sides(fields: &str, inside: &str, past: &str, limit: &str) {
@@ -30,9 +17,9 @@ fn both_sides(fields: &str, inside: &str, past: &str, limit: &str) {
         project.write("scene.json", format!("{{ {sheets} {} }}", fields.replace('#', value)))
     };
     if !inside.is_empty() {
-        capped(write(inside), "check scene.json", 60).exits(0);
+        write(inside).run_capped("check scene.json", 60).exits(0);
     }
-    refused(write(past), "simulate scene.json --out dump.json", limit);
+    write(past).refuses("simulate scene.json --out dump.json", limit);
 }
 
 fn layer(fields: &str) -> String {
@@ -197,7 +184,7 @@ fn a_timeline() {
         tiles(r#""rows": [[0]], "size": [256, 256]"#)
     );
     project.write("scenes/long.json", scene);
-    refused(&project, "accept", "4,294,967,296 quads");
+    project.refuses("accept", "4,294,967,296 quads");
     project
         .run("check scenes/long.json")
         .exits(0)
@@ -211,7 +198,7 @@ fn text_files() {
     both_sides(r#""layers": #"#, "", &"[".repeat(100_000), "64 levels");
     let project = Project::new();
     File::create(project.path("big.json")).unwrap().set_len((256 << 20) + 1).unwrap();
-    refused(&project, "simulate big.json --out dump.json", "256 MiB");
+    project.refuses("simulate big.json --out dump.json", "256 MiB");
 }
 
 /// A PNG that claims a size, and holds one pixel.
@@ -234,8 +221,8 @@ fn images() {
         );
         project.write("scene.json", serde_json::json!({ "sheets": sheets }).to_string());
         match limit {
-            "" => _ = capped(&project, "render scene.json --out out.png", 60).exits(0),
-            _ => refused(&project, "render scene.json --out refused.png", limit),
+            "" => _ = project.run_capped("render scene.json --out out.png", 60).exits(0),
+            _ => project.refuses("render scene.json --out refused.png", limit),
         }
     };
     for (width, limit) in [(16_384, ""), (16_385, "16,384 pixels")] {
@@ -258,18 +245,16 @@ fn images() {
     Run::of(project.program("mkfifo").arg("pipe.png")).exits(0);
     render(&["pipe.png"], "a pipe or a device");
     render(&["/dev/zero"], "a pipe or a device");
-    refused(&project, "check pipe.png", "a pipe or a device");
+    project.refuses("check pipe.png", "a pipe or a device");
 }
 
 #[test]
 fn a_range_of_100_million_ticks_is_streamed() {
     let project = Project::new();
-    let run = capped(
-        project.write("scene.json", "{}"),
-        "simulate scene.json --at 0..100000000 | head -n 6",
-        1,
-    )
-    .exits(0);
+    let run = project
+        .write("scene.json", "{}")
+        .run_capped("simulate scene.json --at 0..100000000 | head -n 6", 1)
+        .exits(0);
     assert!(run.stdout.contains("{\"tick\":1,") && run.stderr.is_empty(), "{run}");
-    refused(&project, "simulate scene.json --at 0..100000001", "100,000,000");
+    project.refuses("simulate scene.json --at 0..100000001", "100,000,000");
 }

@@ -95,6 +95,20 @@ impl Project {
         Run::of(&mut self.command(arguments))
     }
 
+    /// Runs with 2 GiB of address space, and so many seconds of processor time.
+    pub(crate) fn run_capped(&self, arguments: &str, seconds: u32) -> Run {
+        let script = format!("ulimit -v 2097152 -t {seconds}; exec \"$0\" --threads 2 {arguments}");
+        Run::of(self.program("bash").args(["-c", &script, BINARY]))
+    }
+
+    /// Checks that a capped run is refused within a second, with this reason and no new file.
+    #[track_caller]
+    pub(crate) fn refuses(&self, arguments: &str, reason: &str) {
+        let before = fs::read_dir(&self.0).unwrap().count();
+        let run = self.run_capped(arguments, 1).exits(2).says(reason);
+        assert_eq!(fs::read_dir(&self.0).unwrap().count(), before, "{run}");
+    }
+
     /// The most memory that a successful run held, in KiB, if GNU time is there to tell.
     pub(crate) fn peak_memory(&self, arguments: &str) -> Option<u64> {
         let mut timed = self.program(program("time")?.to_str().unwrap());
