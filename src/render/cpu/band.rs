@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x32, u32x16};
+use fearless_simd::{mask16x32, u16x32, u32x16};
 
 use super::blend::{blended, masked, tinted};
 use super::blit::Block;
@@ -79,7 +79,7 @@ impl Band {
     /// A bit for each row in which one of these lanes of a column is open.
     #[inline(always)]
     pub(super) fn open_rows<S: Simd>(&self, simd: S, column: usize, lanes: u16) -> u32 {
-        rows_of(u16x32::load_array_ref(simd, &self.columns[column].open) & lanes)
+        rows_of(simd, u16x32::load_array_ref(simd, &self.columns[column].open) & lanes)
     }
 
     /// Draws a block on the open pixels among `inked`, and closes the `opaque` ones. Unless
@@ -178,8 +178,20 @@ impl Band {
 
 /// A bit for each row that has any of its lanes set.
 #[inline(always)]
-pub(super) fn rows_of<S: Simd>(lanes: u16x32<S>) -> u32 {
-    !lanes.simd_eq(0).to_bitmask() as u32
+pub(super) fn rows_of<S: Simd>(simd: S, lanes: u16x32<S>) -> u32 {
+    !bits_of(simd, lanes.simd_eq(0))
+}
+
+/// A mask's bits. On AVX2 its own `to_bitmask` takes two `pext`, each over 100 cycles on AMD's
+/// processors before Zen 3: that was more than half the time of a crowded frame.
+#[inline(always)]
+pub(super) fn bits_of<S: Simd>(simd: S, mask: mask16x32<S>) -> u32 {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if matches!(simd.level(), fearless_simd::Level::Avx2(_)) {
+        let (low, high) = simd.split_mask16x32(mask);
+        return simd.narrow_mask16x16(low, high).to_bitmask() as u32;
+    }
+    mask.to_bitmask() as u32
 }
 
 /// Draws one quad's texels in one column. Unless `FRONT_FIRST`, they are blended at once.

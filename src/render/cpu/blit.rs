@@ -84,7 +84,7 @@ impl Block {
         let (Paint { flip, tint, blend, .. }, stride) = (*source.paint, source.stride as isize);
         let (first, step) = if flip.y { (ROWS as isize - 1, -stride) } else { (0, stride) };
         let start = (isize::from(self.y) + first) * stride + isize::from(self.x);
-        for row in Bits(rows_of(u16x32::load_array_ref(simd, shown))) {
+        for row in Bits(rows_of(simd, u16x32::load_array_ref(simd, shown))) {
             let texels = source.run(simd, start + row as isize * step);
             let texels = if flip.x { texels.reverse() } else { texels };
             let texels = masked(simd, tinted(simd, texels, tint.to_bits()), shown[row]);

@@ -21,7 +21,7 @@ use fearless_simd::{Level, dispatch, u16x32};
 use rayon::prelude::*;
 
 use super::draw_list::{BLOCK, DrawList, Rows};
-use band::{Band, ROWS};
+use band::{Band, ROWS, bits_of};
 use ink::Inks;
 use walk::Bits;
 
@@ -96,7 +96,7 @@ fn draw_front_first<S: Simd>(
 fn reaching<S: Simd>(simd: S, block: &Rows, rows: &Range<usize>) -> u32 {
     let tops = u16x32::load_array_ref(simd, &block.tops);
     let bottoms = u16x32::load_array_ref(simd, &block.bottoms);
-    (tops.simd_lt(rows.end as u16) & bottoms.simd_gt(rows.start as u16)).to_bitmask() as u32
+    bits_of(simd, tops.simd_lt(rows.end as u16) & bottoms.simd_gt(rows.start as u16))
 }
 
 /// The SIMD levels that this processor has, by name, narrowest first.
