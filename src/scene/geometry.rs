@@ -125,10 +125,12 @@ impl Corners {
     /// The limit that an edge is past, in pixels, if any.
     #[inline]
     pub(crate) fn passed_limit(&self) -> Option<i64> {
-        let longest = self.a.abs().max(self.b.abs()).max_element();
-        if longest <= limits::EDGE * PIXEL {
+        // No edge is longer than the box, which callers have worked out already.
+        let [min, max] = self.bounds();
+        if (max - min).max_element() <= limits::EDGE * PIXEL {
             return None;
         }
+        let longest = self.a.abs().max(self.b.abs()).max_element();
         let limit = if self.is_aligned() { limits::ALIGNED_EDGE } else { limits::EDGE };
         (longest > limit * PIXEL).then_some(limit)
     }

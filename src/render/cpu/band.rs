@@ -11,8 +11,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x32, u16x32, u32x16};
 
-use super::blend::{blended, masked, tinted};
+use super::blend::{blended, masked, overwrite, tinted};
 use super::blit::Block;
+use super::source::Source;
+use super::walk::Bits;
+use crate::color::Premultiplied;
 use crate::engine::Blend;
 use crate::picture::develop;
 use crate::render::draw_list::{DrawList, Paint};
@@ -27,6 +30,7 @@ pub(super) type Pixels = [[u32; LANES]; ROWS];
 struct Column {
     /// A bit for each pixel that no opaque texel has covered, by row.
     open: [u16; ROWS],
+    /// Open ones hold anything, until the background is laid.
     pixels: Pixels,
 }
 
@@ -49,6 +53,9 @@ pub(super) struct Band {
     /// Its rows in the picture.
     pub(super) rows: Range<usize>,
     columns: Vec<Column>,
+    /// For each column, a bit for each row that may still have an open pixel. Only blocks clear
+    /// them.
+    open_rows: Vec<u32>,
     /// The first `count` of these are in use, front to back.
     waiting: Vec<Waiting>,
     lines: Vec<Line>,
@@ -59,14 +66,14 @@ impl Band {
     #[inline(always)]
     pub(super) fn begin(&mut self, list: &DrawList, rows: Range<usize>) {
         let width = list.size[0] as usize;
-        let mut empty =
-            Column { open: [0; ROWS], pixels: [[list.background.to_bits(); LANES]; ROWS] };
-        empty.open[..rows.len()].fill(!0);
-        self.columns.clear();
-        self.columns.resize(width.div_ceil(LANES), empty);
-        if let Some(last) = self.columns.get_mut(width / LANES) {
-            last.open[..rows.len()].fill((1 << (width % LANES)) - 1);
+        let unused = Column { open: [0; ROWS], pixels: [[0; LANES]; ROWS] };
+        self.columns.resize(width.div_ceil(LANES), unused);
+        for (index, column) in self.columns.iter_mut().enumerate() {
+            column.open = [u16::MAX >> ((index + 1) * LANES).saturating_sub(width); ROWS];
+            column.open[rows.len()..].fill(0);
         }
+        self.open_rows.clear();
+        self.open_rows.resize(self.columns.len(), !0);
         (self.rows, self.count) = (rows, 0);
     }
 
@@ -76,37 +83,52 @@ impl Band {
         self.count > 8 * ROWS * self.columns.len()
     }
 
-    /// A bit for each row in which one of these lanes of a column is open.
+    /// Whether these rows of these columns are known to have no open pixel.
     #[inline(always)]
-    pub(super) fn open_rows<S: Simd>(&self, simd: S, column: usize, lanes: u16) -> u32 {
-        rows_of(simd, u16x32::load_array_ref(simd, &self.columns[column].open) & lanes)
+    pub(super) fn is_closed(&self, columns: Range<usize>, rows: u32) -> bool {
+        self.open_rows[columns].iter().all(|open| open & rows == 0)
     }
 
-    /// Draws a block on the open pixels among `inked`, and closes the `opaque` ones. Unless
-    /// `FRONT_FIRST`, it is blended at once.
+    /// The open pixels of a column.
+    #[inline(always)]
+    pub(super) fn open<S: Simd>(&self, simd: S, column: usize) -> u16x32<S> {
+        u16x32::load_array_ref(simd, &self.columns[column].open)
+    }
+
+    /// Draws a block on the `shown` pixels of a column, and closes the `opaque` ones among them.
+    /// Unless `FRONT_FIRST`, it is blended at once.
     #[inline(always)]
     pub(super) fn put_block<S: Simd, const FRONT_FIRST: bool>(
         &mut self,
         simd: S,
-        list: &DrawList,
+        source: &Source<'_>,
         column: usize,
         block: Block,
-        [inked, opaque]: [u16x32<S>; 2],
+        [shown, opaque]: [u16x32<S>; 2],
     ) {
         let Column { open, pixels } = &mut self.columns[column];
-        let was_open = u16x32::load_array_ref(simd, open);
-        let shown = was_open & inked;
-        if shown.simd_eq(0).all_true() {
-            return;
-        }
         if !FRONT_FIRST {
-            return block.blend(simd, list, shown.as_array(), pixels);
+            return block.blend(simd, source, shown.as_array(), pixels);
         }
-        (was_open & !(inked & opaque)).store_array(open);
+        let still_open = u16x32::load_array_ref(simd, open) & !(shown & opaque);
+        still_open.store_array(open);
+        self.open_rows[column] = rows_of(simd, still_open);
         self.make_room();
+        // Whether any of it shows cannot be predicted, so it is written first and then maybe counted.
         shown.store_array(bytemuck::cast_mut(&mut self.lines[self.count].0));
         self.waiting[self.count] = Waiting::Block { column: column as u16, block };
-        self.count += 1;
+        self.count += usize::from(block.rows != 0);
+    }
+
+    /// Paints the pixels that are still open, once no more quads come from the front.
+    #[inline(always)]
+    pub(super) fn lay_background<S: Simd>(&mut self, simd: S, background: Premultiplied) {
+        let background = u32x16::splat(simd, background.to_bits());
+        for Column { open, pixels } in &mut self.columns {
+            for row in Bits(rows_of(simd, u16x32::load_array_ref(simd, open))) {
+                overwrite(simd, background, open[row], &mut pixels[row]);
+            }
+        }
     }
 
     /// A pen for these lanes of a column, which may draw each row once.
@@ -148,7 +170,13 @@ impl Band {
 
     /// Blends what waits, and writes the band's rows of the picture.
     #[inline(always)]
-    pub(super) fn finish<S: Simd>(&mut self, simd: S, list: &DrawList, out: &mut [u32]) {
+    pub(super) fn finish<S: Simd>(
+        &mut self,
+        simd: S,
+        list: &DrawList,
+        sources: &[Source<'_>],
+        out: &mut [u32],
+    ) {
         for (waiting, Line(line)) in self.waiting.iter().zip(&self.lines).take(self.count).rev() {
             match *waiting {
                 Waiting::Texels { column, row, blend } => {
@@ -159,7 +187,12 @@ impl Band {
                 }
                 Waiting::Block { column, block } => {
                     let pixels = &mut self.columns[usize::from(column)].pixels;
-                    block.blend(simd, list, bytemuck::cast_ref(line), pixels);
+                    block.blend(
+                        simd,
+                        &sources[block.paint as usize],
+                        bytemuck::cast_ref(line),
+                        pixels,
+                    );
                 }
             }
         }
@@ -182,8 +215,8 @@ pub(super) fn rows_of<S: Simd>(simd: S, lanes: u16x32<S>) -> u32 {
     !bits_of(simd, lanes.simd_eq(0))
 }
 
-/// A mask's bits. On AVX2 its own `to_bitmask` takes two `pext`, each over 100 cycles on AMD's
-/// processors before Zen 3: that was more than half the time of a crowded frame.
+/// A mask's bits. On AVX2 its own `to_bitmask` takes two `pext`, which AMD's processors before
+/// Zen 3 run in microcode: that doubles the time of a crowded frame.
 #[inline(always)]
 pub(super) fn bits_of<S: Simd>(simd: S, mask: mask16x32<S>) -> u32 {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -213,6 +246,25 @@ impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
     #[inline(always)]
     pub(super) fn open_lanes(&self, row: usize) -> u16 {
         self.column.open[row % ROWS] & self.lanes
+    }
+
+    /// Draws the same texels on several rows. In a large picture most are all clear or all opaque.
+    #[inline(always)]
+    pub(super) fn put_rows<S: Simd>(&mut self, simd: S, rows: u32, texels: u32x16<S>) {
+        if texels.simd_eq(0).all_true() {
+            return;
+        }
+        let hides = FRONT_FIRST && self.blend == Blend::Alpha && self.tint == !0;
+        if hides && texels.simd_gt(0xfeff_ffff).all_true() {
+            for row in Bits(rows) {
+                overwrite(simd, texels, self.open_lanes(row), &mut self.column.pixels[row % ROWS]);
+                self.column.open[row % ROWS] &= !self.lanes;
+            }
+        } else {
+            for row in Bits(rows) {
+                self.put(simd, row, texels);
+            }
+        }
     }
 
     /// Draws texels on the open lanes of a row. Opaque ones are written, and the others wait.

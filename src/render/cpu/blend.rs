@@ -28,6 +28,16 @@ pub(super) fn masked<S: Simd>(simd: S, texels: u32x16<S>, lanes: u16) -> u32x16<
     mask32x16::from_bitmask(simd, lanes.into()).select(texels, u32x16::splat(simd, 0))
 }
 
+/// Puts texels in place of these lanes of `pixels`.
+#[inline(always)]
+pub(super) fn overwrite<S: Simd>(simd: S, texels: u32x16<S>, lanes: u16, pixels: &mut [u32; 16]) {
+    if lanes == !0 {
+        return texels.store_array(pixels);
+    }
+    let below = u32x16::load_array_ref(simd, pixels);
+    mask32x16::from_bitmask(simd, lanes.into()).select(texels, below).store_array(pixels);
+}
+
 #[inline(always)]
 pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend) -> u32x16<S> {
     match blend {

@@ -10,11 +10,12 @@ use glam::I64Vec2;
 
 use super::band::{Band, LANES, Pixels, ROWS, rows_of};
 use super::blend::{blended, masked, tinted};
-use super::ink::Ink;
+use super::ink::Plane;
 use super::source::Source;
 use super::walk::{Bits, Walk};
 use crate::engine::Blend;
-use crate::render::draw_list::{DrawList, DrawQuad, Paint, PixelBox};
+use crate::render::draw_list::{DrawQuad, Paint, PixelBox};
+use crate::scene::look::Flip;
 use crate::scene::view::PIXEL;
 
 /// Whether a quad is its frame's own size, and upright.
@@ -29,15 +30,13 @@ pub(super) fn suits(quad: &DrawQuad, paint: &Paint) -> bool {
 #[inline(always)]
 pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    list: &DrawList,
-    ink: &Ink,
+    source: &Source<'_>,
     quad: &DrawQuad,
     area: PixelBox,
     walk: Walk,
     band: &mut Band,
 ) {
-    let paint = &list.paints[quad.paint as usize];
-    let Paint { frame, flip, .. } = *paint;
+    let (Paint { frame, flip, tint, blend, .. }, ink) = (source.paint, source.ink.get());
     // The quad's pixel at the box's left edge, in the band's first row.
     let corner = (area.first_centre() - quad.corners().origin) >> 8_i64;
     let (left, top) = (corner.x as i32, corner.y as i32 - walk.top() as i32);
@@ -45,27 +44,33 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
 
     let none = u16x32::splat(simd, 0);
     let in_rows = mask16x32::from_bitmask(simd, walk.rows.into()).select(!none, none);
-    let hides = if paint.blend == Blend::Alpha && paint.tint.0[3] == 255 { u16::MAX } else { 0 };
+    let hides = blend == Blend::Alpha && tint.0[3] == 255;
     for column in walk.columns.clone() {
         let x = left + walk.x(column) as i32;
         let x = if flip.x { frame.width as i32 - LANES as i32 - x } else { x };
-        let [mut inked, mut opaque] = ink.block(simd, [frame.x as i32 + x, frame.y as i32 + y]);
-        if flip.x {
-            (inked, opaque) = (inked.reverse_bits(), opaque.reverse_bits());
-        }
-        if flip.y {
-            (inked, opaque) = (inked.reverse(), opaque.reverse());
-        }
-        let block = Block { paint: quad.paint, x: x as i16, y: y as i16 };
-        let pixels = [inked & in_rows & walk.lanes(column), opaque & hides];
-        band.put_block::<S, FRONT_FIRST>(simd, list, column, block, pixels);
+        let place = [frame.x as i32 + x, frame.y as i32 + y];
+        let inked = flipped(ink.block(simd, Plane::Inked, place), flip);
+        let shown = band.open(simd, column) & inked & in_rows & walk.lanes(column);
+        let rows = rows_of(simd, shown);
+        let opaque =
+            if hides { flipped(ink.block(simd, Plane::Opaque, place), flip) } else { none };
+        let block = Block { paint: quad.paint, rows, x: x as i16, y: y as i16 };
+        band.put_block::<S, FRONT_FIRST>(simd, source, column, block, [shown, opaque]);
     }
+}
+
+#[inline(always)]
+fn flipped<S: Simd>(bits: u16x32<S>, flip: Flip) -> u16x32<S> {
+    let bits = if flip.x { bits.reverse_bits() } else { bits };
+    if flip.y { bits.reverse() } else { bits }
 }
 
 /// The [`LANES`] × [`ROWS`] texels from (x, y) in a frame, which they may overhang.
 #[derive(Clone, Copy)]
 pub(super) struct Block {
-    paint: u32,
+    pub(super) paint: u32,
+    /// A bit for each row that shows.
+    pub(super) rows: u32,
     x: i16,
     y: i16,
 }
@@ -76,20 +81,43 @@ impl Block {
     pub(super) fn blend<S: Simd>(
         self,
         simd: S,
-        list: &DrawList,
+        source: &Source<'_>,
         shown: &[u16; ROWS],
         pixels: &mut Pixels,
     ) {
-        let source = Source::new(list, self.paint);
-        let (Paint { flip, tint, blend, .. }, stride) = (*source.paint, source.stride as isize);
-        let (first, step) = if flip.y { (ROWS as isize - 1, -stride) } else { (0, stride) };
+        // Most sprites are neither tinted nor mirrored, and a loop that knows so is much shorter.
+        let Paint { flip, tint, blend, .. } = source.paint;
+        let is_plain = !flip.x && tint.to_bits() == !0;
+        match blend {
+            Blend::Alpha if is_plain => {
+                self.blend_as(simd, *source, (Blend::Alpha, false, !0), shown, pixels)
+            }
+            Blend::Additive if is_plain => {
+                self.blend_as(simd, *source, (Blend::Additive, false, !0), shown, pixels)
+            }
+            _ => self.blend_as(simd, *source, (blend, flip.x, tint.to_bits()), shown, pixels),
+        }
+    }
+
+    #[inline(always)]
+    fn blend_as<S: Simd>(
+        self,
+        simd: S,
+        source: Source<'_>,
+        (blend, is_mirrored, tint): (Blend, bool, u32),
+        shown: &[u16; ROWS],
+        pixels: &mut Pixels,
+    ) {
+        let stride = source.stride as isize;
+        let (first, step) =
+            if source.paint.flip.y { (ROWS as isize - 1, -stride) } else { (0, stride) };
         let start = (isize::from(self.y) + first) * stride + isize::from(self.x);
-        for row in Bits(rows_of(simd, u16x32::load_array_ref(simd, shown))) {
+        for row in Bits(self.rows) {
             let texels = source.run(simd, start + row as isize * step);
-            let texels = if flip.x { texels.reverse() } else { texels };
-            let texels = masked(simd, tinted(simd, texels, tint.to_bits()), shown[row]);
-            let below = u32x16::load_array_ref(simd, &pixels[row]);
-            blended(texels, below, blend).store_array(&mut pixels[row]);
+            let texels = if is_mirrored { texels.reverse() } else { texels };
+            let texels = masked(simd, tinted(simd, texels, tint), shown[row % ROWS]);
+            let pixels = &mut pixels[row % ROWS];
+            blended(texels, u32x16::load_array_ref(simd, pixels), blend).store_array(pixels);
         }
     }
 }

@@ -7,46 +7,39 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16, u64x8};
 
-use super::band::{Band, LANES};
+use super::band::{Band, LANES, ROWS};
 use super::blit;
-use super::ink::Inks;
 use super::source::{Nearby, Source};
 use super::walk::{Bits, Walk};
-use crate::render::draw_list::{DrawList, DrawQuad, PixelBox};
+use crate::render::draw_list::{DrawQuad, PixelBox};
 use crate::render::ramp::{FixedRamp, Ramp};
 
 /// Draws the part `area` of a quad.
 #[inline(always)]
 pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    list: &DrawList,
-    inks: &Inks,
+    sources: &[Source<'_>],
     quad: &DrawQuad,
     area: PixelBox,
     band: &mut Band,
 ) {
     let mut walk = Walk::new(area, band);
-    if !walk.skip_hidden(simd, band) {
+    if band.is_closed(walk.columns.clone(), walk.rows) {
         return;
     }
-    let paint = &list.paints[quad.paint as usize];
-    if blit::suits(quad, paint) {
-        return blit::draw::<S, FRONT_FIRST>(
-            simd,
-            list,
-            inks.get(paint.texture),
-            quad,
-            area,
-            walk,
-            band,
-        );
+    let source = &sources[quad.paint as usize];
+    if blit::suits(quad, &source.paint) {
+        return blit::draw::<S, FRONT_FIRST>(simd, source, quad, area, walk, band);
+    }
+    if !walk.skip_hidden(simd, band) {
+        return;
     }
     // A function of its own, so that the tests above stay in a small loop.
     simd.vectorize(
         #[inline(always)]
         || {
-            let (source, corners) = (Source::new(list, quad.paint), quad.corners());
-            let ramps = Ramp::pair(corners, paint, area);
+            let (source, corners) = (*source, quad.corners());
+            let ramps = Ramp::pair(corners, &source.paint, area);
             match (ramps[0].fixed(area), ramps[1].fixed(area)) {
                 (Some(u), Some(v)) if corners.is_aligned() => {
                     aligned::<S, FRONT_FIRST>(simd, source, [u, v], ramps[0].dy == 0, walk, band);
@@ -74,6 +67,14 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
     let [left, right] = [0, walk.width() - 1].map(|x| across.at(x, 0));
     let across = Lanes::new(simd, across);
 
+    // Rows that show the same texels are one run: its row's offset, and a bit for each of its rows.
+    let (mut runs, mut count, mut last) = ([(0, 0); ROWS], 0, u32::MAX);
+    for row in Bits(walk.rows) {
+        let start = down.at(0, walk.y(row)) * down_stride;
+        count += usize::from(std::mem::replace(&mut last, start) != start);
+        runs[count - 1] = (start, runs[count - 1].1 | 1 << row);
+    }
+
     while let Some(column) = walk.next(simd, band) {
         // Lanes outside the box repeat the texel at its nearer edge.
         let before = mask32x16::from_bitmask(simd, (1 << column.lanes.trailing_zeros()) - 1);
@@ -81,19 +82,15 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
         let inside = mask32x16::from_bitmask(simd, column.lanes.into());
         let offsets = inside.select(across.at(column.x, 0), edges) * across_stride;
         let nearby = Nearby::new(simd, offsets);
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, source.paint);
-        // Under magnification, several rows show the same texels.
-        let (mut fetched, mut texels) = (u32::MAX, u32x16::splat(simd, 0));
-        for row in Bits(column.rows) {
-            let start = down.at(0, walk.y(row)) * down_stride;
-            if start != fetched {
-                fetched = start;
-                texels = match is_magnified {
+        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &source.paint);
+        for &(start, rows) in &runs[..count] {
+            if rows & column.rows != 0 {
+                let texels = match is_magnified {
                     true => source.pick(simd, start, &nearby),
                     false => source.gather(simd, offsets + start),
                 };
+                pen.put_rows(simd, rows & column.rows, texels);
             }
-            pen.put(simd, row, texels);
         }
     }
 }
@@ -109,7 +106,7 @@ fn sheared<S: Simd, const FRONT_FIRST: bool>(
     let (u, v, frame) = (Lanes::new(simd, u), Lanes::new(simd, v), source.paint.frame);
     let clear = u32x16::splat(simd, 0);
     while let Some(column) = walk.next(simd, band) {
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, source.paint);
+        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &source.paint);
         for row in Bits(column.rows) {
             let (x, y) = (u.at(column.x, walk.y(row)), v.at(column.x, walk.y(row)));
             let covered = x.simd_lt(frame.width) & y.simd_lt(frame.height);
@@ -130,7 +127,7 @@ fn divided<S: Simd, const FRONT_FIRST: bool>(
     band: &mut Band,
 ) {
     while let Some(column) = walk.next(simd, band) {
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, source.paint);
+        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &source.paint);
         for row in Bits(column.rows) {
             let mut texels = [0; LANES];
             for lane in Bits(pen.open_lanes(row).into()) {
@@ -147,14 +144,15 @@ fn divided<S: Simd, const FRONT_FIRST: bool>(
 /// A ramp over sixteen pixels of a row.
 struct Lanes<S: Simd> {
     ramp: FixedRamp,
+    /// Of the even lanes, and of the odd ones.
     steps: [u64x8<S>; 2],
 }
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
     fn new(simd: S, ramp: FixedRamp) -> Self {
-        let low = u64x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) * ramp.dx;
-        Self { ramp, steps: [low, low + ramp.dx.wrapping_mul(8)] }
+        let even = u64x8::load_array(simd, [0, 2, 4, 6, 8, 10, 12, 14]) * ramp.dx;
+        Self { ramp, steps: [even, even + ramp.dx] }
     }
 
     /// The indices from (x, y) rightwards. They mean nothing outside the ramp's box.
@@ -163,8 +161,7 @@ impl<S: Simd> Lanes<S> {
         let FixedRamp { start, dx, dy, shift } = self.ramp;
         let first =
             start.wrapping_add(dx.wrapping_mul(x as u64)).wrapping_add(dy.wrapping_mul(y as u64));
-        let low: u32x16<S> = (self.steps[0] + first).bitcast();
-        let high: u32x16<S> = (self.steps[1] + first).bitcast();
-        low.unzip_high(high) >> (shift - 32)
+        let [even, odd] = [self.steps[0] + first, self.steps[1] + first];
+        ((even >> 32) | (odd & (!0 << 32))).bitcast::<u32x16<S>>() >> (shift - 32)
     }
 }

@@ -8,10 +8,17 @@ use fearless_simd::u16x32;
 use super::band::{LANES, ROWS};
 use crate::texture::Texture;
 
+#[derive(Clone, Copy)]
+pub(super) enum Plane {
+    /// The texels that are not clear.
+    Inked,
+    Opaque,
+}
+
 /// Bits laid out as a band's open pixels are: in strips [`LANES`] wide, with a word for each row.
 /// Clear strips and rows surround them, so that a block may overhang any edge.
 pub(super) struct Ink {
-    /// The texels that are not clear, and the opaque ones.
+    /// By [`Plane`].
     planes: [Vec<u16>; 2],
     strip_length: usize,
 }
@@ -34,38 +41,38 @@ impl Ink {
         Self { planes, strip_length }
     }
 
-    /// Of the [`LANES`] × [`ROWS`] texels from (x, y) on, those that are not clear and those that
-    /// are opaque. At least one must be within the texture.
+    /// The bits of the [`LANES`] × [`ROWS`] texels from (x, y) on. At least one must be within the
+    /// texture.
     #[inline(always)]
-    pub(super) fn block<S: Simd>(&self, simd: S, [x, y]: [i32; 2]) -> [u16x32<S>; 2] {
-        let (x, y) = ((x + LANES as i32) as usize, (y + ROWS as i32) as usize);
+    pub(super) fn block<S: Simd>(&self, simd: S, plane: Plane, [x, y]: [i32; 2]) -> u16x32<S> {
+        let (x, y) = ((x + LANES as i32) as u32 as usize, (y + ROWS as i32) as u32 as usize);
         let (start, shift) = (x / LANES * self.strip_length + y, (x % LANES) as u32);
-        let mut block = [u16x32::splat(simd, 0); 2];
-        for (bits, plane) in block.iter_mut().zip(&self.planes) {
-            let both = &plane[start..start + self.strip_length + ROWS];
-            let left = u16x32::from_slice(simd, &both[..ROWS]);
-            let right = u16x32::from_slice(simd, &both[both.len() - ROWS..]);
-            *bits = left >> shift | right << 1 << (15 - shift);
-        }
-        block
+        let words = &self.planes[plane as usize];
+        let left = u16x32::from_slice(simd, &words[start..][..ROWS]);
+        let right = u16x32::from_slice(simd, &words[start + self.strip_length..][..ROWS]);
+        left >> shift | right << 1 << (15 - shift)
     }
 }
 
-/// The ink of a scene's textures, each worked out when it is first asked for.
-#[derive(Default)]
-pub(super) struct Inks(Vec<(Arc<Texture>, OnceLock<Ink>)>);
+/// A texture, and its ink once that has been asked for.
+pub(super) struct LazyInk {
+    pub(super) texture: Arc<Texture>,
+    ink: OnceLock<Ink>,
+}
 
-impl Inks {
-    /// Takes on these textures, keeping what it knows if they are the same ones as before.
-    pub(super) fn hold(&mut self, textures: &[Arc<Texture>]) {
-        if !self.0.iter().map(|(held, _)| Arc::as_ptr(held)).eq(textures.iter().map(Arc::as_ptr)) {
-            self.0 = textures.iter().map(|texture| (texture.clone(), OnceLock::new())).collect();
+impl LazyInk {
+    /// Makes `inks` those of these textures, unless they already are.
+    pub(super) fn hold(inks: &mut Vec<Self>, textures: &[Arc<Texture>]) {
+        if !inks.iter().map(|held| Arc::as_ptr(&held.texture)).eq(textures.iter().map(Arc::as_ptr))
+        {
+            let lazy =
+                |texture: &Arc<Texture>| Self { texture: texture.clone(), ink: OnceLock::new() };
+            *inks = textures.iter().map(lazy).collect();
         }
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, texture: u32) -> &Ink {
-        let (texture, ink) = &self.0[texture as usize];
-        ink.get_or_init(|| Ink::of(texture))
+    pub(super) fn get(&self) -> &Ink {
+        self.ink.get_or_init(|| Ink::of(&self.texture))
     }
 }

@@ -22,30 +22,33 @@ use rayon::prelude::*;
 
 use super::draw_list::{BLOCK, DrawList, Rows};
 use band::{Band, ROWS, bits_of};
-use ink::Inks;
+use ink::LazyInk;
+use source::Source;
 use walk::Bits;
 
 pub(super) struct Cpu {
     level: Level,
-    inks: Inks,
+    inks: Vec<LazyInk>,
     idle: Mutex<Vec<Band>>,
 }
 
 impl Cpu {
     pub(super) fn new(level: Level) -> Self {
-        Self { level, inks: Inks::default(), idle: Mutex::default() }
+        Self { level, inks: Vec::new(), idle: Mutex::default() }
     }
 
     pub(super) fn draw(&mut self, list: &DrawList, pixels: &mut [u32]) {
-        self.inks.hold(&list.textures);
+        LazyInk::hold(&mut self.inks, &list.textures);
+        let sources: Vec<_> =
+            list.paints.iter().map(|&paint| Source::new(paint, &self.inks)).collect();
         let width = list.size[0] as usize;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         pixels.par_chunks_mut(width * ROWS).with_max_len(1).enumerate().for_each(|(index, out)| {
             let mut band = idle().pop().unwrap_or_default();
             dispatch!(self.level, simd => {
                 band.begin(list, index * ROWS..index * ROWS + out.len() / width);
-                draw_band(simd, list, &self.inks, &mut band);
-                band.finish(simd, list, out);
+                draw_band(simd, list, &sources, &mut band);
+                band.finish(simd, list, &sources, out);
             });
             idle().push(band);
         });
@@ -53,13 +56,15 @@ impl Cpu {
 }
 
 #[inline(always)]
-fn draw_band<S: Simd>(simd: S, list: &DrawList, inks: &Inks, band: &mut Band) {
-    let Some([batch, quad]) = draw_front_first(simd, list, inks, band) else { return };
+fn draw_band<S: Simd>(simd: S, list: &DrawList, sources: &[Source<'_>], band: &mut Band) {
+    let last = draw_front_first(simd, list, sources, band);
+    band.lay_background(simd, list.background);
+    let Some([batch, quad]) = last else { return };
     // Under very many translucent layers, the rest is painted the plain way, back to front.
     let whole = list.batches[..batch].iter().flat_map(|batch| &batch.quads);
     for quad in whole.chain(&list.batches[batch].quads[..quad]) {
         if let Some(area) = quad.pixels.within(&band.rows) {
-            fetch::draw::<S, false>(simd, list, inks, quad, area, band);
+            fetch::draw::<S, false>(simd, sources, quad, area, band);
         }
     }
 }
@@ -70,7 +75,7 @@ fn draw_band<S: Simd>(simd: S, list: &DrawList, inks: &Inks, band: &mut Band) {
 fn draw_front_first<S: Simd>(
     simd: S,
     list: &DrawList,
-    inks: &Inks,
+    sources: &[Source<'_>],
     band: &mut Band,
 ) -> Option<[usize; 2]> {
     let own = band.rows.clone();
@@ -80,7 +85,7 @@ fn draw_front_first<S: Simd>(
                 let index = (block + 1) * BLOCK - 1 - back;
                 let quad = &batch.quads[index];
                 if let Some(area) = quad.pixels.within(&own) {
-                    fetch::draw::<S, true>(simd, list, inks, quad, area, band);
+                    fetch::draw::<S, true>(simd, sources, quad, area, band);
                 }
                 if band.is_crowded() {
                     return Some([batch_index, index]);

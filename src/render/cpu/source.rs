@@ -4,13 +4,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x4, u32x16};
 
 use super::band::LANES;
-use crate::render::draw_list::{DrawList, Paint};
+use super::ink::LazyInk;
+use crate::render::draw_list::Paint;
 use crate::texture::Texture;
 
-/// A quad's frame in its texture. Offsets count texels from the frame's first.
+/// A paint, with its frame found in its texture. Offsets count texels from the frame's first.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
-    pub(super) paint: &'a Paint,
+    pub(super) paint: Paint,
+    pub(super) ink: &'a LazyInk,
     /// The texels from one row to the next.
     pub(super) stride: u32,
     padded: &'a [u32],
@@ -18,13 +20,12 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    #[inline(always)]
-    pub(super) fn new(list: &'a DrawList, paint: u32) -> Self {
-        let paint = &list.paints[paint as usize];
-        let texture = &list.textures[paint.texture as usize];
+    pub(super) fn new(paint: Paint, inks: &'a [LazyInk]) -> Self {
+        let ink = &inks[paint.texture as usize];
+        let texture = &ink.texture;
         let stride = texture.size()[0];
         let first = Texture::PADDING + (paint.frame.y * stride + paint.frame.x) as usize;
-        Self { paint, stride, padded: texture.padded(), first }
+        Self { paint, ink, stride, padded: texture.padded(), first }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::band::{Band, LANES};
+use super::band::{Band, LANES, rows_of};
 use crate::render::draw_list::PixelBox;
 
 /// One of the band's columns that a quad's box reaches.
@@ -71,7 +71,7 @@ impl Walk {
         loop {
             let index = self.columns.next()?;
             let lanes = self.lanes(index);
-            let rows = self.rows & band.open_rows(simd, index, lanes);
+            let rows = self.rows & rows_of(simd, band.open(simd, index) & lanes);
             if rows != 0 {
                 return Some(Column { index, x: self.x(index), lanes, rows });
             }
