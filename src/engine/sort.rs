@@ -2,8 +2,15 @@
 //!
 //! The keys of a frame lie close together, so one counting pass usually sorts them.
 
-/// The widest digit. Its counts take 64 KiB, which stays in cache.
-const DIGIT_BITS: u32 = 14;
+/// The bits of the widest digit that pays for so many items.
+fn digit_bits(items: usize) -> u32 {
+    // With few items, clearing many counts would cost more than another pass. The counts of 14 bits
+    // stay in cache, and more pay only where the items do not.
+    match items.max(4).ilog2() {
+        bits @ ..12 => bits + 2,
+        bits => (bits - 2).clamp(14, 17),
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
@@ -19,14 +26,13 @@ impl Sorter {
         for buffer in [&mut self.pairs, &mut self.spare] {
             buffer.reserve(items.saturating_sub(buffer.len()));
         }
-        self.counts.resize(1 << DIGIT_BITS, 0);
+        self.counts.resize(self.counts.len().max(1 << digit_bits(items)), 0);
     }
 
     /// Sorts `items` by `key`, keeping the order of equals.
     #[inline]
     pub(super) fn sort(&mut self, items: &mut [u32], key: impl Fn(u32) -> u32) {
-        // With few items, clearing many counts would cost more than another pass.
-        let widest = (items.len().max(4).ilog2() + 2).min(DIGIT_BITS);
+        let widest = digit_bits(items.len());
         let counts = &mut self.counts[..1 << widest];
         counts.fill(0);
         let pairs = at_least(&mut self.pairs, items.len());
@@ -101,8 +107,9 @@ mod tests {
     fn it_agrees_with_the_standard_stable_sort() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut sorter = Sorter::default();
-        for _ in 0..500 {
-            let (length, spread) = (1 << random.u32(..14), u32::MAX >> random.u32(..32));
+        for round in 0..500 {
+            let length = 1 << if round % 50 == 0 { 20 } else { random.u32(..14) };
+            let spread = u32::MAX >> random.u32(..32);
             let least = random.u32(..=u32::MAX - spread);
             let keys: Vec<u32> =
                 (0..random.usize(..length)).map(|_| least + random.u32(..=spread)).collect();
