@@ -40,7 +40,7 @@ impl Builder {
         let scene = Scene {
             path: path.into(),
             ticks: 0,
-            is_still: false,
+            is_whole_map: false,
             tick_rate,
             captures: vec![0],
             key_math: KeyMath::Fixed,

@@ -42,8 +42,9 @@ pub(crate) struct GoldenKinds {
 pub struct Scene {
     pub(crate) path: PathBuf,
     pub(crate) ticks: u32,
-    /// Whether it shows tick 0 when none is asked for, as a map that is given directly does.
-    pub(crate) is_still: bool,
+    /// Whether it is a map that was given directly. The view and the camera then follow from its
+    /// bounds, and it shows tick 0 when none is asked for.
+    pub(crate) is_whole_map: bool,
     pub(crate) tick_rate: f64,
     /// Ascending, with no repeats.
     pub(crate) captures: Vec<u32>,
@@ -77,7 +78,7 @@ impl Scene {
 
     /// The tick to show when none is asked for: the last of its run, or 0 for an editor's map.
     pub fn default_tick(&self) -> u32 {
-        if self.is_still { 0 } else { self.ticks }
+        if self.is_whole_map { 0 } else { self.ticks }
     }
 
     /// Ticks a second.

@@ -77,6 +77,42 @@ fn a_renamed_sheet_is_one_cause_however_many_layers_show_it() {
 }
 
 #[test]
+fn a_tile_layer_that_moves_by_whole_cells_is_one_cause() {
+    let project = cave::accepted();
+    let rows = r#""rows": [[0, 1, 2, 2, -1], [3, 1, 0, 4, 4], [1, 5, -1, 0, 2]]"#;
+    let varied = SCENE.replace(r#""rows": [[0, 1], [1, 0]]"#, rows);
+    project.write(PATH, &varied).run("accept").exits(0);
+    let moved = varied.replace("[-9, -9]", "[-8, -10]");
+    assert_eq!(project.write(PATH, &moved).causes(), ["moved layer ground"]);
+    project.run("verify").says("layer ground  moved by (1, -1)");
+
+    // With the camera too.
+    project.edit(PATH, "[3, 3]", "[5, 3]");
+    assert_eq!(project.causes(), ["camera camera", "moved layer ground"]);
+    // On a pattern, a camera's move by one period is not the layer's.
+    project.write(PATH, &varied).edit(PATH, "[3, 3]", "[3, 6]");
+    assert_eq!(project.causes(), ["camera camera"]);
+}
+
+#[test]
+fn tiles_painted_on_plain_ground_are_not_taken_for_a_move() {
+    let project = cave::accepted();
+    project.edit(PATH, "[[0, 1], [1, 0]]", "[[0]]").run("accept").exits(0);
+    let edits = [2, 3, 4].map(|x| format!(r#"{{ "tick": 0, "at": [{x}, 3], "cell": 3 }}"#));
+    project.edit(PATH, r#""edits": []"#, &format!(r#""edits": [{}]"#, edits.join(",")));
+    assert_eq!(project.causes(), [2, 3, 4].map(|x| format!("frame ground/{x},3")));
+}
+
+#[test]
+fn a_scaled_backdrop_is_one_cause_though_it_has_fewer_copies() {
+    let project = cave::accepted();
+    project.edit(PATH, r#""repeat": "both""#, r#""repeat": "both", "scale": 2"#);
+    assert_eq!(project.causes(), ["restyled layer sky"]);
+    project.write(PATH, SCENE).edit(PATH, r#""repeat": "both""#, r#""repeat": "x""#);
+    assert_eq!(project.causes(), ["removed layer sky"]);
+}
+
+#[test]
 fn a_fault_between_captures_names_its_first_tick_and_its_layer() {
     let project = cave::accepted();
     let blink = r#""edits": [{ "tick": 17, "at": [3, 3], "cell": 5 }, { "tick": 19, "at": [3, 3], "cell": 0 }]"#;
@@ -128,6 +164,16 @@ fn a_followed_sprite_comes_before_the_camera_that_it_moved() {
         .map(|cause| cause["subject"].clone())
         .collect();
     assert_eq!(subjects, ["actors/hero", "camera"]);
+
+    // A detour between captures leaves only the lagging camera elsewhere at the next one.
+    let lagging = r#""follow": "actors/hero", "follow_rate": 0.1"#;
+    project.write(PATH, SCENE).edit(PATH, r#""position": [3, 3]"#, lagging).run("accept").exits(0);
+    let detour = r#"{ "tick": 22, "position": [3, 4] }, { "tick": 30"#;
+    assert_eq!(
+        project.edit(PATH, r#"{ "tick": 30"#, detour).causes(),
+        ["layer layer actors", "camera camera"]
+    );
+    project.run("verify").says("differs at tick 17, and the camera follows actors/hero");
 }
 
 #[test]

@@ -56,6 +56,43 @@ fn verify_names_the_layer_and_cell_of_a_changed_tile() {
 }
 
 #[test]
+fn a_maps_new_size_comes_after_what_changed_in_it() {
+    let project = project();
+    let write = |width, cells: &str| {
+        let data = format!(r#"<data encoding="csv">{cells}</data>"#);
+        project.write("scenes/cave.tmx", map([width, 2], &["a", "b"], &data))
+    };
+    write(2, "1,2,3,4").run("accept").exits(0);
+    assert_eq!(write(3, "1,2,0,3,4,0").causes(), ["view view"]);
+    assert_eq!(write(3, "1,2,1,3,4,0").causes(), ["added a/2,0", "added b/2,0", "view view"]);
+    assert_eq!(write(1, "1,0").causes()[0], "removed a/1,0");
+    assert_eq!(write(3, "0,1,2,0,3,4").causes(), ["moved layer a", "view view"]);
+    project.run("verify").says("moved by (1, 0), and layer b with it");
+    write(2, "1,2,3,4").edit("scenes/cave.tmx", r#"name="b""#, r#"name="b" offsetx="4""#);
+    assert_eq!(project.causes(), ["moved layer b", "view view"]);
+}
+
+#[test]
+fn a_resized_object_is_not_said_to_have_moved() {
+    let project = with_map();
+    let object = r#"<objectgroup name="o"><object id="7" gid="1" y="16" width="16" height="16"/></objectgroup></map>"#;
+    project.edit("scenes/cave.tmx", "</map>", object).run("accept").exits(0);
+    project.edit("scenes/cave.tmx", r#"y="16" width="16""#, r#"y="16" width="8""#);
+    assert_eq!(project.causes(), ["restyled o/7"]);
+}
+
+#[test]
+fn a_tile_taken_from_under_others_is_one_cause() {
+    let project = project();
+    write_levels(&project, 0, 0);
+    let lowest = r#"{"px":[16,0],"src":[0,0]}"#;
+    let others = r#"{"px":[16,0],"src":[16,0]},{"px":[16,0],"src":[32,0]}"#;
+    project.edit("scenes/world.ldtk", lowest, &format!("{lowest},{others}")).run("accept").exits(0);
+    project.edit("scenes/world.ldtk", &format!("{lowest},"), "");
+    assert_eq!(project.causes(), ["removed Walls/1,0"]);
+}
+
+#[test]
 fn verify_passes_a_map_that_is_saved_in_another_encoding() {
     let project = with_map();
     project.run("accept --backend cpu").exits(0);
@@ -73,6 +110,7 @@ fn each_level_is_a_case_and_assets_are_not() {
         ("a.ldtkl", "{}"),
         ("tileset.json", r#"{ "type": "tileset" }"#),
         ("template.json", r#"{ "type": "template" }"#),
+        ("propertytypes.json", r#"[{ "name": "Door", "type": "enum", "values": [] }]"#),
         ("atlas.json", r#"{ "frames": { "a": { "frame": {} } } }"#),
     ];
     for (name, text) in assets {
@@ -98,6 +136,18 @@ fn a_damaged_scene_or_map_is_never_taken_for_an_asset() {
             .exits(2)
             .says(name);
     }
+}
+
+#[test]
+fn what_else_lies_among_the_scenes_is_passed_over_or_explained() {
+    let project = with_map();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("someone@somewhere", project.path("scenes/.#cave.tmx")).unwrap();
+    project.run("accept").exits(0);
+    project.run("verify --report scenes/report").exits(2).says("among the scenes");
+    project.write("scenes/settings.json", r#"{ "editor.tabSize": 2 }"#);
+    project.run("verify").exits(2).says("if this file is not a scene, leave it out with --exclude");
+    project.run("verify --exclude settings.json").exits(0);
 }
 
 #[test]

@@ -95,6 +95,20 @@ impl Project {
         Run::of(&mut self.command(arguments))
     }
 
+    /// The kind and the subject of each cause that a failing `verify` gives.
+    #[track_caller]
+    pub(crate) fn causes(&self) -> Vec<String> {
+        let results = self.run("verify --format json").exits(1).json()["results"].take();
+        let causes = results
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|result| result["causes"].as_array().unwrap());
+        causes
+            .map(|cause| ["kind", "subject"].map(|field| cause[field].as_str().unwrap()).join(" "))
+            .collect()
+    }
+
     /// Runs with 2 GiB of address space, and so many seconds of processor time.
     pub(crate) fn run_capped(&self, arguments: &str, seconds: u32) -> Run {
         let script = format!("ulimit -v 2097152 -t {seconds}; exec \"$0\" --threads 2 {arguments}");

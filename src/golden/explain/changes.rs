@@ -3,11 +3,15 @@
 
 use glam::I64Vec2;
 
+use super::ids::{cell_of, layer_of};
 use super::pairing::Pair;
-use super::words::{layer_of, or_none, plain, point};
+use super::words::{or_none, plain, point};
 use crate::dump::read::{DumpedQuad, QuadState};
 use crate::golden::outcome::CauseKind;
 use crate::scene::look::Flip;
+
+/// A thousandth of a cell, in Q16.16.
+const NUDGE: i64 = 64;
 
 pub(super) struct Change<'a> {
     pub(super) kind: CauseKind,
@@ -106,8 +110,11 @@ pub(super) fn of<'a>(pair: Pair<'a>, expected_shift: I64Vec2) -> Vec<Change<'a>>
         || old.flip.transpose != new.flip.transpose;
     let resized = old.size != new.size && !reshaped;
     let slid = old.corner != new.corner && !reshaped && !resized && old.flip == new.flip;
-    let displaced =
-        shift(pair) != expected_shift || old.position.is_some() != new.position.is_some();
+    // An import settles ties between texels with a nudge, which goes with the quad's size and flip.
+    let may_nudge = reshaped || resized || (old.flip, old.rotation) != (new.flip, new.rotation);
+    let displaced = (shift(pair) - expected_shift).abs().max_element()
+        > if may_nudge { NUDGE } else { 0 }
+        || old.position.is_some() != new.position.is_some();
 
     let by = |before: Option<I64Vec2>, after: Option<I64Vec2>| {
         point(after.unwrap_or_default() - before.unwrap_or_default())
@@ -170,8 +177,9 @@ pub(super) fn of<'a>(pair: Pair<'a>, expected_shift: I64Vec2) -> Vec<Change<'a>>
         note(CauseKind::Reordered, key, "reordered: other keys".into());
     }
 
-    if pair.before.id != pair.after.id {
-        let (from, to) = (layer_of(&pair.before.id), layer_of(&pair.after.id));
+    // Within its layer, a tile's id follows from its cell and from what lies under it there.
+    let (from, to) = (layer_of(&pair.before.id), layer_of(&pair.after.id));
+    if pair.before.id != pair.after.id && (from != to || cell_of(&pair.after.id).is_none()) {
         let together = if from == to { "renamed".into() } else { format!("renamed to {to}") };
         note(CauseKind::Renamed, format!("renamed to {}", pair.after.id), together);
     }

@@ -1,12 +1,13 @@
 //! One cause is one line: like changes in a layer, or in the copies of a sprite, become one.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
 use super::changes::Change;
+use super::ids::{family_of, layer_of};
 use super::pairing::Pair;
 use super::stage::{MOST_OUTLINES, Stage, corners, polygon};
-use super::words::{family_of, layer_of, listed, several};
+use super::words::{listed, several};
 use crate::dump::read::DumpedQuad;
 use crate::golden::outcome::{Cause, CauseKind};
 use crate::scene::view::Lens;
@@ -29,15 +30,20 @@ enum Owner<'a> {
     Sheet(&'a str),
     /// Depths count on from the layer before, so one change shifts many layers by the same step.
     DepthStep(i32),
+    /// Whole layers that have moved alike, as a group's do: what is said of each.
+    Move(&'a str),
     /// The same frames on another sheet, as when a sheet is renamed: the old name, and the new.
     SheetSwap([&'a str; 2]),
 }
 
 impl<'a> Owner<'a> {
-    fn of(change: &'a Change<'_>) -> Self {
+    fn of(change: &'a Change<'_>, moved_whole: &HashSet<&str>) -> Self {
         match (change.kind, depth(change.before).zip(depth(change.after))) {
             (CauseKind::Art, _) => Self::Sheet(&change.together),
             (CauseKind::Reordered, Some((old, new))) if old != new => Self::DepthStep(new - old),
+            (CauseKind::Moved, _) if moved_whole.contains(layer_of(change.id)) => {
+                Self::Move(&change.together)
+            }
             (CauseKind::Frame, _) => {
                 swapped_sheets(change).map_or(Self::Layer(layer_of(change.id)), Self::SheetSwap)
             }
@@ -64,7 +70,13 @@ impl<'a> Folder<'a> {
 
     /// The causes with the likeliest kind first, and within a kind in the order of drawing.
     pub(super) fn fold(&self, changes: &[Change<'_>]) -> Vec<Cause> {
-        let mut buckets = grouped(changes, |change| (change.kind, Owner::of(change)));
+        let moves = changes.iter().filter(|change| change.kind == CauseKind::Moved);
+        let moved_whole: HashSet<&str> = (grouped(moves, |change| layer_of(change.id)).iter())
+            .filter(|moves| moves.len() == self.kept_in(layer_of(moves[0].id)) && is_uniform(moves))
+            .filter(|moves| moves.iter().any(|other| family_of(other.id) != family_of(moves[0].id)))
+            .map(|moves| layer_of(moves[0].id))
+            .collect();
+        let mut buckets = grouped(changes, |change| (change.kind, Owner::of(change, &moved_whole)));
         buckets.sort_by_key(|bucket| match bucket[0].kind {
             // A quad that came or went may only have been carried across the view's edge by
             // another change, unless its whole layer did.
@@ -75,10 +87,10 @@ impl<'a> Folder<'a> {
             }
             kind => (kind, CauseKind::View),
         });
-        let causes = buckets.iter().flat_map(|changes| match Owner::of(changes[0]) {
+        let causes = buckets.iter().flat_map(|changes| match Owner::of(changes[0], &moved_whole) {
             Owner::Layer(layer) => self.of_layer(layer, changes),
             Owner::Sheet(sheet) => vec![self.of_sheet(sheet, changes)],
-            Owner::DepthStep(_) => self.of_layers(changes, |layers| {
+            Owner::DepthStep(_) | Owner::Move(_) => self.of_layers(changes, |layers| {
                 let others = several("layer", &layers[1..]);
                 [
                     format!("layer {}", layers[0]),

@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::stage::{MOST_OUTLINES, polygon};
-use super::words::{layer_of, listed, several};
+use super::ids::layer_of;
+use super::quads::is_pan;
+use super::stage::{MOST_OUTLINES, followed, polygon};
+use super::words::{listed, several};
 use crate::error::Result;
 use crate::golden::outcome::{Capture, Cause, CauseKind, Outcome, at_ticks};
 use crate::golden::timeline::Timeline;
@@ -35,6 +37,8 @@ pub(in crate::golden) struct Labels {
     /// The frames whose texels changed, by sheet.
     art: BTreeMap<String, BTreeSet<u64>>,
     stale: bool,
+    /// The sprite that the camera follows.
+    followed: Option<String>,
 }
 
 impl Labels {
@@ -64,6 +68,7 @@ impl Labels {
             view: expected.view.iter().filter_map(changed).collect(),
             art: repainted.collect(),
             stale: expected != actual,
+            followed: scene.and_then(followed),
             ..Self::default()
         };
         match scene.filter(|_| labels.ends.is_some() && expected.step.max(actual.step) > 1) {
@@ -134,6 +139,20 @@ impl Labels {
             ));
         }
         outcome.gather_causes(causes);
+        let leader = self.leader(&outcome.causes);
+        outcome.causes.splice(..0, leader);
+    }
+
+    /// What a camera follows may have strayed between captures, and left the camera alone to blame.
+    fn leader(&self, causes: &[Cause]) -> Option<Cause> {
+        let (first, followed) = (self.mismatches.first()?, self.followed.as_ref()?);
+        let layer = layer_of(followed);
+        let is_blamed = is_pan(causes.first()?) && !layers_named(causes).contains(layer);
+        (is_blamed && first.layers.iter().any(|name| name == layer)).then(|| {
+            let detail =
+                format!("differs {}, and the camera follows {followed}", at_ticks(&first.ticks));
+            Cause::new(CauseKind::Layer, format!("layer {layer}"), detail)
+        })
     }
 
     /// What differs at a tick, if the timelines cover it.
@@ -201,15 +220,19 @@ impl Labels {
     }
 }
 
+fn layers_named<'a>(causes: impl IntoIterator<Item = &'a Cause>) -> HashSet<&'a str> {
+    let subjects = causes.into_iter().map(|cause| cause.subject.as_str());
+    subjects
+        .flat_map(|subject| [subject.strip_prefix("layer "), Some(layer_of(subject))])
+        .flatten()
+        .collect()
+}
+
 impl Mismatch {
     /// Whether a capture lies in it, or their causes speak of each of its layers or of the whole view.
     fn is_explained_by(&self, captures: &[Capture]) -> bool {
         let mut causes = captures.iter().flat_map(|capture| &capture.causes);
-        let subjects = causes.clone().map(|cause| cause.subject.as_str());
-        let named: HashSet<&str> = subjects
-            .flat_map(|subject| [subject.strip_prefix("layer "), Some(layer_of(subject))])
-            .flatten()
-            .collect();
+        let named = layers_named(causes.clone());
         captures.iter().any(|capture| capture.tick.is_some_and(|tick| self.ticks.contains(&tick)))
             || causes.any(|cause| cause.kind <= CauseKind::Art)
             || (!captures.is_empty()

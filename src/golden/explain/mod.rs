@@ -1,17 +1,19 @@
 //! From differences to their causes: one line for each, the most likely first.
 //!
-//! Quads are paired (`pairing`), each pair's changes are named (`changes`), and like changes are
+//! Quads are paired (`pairing`, `shifts`), each pair's changes are named (`changes`), and like changes are
 //! folded into one (`folding`). What no dump shows comes from the timeline (`labels`), or failing
 //! that from the pixels (`blame`).
 
 mod blame;
 mod changes;
 mod folding;
+mod ids;
 mod labels;
 mod motion;
 mod order;
 mod pairing;
 mod quads;
+mod shifts;
 mod stage;
 mod words;
 
@@ -25,6 +27,7 @@ use crate::dump;
 use crate::dump::read::DumpedFrame;
 use crate::error::Result;
 use crate::scene::frame::Frame;
+use crate::scene::view::View;
 use stage::Stage;
 
 /// A capture that differs.
@@ -90,6 +93,9 @@ pub(super) fn capture(moment: &Moment<'_>, labels: &Labels) -> Result<Vec<Cause>
     let place = causes.iter().take_while(|cause| cause.kind == CauseKind::View).count();
     causes.splice(place..place, art.into_iter().filter(|cause| !named.contains(&cause.subject)));
 
+    if frame.scene.is_whole_map {
+        put_framing_last(&mut causes, view_before, frame.scene.view);
+    }
     if causes.is_empty() {
         causes = match (labels.causes_at(tick), moment.pictures) {
             (Some(causes), _) if !causes.is_empty() => causes,
@@ -104,6 +110,18 @@ pub(super) fn capture(moment: &Moment<'_>, labels: &Labels) -> Result<Vec<Cause>
         };
     }
     Ok(causes)
+}
+
+/// A whole map's picture has the size and the centre of what is in it, so those are effects.
+fn put_framing_last(causes: &mut Vec<Cause>, before: View, after: View) {
+    if causes.iter().any(|cause| cause.kind != CauseKind::Camera) {
+        causes.retain(|cause| cause.kind != CauseKind::Camera);
+    }
+    if before.size != after.size
+        && (before.tile, before.projection) == (after.tile, after.projection)
+    {
+        causes.sort_by_key(|cause| cause.kind == CauseKind::View);
+    }
 }
 
 /// Why two frames differ, when there is no scene to ask.

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::I64Vec2;
 
 use super::changes::shift;
+use super::ids::{family_of, layer_of};
 use super::pairing::Pair;
 use super::stage::{Stage, corners};
-use super::words::{family_of, layer_of};
 use crate::dump::read::DumpedQuad;
 
 pub(super) struct Motion<'a> {
@@ -47,10 +47,22 @@ impl<'a> Motion<'a> {
     /// Whether a quad that only one frame has would show in the other too, had it moved with its
     /// fellows. If not, it has only crossed the view's edge.
     pub(super) fn would_show(&self, quad: &DumpedQuad, is_stored: bool) -> bool {
-        let Some(stage) = self.stage else { return !self.camera_moved };
         let layer = layer_of(&quad.id);
+        if self.stage.is_some_and(|stage| stage.shows_all_of(layer)) {
+            return true;
+        }
         let shared = self.shared_by(family_of(&quad.id)).or(self.shared_by(layer));
-        let shift = shared.unwrap_or_else(|| self.by_camera(layer));
+        self.would_show_moved(quad, is_stored, shared.unwrap_or_else(|| self.by_camera(layer)))
+    }
+
+    /// The same, had it moved by `shift` from the stored frame to the actual one.
+    pub(super) fn would_show_moved(
+        &self,
+        quad: &DumpedQuad,
+        is_stored: bool,
+        shift: I64Vec2,
+    ) -> bool {
+        let Some(stage) = self.stage else { return !self.camera_moved };
         let (shift, lens) = if is_stored { (shift, &stage.after) } else { (-shift, &stage.before) };
         corners(&quad.state, shift, lens)
             .is_none_or(|corners| corners.clipped(lens.extent).is_some())

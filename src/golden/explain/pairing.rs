@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::words::{family_of, layer_of};
+use glam::IVec2;
+
+use super::ids::{layer_of, list_of, shifted};
 use crate::dump::read::{DumpedQuad, QuadState};
 
 /// A quad as it was and as it is.
@@ -23,10 +25,12 @@ pub(super) struct Pairing<'a> {
 
 /// Pairs quads by id. But a quad that is the same in all else is followed to a new id, if its old
 /// one is gone or was only its index in a list: one sprite taken out does not move all that follow.
+/// In a layer that has one of the `steps`, a tile is looked for so many cells away.
 pub(super) fn pair<'a>(
     before: &'a [DumpedQuad],
     after: &'a [DumpedQuad],
     hidden: &'a [DumpedQuad],
+    steps: &HashMap<&str, IVec2>,
 ) -> Pairing<'a> {
     let after_all = || after.iter().chain(hidden);
     let mut by_id: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -43,14 +47,17 @@ pub(super) fn pair<'a>(
                         fits: &dyn Fn(&DumpedQuad, &DumpedQuad) -> bool| {
         for (quad, partner) in before.iter().zip(partners).filter(|(_, partner)| partner.is_none())
         {
-            let same_id = by_id.get_mut(quad.id.as_str());
+            let moved = steps.get(layer_of(&quad.id)).and_then(|&step| shifted(&quad.id, step));
+            let same_id = by_id.get_mut(moved.as_ref().unwrap_or(&quad.id).as_str());
             *partner = same_id.and_then(|indices| {
                 indices.pop_if(|&mut index| !taken[index] && fits(quad, quad_at(index)))
             });
             partner.inspect(|&index| taken[index] = true);
         }
     };
-    by_id_if(&mut partners, &mut taken, &|old, new| old.state == new.state || !is_indexed(&old.id));
+    by_id_if(&mut partners, &mut taken, &|old, new| {
+        old.state == new.state || old.id != new.id || list_of(&old.id).is_none()
+    });
 
     let mut by_state: HashMap<&QuadState, Vec<usize>> = HashMap::new();
     for (index, quad) in after.iter().enumerate().rev().filter(|(index, _)| !taken[*index]) {
@@ -59,7 +66,9 @@ pub(super) fn pair<'a>(
     for (old, partner) in before.iter().zip(&mut partners).filter(|(_, partner)| partner.is_none())
     {
         let may_be = |new: &DumpedQuad| {
-            let renumbered = is_indexed(&old.id) && layer_of(&old.id) == layer_of(&new.id);
+            let renumbered = list_of(&old.id).is_some_and(|list| {
+                [Some(layer_of(&new.id)), list_of(&new.id)].contains(&Some(list))
+            });
             renumbered || !old_ids.contains(new.id.as_str())
         };
         *partner = by_state
@@ -91,9 +100,4 @@ pub(super) fn pair<'a>(
             .map(|(quad, _)| quad)
             .collect(),
     }
-}
-
-/// Whether a sprite has no name of its own.
-fn is_indexed(id: &str) -> bool {
-    family_of(id).rsplit('/').next().is_some_and(|name| name.parse::<u32>().is_ok())
 }

@@ -1,16 +1,18 @@
 //! Why two dumped frames differ.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use glam::I64Vec2;
 
 use super::changes::{self, Change};
 use super::folding::Folder;
+use super::ids::{family_of, layer_of};
 use super::motion::Motion;
 use super::order::{out_of_order, passing};
 use super::pairing::{Pair, Pairing, pair};
-use super::stage::Stage;
-use super::words::{family_of, layer_of, listed, or_none, plain, point};
+use super::shifts;
+use super::stage::{Stage, followed};
+use super::words::{listed, or_none, plain, point};
 use crate::dump::read::{DumpedFrame, DumpedQuad};
 use crate::engine::fixed::Decimal;
 use crate::golden::outcome::{Cause, CauseKind};
@@ -27,9 +29,15 @@ pub(super) fn explain(
     stage: Option<&Stage<'_>>,
     view_changed: bool,
 ) -> Vec<Cause> {
-    let pairing = pair(&expected.quads, &actual.quads, hidden);
     let camera = camera(expected, actual);
-    let motion = Motion::new(&pairing.pairs, stage, camera.is_some());
+    let paired = |steps| {
+        let pairing = pair(&expected.quads, &actual.quads, hidden, &steps);
+        let motion = Motion::new(&pairing.pairs, stage, camera.is_some());
+        (pairing, motion)
+    };
+    let (pairing, motion) = paired(HashMap::new());
+    let steps = shifts::find([&expected.quads, &actual.quads], &pairing, &motion);
+    let (pairing, motion) = if steps.is_empty() { (pairing, motion) } else { paired(steps) };
 
     let (mut changes, displaced) = changes_in(&pairing.pairs, &motion);
     if view_changed {
@@ -42,19 +50,18 @@ pub(super) fn explain(
     } else {
         changes.extend(reorderings(&pairing.pairs, &displaced, stage));
     }
+    // An image that has changed may need more copies or fewer to fill the view.
+    let refilled: HashSet<&str> = (changes.iter().map(|change| layer_of(change.id)))
+        .filter(|layer| stage.is_some_and(|stage| stage.is_image(layer)))
+        .collect();
+    let is_news = |quad: &DumpedQuad, is_stored| {
+        !refilled.contains(layer_of(&quad.id)) && motion.would_show(quad, is_stored)
+    };
     changes.extend(
-        pairing
-            .removed
-            .iter()
-            .filter(|quad| motion.would_show(quad, true))
-            .map(|quad| Change::removed(quad)),
+        pairing.removed.iter().copied().filter(|quad| is_news(quad, true)).map(Change::removed),
     );
     changes.extend(
-        pairing
-            .added
-            .iter()
-            .filter(|quad| motion.would_show(quad, false))
-            .map(|quad| Change::added(quad)),
+        pairing.added.iter().copied().filter(|quad| is_news(quad, false)).map(Change::added),
     );
 
     let mut causes = Folder::new(&pairing.pairs, stage).fold(&changes);
@@ -65,7 +72,7 @@ pub(super) fn explain(
         .splice(..0, camera.into_iter().chain(atlases(expected, actual).filter(|_| is_regrouped)));
 
     // The camera is not the cause of its own move when it follows a sprite that has moved.
-    let followed = stage.and_then(Stage::followed);
+    let followed = stage.and_then(|stage| followed(stage.frame.scene));
     let leads = |cause: &Cause| {
         cause.kind == CauseKind::Moved && Some(family_of(&cause.subject)) == followed.as_deref()
     };
@@ -128,6 +135,11 @@ fn camera(expected: &DumpedFrame, actual: &DumpedFrame) -> Option<Cause> {
         _ => "is in only one of the dumps".into(),
     };
     Some(Cause::new(CauseKind::Camera, "camera", detail))
+}
+
+/// Whether a cause is a [`camera`] that has only moved. Following a sprite never zooms it.
+pub(super) fn is_pan(cause: &Cause) -> bool {
+    cause.kind == CauseKind::Camera && !cause.detail.contains("zoomed")
 }
 
 fn atlases(expected: &DumpedFrame, actual: &DumpedFrame) -> Option<Cause> {

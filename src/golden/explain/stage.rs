@@ -1,6 +1,6 @@
 //! Putting dumped quads back on the screen, to outline them and to tell what a camera could see.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::I64Vec2;
 
@@ -8,8 +8,10 @@ use crate::dump::read::{DumpedFrame, QuadState};
 use crate::engine::WorldPos;
 use crate::golden::outcome::Polygon;
 use crate::limits::HEIGHT;
+use crate::scene::Scene;
 use crate::scene::frame::Frame;
 use crate::scene::geometry::{Corners, Outline, Shape, Turn};
+use crate::scene::layer::Content;
 use crate::scene::view::{Lens, PIXEL, View};
 
 /// The most quads that one cause outlines.
@@ -21,6 +23,8 @@ pub(super) struct Stage<'a> {
     pub(super) before: Lens,
     pub(super) after: Lens,
     parallax: HashMap<&'a str, I64Vec2>,
+    /// The layers whose quads are copies of one image, as many as the view needs.
+    images: HashSet<&'a str>,
 }
 
 impl<'a> Stage<'a> {
@@ -37,8 +41,11 @@ impl<'a> Stage<'a> {
                 .map(|camera| layer.parallax.shift(camera, frame.tick()));
             (layer.name.as_str(), after - before)
         });
+        let images =
+            frame.scene.layers.iter().filter(|layer| matches!(layer.content, Content::Image(_)));
         Self {
             frame,
+            images: images.map(|layer| layer.name.as_str()).collect(),
             before: Lens::new(&view_before, camera, zoom),
             after: frame.lens,
             parallax: parallax.collect(),
@@ -50,12 +57,21 @@ impl<'a> Stage<'a> {
         self.parallax.get(layer).copied().unwrap_or_default()
     }
 
-    /// The id of the quad that the camera follows, without the number of a copy.
-    pub(super) fn followed(&self) -> Option<String> {
-        let follow = self.frame.scene.camera.follow?;
-        let layer = &self.frame.scene.layers[follow.layer as usize];
-        Some(format!("{}/{}", layer.name, layer.sprites()[follow.sprite as usize].name))
+    pub(super) fn is_image(&self, layer: &str) -> bool {
+        self.images.contains(layer)
     }
+
+    /// Whether the view grows to hold a layer, so that none of its quads can cross the edge.
+    pub(super) fn shows_all_of(&self, layer: &str) -> bool {
+        self.frame.scene.is_whole_map && !self.is_image(layer)
+    }
+}
+
+/// The id of the quad that the camera follows, without the number of a copy.
+pub(super) fn followed(scene: &Scene) -> Option<String> {
+    let follow = scene.camera.follow?;
+    let layer = &scene.layers[follow.layer as usize];
+    Some(format!("{}/{}", layer.name, layer.sprites()[follow.sprite as usize].name))
 }
 
 /// Where a quad would be, if it were moved by `shift`. A stored dump may hold any numbers.

@@ -43,15 +43,3 @@ pub(super) fn several<T: Display>(
     let items = items.into_iter();
     format!("{noun}{} {}", if items.len() == 1 { "" } else { "s" }, listed(items))
 }
-
-/// The layer in an id. An editor's layer may have `/` in its name, but the rest of an id has none.
-pub(super) fn layer_of(id: &str) -> &str {
-    id.rsplit_once('/').map_or("", |(layer, _)| layer)
-}
-
-/// The id of the sprite that a scattered copy is of; any other id stands for itself.
-pub(super) fn family_of(id: &str) -> &str {
-    id.rsplit_once('.')
-        .filter(|(_, copy)| copy.parse::<u32>().is_ok())
-        .map_or(id, |(sprite, _)| sprite)
-}

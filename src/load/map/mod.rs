@@ -162,7 +162,7 @@ pub(super) fn load(root: Element<'_>, options: &LoadOptions) -> Result<Scene> {
     scene.camera = Camera::fixed_at(center);
     let longest = scene.animations.iter().map(|of_sheet| of_sheet.animation.length()).max();
     scene.ticks = longest.unwrap_or(0).min(MAP_LOOP_TICKS.into()) as u32;
-    scene.is_still = true;
+    scene.is_whole_map = true;
     builder.finish()
 }
 
