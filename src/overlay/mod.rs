@@ -4,6 +4,8 @@ mod canvas;
 mod coverage;
 mod legend;
 
+use std::collections::HashMap;
+
 use crate::error::{Problem, Result};
 use crate::picture::Image;
 use crate::scene::frame::Frame;
@@ -180,9 +182,19 @@ fn overdraw(coverage: &Coverage, canvas: &mut Canvas) -> Legend {
     }
 }
 
-/// Labels the sprites in front, each below its position, as far as the labels keep apart.
+/// Labels the sprites in front, each below its position, as far as the labels keep apart. Scattered
+/// copies come last, and only one of each sprite: rain must not crowd out the hero.
 fn label_sprites(quads: &[Quad<'_>], canvas: &mut Canvas, text: impl Fn(&Quad<'_>) -> String) {
-    for quad in quads.iter().rev().filter(|quad| is_sprite(quad)).take(MOST_LABELS) {
+    let mut copies = HashMap::<u32, usize>::new();
+    let mut is_first = |quad: &&Quad<'_>| {
+        let count = copies.entry(quad.instance.style).or_default();
+        *count += 1;
+        *count == 1
+    };
+    let mut sprites: Vec<_> =
+        quads.iter().rev().filter(|quad| is_sprite(quad) && is_first(quad)).collect();
+    sprites.sort_by_key(|quad| copies[&quad.instance.style] > 1);
+    for quad in sprites.into_iter().take(MOST_LABELS) {
         let [min, max] = quad.corners().bounds();
         let foot = quad.lens.screen(quad.position().wide(), quad.height()).clamp(min, max);
         canvas.label(&text(quad), (foot / PIXEL).as_ivec2());

@@ -83,6 +83,25 @@ fn a_gif_is_exact_when_the_colours_fit_and_says_when_they_do_not() {
 }
 
 #[test]
+fn particles_do_not_crowd_out_a_sprites_label() {
+    let project = Project::with_art();
+    let below_hero = |drops: u32| {
+        let scene = format!(
+            r#"{{ "view": {{ "size": [320, 200], "projection": "orthogonal" }}, "sheets": {{ "s": {{ "image": "art/terrain.png", "frame": 4 }} }},
+                  "layers": [{{ "name": "l", "sort": "declared", "sprites": [{{ "name": "hero", "sheet": "s", "position": [0, 4] }},
+                               {{ "sheet": "s", "scatter": {{ "count": {drops}, "area": [-5, -5, 5, -2] }} }}] }}] }}"#
+        );
+        project
+            .write(PATH, scene)
+            .run(&format!("render {PATH} --overlay outlines --out o.png"))
+            .exits(0);
+        Image::open(project.path("o.png")).unwrap().as_rgba()[320 * 166 * 4..320 * 185 * 4].to_vec()
+    };
+    let alone = below_hero(1);
+    assert!(alone.chunks(4).any(|pixel| pixel == [255; 4]) && below_hero(500) == alone);
+}
+
+#[test]
 fn overlays_keep_pixels_in_place_and_put_a_legend_below() {
     let project = Project::with_art();
     project.write(
