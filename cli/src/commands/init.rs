@@ -1,5 +1,6 @@
 //! `laige-scene init`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -10,10 +11,11 @@ use crate::status::{Outcome, Status};
 use crate::terminal::{self, say_anyway, shown};
 
 const SCENE: &str = "scenes/pond.json";
-const FILES: [(&str, &[u8]); 6] = [
-    (SCENE, include_bytes!("../../templates/init/scene.json")),
-    ("scenes/art/tiles.png", include_bytes!("../../templates/init/tiles.png")),
-    ("scenes/art/hero.png", include_bytes!("../../templates/init/hero.png")),
+const ART: [(&str, &[u8]); 2] = [
+    ("tiles.png", include_bytes!("../../templates/init/tiles.png")),
+    ("hero.png", include_bytes!("../../templates/init/hero.png")),
+];
+const OTHERS: [(&str, &[u8]); 3] = [
     ("budgets.json", include_bytes!("../../templates/init/budgets.json")),
     (".gitattributes", include_bytes!("../../templates/init/gitattributes")),
     (".github/workflows/laige-scene.yml", include_bytes!("../../templates/init/workflow.yml")),
@@ -34,8 +36,16 @@ impl Init {
     pub(crate) fn run(&self) -> Outcome {
         let (folder, schema) =
             (self.folder.as_deref().unwrap_or(Path::new("")), Scene::json_schema());
-        for (name, contents) in FILES.into_iter().chain([("scene.schema.json", schema.as_bytes())])
-        {
+        let art = art_folder(folder);
+        let scene =
+            include_str!("../../templates/init/scene.json").replace("\"art/", &format!("\"{art}/"));
+        let images = ART.map(|(name, image)| (format!("scenes/{art}/{name}"), image));
+        let files = [(SCENE, scene.as_bytes())]
+            .into_iter()
+            .chain(images.iter().map(|(name, image)| (name.as_str(), *image)))
+            .chain(OTHERS)
+            .chain([("scene.schema.json", schema.as_bytes())]);
+        for (name, contents) in files {
             let path = folder.join(name);
             if path.symlink_metadata().is_ok() {
                 say_anyway(format_args!("kept  {}, which was already there", shown(&path)))?;
@@ -58,6 +68,20 @@ impl Init {
         ))?;
         Ok(status)
     }
+}
+
+/// The scene's art goes in `art`, unless the project has other images of the same names there.
+fn art_folder(project: &Path) -> &'static str {
+    const ASIDE: &str = "pond-art";
+    let is_taken = ART.iter().any(|(name, ours)| {
+        let path = project.join("scenes/art").join(name);
+        path.symlink_metadata().is_ok()
+            && !(path.is_file() && fs::read(path).is_ok_and(|theirs| theirs == *ours))
+    });
+    // Once the scene exists, other images are its own, repainted.
+    let is_aside =
+        project.join("scenes").join(ASIDE).is_dir() || is_taken && !project.join(SCENE).exists();
+    if is_aside { ASIDE } else { "art" }
 }
 
 /// Accepts the scene, unless it has goldens already.

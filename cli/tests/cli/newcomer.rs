@@ -27,6 +27,16 @@ fn a_new_project_passes_at_once_and_init_never_overwrites() {
 }
 
 #[test]
+fn init_keeps_its_art_apart_from_images_of_the_same_name() {
+    let project = Project::new();
+    project.write("scenes/art/hero.png", "mine").run("init").exits(0).says("pond-art/hero.png");
+    project.run("verify").exits(0);
+    let before = project.tree("");
+    project.run("init").exits(0);
+    assert!(project.tree("") == before && before["scenes/art/hero.png"] == b"mine");
+}
+
+#[test]
 fn the_workflow_passes_actionlint() {
     let Some(actionlint) = program("actionlint") else { return };
     let project = Project::new();
