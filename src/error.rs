@@ -136,6 +136,12 @@ pub(crate) struct Excerpt {
 }
 
 impl Problem {
+    /// Whether both point at one known place in one file.
+    pub(crate) fn is_at_same_place(&self, other: &Self) -> bool {
+        self.0.excerpt.is_some()
+            && (&self.0.file, &self.0.excerpt) == (&other.0.file, &other.0.excerpt)
+    }
+
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { file: None, excerpt: None, field: None, message: message.into() }))
     }

@@ -109,7 +109,7 @@ impl DrawingArgs {
                 })?;
                 if !is_exact {
                     terminal::warning(
-                        "some colours did not fit in a GIF and were rounded; an .apng is exact",
+                        "some colours, or some translucency, did not fit in a GIF and were rounded; an .apng is exact",
                     );
                 }
             }

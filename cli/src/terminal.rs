@@ -1,8 +1,10 @@
 //! Writing for people. Colour appears on terminals only, and `NO_COLOR` is honoured.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 use laige_scene::{Error, Problem};
@@ -40,8 +42,11 @@ pub(crate) fn warning(message: impl Display) {
     aside("warning", NOTE, message);
 }
 
+/// Each is said once, though every level of a project may bring it.
 pub(crate) fn warnings(problems: &[Problem]) {
-    problems.iter().for_each(warning);
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
+    problems.iter().filter(|problem| said.insert(problem.to_string())).for_each(warning);
 }
 
 /// A user's text, with the characters escaped that could break a line or steer a terminal.

@@ -8,7 +8,7 @@ use laige_scene::Scene;
 #[derive(Args)]
 pub(crate) struct TickArgs {
     /// The state after N ticks [default: the scene's "ticks", or 0 for a map]
-    #[arg(long, value_name = "N", value_parser = parse_tick)]
+    #[arg(long, value_name = "N", value_parser = parse_tick, allow_negative_numbers = true)]
     ticks: Option<u32>,
 
     /// Several ticks, such as 0,30,60..90,100..200/10

@@ -3,8 +3,8 @@
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::load::survey::Holds;
+use crate::error::{Error, Problem, Result};
+use crate::load::survey::{Holds, is_stranger};
 use crate::load::{LoadOptions, Loader};
 use crate::scene::Scene;
 use crate::text::slashed;
@@ -77,7 +77,14 @@ impl Case {
     }
 
     pub(super) fn load(&self, loader: &mut Loader) -> Result<Scene> {
-        self.fault.clone().map_or_else(|| loader.load(&self.scene, &self.options), Err)
+        self.fault.clone().map_or(Ok(()), Err)?;
+        loader.load(&self.scene, &self.options).map_err(|error| {
+            let advice = is_stranger(&self.scene).then(|| {
+                Problem::new("if this file is not a scene, leave it out with --exclude")
+                    .in_file(&self.scene)
+            });
+            Error::from_problems(error.problems().iter().cloned().chain(advice).collect())
+        })
     }
 }
 

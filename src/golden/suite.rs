@@ -1,6 +1,7 @@
 //! A folder of scenes, and the folder of their goldens.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -176,6 +177,7 @@ impl Suite {
                 // What a loop leads to is walked anyway.
                 Err(cause) if cause.loop_ancestor().is_some() => {}
                 Err(cause) => match cause.path() {
+                    Some(link) if link.file_name().is_some_and(is_litter) => {}
                     // Loading a broken link says what is wrong with it.
                     Some(link) if link.is_symlink() && !link.is_dir() => files.push(link.into()),
                     _ => {
@@ -201,17 +203,20 @@ impl Suite {
     }
 }
 
-/// Git's folder, the litter of macOS and Emacs, or the goldens if they lie within the scenes.
+/// Git's folder, or what macOS and Emacs leave beside a file.
+fn is_litter(name: &OsStr) -> bool {
+    name == ".git" || matches!(name.as_encoded_bytes(), [b'.', b'_' | b'#', ..])
+}
+
+/// Litter, or the goldens if they lie within the scenes.
 fn is_foreign(entry: &DirEntry, goldens: Option<&Path>) -> bool {
-    let name = entry.file_name().as_encoded_bytes();
     let is_goldens = || {
         entry.file_type().is_dir()
             && goldens.is_some_and(|goldens| {
                 entry.path().canonicalize().is_ok_and(|real| real == goldens)
             })
     };
-    entry.depth() > 0
-        && (name == b".git" || name.starts_with(b"._") || name.starts_with(b".#") || is_goldens())
+    entry.depth() > 0 && (is_litter(entry.file_name()) || is_goldens())
 }
 
 /// On Windows and macOS, goldens whose paths differ only by letter case would overwrite each other.

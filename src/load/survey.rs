@@ -47,6 +47,14 @@ pub(crate) fn survey(path: &Path) -> Holds {
     }
 }
 
+/// Whether a file is sound JSON of no known kind, with none of a scene's main fields.
+pub(crate) fn is_stranger(path: &Path) -> bool {
+    Source::read(path).and_then(Tree::parse).is_ok_and(|tree| {
+        Format::of(tree.root()) == Format::Other
+            && !SCENE_FIELDS.iter().any(|field| tree.root().has(field))
+    })
+}
+
 /// With one of these, a file is a scene even if a misspelt field makes it look like an asset.
 const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "ticks", "captures"];
 
@@ -89,6 +97,8 @@ impl Format {
             Self::Asset("a Tiled world; name one of its maps")
         } else if has(&["folders", "extensionsPath"]) || has(&["folders", "propertyTypes"]) {
             Self::Asset("a Tiled project; name one of its maps")
+        } else if lists_types(root) {
+            Self::Asset("Tiled's list of custom types; name a map")
         } else if has(&["defs", "levels"]) || has(&["defs", "worlds"]) {
             Self::Ldtk
         } else if has(&["layerInstances"]) || has(&["uniqueIdentifer"]) {
@@ -100,6 +110,15 @@ impl Format {
             Self::Other
         }
     }
+}
+
+/// `propertytypes.json`, or the older `objecttypes.json`.
+fn lists_types(root: Element<'_>) -> bool {
+    let Element::Json(list) = root else { return false };
+    list.items().next().is_some_and(|first| {
+        let has = |field| first.get(field).is_some();
+        has("name") && ["values", "members", "properties"].into_iter().any(has)
+    })
 }
 
 fn has_packed_frames(root: Element<'_>) -> bool {

@@ -9,6 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::text::{slashed, suggestion, thousands};
 use crate::trace;
 
+const NO_SUCH_FILE: &str = "no such file";
+const OTHER_CASE: &str = "the letter case differs";
+
 /// The file that `holder` means by a path written in it, with either separator.
 pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
     holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
@@ -21,7 +24,19 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
 
 /// What to say where a file is named that cannot be used.
 pub(crate) fn unreadable(path: &Path, why: &str) -> String {
-    format!("cannot load {:?}: {why}", slashed(path))
+    let name = slashed(path);
+    let is_from_here = |(at, _): (usize, &str)| Path::new(&name[at + 1..]).is_file();
+    let hint = if !why.starts_with(NO_SUCH_FILE) || why.contains(OTHER_CASE) {
+        ""
+    } else if name.contains(char::is_control) {
+        "; in JSON a backslash starts an escape, so write / instead"
+    } else if name.match_indices('/').any(is_from_here) {
+        "; a path counts from the folder of the file that holds it"
+    } else {
+        ""
+    };
+    // One guess is enough, and these are the surer ones.
+    format!("cannot load {name:?}: {}{hint}", if hint.is_empty() { why } else { NO_SUCH_FILE })
 }
 
 /// Whether a path has this extension, in any letter case.
@@ -38,7 +53,7 @@ pub(crate) fn open(path: &Path) -> Result<File, String> {
     trace::note(path);
     let failed = |cause: io::Error| match cause.kind() {
         io::ErrorKind::NotFound => {
-            format!("no such file{}", missing_hint(path).unwrap_or_default())
+            format!("{NO_SUCH_FILE}{}", missing_hint(path).unwrap_or_default())
         }
         _ => cause.to_string(),
     };
@@ -69,7 +84,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
 fn missing_hint(path: &Path) -> Option<String> {
     match on_disk(path, |name| name.nfc().collect::<String>().to_lowercase()) {
         Ok(real) if real == path => None,
-        Ok(real) => Some(format!("; the letter case differs: on disk it is {:?}", slashed(&real))),
+        Ok(real) => Some(format!("; {OTHER_CASE}: on disk it is {:?}", slashed(&real))),
         Err(hint) => hint,
     }
 }
@@ -87,9 +102,12 @@ fn on_disk(path: &Path, fold: fn(&str) -> String) -> Result<PathBuf, Option<Stri
                 siblings.sort_unstable();
                 let name = name.to_str().ok_or(None)?;
                 let found = siblings.iter().find(|sibling| fold(sibling) == fold(name));
-                real.push(
-                    found.ok_or_else(|| suggestion(name, siblings.iter().map(String::as_str)))?,
-                );
+                let is_image = |name: &str| image::ImageFormat::from_path(name).is_ok();
+                let alike = siblings
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|other| !is_image(name) || is_image(other));
+                real.push(found.ok_or_else(|| suggestion(name, alike))?);
             }
             _ => real.push(part),
         }

@@ -26,7 +26,7 @@ fn a_bad_tiled_map_is_refused_with_its_file_place_layer_and_cell() {
         strip(2, &(layer("Ground", 2, "", &[1, FLIP_X | 3]) + &layer("Roof", 2, "", &[9, 0]))),
         good.replace("tiles.png", "Tiles.png"),
         strip(1, "").replace("tiles.png", "unused.png"),
-        external("gone.tsx"),
+        external("gone.tsx").replace("</map>", &(layer("Roof", 1, "", &[1]) + "</map>")),
         external("loop.tsx"),
         external("loop.tx"),
         object(r#"template="gone.tx""#),
@@ -95,6 +95,12 @@ fn a_scene_that_misuses_a_map_or_an_atlas_is_refused() {
     let of_sheet = |sheet: &str, fields: &str| sprite(sheet, [1, 1], fields);
     let scenes = [
         r#"{ "map": { "file": "b.tmx" }, "tick": 3 }"#.into(),
+        r#"{ "map": "a.tmx", "layers": [{ "name": "a", "after": "Ground", "sprites": [] }] }"#
+            .into(),
+        of_sheet(r#""image": "gone.aseprite""#, r#""animation": "s:walk""#),
+        of_sheet(r#""image": "art\tiles.png""#, r#""frame": 0"#),
+        // Tests run in the repository's folder.
+        of_sheet(r#""image": "workloads/art/sky.png""#, r#""frame": 0"#),
         r#"{ "tilewidth": 16, "layers": [] }"#.into(),
         r#"{ "map": { "file": "a.tmx", "level": "One" } }"#.into(),
         r#"{ "map": { "file": "a.ldtk", "level": "Ome" } }"#.into(),

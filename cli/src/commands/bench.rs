@@ -46,7 +46,6 @@ struct Findings<'a> {
     measured: Vec<Measured<'a>>,
     /// Each is shown once, however many budgets a scene has.
     errors: Vec<Problem>,
-    warnings: Vec<Problem>,
     unmeasured: usize,
     renderer: Option<String>,
 }
@@ -102,7 +101,7 @@ impl Bench {
 impl<'a> Findings<'a> {
     fn measure(&mut self, budget: &'a Budget, meter: &mut Meter) -> Status {
         let reading = budget.load_scene().and_then(|scene| {
-            terminal::warnings(add_new(&mut self.warnings, scene.warnings()));
+            terminal::warnings(scene.warnings());
             meter.measure(&scene, budget.metric())
         });
         match reading {

@@ -22,11 +22,11 @@ pub(crate) struct Inspect {
     scene: SceneArgs,
 
     /// The pixel, counted from the top left
-    #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
+    #[arg(long, value_name = "X,Y", value_parser = parse_pixel, allow_hyphen_values = true)]
     pixel: [u32; 2],
 
     /// The state after N ticks [default: the scene's "ticks"]
-    #[arg(long, value_name = "N", value_parser = parse_tick)]
+    #[arg(long, value_name = "N", value_parser = parse_tick, allow_negative_numbers = true)]
     ticks: Option<u32>,
 
     /// How to print them

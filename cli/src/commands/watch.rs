@@ -54,7 +54,7 @@ impl Watch {
                 continue;
             }
             let drawn = scene.map_err(Into::into).and_then(|scene| {
-                terminal::warnings(scene.warnings());
+                scene.warnings().iter().for_each(terminal::warning);
                 spare(&target.path, &watched)?;
                 self.drawing.draw(&scene, &mut renderer, &target)
             });

@@ -93,7 +93,9 @@ impl<'a> Import<'a> {
     }
 
     pub(super) fn report(&mut self, problem: Problem) {
-        if !self.has_given_up() && !self.problems.contains(&problem) {
+        // Every layer that needs a broken tileset points at it, and the first is enough.
+        let is_known = |known: &Problem| *known == problem || known.is_at_same_place(&problem);
+        if !self.has_given_up() && !self.problems.iter().any(is_known) {
             self.problems.push(problem);
         }
     }

@@ -61,12 +61,15 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<Scene> 
     };
     if let Some(file) = document.root().decode::<model::Scene>() {
         settings(&file, options, &mut resolver.builder.scene);
+        // What the scene says of a map that did not load cannot be judged.
         let map = resolver.add_map(&file, options).map_err(|of_map| {
-            // What the scene says of a map that did not load cannot be judged.
             let own = document.verdict().err();
             let problems = own.iter().chain([&of_map]).flat_map(Error::problems);
             Error::from_problems(problems.cloned().collect())
         })?;
+        if map.is_none() && file.map.is_set() {
+            document.verdict()?;
+        }
         let scene = &mut resolver.builder.scene;
         scene.view = view(file.view.as_ref(), map.as_ref(), scene.view);
         resolver.add_sheets(&file);

@@ -63,6 +63,14 @@ impl Verify {
                 shown(path)
             )));
         }
+        if let Some(folder) = self.report.as_ref().filter(|folder| {
+            lies_within(folder, &self.suite.scenes) && self.suite.exclude.is_empty()
+        }) {
+            return Err(Failure::Usage(format!(
+                "--report {}: among the scenes, its dumps would be taken for scenes; choose another folder, or --exclude it",
+                shown(folder)
+            )));
+        }
         if let Some(file) = self.junit.as_ref().filter(|file| {
             file.exists() && lies_within(file, &self.suite.scenes) && !is_junit(file)
         }) {
