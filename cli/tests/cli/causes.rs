@@ -174,6 +174,10 @@ fn a_followed_sprite_comes_before_the_camera_that_it_moved() {
         ["layer layer actors", "camera camera"]
     );
     project.run("verify").says("differs at tick 17, and the camera follows actors/hero");
+    // Bounds that bring other bats into view are the camera's own doing.
+    let bounded = format!(r#"{lagging}, "bounds": [-9, 3, 20, 20]"#);
+    project.write(PATH, SCENE).edit(PATH, r#""position": [3, 3]"#, &bounded);
+    assert_eq!(project.causes(), ["camera camera"]);
 }
 
 #[test]

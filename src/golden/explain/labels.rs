@@ -139,13 +139,14 @@ impl Labels {
             ));
         }
         outcome.gather_causes(causes);
-        let leader = self.leader(&outcome.causes);
+        let leader = self.leader(outcome);
         outcome.causes.splice(..0, leader);
     }
 
     /// What a camera follows may have strayed between captures, and left the camera alone to blame.
-    fn leader(&self, causes: &[Cause]) -> Option<Cause> {
-        let (first, followed) = (self.mismatches.first()?, self.followed.as_ref()?);
+    fn leader(&self, Outcome { causes, captures, .. }: &Outcome) -> Option<Cause> {
+        let first = self.mismatches.first().filter(|first| !first.holds_one_of(captures))?;
+        let followed = self.followed.as_ref()?;
         let layer = layer_of(followed);
         let is_blamed = is_pan(causes.first()?) && !layers_named(causes).contains(layer);
         (is_blamed && first.layers.iter().any(|name| name == layer)).then(|| {
@@ -229,11 +230,15 @@ fn layers_named<'a>(causes: impl IntoIterator<Item = &'a Cause>) -> HashSet<&'a 
 }
 
 impl Mismatch {
+    fn holds_one_of(&self, captures: &[Capture]) -> bool {
+        captures.iter().any(|capture| capture.tick.is_some_and(|tick| self.ticks.contains(&tick)))
+    }
+
     /// Whether a capture lies in it, or their causes speak of each of its layers or of the whole view.
     fn is_explained_by(&self, captures: &[Capture]) -> bool {
         let mut causes = captures.iter().flat_map(|capture| &capture.causes);
         let named = layers_named(causes.clone());
-        captures.iter().any(|capture| capture.tick.is_some_and(|tick| self.ticks.contains(&tick)))
+        self.holds_one_of(captures)
             || causes.any(|cause| cause.kind <= CauseKind::Art)
             || (!captures.is_empty()
                 && self.layers.iter().all(|layer| named.contains(layer.as_str())))
