@@ -38,21 +38,10 @@ pub(super) fn find<'a>(
 ) -> HashMap<&'a str, IVec2> {
     let mut layers = HashMap::<&str, [Side<'_>; 2]>::new();
     let unlike = pairing.pairs.iter().filter(|pair| !look_alike(pair.before, pair.after));
-    let changed = (unlike.flat_map(|pair| [(0, pair.before), (1, pair.after)]))
-        .chain(
-            pairing
-                .removed
-                .iter()
-                .filter(|quad| motion.would_show(quad, true))
-                .map(|&quad| (0, quad)),
-        )
-        .chain(
-            pairing
-                .added
-                .iter()
-                .filter(|quad| motion.would_show(quad, false))
-                .map(|&quad| (1, quad)),
-        );
+    let removed = pairing.removed.iter().map(|&quad| (0, quad));
+    let added = pairing.added.iter().map(|&quad| (1, quad));
+    let lone = removed.chain(added).filter(|&(side, quad)| motion.would_show(quad, side == 0));
+    let changed = unlike.flat_map(|pair| [(0, pair.before), (1, pair.after)]).chain(lone);
     for (side, quad) in changed.filter(|(_, quad)| cell_of(&quad.id).is_some()) {
         layers.entry(layer_of(&quad.id)).or_default()[side].changed.push(quad);
     }

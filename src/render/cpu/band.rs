@@ -220,7 +220,10 @@ pub(super) fn rows_of<S: Simd>(simd: S, lanes: u16x32<S>) -> u32 {
 #[inline(always)]
 pub(super) fn bits_of<S: Simd>(simd: S, mask: mask16x32<S>) -> u32 {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if matches!(simd.level(), fearless_simd::Level::Avx2(_)) {
+    let is_avx2 = matches!(simd.level(), fearless_simd::Level::Avx2(_));
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let is_avx2 = false;
+    if is_avx2 {
         let (low, high) = simd.split_mask16x32(mask);
         return simd.narrow_mask16x16(low, high).to_bitmask() as u32;
     }
