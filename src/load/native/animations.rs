@@ -3,6 +3,7 @@
 use super::{Resolver, model};
 use crate::engine::animation::{Animation, Frames, TimeUnit};
 use crate::limits::ANIMATION_FRAMES;
+use crate::read::json::Node;
 use crate::read::json::decode::Either;
 use crate::scene::look::SheetAnimation;
 use crate::text::{counted, thousands};
@@ -19,6 +20,17 @@ impl<'a> Resolver<'a> {
         // These come second, so that the scene may give one of their names another meaning.
         for (name, animation) in std::mem::take(&mut self.clips) {
             self.animations.define(name, Some(self.builder.add_animation(animation)));
+        }
+    }
+
+    /// The animation that is named at `node`. A sheet that did not load may have had any tag, so a
+    /// missing `SHEET:TAG` of one is not reported too.
+    pub(super) fn find_animation(&self, (node, name): (Node<'_>, &str)) -> Option<u32> {
+        let is_broken = |(sheet, _)| self.sheets.has(sheet) && self.sheets.get(sheet).is_none();
+        if name.split_once(':').is_some_and(is_broken) {
+            self.animations.get(name)
+        } else {
+            self.animations.find((node, name))
         }
     }
 

@@ -84,7 +84,7 @@ impl Resolver<'_> {
     pub(super) fn art(&self, fields: &LookFields<'_, '_>, sheet: SheetChoice) -> Option<Art> {
         fields.frame.excludes(fields.animation);
         if fields.animation.is_set() {
-            let animation = self.animations.find(fields.animation.placed()?)?;
+            let animation = self.find_animation(fields.animation.placed()?)?;
             return Some(Art::Animated {
                 animation,
                 phase: fields.phase.get().map_or(0, |phase| phase.0),

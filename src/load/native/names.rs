@@ -1,7 +1,7 @@
 //! The names that a scene defines, and what to say of one that it does not.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::read::json::Node;
 use crate::text::suggestion;
@@ -10,13 +10,11 @@ pub(super) struct Names<'a, T = u32> {
     what: &'static str,
     /// `None` where the definition is wrong, and has been reported.
     defined: BTreeMap<Cow<'a, str>, Option<T>>,
-    /// The sheets that did not load. Any name that starts `SHEET:` may have been one of theirs.
-    broken_sheets: BTreeSet<&'a str>,
 }
 
 impl<'a, T: Copy> Names<'a, T> {
     pub(super) fn new(what: &'static str) -> Self {
-        Self { what, defined: BTreeMap::new(), broken_sheets: BTreeSet::new() }
+        Self { what, defined: BTreeMap::new() }
     }
 
     /// Returns whether the name is new. If not, it keeps its first meaning.
@@ -25,10 +23,6 @@ impl<'a, T: Copy> Names<'a, T> {
         let is_new = !self.has(&name);
         self.defined.entry(name).or_insert(meaning);
         is_new
-    }
-
-    pub(super) fn excuse_sheet(&mut self, sheet: &'a str) {
-        self.broken_sheets.insert(sheet);
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -43,12 +37,6 @@ impl<'a, T: Copy> Names<'a, T> {
     pub(super) fn find(&self, (node, name): (Node<'_>, &str)) -> Option<T> {
         match self.defined.get(name) {
             Some(&meaning) => meaning,
-            None if name
-                .split_once(':')
-                .is_some_and(|(sheet, _)| self.broken_sheets.contains(sheet)) =>
-            {
-                None
-            }
             None => {
                 node.refuse(format!("no {} named {name:?}{}", self.what, self.hint(node, name)))
             }

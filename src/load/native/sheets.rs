@@ -40,9 +40,6 @@ impl<'a> Resolver<'a> {
                 Some(self.builder.add_sheet(member.name, atlas, frames, image.is_some()))
             });
             self.sheets.define(member.name, index);
-            if index.is_none() {
-                self.animations.excuse_sheet(member.name);
-            }
         }
     }
 

@@ -92,7 +92,7 @@ impl Resolver<'_> {
         let (mut path, mut ticks) = (SpritePath::default(), KeyTicks::default());
         for key in keys.iter().filter_map(|(_, key)| key) {
             key.frame.excludes(&key.animation);
-            let animated = key.animation.placed().and_then(|name| self.animations.find(name));
+            let animated = key.animation.placed().and_then(|name| self.find_animation(name));
             let still = key.frame.placed().and_then(|(node, frame)| self.still(node, sheet, frame));
             if let Some(moment) = ticks.next(&key.tick, &key.ease) {
                 moment.set(&mut path.position, key.position.get().map(vector));
