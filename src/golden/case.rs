@@ -79,7 +79,9 @@ impl Case {
     pub(super) fn load(&self, loader: &mut Loader) -> Result<Scene> {
         self.fault.clone().map_or(Ok(()), Err)?;
         loader.load(&self.scene, &self.options).map_err(|error| {
-            let advice = is_stranger(&self.scene).then(|| {
+            // A project is no stranger, and asking would parse it again for each level.
+            let is_level = !self.scene.ends_with(&self.key);
+            let advice = (!is_level && is_stranger(&self.scene)).then(|| {
                 Problem::new("if this file is not a scene, leave it out with --exclude")
                     .in_file(&self.scene)
             });
