@@ -22,38 +22,27 @@
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
+mod api;
+mod base;
 pub mod budget;
-mod color;
-mod dump;
 pub mod engine;
-mod error;
+mod frame;
 pub mod golden;
-mod inspect;
-mod limits;
+mod io;
 mod load;
-mod movie;
-mod output;
-mod overlay;
 mod picture;
-mod probe;
-mod read;
 mod render;
 mod scene;
-mod text;
-mod texture;
-mod trace;
+mod snapshot;
 
-pub use dump::{DumpOptions, DumpWriter};
-pub use error::{Error, ErrorKind, Problem, Result};
-pub use inspect::Hit;
+pub use api::{Frame, Hit, Quad, Scene};
+pub use base::error::{Error, ErrorKind, Problem, Result};
+pub use base::text::printable;
+pub use io::output::{abandon_writes, write_file};
+pub use io::trace::trace_files;
 pub use load::LoadOptions;
-pub use movie::{Movie, MovieFormat};
-pub use output::{abandon_writes, write_file};
-pub use overlay::Overlay;
 pub use picture::Image;
+pub use picture::movie::{Movie, MovieFormat};
+pub use render::overlay::Overlay;
 pub use render::{Adapter, Backend, Renderer};
-pub use scene::Scene;
-pub use scene::frame::Frame;
-pub use scene::quad::Quad;
-pub use text::printable;
-pub use trace::trace_files;
+pub use snapshot::dump::{DumpOptions, DumpWriter};

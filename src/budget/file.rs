@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Budget, Metric};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::io::files;
+use crate::io::json::Document;
+use crate::io::json::decode::List;
+use crate::io::json::record::{check_version, record};
+use crate::io::json::scalars::{real, whole, words};
 use crate::load::LoadOptions;
-use crate::read::files;
-use crate::read::json::Document;
-use crate::read::json::decode::List;
-use crate::read::json::record::{check_version, record};
-use crate::read::json::scalars::{real, whole, words};
 
 whole!(
     #[expect(dead_code, reason = "its range is all that matters")]

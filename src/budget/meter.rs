@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::Metric;
-use crate::error::{Error, Result};
+use crate::api::Frame;
+use crate::api::Scene;
+use crate::base::error::{Error, Result};
 use crate::picture::Image;
 use crate::render::{Renderer, covered_pixels};
-use crate::scene::Scene;
-use crate::scene::frame::Frame;
 
 /// Ticks that are run before any is timed, to fill buffers and caches and to compile shaders.
 const WARM_UP: usize = 8;
@@ -68,16 +68,16 @@ impl Meter {
             Metric::Quads => worst_frame(frame, |frame| Ok(frame.quads().len() as f64)),
             Metric::VisibleQuads => worst_frame(frame, |frame| {
                 let mut count = 0.0;
-                frame.for_each_visible(|_, _| count += 1.0).map(|()| count)
+                frame.plain().for_each_visible(|_, _| count += 1.0).map(|()| count)
             }),
             Metric::DrawCalls => worst_frame(frame, |frame| {
                 let mut last = None;
-                let groups = frame.quads().map(|quad| quad.style.group);
+                let groups = frame.plain().quads().map(|quad| quad.style.group);
                 Ok(groups.filter(|&group| last.replace(group) != Some(group)).count() as f64)
             }),
             Metric::Overdraw => {
                 let pixels: f64 = scene.size().map(f64::from).iter().product();
-                worst_frame(frame, |frame| Ok(covered_pixels(frame)? as f64 / pixels))
+                worst_frame(frame, |frame| Ok(covered_pixels(frame.plain())? as f64 / pixels))
             }
             Metric::Allocations => {
                 let count = self.count_allocations.ok_or_else(|| {
@@ -85,7 +85,7 @@ impl Meter {
                         "allocations are counted only by a meter with an allocation counter",
                     )
                 })?;
-                (0..=scene.ticks).try_for_each(|tick| frame.seek(tick))?;
+                (0..=scene.ticks()).try_for_each(|tick| frame.seek(tick))?;
                 worst(scene, |tick| {
                     let mut sought = Ok(());
                     let allocations = count(&mut || sought = frame.seek(tick));
@@ -106,7 +106,7 @@ impl Meter {
 }
 
 fn worst(scene: &Scene, mut count: impl FnMut(u32) -> Result<f64>) -> Result<Reading> {
-    (0..=scene.ticks).try_fold(Reading { value: 0.0, tick: 0 }, |worst, tick| {
+    (0..=scene.ticks()).try_fold(Reading { value: 0.0, tick: 0 }, |worst, tick| {
         let value = count(tick)?;
         Ok(if value > worst.value { Reading { value, tick } } else { worst })
     })
@@ -116,11 +116,11 @@ fn worst_frame(
     frame: &mut Frame<'_>,
     count: impl Fn(&Frame<'_>) -> Result<f64>,
 ) -> Result<Reading> {
-    worst(frame.scene, |tick| frame.seek(tick).and_then(|()| count(frame)))
+    worst(frame.scene(), |tick| frame.seek(tick).and_then(|()| count(frame)))
 }
 
 fn median(scene: &Scene, mut time: impl FnMut(u32) -> Result<f64>) -> Result<Reading> {
-    let (ticks, run) = ((0..=scene.ticks).cycle(), scene.ticks + 1);
+    let (ticks, run) = ((0..=scene.ticks()).cycle(), scene.ticks() + 1);
     ticks.clone().take(WARM_UP).try_for_each(|tick| time(tick).map(drop))?;
     let mut readings = (ticks.take(FEWEST_TIMES.next_multiple_of(run) as usize))
         .map(|tick| Ok(Reading { value: time(tick)?, tick }))

@@ -20,13 +20,13 @@ use std::path::{Path, PathBuf};
 
 pub use meter::{Meter, Reading};
 
-use crate::error::{Problem, Result};
+use crate::api::Scene;
+use crate::base::error::{Problem, Result};
+use crate::base::text::slashed;
+use crate::io::files;
+use crate::io::json::Document;
+use crate::io::text_file::TextFile;
 use crate::load::LoadOptions;
-use crate::read::files;
-use crate::read::json::Document;
-use crate::read::source::Source;
-use crate::scene::Scene;
-use crate::text::slashed;
 
 /// What is measured over a scene's run. It prints as its name in a budgets file.
 ///
@@ -86,7 +86,7 @@ pub struct Budget {
 impl Budget {
     /// Reads a budgets file, which has at least one. The error lists every mistake in it.
     pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>> {
-        file::read(&Document::parse(Source::read(path.as_ref())?)?)
+        file::read(&Document::parse(TextFile::read(path.as_ref())?)?)
     }
 
     /// Its name, which is unique in its file.

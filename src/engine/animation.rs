@@ -50,6 +50,14 @@ impl TimeUnit {
     }
 }
 
+/// One frame of an animation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub(crate) frame: u64,
+    /// In the animation's [`TimeUnit`].
+    pub(crate) duration: u64,
+}
+
 #[derive(Clone, Debug)]
 enum Timing {
     Even(u64),
@@ -114,12 +122,29 @@ impl Animation {
         scaled.div_ceil(self.unit.units.into()).try_into().unwrap_or(u64::MAX)
     }
 
+    pub(crate) fn mode(&self) -> PlayMode {
+        self.mode
+    }
+
     pub(crate) fn frames(&self) -> &Frames {
         &self.frames
     }
 
+    /// Its frames in order, with their durations.
+    pub(crate) fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
+        (0..self.frames.len()).map(|step| Step {
+            frame: self.frames.get(step),
+            duration: self.start_of(step + 1) - self.start_of(step),
+        })
+    }
+
     /// The frame that shows `clock` ticks after the start.
     pub(crate) fn frame_at(&self, clock: u64) -> u64 {
+        self.frames.get(self.step_at(clock))
+    }
+
+    /// The index of the step that shows `clock` ticks after the start.
+    pub(crate) fn step_at(&self, clock: u64) -> usize {
         let elapsed = (clock * self.unit.units / self.unit.ticks).min(self.last);
         let forward = self.start_of(self.frames.len());
         let time = match self.mode {
@@ -131,10 +156,10 @@ impl Animation {
             Some(back) => self.start_of(self.frames.len() - 1) - 1 - back,
             None => time,
         };
-        self.frames.get(match &self.timing {
+        match &self.timing {
             Timing::Even(duration) => (time / duration) as usize,
             Timing::Uneven(ends) => ends.partition_point(|&end| end <= time),
-        })
+        }
     }
 
     /// The units that pass until it repeats or ends.

@@ -7,7 +7,7 @@ use glam::I64Vec2;
 use super::fixed::WorldPos;
 use super::key::Keying;
 use super::quad_list::Instance;
-use crate::limits::COORDINATE;
+use crate::base::limits::COORDINATE;
 
 /// The cells whose far edge is within the world, along either axis.
 pub(crate) const CELLS: RangeInclusive<i32> = -COORDINATE..=COORDINATE - 1;

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::limits::SHEET_SIDE;
+use crate::base::limits::SHEET_SIDE;
+use crate::base::texture::TexelRect;
 
 /// A frame's corners as fractions of its atlas; v = 0 is the top row.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -28,28 +29,7 @@ impl Uv {
     }
 }
 
-/// A rectangle of whole texels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct TexelRect {
-    pub(crate) x: u32,
-    pub(crate) y: u32,
-    pub(crate) width: u32,
-    pub(crate) height: u32,
-}
-
 impl TexelRect {
-    pub(crate) fn size(self) -> [u32; 2] {
-        [self.width, self.height]
-    }
-
-    pub(crate) fn to_array(self) -> [u32; 4] {
-        [self.x, self.y, self.width, self.height]
-    }
-
-    pub(crate) fn fits(self, [width, height]: [u32; 2]) -> bool {
-        self.x.saturating_add(self.width) <= width && self.y.saturating_add(self.height) <= height
-    }
-
     /// Its UV in an atlas that it fits.
     pub(crate) fn uv(self, atlas: [u32; 2]) -> Uv {
         let [width, height] = atlas.map(|side| side as f32);

@@ -6,7 +6,7 @@ use super::checker::Checker;
 use super::mode::Mode;
 use super::outcome::Outcome;
 use super::suite::Suite;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::render::Renderer;
 
 const ACCEPT: &str = "LAIGE_SCENE_ACCEPT";

@@ -3,11 +3,11 @@
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Problem, Result};
+use crate::api::Scene;
+use crate::base::error::{Error, Problem, Result};
+use crate::base::text::slashed;
 use crate::load::survey::{Holds, is_stranger};
 use crate::load::{LoadOptions, Loader};
-use crate::scene::Scene;
-use crate::text::slashed;
 
 /// A scene, a map, or one level of a project, with its folder of goldens.
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ impl Case {
 
     pub(super) fn load(&self, loader: &mut Loader) -> Result<Scene> {
         self.fault.clone().map_or(Ok(()), Err)?;
-        loader.load(&self.scene, &self.options).map_err(|error| {
+        loader.load(&self.scene, &self.options).map(Scene::of_model).map_err(|error| {
             // A project is no stranger, and asking would parse it again for each level.
             let is_level = !self.scene.ends_with(&self.key);
             let advice = (!is_level && is_stranger(&self.scene)).then(|| {

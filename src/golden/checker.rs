@@ -9,16 +9,16 @@ use super::mode::Mode;
 use super::outcome::{Capture, Outcome};
 use super::pixels::Pictures;
 use super::store::{self, Golden};
-use super::timeline::Timeline;
-use crate::dump;
-use crate::error::{Error, Problem, Result};
+use crate::api::Frame;
+use crate::api::Scene;
+use crate::base::error::{Error, Problem, Result};
+use crate::base::text::slashed;
+use crate::io::output::{replace, sweep};
 use crate::load::Loader;
-use crate::output::{replace, sweep};
 use crate::picture::Image;
 use crate::render::Renderer;
-use crate::scene::Scene;
-use crate::scene::frame::Frame;
-use crate::text::slashed;
+use crate::snapshot::dump;
+use crate::snapshot::timeline::Timeline;
 
 /// Checks cases, one after another. For several at once, give each thread its own.
 #[derive(Debug)]
@@ -91,22 +91,25 @@ impl Check<'_> {
     fn run(mut self) -> Result<()> {
         let (scene, mode) = (self.scene, self.checker.mode);
         self.outcome.warnings = scene.warnings().to_vec();
-        if scene.golden.pixels
+        if (scene.source().run().golden.pixels != Some(false))
             && !scene.can_render()
-            && scene.sheets.iter().any(|sheet| sheet.has_image)
+            && scene.source().run().names.sheets.iter().any(|sheet| sheet.has_image)
         {
             let message = "a sheet has no image, so no picture is checked";
             self.outcome.warnings.push(Problem::new(message).in_file(scene.path()));
         }
 
-        let keeps_captures =
-            (self.keeps_pictures() || scene.golden.quads) && !scene.captures().is_empty();
-        if !keeps_captures && !scene.golden.timeline {
+        let keeps_captures = (self.keeps_pictures()
+            || (scene.source().run().golden.quads != Some(false)))
+            && !scene.captures().is_empty();
+        if !keeps_captures && !(scene.source().run().golden.timeline != Some(false)) {
             let message = "the scene keeps no golden, so nothing is checked but that it loads";
             self.outcome.warnings.push(Problem::new(message).in_file(scene.path()));
         }
 
-        let timeline = scene.golden.timeline.then(|| Timeline::of(scene)).transpose()?;
+        let timeline = (scene.source().run().golden.timeline != Some(false))
+            .then(|| Timeline::of(scene.source()))
+            .transpose()?;
         let text = timeline.as_ref().map(Timeline::to_string).unwrap_or_default();
         let stored = match timeline {
             Some(_) => self.find(Golden::Timeline, text.as_bytes(), store::timeline)?,
@@ -114,13 +117,13 @@ impl Check<'_> {
         };
         let labels = match (&timeline, &stored) {
             (Some(actual), Found::Read(expected, _)) => {
-                Labels::between(expected, actual, Some(scene))?
+                Labels::between(expected, actual, Some(scene.source()))?
             }
             (Some(actual), Found::Same) => Labels::unchanged(actual),
             _ => Labels::default(),
         };
 
-        let mut frame = Frame::new(scene);
+        let mut frame = scene.simulate(0)?;
         for &tick in if keeps_captures { scene.captures() } else { &[] } {
             frame.seek(tick)?;
             self.capture(&frame, &labels)?;
@@ -144,15 +147,17 @@ impl Check<'_> {
     }
 
     fn keeps_pictures(&self) -> bool {
-        self.scene.golden.pixels && self.scene.can_render()
+        (self.scene.source().run().golden.pixels != Some(false)) && self.scene.can_render()
     }
 
     fn claims(&self, golden: Golden) -> bool {
         let is_captured = |tick| self.scene.captures().binary_search(&tick).is_ok();
         match golden {
             Golden::Picture(tick) => self.keeps_pictures() && is_captured(tick),
-            Golden::Quads(tick) => self.scene.golden.quads && is_captured(tick),
-            Golden::Timeline => self.scene.golden.timeline,
+            Golden::Quads(tick) => {
+                (self.scene.source().run().golden.quads != Some(false)) && is_captured(tick)
+            }
+            Golden::Timeline => self.scene.source().run().golden.timeline != Some(false),
         }
     }
 
@@ -166,8 +171,8 @@ impl Check<'_> {
             stored_picture = self.find(Golden::Picture(tick), &png, store::picture)?;
         }
         let (mut json, mut stored_dump) = (Vec::new(), Found::Same);
-        if self.scene.golden.quads {
-            json = dump::of_visible(frame)?;
+        if self.scene.source().run().golden.quads != Some(false) {
+            json = dump::of_visible(frame.plain())?;
             stored_dump =
                 self.find(Golden::Quads(tick), &json, |path, bytes| store::dump(path, bytes, &[]))?;
         }
@@ -178,7 +183,7 @@ impl Check<'_> {
         let pixels = pictures.and_then(|pictures| pictures.difference());
         let dumped = stored_dump
             .value()
-            .map(|_| dump::values_of(frame, &|quad| quad.is_visible()))
+            .map(|_| dump::values_of(frame.plain(), &|quad| quad.is_visible()))
             .transpose()?;
         let dumps = stored_dump
             .value()
@@ -202,10 +207,11 @@ impl Check<'_> {
         }
         if pixels.is_some() || dumps.is_some() {
             let moment = Moment {
-                frame,
+                frame: frame.plain(),
+                hints: self.scene.source().hints(),
                 dumps,
                 pictures: pictures.zip(pixels),
-                quads_match: self.scene.golden.quads && !dump_fails,
+                quads_match: (self.scene.source().run().golden.quads != Some(false)) && !dump_fails,
             };
             self.outcome.captures.push(Capture {
                 tick: Some(tick),
@@ -225,7 +231,8 @@ impl Check<'_> {
                 } else {
                     None
                 },
-                actual_dump: self.scene.golden.quads.then_some(&json),
+                actual_dump: (self.scene.source().run().golden.quads != Some(false))
+                    .then_some(&json),
             };
             self.outcome.evidence.push(exhibits.save(&stem)?);
         }
@@ -242,7 +249,7 @@ impl Check<'_> {
             frame.seek(tick)?;
             let picture =
                 self.scene.can_render().then(|| Renderer::cpu().render(frame)).transpose()?;
-            let json = dump::of_visible(frame)?;
+            let json = dump::of_visible(frame.plain())?;
             let exhibits = Exhibits {
                 tick: Some(tick),
                 actual: picture.as_ref(),
@@ -286,7 +293,7 @@ impl Check<'_> {
             Some(bytes) if bytes == actual => return Ok(Found::Same),
             Some(bytes) => match read(&path, &bytes) {
                 Ok(value) => return Ok(Found::Read(value, bytes)),
-                Err(error) if store::is_from_the_future(&error) => return Err(error),
+                Err(error) if error.is_from_newer_release() => return Err(error),
                 Err(error) => self.outcome.errors.extend(verifying.then_some(error)),
             },
         }

@@ -13,12 +13,12 @@ use super::explain::{self, Labels};
 use super::outcome::{Capture, Cause, CauseKind, Outcome};
 use super::pixels::Pictures;
 use super::store::{self, Golden};
-use crate::dump::read::{DumpedFrame, FIELDS};
-use crate::error::{Error, Problem, Result};
-use crate::limits;
-use crate::read::codecs::check_size;
-use crate::read::files::{self, has_extension};
-use crate::text::{slashed, suggestion};
+use crate::base::error::{Error, Problem, Result};
+use crate::base::limits;
+use crate::base::text::{slashed, suggestion};
+use crate::io::codecs::check_size;
+use crate::io::files::{self, has_extension};
+use crate::snapshot::dump::read::{DumpedFrame, FIELDS};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

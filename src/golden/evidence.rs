@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::pixels::Pictures;
-use crate::error::Result;
-use crate::output::replace;
+use crate::base::error::Result;
+use crate::io::output::replace;
 use crate::picture::Image;
 
 /// The files that were saved for one tick.

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::error::{Problem, Result};
+use crate::base::error::{Problem, Result};
 
 /// A filter or an exclusion. It is tried on paths within the folder of scenes.
 pub(super) enum Filter {

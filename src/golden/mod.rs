@@ -35,10 +35,8 @@ mod filter;
 mod mode;
 mod outcome;
 mod pixels;
-mod preflight;
 mod store;
 mod suite;
-mod timeline;
 
 pub use assert::assert_scene;
 pub use case::Case;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::outcome::Outcome;
 use super::store::Golden;
-use crate::error::{Error, Problem, Result};
-use crate::output::sweep;
+use crate::base::error::{Error, Problem, Result};
+use crate::io::output::sweep;
 
 /// What is done about a golden that is different, missing or orphaned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use super::evidence::Evidence;
 use super::pixels::PixelDifference;
-use crate::error::{Error, Problem};
-use crate::text::{counted, printable, slashed};
+use crate::base::error::{Error, Problem};
+use crate::base::text::{counted, printable, slashed};
 
 /// The kinds of change that are told apart. It prints as its name in JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

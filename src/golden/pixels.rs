@@ -5,9 +5,9 @@ use std::fmt;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::counted;
 use crate::picture::Image;
-use crate::text::counted;
 
 const RED: [u8; 4] = [255, 0, 64, 255];
 

@@ -3,14 +3,14 @@
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
-use super::timeline::Timeline;
-use crate::dump::read::{self, DumpedFrame};
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::io::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
+use crate::io::files::{self, TRUNCATED};
+use crate::io::text_file::TextFile;
 use crate::picture::Image;
-use crate::read::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
-use crate::read::files;
-use crate::read::source::Source;
+use crate::snapshot::dump::read::{self, DumpedFrame};
+use crate::snapshot::timeline::Timeline;
 
 /// One file of a scene's goldens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ impl Golden {
             found => return found.is_ok(),
         };
         let is_damaged =
-            |error: Error, start: &[u8]| bytes.starts_with(start) && !is_from_the_future(&error);
+            |error: Error, start: &[u8]| bytes.starts_with(start) && !error.is_from_newer_release();
         match self {
             Self::Picture(_) => bytes.starts_with(b"\x89PNG"),
             Self::Quads(_) => dump(path, &bytes, &[])
@@ -127,14 +127,12 @@ pub(super) fn dump(path: &Path, bytes: &[u8], ignored: &[String]) -> Result<Vec<
 }
 
 pub(super) fn timeline(path: &Path, bytes: &[u8]) -> Result<Timeline> {
-    Timeline::parse(&text(path, bytes)?)
+    Ok(Timeline::parse(&text(path, bytes)?)?)
 }
 
-pub(super) const TRUNCATED: &str = "the file is truncated";
-
-fn text(path: &Path, bytes: &[u8]) -> Result<Source> {
+fn text(path: &Path, bytes: &[u8]) -> Result<TextFile> {
     check_marks(path, bytes)?;
-    Source::from_bytes(path, bytes.to_vec())
+    TextFile::from_bytes(path, bytes.to_vec())
 }
 
 /// Refuses what Git leaves in place of a file.
@@ -150,9 +148,4 @@ fn check_marks(path: &Path, bytes: &[u8]) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-/// Whether an error says that a golden comes from a later release, and so must not be replaced.
-pub(super) fn is_from_the_future(error: &Error) -> bool {
-    error.problems()[0].message().contains("made for a newer release")
 }

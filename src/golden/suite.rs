@@ -13,11 +13,11 @@ use super::filter::Filter;
 use super::mode::Mode;
 use super::outcome::Outcome;
 use super::store;
-use crate::error::{Error, Problem, Result};
+use crate::base::error::{Error, Problem, Result};
+use crate::base::text::{slashed, suggestion};
+use crate::io::files::has_extension;
 use crate::load::LoadOptions;
 use crate::load::survey::{Holds, survey};
-use crate::read::files::has_extension;
-use crate::text::{slashed, suggestion};
 
 /// Which scenes to check, and where their goldens are.
 #[derive(Clone, Debug)]

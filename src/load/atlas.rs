@@ -7,12 +7,11 @@ use super::builder::Builder;
 use super::clip::{Clip, CutSheet, Direction, Tag};
 use super::element::{Element, Scalar, Tree, about};
 use super::images::ImageRef;
-use crate::engine::layout::TexelRect;
-use crate::error::{Problem, Result};
-use crate::read::files::{beside, identity};
-use crate::read::json::Kind;
-use crate::scene::sheet::Region;
-use crate::texture::Packing;
+use crate::base::error::{Problem, Result};
+use crate::base::texture::{Packing, TexelRect};
+use crate::frame::style::Region;
+use crate::io::files::{beside, identity};
+use crate::io::json::Kind;
 
 /// Milliseconds for a frame that has no duration: Aseprite's own default.
 const DURATION: u32 = 100;
@@ -50,7 +49,7 @@ pub(super) fn read(
         frames.iter().enumerate().rev().map(|(index, frame)| (&*frame.name, index)).collect();
     for list in files.iter().filter_map(|file| file.root().member("animations")) {
         for animation in list.members() {
-            let step = |node: crate::read::json::Node<'_>| {
+            let step = |node: crate::io::json::Node<'_>| {
                 let index = node.as_str().and_then(|name| by_name.get(name));
                 let unknown = || node.problem(format!("no frame named {}", node.text()));
                 index.map(|&index| (index as u64, frames[index].duration)).ok_or_else(unknown)

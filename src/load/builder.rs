@@ -6,22 +6,23 @@ use glam::DVec2;
 
 use super::LoadOptions;
 use super::images::Images;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Error, Problem, Result};
+use crate::base::limits::TICK_RATES;
 use crate::engine::KeyMath;
-use crate::error::{Error, Problem, Result};
-use crate::limits::TICK_RATES;
+use crate::frame::source::GoldenKinds;
+use crate::frame::view::{DrawOrder, Projection, View};
+use crate::scene::SceneModel;
 use crate::scene::camera::Camera;
 use crate::scene::layer::Content;
 use crate::scene::look::SheetAnimation;
 use crate::scene::sheet::{Sheet, SheetFrames};
 use crate::scene::sprite::Height;
-use crate::scene::view::{DrawOrder, Projection, View};
-use crate::scene::{GoldenKinds, Scene};
 
 /// Until [`finish`](Self::finish), the scene has no textures, its layers are in declaration order,
 /// and it has one atlas name a sheet.
 pub(super) struct Builder {
-    pub(super) scene: Scene,
+    pub(super) scene: SceneModel,
     pub(super) images: Images,
     allow_unsupported: bool,
     unsupported: Vec<Problem>,
@@ -37,14 +38,14 @@ impl Builder {
             );
             return Err(Problem::new(message).into());
         }
-        let scene = Scene {
+        let scene = SceneModel {
             path: path.into(),
             ticks: 0,
-            is_whole_map: false,
+            whole_map: None,
             tick_rate,
             captures: vec![0],
             key_math: KeyMath::Fixed,
-            golden: GoldenKinds { pixels: true, quads: true, timeline: true },
+            golden: GoldenKinds::default(),
             view: View {
                 size: [640, 360],
                 background: Color::BLACK,
@@ -55,7 +56,8 @@ impl Builder {
             camera: Camera::fixed_at(DVec2::ZERO),
             atlases: Vec::new(),
             sheets: Vec::new(),
-            textures: Vec::new(),
+            textures: Default::default(),
+            texture_files: Vec::new(),
             animations: Vec::new(),
             layers: Vec::new(),
             warnings: Vec::new(),
@@ -73,7 +75,13 @@ impl Builder {
     ) -> u32 {
         let index = self.scene.sheets.len() as u32;
         self.scene.atlases.push(atlas.into());
-        self.scene.sheets.push(Sheet { name: name.into(), atlas: index, frames, has_image });
+        self.scene.sheets.push(Sheet {
+            name: name.into(),
+            atlas: index,
+            frames,
+            has_image,
+            file: None,
+        });
         index
     }
 
@@ -91,7 +99,7 @@ impl Builder {
     }
 
     /// Decodes the images, and puts atlases and layers in the order that a scene keeps them in.
-    pub(super) fn finish(self) -> Result<Scene> {
+    pub(super) fn finish(self) -> Result<SceneModel> {
         let Self { mut scene, mut images, allow_unsupported, mut unsupported } = self;
         unsupported.append(&mut images.unsupported);
         let outcome = match allow_unsupported {
@@ -106,14 +114,15 @@ impl Builder {
             return Err(Error::from_problems(unsupported.collect()));
         }
         scene.warnings.extend(unsupported.chain(images.warnings.drain(..)));
-        scene.textures = images.decode()?;
+        scene.texture_files = images.files();
+        scene.textures = images.decode()?.into();
         sort_atlases(&mut scene);
         sort_layers(&mut scene);
         Ok(scene)
     }
 }
 
-fn sort_atlases(scene: &mut Scene) {
+fn sort_atlases(scene: &mut SceneModel) {
     let of_sheets = scene.atlases.clone();
     scene.atlases.sort_unstable();
     scene.atlases.dedup();
@@ -122,7 +131,7 @@ fn sort_atlases(scene: &mut Scene) {
     }
 }
 
-fn sort_layers(scene: &mut Scene) {
+fn sort_layers(scene: &mut SceneModel) {
     let mut layers: Vec<_> = std::mem::take(&mut scene.layers).into_iter().enumerate().collect();
     layers.sort_by_key(|(_, layer)| layer.depth);
     let mut moved_to = vec![0; layers.len()];

@@ -2,7 +2,7 @@
 
 use super::images::ImageRef;
 use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
-use crate::scene::sheet::Region;
+use crate::frame::style::Region;
 
 /// The most frames in all the animations that one sheet brings. A tag takes a few bytes to cover
 /// any number of them.
@@ -54,7 +54,7 @@ impl Clip {
         if let Some(Tag { name, first, last, .. }) =
             tags.iter().find(|tag| tag.first > tag.last || tag.last >= durations.len())
         {
-            let frames = crate::text::counted(durations.len() as u64, "frame");
+            let frames = crate::base::text::counted(durations.len() as u64, "frame");
             return Err(format!("tag {name:?} runs from frame {first} to {last}, of {frames}"));
         }
         if tags.iter().map(|tag| tag.last - tag.first + 1).sum::<usize>() > MOST_STEPS {

@@ -9,13 +9,12 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use super::xml;
-use crate::error::{Problem, Result};
-use crate::limits;
-use crate::read::files;
-use crate::read::json::scalars::one_of;
-use crate::read::json::{self, Kind};
-use crate::read::source::Source;
+use crate::base::error::{Problem, Result};
+use crate::base::limits;
+use crate::io::json::scalars::one_of;
+use crate::io::json::{self, Kind};
+use crate::io::text_file::TextFile;
+use crate::io::{files, xml};
 
 /// A parsed file.
 pub(super) enum Tree {
@@ -25,7 +24,7 @@ pub(super) enum Tree {
 
 impl Tree {
     /// The syntax is told from the text, whatever the file is called.
-    pub(super) fn parse(source: Source) -> Result<Self> {
+    pub(super) fn parse(source: TextFile) -> Result<Self> {
         let text = source.text.trim_start();
         if text.starts_with('<') && !text.starts_with("<<") {
             xml::Document::parse(source).map(Self::Xml)
@@ -41,7 +40,7 @@ impl Tree {
     ) -> Result<Self, Problem> {
         let bytes = files::read(path, limits::FILE_BYTES)
             .map_err(|why| place(files::unreadable(path, &why)))?;
-        Source::from_bytes(path, bytes)
+        TextFile::from_bytes(path, bytes)
             .and_then(Self::parse)
             .map_err(|error| error.problems()[0].clone())
     }
@@ -108,7 +107,7 @@ impl<'a> Element<'a> {
     pub(super) fn within(self, field: &str, range: RangeInclusive<u32>) -> Result<u32, Problem> {
         let (value, least, most) = (self.need(field)?, range.start(), range.end());
         range.contains(&value).then_some(value).ok_or_else(|| {
-            let range = format!("from {least} to {}", crate::text::thousands(*most));
+            let range = format!("from {least} to {}", crate::base::text::thousands(*most));
             self.problem_at(field, format!("{value} is past the limit: it must be {range}"))
         })
     }

@@ -11,14 +11,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::aseprite::{self, Aseprite};
-use crate::engine::layout::TexelRect;
-use crate::error::{Error, Problem, Result};
-use crate::limits;
-use crate::read::codecs::{Decoder, check_size};
-use crate::read::files::{identity, unreadable};
-use crate::scene::sheet::Region;
-use crate::text::slashed;
-use crate::texture::{Packing, Texture};
+use crate::base::error::{Error, Problem, Result};
+use crate::base::limits;
+use crate::base::text::slashed;
+use crate::base::texture::{Packing, TexelRect, Texture};
+use crate::frame::style::Region;
+use crate::io::codecs::{Decoder, check_size};
+use crate::io::files::{identity, unreadable};
 
 /// An image that will be among the scene's textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,6 +191,15 @@ impl Images {
         }
         self.pending.push(image);
         Ok(ImageRef { texture, size })
+    }
+
+    /// The image file behind each texture. One that a map embeds has none.
+    pub(super) fn files(&self) -> Vec<Option<Arc<Path>>> {
+        let file = |image: &Pending| match image.origin {
+            Origin::Embedded(_) | Origin::White => None,
+            _ => Some(image.path.clone()),
+        };
+        self.pending.iter().map(file).collect()
     }
 
     pub(super) fn decode(self) -> Result<Vec<Arc<Texture>>> {

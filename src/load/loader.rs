@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use super::element::Tree;
 use super::{LoadOptions, load, read};
-use crate::error::Result;
-use crate::scene::Scene;
+use crate::base::error::Result;
+use crate::scene::SceneModel;
 
-/// Loads as [`Scene::load_with`] does, and keeps the project of the last level.
+/// Loads as [`file`](super::file) does, and keeps the project of the last level.
 #[derive(Default)]
 pub(crate) struct Loader(Option<Project>);
 
@@ -23,9 +23,9 @@ struct Project {
 }
 
 impl Loader {
-    pub(crate) fn load(&mut self, path: &Path, options: &LoadOptions) -> Result<Scene> {
+    pub(crate) fn load(&mut self, path: &Path, options: &LoadOptions) -> Result<SceneModel> {
         let kept = self.0.take();
-        let Some(level) = &options.level else { return Scene::load_with(path, options) };
+        let Some(level) = &options.level else { return super::file(path, options) };
         let stamp = path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
         let is_fresh = |kept: &Project| {
             kept.path == path && kept.stamp == stamp && !kept.served.contains(level)
@@ -48,7 +48,7 @@ impl fmt::Debug for Loader {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::trace::trace_files;
+    use crate::io::trace::trace_files;
 
     #[test]
     fn a_project_is_read_once_for_its_levels_and_again_after_an_edit() {
@@ -65,7 +65,7 @@ mod tests {
         let mut width_and_reads = |level: &str| {
             let options = LoadOptions::default().level(level);
             let (scene, files) = trace_files(|| loader.load(&path, &options));
-            (scene.unwrap().size()[0], files.len())
+            (scene.unwrap().view.size[0], files.len())
         };
         save(1);
         assert_eq!([width_and_reads("A"), width_and_reads("B")], [(1, 1), (1, 0)]);

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::element::{Element, Tree};
 use super::ldtk;
-use crate::read::files::has_extension;
-use crate::read::source::Source;
+use crate::io::files::has_extension;
+use crate::io::text_file::TextFile;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Holds {
@@ -31,7 +31,7 @@ pub(crate) fn survey(path: &Path) -> Holds {
         () if is("xml") => Holds::Asset,
         () => return Holds::Asset,
     };
-    let Ok(source) = Source::read(path) else { return unless_known };
+    let Ok(source) = TextFile::read(path) else { return unless_known };
     let is_damaged_map = is("xml") && source.text.contains("<map ");
     let Ok(tree) = Tree::parse(source) else {
         return if is_damaged_map { Holds::Map } else { unless_known };
@@ -49,7 +49,7 @@ pub(crate) fn survey(path: &Path) -> Holds {
 
 /// Whether a file is sound JSON of no known kind, with none of a scene's main fields.
 pub(crate) fn is_stranger(path: &Path) -> bool {
-    Source::read(path).and_then(Tree::parse).is_ok_and(|tree| {
+    TextFile::read(path).and_then(Tree::parse).is_ok_and(|tree| {
         Format::of(tree.root()) == Format::Other
             && !SCENE_FIELDS.iter().any(|field| tree.root().has(field))
     })

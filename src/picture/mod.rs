@@ -1,5 +1,6 @@
 //! Finished pictures.
 
+pub(crate) mod movie;
 pub(crate) mod png;
 
 use std::fmt;
@@ -8,10 +9,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::color::Premultiplied;
-use crate::error::{Error, Result};
-use crate::output::write_file;
-use crate::read::codecs::Decoder;
+use crate::base::color::Premultiplied;
+use crate::base::error::{Error, Result};
+use crate::io::codecs::Decoder;
+use crate::io::output::write_file;
 
 /// An RGBA8 picture, not premultiplied, row by row from the top left. The default has no pixels.
 ///
@@ -104,7 +105,7 @@ impl fmt::Debug for Image {
 
 /// Turns drawn pixels, as [`Premultiplied::to_bits`] packs them, into an [`Image`]'s.
 #[inline]
-pub(crate) fn develop(pixels: &mut [u32], background: Premultiplied) {
+pub(crate) fn demultiply(pixels: &mut [u32], background: Premultiplied) {
     // Neither blend lowers alpha, so on an opaque background there is nothing to divide.
     if background.0[3] < 255 || cfg!(target_endian = "big") {
         for run in pixels.chunks_mut(16) {

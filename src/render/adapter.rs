@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Renderer;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A GPU or a software driver, through one API. It prints as its name and its API.
 ///

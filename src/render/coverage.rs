@@ -2,15 +2,15 @@
 
 use super::draw_list::{DrawQuad, Paint};
 use super::ramp::Ramp;
-use crate::engine::layout::TexelRect;
-use crate::error::Result;
-use crate::scene::frame::Frame;
+use crate::base::error::Result;
+use crate::base::texture::TexelRect;
+use crate::frame::PlainFrame;
 
 /// The number of pixels that each of a frame's quads covers, added up.
-pub(crate) fn covered_pixels(frame: &Frame<'_>) -> Result<u64> {
+pub(crate) fn covered_pixels(frame: &PlainFrame) -> Result<u64> {
     let mut total = 0;
     frame.for_each_visible(|quad, corners| {
-        let Some(DrawQuad { pixels, .. }) = DrawQuad::new(corners, 0, frame.lens.extent) else {
+        let Some(DrawQuad { pixels, .. }) = DrawQuad::new(corners, 0, frame.viewport.extent) else {
             return;
         };
         let (width, height) = (pixels.columns().len(), pixels.rows().len());

@@ -1,22 +1,18 @@
 //! A frame as renderers see it: parallelograms of texels, back to front.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2};
 use rayon::prelude::*;
 
-use crate::color::{Color, Premultiplied};
+use crate::base::color::{Color, Premultiplied};
+use crate::base::error::Result;
+use crate::base::flip::Flip;
+use crate::base::geometry::{Corners, PIXEL};
+use crate::base::texture::{TexelRect, Textures};
 use crate::engine::Blend;
-use crate::engine::layout::TexelRect;
-use crate::error::{Error, Result};
-use crate::scene::Scene;
-use crate::scene::frame::{Frame, MOST_AREA};
-use crate::scene::geometry::Corners;
-use crate::scene::look::Flip;
-use crate::scene::quad::Style;
-use crate::scene::view::PIXEL;
-use crate::texture::Texture;
+use crate::frame::style::Style;
+use crate::frame::{MOST_AREA, PlainFrame};
 
 /// What fills a quad.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +25,7 @@ pub(crate) struct Paint {
 }
 
 impl Paint {
-    /// The paint of a style, in a scene that passes [`require_images`].
+    /// The paint of a style, in a frame that passes [`PlainFrame::require_images`].
     pub(crate) fn of(style: &Style) -> Self {
         Self {
             texture: style.region.texture.unwrap_or_default(),
@@ -146,7 +142,7 @@ impl Batch {
 pub(super) struct DrawList {
     pub(super) size: [u32; 2],
     pub(super) background: Premultiplied,
-    pub(super) textures: Vec<Arc<Texture>>,
+    pub(super) textures: Textures,
     pub(super) paints: Vec<Paint>,
     /// Back to front.
     pub(super) batches: Vec<Batch>,
@@ -158,7 +154,7 @@ impl Default for DrawList {
         Self {
             size: [0; 2],
             background,
-            textures: Vec::new(),
+            textures: Textures::default(),
             paints: Vec::new(),
             batches: Vec::new(),
         }
@@ -167,14 +163,13 @@ impl Default for DrawList {
 
 impl DrawList {
     /// Becomes the list of a frame.
-    pub(super) fn project(&mut self, frame: &Frame<'_>) -> Result<()> {
-        let scene = frame.scene;
-        require_images(scene)?;
-        (self.size, self.background) = (scene.view.size, scene.view.background.premultiplied());
-        self.textures.clone_from(&scene.textures);
+    pub(super) fn project(&mut self, frame: &PlainFrame) -> Result<()> {
+        frame.require_images()?;
+        (self.size, self.background) = (frame.view.size, frame.view.background.premultiplied());
+        self.textures.clone_from(&frame.textures);
         self.paints.clear();
         self.paints.extend(frame.styles().iter().map(Paint::of));
-        let (count, extent) = (frame.quads().len(), frame.lens.extent);
+        let (count, extent) = (frame.quads().len(), frame.viewport.extent);
         self.batches.resize_with(count.div_ceil(Batch::SIZE), Batch::default);
         let areas =
             self.batches.par_iter_mut().with_max_len(1).enumerate().map(|(index, batch)| {
@@ -196,18 +191,5 @@ impl DrawList {
     #[cfg(any(feature = "wgpu", test))]
     pub(super) fn quads(&self) -> impl DoubleEndedIterator<Item = &DrawQuad> {
         self.batches.iter().flat_map(|batch| &batch.quads)
-    }
-}
-
-pub(crate) fn require_images(scene: &Scene) -> Result<()> {
-    match scene.sheets.iter().find(|sheet| !sheet.has_image) {
-        None => Ok(()),
-        Some(sheet) => Err(Error::in_file(
-            &scene.path,
-            format!(
-                "sheet {:?} has no \"image\", so the scene simulates but cannot be rendered",
-                sheet.name
-            ),
-        )),
     }
 }

@@ -6,6 +6,9 @@ mod cpu;
 pub(crate) mod draw_list;
 #[cfg(feature = "wgpu")]
 mod gpu;
+pub(crate) mod inspect;
+pub(crate) mod overlay;
+mod probe;
 mod ramp;
 pub(crate) mod reference;
 #[cfg(test)]
@@ -16,9 +19,9 @@ use std::fmt;
 pub use adapter::Adapter;
 pub(crate) use coverage::covered_pixels;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::frame::PlainFrame;
 use crate::picture::Image;
-use crate::scene::frame::Frame;
 use draw_list::DrawList;
 
 /// Which renderer to use. The pictures are the same whichever it is.
@@ -83,15 +86,14 @@ impl Renderer {
         }
     }
 
-    /// Draws a frame.
-    pub fn render(&mut self, frame: &Frame<'_>) -> Result<Image> {
+    pub(crate) fn picture_of(&mut self, frame: &PlainFrame) -> Result<Image> {
         let mut image = Image::default();
-        self.render_into(frame, &mut image)?;
+        self.draw(frame, &mut image)?;
         Ok(image)
     }
 
     /// Draws a frame over whatever `image` was, in its memory.
-    pub fn render_into(&mut self, frame: &Frame<'_>, image: &mut Image) -> Result<()> {
+    pub(crate) fn draw(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
         self.list.project(frame)?;
         self.device.draw(&self.list, image)
     }

@@ -5,8 +5,7 @@ use std::ops::Range;
 use glam::I64Vec2;
 
 use super::draw_list::{Paint, PixelBox};
-use crate::scene::geometry::Corners;
-use crate::scene::view::PIXEL;
+use crate::base::geometry::{Corners, PIXEL};
 
 /// A texel's column or row in its frame, at (x, y) pixels from the corner of a box:
 /// floor((start + dx·x + dy·y)/divisor). The quad covers the pixel if both are below their `count`.

@@ -4,11 +4,10 @@
 use glam::I64Vec2;
 
 use super::draw_list::Paint;
-use crate::color::Premultiplied;
+use crate::base::color::Premultiplied;
+use crate::base::geometry::{Corners, PIXEL};
+use crate::base::texture::Texture;
 use crate::engine::Blend;
-use crate::scene::geometry::Corners;
-use crate::scene::view::PIXEL;
-use crate::texture::Texture;
 
 /// The texel of its frame that a visible quad shows at a pixel, if it covers that pixel.
 pub(crate) fn texel_at(corners: Corners, paint: &Paint, pixel: [u32; 2]) -> Option<[u32; 2]> {

@@ -8,13 +8,12 @@ use glam::I64Vec2;
 use super::draw_list::{Batch, DrawList, DrawQuad, Paint};
 use super::ramp::Ramp;
 use super::{Adapter, Device, cpu, reference};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::base::geometry::Corners;
+use crate::base::texture::{TexelRect, Texture};
 use crate::engine::Blend;
-use crate::engine::layout::TexelRect;
 use crate::picture::Image;
-use crate::scene::geometry::Corners;
-use crate::scene::look::Flip;
-use crate::texture::Texture;
 
 /// A draw list, and all the quads that were offered to it, each with its own paint.
 struct Case {

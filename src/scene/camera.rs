@@ -2,10 +2,11 @@
 
 use glam::{DVec2, I64Vec2};
 
-use super::Scene;
+use super::SceneModel;
 use super::path::{PathClock, Track};
-use super::view::{Lens, PIXEL, Projection, View};
+use crate::base::geometry::PIXEL;
 use crate::engine::WorldPos;
+use crate::frame::view::{Projection, View, Viewport};
 
 /// The sprite, or the copy of one, that the camera follows.
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +78,7 @@ pub(crate) struct Rig {
 impl Rig {
     const CHECKPOINT_TICKS: u32 = 1 << 12;
 
-    pub(crate) fn lens(&mut self, scene: &Scene, tick: u32) -> Lens {
+    pub(crate) fn viewport(&mut self, scene: &SceneModel, tick: u32) -> Viewport {
         let camera = &scene.camera;
         let position = match camera.follow {
             Some(follow) if follow.rate < 1.0 => self.lagging(scene, follow, tick),
@@ -87,10 +88,10 @@ impl Rig {
                 camera.settle(&scene.view, keyed.unwrap_or(camera.position), tick)
             }
         };
-        Lens::new(&scene.view, position, camera.zoom_at(tick))
+        Viewport::new(&scene.view, position, camera.zoom_at(tick))
     }
 
-    fn lagging(&mut self, scene: &Scene, follow: Follow, tick: u32) -> WorldPos {
+    fn lagging(&mut self, scene: &SceneModel, follow: Follow, tick: u32) -> WorldPos {
         let settle = |position, tick| scene.camera.settle(&scene.view, position, tick);
         if self.checkpoints.is_empty() {
             self.checkpoints.push(settle(target(scene, follow, 0), 0));
@@ -111,7 +112,7 @@ impl Rig {
     }
 }
 
-fn target(scene: &Scene, follow: Follow, tick: u32) -> DVec2 {
+fn target(scene: &SceneModel, follow: Follow, tick: u32) -> DVec2 {
     let sprite = &scene.layers[follow.layer as usize].sprites()[follow.sprite as usize];
     let shift = sprite.scatter.map_or(I64Vec2::ZERO, |scatter| scatter.shift(follow.copy));
     WorldPos::saturating(sprite.position_at(tick) + shift).cells()

@@ -6,37 +6,41 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 use glam::I64Vec2;
 
-use super::Scene;
-use super::geometry::{Outline, Shape, Turn};
-use super::layer::{Backdrop, Content, Copies, Layer, Sort};
+use super::SceneModel;
+use super::layer::{Backdrop, Content, Layer, Sort};
 use super::look::{Look, Placement};
-use super::quad::{Source, Style};
 use super::sprite::{Height, Scatter, Sprite};
 use super::tiles::{TileKind, Tiles};
-use super::view::{DrawOrder, Lens, PIXEL, Projection};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{PIXEL, Rotation};
+use crate::base::limits;
+use crate::base::text::thousands;
 use crate::engine::fixed::world;
 use crate::engine::key::Keying;
 use crate::engine::quad_list::{Instance, QuadList};
 use crate::engine::{Fixed, Group, WorldPos, cells};
-use crate::error::Result;
-use crate::limits;
-use crate::text::thousands;
+use crate::frame::PlainFrame;
+use crate::frame::builder::Setting;
+use crate::frame::shape::{Outline, Shape};
+use crate::frame::style::{Copies, Owner, Style};
+use crate::frame::view::{DrawOrder, Projection, Viewport};
 
-/// Fills `list` with the scene's quads at `tick`, in order.
+/// Fills `frame` with the scene's quads, in order. If that fails, the frame stays as it was.
 pub(super) fn declare(
-    scene: &Scene,
-    tick: u32,
-    lens: &Lens,
-    list: &mut QuadList<Style>,
+    scene: &SceneModel,
+    setting: Setting<'_>,
+    frame: &mut PlainFrame,
 ) -> Result<()> {
+    let Setting { tick, viewport, .. } = setting;
+    let viewport = &viewport;
     let layers = || {
         (scene.layers.iter().zip(0..)).map(|(layer, index)| LayerTick {
             scene,
             layer,
             index,
             tick,
-            lens,
-            shift: layer.parallax.shift(lens.camera, tick),
+            viewport,
+            shift: layer.parallax.shift(viewport.camera, tick),
         })
     };
 
@@ -48,12 +52,12 @@ pub(super) fn declare(
         if load > limits::QUADS {
             let (name, limit) = (&layer.layer.name, thousands(limits::QUADS));
             let message = format!("layer {name:?} takes the frame past the limit of {limit} quads");
-            return Err(scene.refusal(tick, message));
+            return Err(Error::at_tick(&scene.path, tick, message));
         }
         styles += size.styles;
         instances += size.instances;
     }
-    list.begin(styles, instances);
+    let list = frame.begin(setting, styles, instances).list;
 
     layers().filter(|layer| layer.layer.enabled).try_for_each(|layer| layer.declare(list))?;
     sort(scene, list);
@@ -61,7 +65,7 @@ pub(super) fn declare(
 }
 
 /// Puts quads that were declared depth after depth into draw order.
-fn sort(scene: &Scene, list: &mut QuadList<Style>) {
+fn sort(scene: &SceneModel, list: &mut QuadList<Style>) {
     // Grouping before sorting gives the same order as after, and reads the quads in sequence.
     let by_group = scene.view.draw_order == DrawOrder::Groups;
     if by_group && has_long_runs_of_groups(list) {
@@ -89,7 +93,7 @@ fn sort(scene: &Scene, list: &mut QuadList<Style>) {
 /// Whether there are few styles, and no tile layer mixes groups.
 fn has_long_runs_of_groups(list: &QuadList<Style>) -> bool {
     let mixes = |a: &Style, b: &Style| {
-        matches!(a.source, Source::Tile) && a.layer == b.layer && a.group != b.group
+        matches!(a.owner, Owner::Tiles) && a.layer == b.layer && a.group != b.group
     };
     list.styles.len() <= list.instances.len().isqrt()
         && !list.styles.iter().zip(list.styles.iter().skip(1)).any(|(a, b)| mixes(a, b))
@@ -102,7 +106,7 @@ fn sort_by_cell(list: &mut QuadList<Style>, run: Range<usize>, projection: Proje
     list.sort_by(run, |quad, styles| {
         let cell = quad.position.wide() >> 16_i64;
         let row = cell.y + if projection == Projection::Isometric { cell.x } else { 0 };
-        let is_tile = matches!(styles[quad.style as usize].source, Source::Tile);
+        let is_tile = matches!(styles[quad.style as usize].owner, Owner::Tiles);
         // 17 bits of row, 12 of height, and 1.
         ((row + (1 << 16)) as u32) << 13
             | ((quad.height + (1 << 11)) as u32) << 1
@@ -148,11 +152,11 @@ struct Size {
 
 /// One layer at one tick.
 struct LayerTick<'a> {
-    scene: &'a Scene,
+    scene: &'a SceneModel,
     layer: &'a Layer,
     index: u32,
     tick: u32,
-    lens: &'a Lens,
+    viewport: &'a Viewport,
     /// The layer's parallax.
     shift: I64Vec2,
 }
@@ -193,7 +197,7 @@ impl LayerTick<'_> {
     fn declare_tiles(&self, tiles: &Tiles, list: &mut QuadList<Style>) {
         let first_style = list.styles.len() as u32;
         let style = |kind: &TileKind| {
-            self.style(Source::Tile, kind.look, self.tick, &kind.placement, kind.turn)
+            self.style(Owner::Tiles, kind.look, self.tick, &kind.placement, kind.turn)
         };
         list.styles.extend(tiles.kinds.iter().map(style));
         let mut add = |run: &[Instance]| {
@@ -212,7 +216,7 @@ impl LayerTick<'_> {
     fn declare_sprite(&self, sprite: &Sprite, index: u32, list: &mut QuadList<Style>) {
         let pose = sprite.pose_at(self.tick);
         let style =
-            self.style(Source::Sprite(index), pose.look, pose.clock, &sprite.placement, pose.turn);
+            self.style(Owner::Sprite(index), pose.look, pose.clock, &sprite.placement, pose.turn);
         let (style, keying) = (list.add_style(style), self.keying());
         let (steps, ground) = match sprite.height {
             Height::Steps(steps) => (steps, None),
@@ -238,24 +242,24 @@ impl LayerTick<'_> {
     /// A backdrop's style, its position, and the number of its copies.
     fn backdrop(&self, backdrop: &Backdrop) -> Result<(Style, WorldPos, u64)> {
         let position = WorldPos::saturating(world(backdrop.position) + self.shift);
-        let single = Source::Image(Copies { first: I64Vec2::ZERO, columns: 1 });
+        let single = Owner::Image(Copies { first: I64Vec2::ZERO, columns: 1 });
         let mut style =
-            self.style(single, backdrop.look, self.tick, &backdrop.placement, Turn::NONE);
+            self.style(single, backdrop.look, self.tick, &backdrop.placement, Rotation::NONE);
         let (Shape::Upright { size, corner }, true) =
             (style.shape, backdrop.repeat.contains(&true))
         else {
             return Ok((style, position, 1));
         };
-        let zoom = i128::from(self.lens.zoom);
+        let zoom = i128::from(self.viewport.zoom);
         if i128::from(size.min_element()) * zoom < PIXEL.into() {
             let name = &self.layer.name;
             let message = format!(
                 "a copy of layer {name:?} is below the limit of one subpixel (1/256 pixel) each way"
             );
-            return Err(self.scene.refusal(self.tick, message));
+            return Err(Error::at_tick(&self.scene.path, self.tick, message));
         }
 
-        let foot = self.lens.screen(position.wide(), 0);
+        let foot = self.viewport.screen(position.wide(), 0);
         let [(x, columns), (y, rows)] = [0, 1].map(|axis| {
             // Copy i starts at foot + R((corner + i·size)·zoom/256). This is the first copy that
             // starts at or past `edge`.
@@ -264,13 +268,13 @@ impl LayerTick<'_> {
                 -(i128::from(corner[axis]) * zoom - distance)
                     .div_euclid(i128::from(size[axis]) * zoom)
             };
-            let (mut first, mut end) = (first_from(1) - 1, first_from(self.lens.extent[axis]));
+            let (mut first, mut end) = (first_from(1) - 1, first_from(self.viewport.extent[axis]));
             if !backdrop.repeat[axis] {
                 (first, end) = (first.max(0), end.min(1));
             }
             (first as i64, (end - first).max(0) as u32)
         });
-        style.source = Source::Image(Copies { first: I64Vec2::new(x, y), columns });
+        style.owner = Owner::Image(Copies { first: I64Vec2::new(x, y), columns });
         Ok((style, position, u64::from(columns) * u64::from(rows)))
     }
 
@@ -281,28 +285,29 @@ impl LayerTick<'_> {
 
     fn style(
         &self,
-        source: Source,
+        owner: Owner,
         look: Look,
         clock: u32,
         placement: &Placement,
-        turn: Turn,
+        turn: Rotation,
     ) -> Style {
         let (sheet, frame) = look.art.shown(&self.scene.animations, clock);
         let of_sheet = &self.scene.sheets[sheet as usize];
         let region = of_sheet.region(frame);
         let shape = placement.shape(region.rect.size(), look.flip);
         Style {
-            outline: Outline::new(shape, turn, self.lens.zoom),
-            source,
+            outline: Outline::new(shape, turn, self.viewport.zoom),
+            owner,
             layer: self.index,
             sheet,
             frame,
+            animation: look.art.animation(),
             region,
             flip: look.flip,
             tint: look.tint.times(self.layer.tint),
             group: Group::new(of_sheet.atlas, self.layer.material, self.layer.blend),
             shape,
-            turn,
+            rotation: turn,
         }
     }
 }

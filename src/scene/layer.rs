@@ -1,11 +1,11 @@
 //! Layers, and the images that they may repeat.
 
-use glam::{DVec2, I64Vec2};
+use glam::DVec2;
 
 use super::look::{Look, Placement};
 use super::sprite::Sprite;
 use super::tiles::Tiles;
-use crate::color::Color;
+use crate::base::color::Color;
 use crate::engine::Blend;
 use crate::engine::parallax::Parallax;
 
@@ -25,20 +25,6 @@ pub(crate) struct Backdrop {
     pub(crate) placement: Placement,
     pub(crate) position: DVec2,
     pub(crate) repeat: [bool; 2],
-}
-
-/// The copies of a backdrop that a frame declares, row by row.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Copies {
-    pub(crate) first: I64Vec2,
-    pub(crate) columns: u32,
-}
-
-impl Copies {
-    /// The column and row of the copy with this ordinal.
-    pub(crate) fn copy(&self, item: u32) -> I64Vec2 {
-        self.first + I64Vec2::new((item % self.columns).into(), (item / self.columns).into())
-    }
 }
 
 #[derive(Debug)]

@@ -1,40 +1,19 @@
 //! What a quad shows, and how its frame is placed.
 
-use std::fmt;
-
 use glam::{DVec2, Vec2Swizzles};
 
-use super::geometry::Shape;
-use super::view::sub;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::base::geometry::sub;
 use crate::engine::animation::Animation;
 use crate::engine::fixed::world;
-
-/// How a frame is mirrored: transposed first, then along x, then along y. It prints as `xyd`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Flip {
-    pub(crate) x: bool,
-    pub(crate) y: bool,
-    pub(crate) transpose: bool,
-}
-
-impl Flip {
-    /// A frame's size as it is drawn.
-    pub(crate) fn size<T>(self, [width, height]: [T; 2]) -> [T; 2] {
-        if self.transpose { [height, width] } else { [width, height] }
-    }
-}
-
-impl fmt::Display for Flip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letters = [(self.x, "x"), (self.y, "y"), (self.transpose, "d")];
-        letters.iter().filter(|(set, _)| *set).try_for_each(|(_, letter)| f.write_str(letter))
-    }
-}
+use crate::frame::shape::Shape;
 
 #[derive(Debug)]
 pub(crate) struct SheetAnimation {
     pub(crate) sheet: u32,
+    /// The tile that plays it, in an editor's tileset.
+    pub(crate) tile: Option<u64>,
     pub(crate) animation: Animation,
 }
 
@@ -52,12 +31,19 @@ pub(crate) enum Art {
 }
 
 impl Art {
+    pub(crate) fn animation(self) -> Option<u32> {
+        match self {
+            Self::Still { .. } => None,
+            Self::Animated { animation, .. } => Some(animation),
+        }
+    }
+
     /// The sheet and the frame that show at this clock.
     pub(crate) fn shown(self, animations: &[SheetAnimation], clock: u32) -> (u32, u64) {
         match self {
             Self::Still { sheet, frame } => (sheet, frame),
             Self::Animated { animation, phase } => {
-                let SheetAnimation { sheet, animation } = &animations[animation as usize];
+                let SheetAnimation { sheet, animation, .. } = &animations[animation as usize];
                 (*sheet, animation.frame_at(clock.saturating_add_signed(phase).into()))
             }
         }

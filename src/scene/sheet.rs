@@ -1,17 +1,10 @@
 //! Sheets: numbered frames, and the texels behind them.
 
-use crate::engine::layout::TexelRect;
-use crate::engine::{SheetLayout, Uv};
+use std::path::Path;
+use std::sync::Arc;
 
-/// One frame of a sheet.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Region {
-    /// An index into the scene's textures, unless the sheet has no image.
-    pub(crate) texture: Option<u32>,
-    /// The frame's texels there, upright and untrimmed.
-    pub(crate) rect: TexelRect,
-    pub(crate) uv: Uv,
-}
+use crate::engine::SheetLayout;
+use crate::frame::style::Region;
 
 #[derive(Debug)]
 pub(crate) enum SheetFrames {
@@ -31,6 +24,8 @@ pub(crate) struct Sheet {
     pub(crate) atlas: u32,
     pub(crate) frames: SheetFrames,
     pub(crate) has_image: bool,
+    /// The file that defines it, if it has one of its own, as a Tiled tileset may.
+    pub(crate) file: Option<Arc<Path>>,
 }
 
 impl Sheet {

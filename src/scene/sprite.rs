@@ -1,12 +1,14 @@
 //! Sprites: where they stand and what they show at a tick.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
 
-use super::geometry::Turn;
-use super::look::{Art, Flip, Look, Placement};
+use super::look::{Art, Look, Placement};
 use super::path::{PathClock, Track};
+use crate::base::flip::Flip;
+use crate::base::geometry::Rotation;
 use crate::engine::fixed::world;
 
 /// Copies of a sprite, spread over an area by SplitMix64.
@@ -53,11 +55,13 @@ pub(crate) struct SpritePath {
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
     pub(crate) name: String,
+    /// What an editor calls it, where its name says little: an object's name and class.
+    pub(crate) label: Option<Arc<str>>,
     pub(crate) look: Look,
     pub(crate) placement: Placement,
     pub(crate) position: DVec2,
     pub(crate) height: Height,
-    pub(crate) turn: Turn,
+    pub(crate) turn: Rotation,
     pub(crate) path: Option<Box<SpritePath>>,
     /// The ticks at which it is declared.
     pub(crate) life: Range<u32>,
@@ -68,7 +72,7 @@ pub(crate) struct Sprite {
 pub(crate) struct Pose {
     pub(crate) look: Look,
     pub(crate) clock: u32,
-    pub(crate) turn: Turn,
+    pub(crate) turn: Rotation,
 }
 
 impl Sprite {
@@ -90,7 +94,7 @@ impl Sprite {
         let Some(path) = &self.path else { return pose };
         let time = path.clock.time(tick);
         if let Some(degrees) = path.rotation.blended(time) {
-            pose.turn = Turn::new(degrees);
+            pose.turn = Rotation::new(degrees);
         }
         if let Some(key) = path.flip.held(time) {
             pose.look.flip = key.value;

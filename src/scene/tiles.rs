@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::I64Vec2;
 
-use super::geometry::Turn;
 use super::look::{Look, Placement};
+use crate::base::geometry::Rotation;
 use crate::engine::key::Keying;
 use crate::engine::quad_list::Instance;
 
@@ -14,7 +14,7 @@ use crate::engine::quad_list::Instance;
 pub(crate) struct TileKind {
     pub(crate) look: Look,
     pub(crate) placement: Placement,
-    pub(crate) turn: Turn,
+    pub(crate) turn: Rotation,
 }
 
 /// A value, and the ticks from which others replace it. They start at tick 0 and never fall.

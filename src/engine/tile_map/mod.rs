@@ -13,7 +13,7 @@ use super::key::{DepthAxis, DepthKey, Keying, LAYERS};
 use super::parallax::{ParallaxLayers, ParallaxSource};
 use super::quad_list::{Group, Instance};
 use super::{SheetLayout, Uv, WorldPos};
-use crate::limits::{HEIGHT, TILE_ANIMATIONS, TILE_RUN_FRAMES};
+use crate::base::limits::{HEIGHT, TILE_ANIMATIONS, TILE_RUN_FRAMES};
 
 /// An animation that all its tiles play in phase.
 #[derive(Clone, Debug)]

@@ -6,9 +6,9 @@ use glam::I64Vec2;
 use super::ids::{cell_of, layer_of};
 use super::pairing::Pair;
 use super::words::{or_none, plain, point};
-use crate::dump::read::{DumpedQuad, QuadState};
+use crate::base::flip::Flip;
 use crate::golden::outcome::CauseKind;
-use crate::scene::look::Flip;
+use crate::snapshot::dump::read::{DumpedQuad, QuadState};
 
 /// A thousandth of a cell, in Q16.16.
 const NUDGE: i64 = 64;

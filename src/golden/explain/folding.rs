@@ -8,10 +8,10 @@ use super::ids::{family_of, layer_of};
 use super::pairing::Pair;
 use super::stage::{MOST_OUTLINES, Stage, corners, polygon};
 use super::words::{listed, several};
-use crate::dump::read::DumpedQuad;
+use crate::base::text::counted;
+use crate::frame::view::Viewport;
 use crate::golden::outcome::{Cause, CauseKind};
-use crate::scene::view::Lens;
-use crate::text::counted;
+use crate::snapshot::dump::read::DumpedQuad;
 
 /// More lines of one kind in one layer than this are folded into one.
 const MOST_LINES: usize = 3;
@@ -176,9 +176,9 @@ impl<'a> Folder<'a> {
         detail: impl Into<String>,
         changes: &[&Change<'_>],
     ) -> Cause {
-        let outlines = |quads: &mut dyn Iterator<Item = &DumpedQuad>, lens: &Lens| {
+        let outlines = |quads: &mut dyn Iterator<Item = &DumpedQuad>, viewport: &Viewport| {
             quads
-                .filter_map(|quad| corners(&quad.state, Default::default(), lens))
+                .filter_map(|quad| corners(&quad.state, Default::default(), viewport))
                 .take(MOST_OUTLINES)
                 .map(polygon)
                 .collect()

@@ -9,13 +9,13 @@ use super::ids::layer_of;
 use super::quads::is_pan;
 use super::stage::{MOST_OUTLINES, followed, polygon};
 use super::words::{listed, several};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::limits::SIDE;
+use crate::frame::PlainFrame;
+use crate::frame::source::Source;
+use crate::frame::view::{Projection, View};
 use crate::golden::outcome::{Capture, Cause, CauseKind, Outcome, at_ticks};
-use crate::golden::timeline::Timeline;
-use crate::limits::SIDE;
-use crate::scene::Scene;
-use crate::scene::frame::Frame;
-use crate::scene::view::{Projection, View};
+use crate::snapshot::timeline::Timeline;
 
 /// A span whose hashes differ.
 struct Mismatch {
@@ -50,7 +50,7 @@ impl Labels {
     pub(in crate::golden) fn between(
         expected: &Timeline,
         actual: &Timeline,
-        scene: Option<&Scene>,
+        scene: Option<&dyn Source>,
     ) -> Result<Self> {
         let changed = |(name, old): &(String, String)| {
             let (_, new) = actual.view.iter().find(|(other, new)| other == name && new != old)?;
@@ -68,7 +68,7 @@ impl Labels {
             view: expected.view.iter().filter_map(changed).collect(),
             art: repainted.collect(),
             stale: expected != actual,
-            followed: scene.and_then(followed),
+            followed: scene.and_then(|scene| followed(scene.hints())),
             ..Self::default()
         };
         match scene.filter(|_| labels.ends.is_some() && expected.step.max(actual.step) > 1) {
@@ -197,7 +197,7 @@ impl Labels {
     }
 
     /// One cause for each repainted sheet. With a frame, only what it shows counts, and is outlined.
-    pub(super) fn art_causes(&self, frame: Option<&Frame<'_>>) -> Vec<Cause> {
+    pub(super) fn art_causes(&self, frame: Option<&PlainFrame>) -> Vec<Cause> {
         let of_sheet = |(sheet, frames): (&String, &BTreeSet<u64>)| {
             let mut cause = Cause::new(
                 CauseKind::Art,
@@ -206,7 +206,9 @@ impl Labels {
             );
             if let Some(frame) = frame {
                 let showing = frame.quads().filter(|quad| {
-                    quad.sheet() == sheet && frames.contains(&quad.frame()) && quad.is_visible()
+                    &*quad.sheet().name == sheet
+                        && frames.contains(&quad.style.frame)
+                        && quad.is_visible()
                 });
                 cause.after = showing
                     .clone()

@@ -23,16 +23,17 @@ pub(super) use labels::Labels;
 
 use super::outcome::{Cause, CauseKind};
 use super::pixels::{Pictures, PixelDifference};
-use crate::dump;
-use crate::dump::read::DumpedFrame;
-use crate::error::Result;
-use crate::scene::frame::Frame;
-use crate::scene::view::View;
+use crate::base::error::Result;
+use crate::frame::PlainFrame;
+use crate::frame::view::View;
+use crate::snapshot::dump;
+use crate::snapshot::dump::read::DumpedFrame;
 use stage::Stage;
 
 /// A capture that differs.
 pub(super) struct Moment<'a> {
-    pub(super) frame: &'a Frame<'a>,
+    pub(super) frame: &'a PlainFrame,
+    pub(super) hints: &'a crate::frame::hints::Hints,
     /// The stored frames and the actual one, if they differ.
     pub(super) dumps: Option<(&'a Vec<DumpedFrame>, &'a DumpedFrame)>,
     /// The pictures, if they differ.
@@ -42,9 +43,9 @@ pub(super) struct Moment<'a> {
 }
 
 pub(super) fn capture(moment: &Moment<'_>, labels: &Labels) -> Result<Vec<Cause>> {
-    let (frame, tick) = (moment.frame, moment.frame.tick());
+    let (frame, tick) = (moment.frame, moment.frame.tick);
     let mut causes = labels.view_causes();
-    let mut view_before = labels.view_before(frame.scene.view);
+    let mut view_before = labels.view_before(frame.view);
     if let Some((_, pixels)) = moment
         .pictures
         .filter(|(_, pixels)| pixels.expected_size != pixels.actual_size && causes.is_empty())
@@ -67,7 +68,7 @@ pub(super) fn capture(moment: &Moment<'_>, labels: &Labels) -> Result<Vec<Cause>
             let hidden = dump::values_of(frame, &|quad| {
                 !gone.is_empty() && gone.contains(quad.id().to_string().as_str())
             })?;
-            let stage = Stage::new(frame, view_before, expected);
+            let stage = Stage::new(frame, moment.hints, view_before, expected);
             causes.extend(quads::explain(
                 expected,
                 actual,
@@ -93,8 +94,8 @@ pub(super) fn capture(moment: &Moment<'_>, labels: &Labels) -> Result<Vec<Cause>
     let place = causes.iter().take_while(|cause| cause.kind == CauseKind::View).count();
     causes.splice(place..place, art.into_iter().filter(|cause| !named.contains(&cause.subject)));
 
-    if frame.scene.is_whole_map {
-        put_framing_last(&mut causes, view_before, frame.scene.view);
+    if moment.hints.whole_map.is_some() {
+        put_framing_last(&mut causes, view_before, frame.view);
     }
     if causes.is_empty() {
         causes = match (labels.causes_at(tick), moment.pictures) {

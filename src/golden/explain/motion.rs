@@ -8,7 +8,7 @@ use super::changes::shift;
 use super::ids::{family_of, layer_of};
 use super::pairing::Pair;
 use super::stage::{Stage, corners};
-use crate::dump::read::DumpedQuad;
+use crate::snapshot::dump::read::DumpedQuad;
 
 pub(super) struct Motion<'a> {
     /// For each layer and each sprite's copies, the shift of its quads if they all have the same.
@@ -63,9 +63,10 @@ impl<'a> Motion<'a> {
         shift: I64Vec2,
     ) -> bool {
         let Some(stage) = self.stage else { return !self.camera_moved };
-        let (shift, lens) = if is_stored { (shift, &stage.after) } else { (-shift, &stage.before) };
-        corners(&quad.state, shift, lens)
-            .is_none_or(|corners| corners.clipped(lens.extent).is_some())
+        let (shift, viewport) =
+            if is_stored { (shift, &stage.after) } else { (-shift, &stage.before) };
+        corners(&quad.state, shift, viewport)
+            .is_none_or(|corners| corners.clipped(viewport.extent).is_some())
     }
 
     fn shared_by(&self, owner: &str) -> Option<I64Vec2> {

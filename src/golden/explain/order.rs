@@ -2,7 +2,7 @@
 
 use super::pairing::Pair;
 use super::stage::{Stage, corners};
-use crate::scene::geometry::Corners;
+use crate::base::geometry::Corners;
 
 /// The fewest pairs, by index, whose removal leaves the rest in the order that they had.
 pub(super) fn out_of_order(pairs: &[Pair<'_>], considered: impl Fn(usize) -> bool) -> Vec<usize> {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::IVec2;
 
 use super::ids::{layer_of, list_of, shifted};
-use crate::dump::read::{DumpedQuad, QuadState};
+use crate::snapshot::dump::read::{DumpedQuad, QuadState};
 
 /// A quad as it was and as it is.
 #[derive(Clone, Copy)]

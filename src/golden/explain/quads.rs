@@ -13,9 +13,9 @@ use super::pairing::{Pair, Pairing, pair};
 use super::shifts;
 use super::stage::{Stage, followed};
 use super::words::{listed, or_none, plain, point};
-use crate::dump::read::{DumpedFrame, DumpedQuad};
 use crate::engine::fixed::Decimal;
 use crate::golden::outcome::{Cause, CauseKind};
+use crate::snapshot::dump::read::{DumpedFrame, DumpedQuad};
 
 /// Finding whom a quad has passed walks the whole frame, and only the first few are ever shown.
 const MOST_PASSINGS: usize = 24;
@@ -72,7 +72,7 @@ pub(super) fn explain(
         .splice(..0, camera.into_iter().chain(atlases(expected, actual).filter(|_| is_regrouped)));
 
     // The camera is not the cause of its own move when it follows a sprite that has moved.
-    let followed = stage.and_then(|stage| followed(stage.frame.scene));
+    let followed = stage.and_then(|stage| followed(stage.hints));
     let leads = |cause: &Cause| {
         cause.kind == CauseKind::Moved && Some(family_of(&cause.subject)) == followed.as_deref()
     };

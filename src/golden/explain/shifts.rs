@@ -7,7 +7,7 @@ use glam::{I64Vec2, IVec2};
 use super::ids::{cell_of, layer_of, shifted};
 use super::motion::Motion;
 use super::pairing::Pairing;
-use crate::dump::read::{DumpedQuad, QuadState};
+use crate::snapshot::dump::read::{DumpedQuad, QuadState};
 
 /// Fewer changed tiles than this are better told one by one.
 const FEWEST_CHANGED: usize = 3;

@@ -4,50 +4,54 @@ use std::collections::{HashMap, HashSet};
 
 use glam::I64Vec2;
 
-use crate::dump::read::{DumpedFrame, QuadState};
+use crate::base::geometry::{Corners, PIXEL, Rotation};
+use crate::base::limits::HEIGHT;
 use crate::engine::WorldPos;
+use crate::frame::PlainFrame;
+use crate::frame::hints::Hints;
+use crate::frame::shape::{Outline, Shape};
+use crate::frame::view::{View, Viewport};
 use crate::golden::outcome::Polygon;
-use crate::limits::HEIGHT;
-use crate::scene::Scene;
-use crate::scene::frame::Frame;
-use crate::scene::geometry::{Corners, Outline, Shape, Turn};
-use crate::scene::layer::Content;
-use crate::scene::view::{Lens, PIXEL, View};
+use crate::snapshot::dump::read::{DumpedFrame, QuadState};
 
 /// The most quads that one cause outlines.
 pub(super) const MOST_OUTLINES: usize = 256;
 
 /// The lenses of the stored frame and the actual one.
 pub(super) struct Stage<'a> {
-    pub(super) frame: &'a Frame<'a>,
-    pub(super) before: Lens,
-    pub(super) after: Lens,
+    pub(super) hints: &'a Hints,
+    pub(super) before: Viewport,
+    pub(super) after: Viewport,
     parallax: HashMap<&'a str, I64Vec2>,
     /// The layers whose quads are copies of one image, as many as the view needs.
     images: HashSet<&'a str>,
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(frame: &'a Frame<'a>, view_before: View, expected: &DumpedFrame) -> Self {
+    pub(super) fn new(
+        frame: &'a PlainFrame,
+        hints: &'a Hints,
+        view_before: View,
+        expected: &DumpedFrame,
+    ) -> Self {
         let (camera, zoom) = match expected.camera {
             Some(camera) => (
                 WorldPos::saturating(camera.position),
                 (camera.zoom / PIXEL).clamp(1, PIXEL * PIXEL),
             ),
-            None => (frame.lens.camera, frame.lens.zoom),
+            None => (frame.viewport.camera, frame.viewport.zoom),
         };
-        let parallax = frame.scene.layers.iter().map(|layer| {
-            let [before, after] = [camera, frame.lens.camera]
-                .map(|camera| layer.parallax.shift(camera, frame.tick()));
-            (layer.name.as_str(), after - before)
+        let parallax = frame.names.layers.iter().zip(&hints.layers).map(|(layer, hint)| {
+            let [before, after] = [camera, frame.viewport.camera]
+                .map(|camera| hint.parallax.shift(camera, frame.tick));
+            (&*layer.name, after - before)
         });
-        let images =
-            frame.scene.layers.iter().filter(|layer| matches!(layer.content, Content::Image(_)));
+        let images = frame.names.layers.iter().zip(&hints.layers).filter(|(_, hint)| hint.is_image);
         Self {
-            frame,
-            images: images.map(|layer| layer.name.as_str()).collect(),
-            before: Lens::new(&view_before, camera, zoom),
-            after: frame.lens,
+            hints,
+            images: images.map(|(layer, _)| &*layer.name).collect(),
+            before: Viewport::new(&view_before, camera, zoom),
+            after: frame.viewport,
             parallax: parallax.collect(),
         }
     }
@@ -63,28 +67,30 @@ impl<'a> Stage<'a> {
 
     /// Whether the view grows to hold a layer, so that none of its quads can cross the edge.
     pub(super) fn shows_all_of(&self, layer: &str) -> bool {
-        self.frame.scene.is_whole_map && !self.is_image(layer)
+        self.hints.whole_map.is_some() && !self.is_image(layer)
     }
 }
 
 /// The id of the quad that the camera follows, without the number of a copy.
-pub(super) fn followed(scene: &Scene) -> Option<String> {
-    let follow = scene.camera.follow?;
-    let layer = &scene.layers[follow.layer as usize];
-    Some(format!("{}/{}", layer.name, layer.sprites()[follow.sprite as usize].name))
+pub(super) fn followed(hints: &Hints) -> Option<String> {
+    hints.followed.as_ref().map(ToString::to_string)
 }
 
 /// Where a quad would be, if it were moved by `shift`. A stored dump may hold any numbers.
-pub(super) fn corners(quad: &QuadState, shift: I64Vec2, lens: &Lens) -> Option<Corners> {
+pub(super) fn corners(quad: &QuadState, shift: I64Vec2, viewport: &Viewport) -> Option<Corners> {
     let shape = match quad.is_flat? {
         true => {
             Shape::Flat { half: (quad.size? / 2).clamp(I64Vec2::ZERO, I64Vec2::splat(1 << 30)) }
         }
         false => Shape::Upright { size: quad.size? / PIXEL, corner: quad.corner? / PIXEL },
     };
-    let outline = Outline::new(shape, Turn::new(f64::from_bits(quad.rotation)), lens.zoom);
+    let outline = Outline::new(shape, Rotation::new(f64::from_bits(quad.rotation)), viewport.zoom);
     let height = quad.height?.clamp((-HEIGHT).into(), HEIGHT.into()) as i32;
-    Some(outline.place(lens, WorldPos::saturating(quad.position?.saturating_add(shift)), height))
+    Some(outline.place(
+        viewport,
+        WorldPos::saturating(quad.position?.saturating_add(shift)),
+        height,
+    ))
 }
 
 pub(super) fn polygon(Corners { origin, a, b }: Corners) -> Polygon {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use glam::I64Vec2;
 
+use crate::base::text::thousands;
 use crate::engine::fixed::Decimal;
-use crate::text::thousands;
 
 /// A Q16.16 pair as `(4.0625, 2)`.
 pub(super) fn point(pair: I64Vec2) -> String {

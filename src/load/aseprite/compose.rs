@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::blend::{Mode, Rgba, times};
 use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
-use crate::load::inflate::{Compression, inflate};
+use crate::io::inflate::{Compression, inflate};
 
 impl Frame {
     pub(super) fn cel(&self, layer: usize) -> Option<&Cel> {

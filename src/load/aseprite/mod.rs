@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use super::clip::{Clip, CutSheet, Tag};
 use super::images::Images;
-use crate::error::Problem;
-use crate::limits;
-use crate::read::files::{self, has_extension};
+use crate::base::error::Problem;
+use crate::base::limits;
+use crate::io::files::{self, has_extension};
 use blend::Mode;
 
 pub(super) fn is_named(path: &Path) -> bool {

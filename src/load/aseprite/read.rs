@@ -17,9 +17,9 @@ use aseprite_loader::binary::header::parse_header;
 
 use super::blend::Mode;
 use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
-use crate::limits;
+use crate::base::limits;
+use crate::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
 use crate::load::clip::{Direction, Tag};
-use crate::read::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
 
 const CUT_SHORT: &str = "the file is damaged or cut short";
 

@@ -5,20 +5,20 @@ use std::collections::HashMap;
 use glam::{DVec2, IVec2, UVec2};
 
 use super::{Reader, color};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
+use crate::base::flip::Flip;
+use crate::base::geometry::{PIXEL, Rotation};
+use crate::base::limits::{COORDINATE, TILE_SIDE};
+use crate::base::texture::TexelRect;
 use crate::engine::key::Keying;
-use crate::engine::layout::TexelRect;
 use crate::engine::{WorldPos, cells};
-use crate::error::{Problem, Result};
-use crate::limits::{COORDINATE, TILE_SIDE};
 use crate::load::element::{Element, Scalar, about};
 use crate::load::map::{Plane, UniqueNames, Visibility};
-use crate::scene::geometry::Turn;
 use crate::scene::layer::{Content, Layer};
-use crate::scene::look::{Flip, Look, Placement};
+use crate::scene::look::{Look, Placement};
 use crate::scene::sprite::Sprite;
 use crate::scene::tiles::{TileKind, Tiles};
-use crate::scene::view::PIXEL;
 
 /// From a layer's pixels to the level's.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl Space {
         [corner, size]: [DVec2; 2],
     ) -> Result<Sprite, &'static str> {
         let placement = self.placement(corner - point, size);
-        self.plane.sprite(name, look, self.pixel(point), placement, Turn::NONE)
+        self.plane.sprite(name, look, self.pixel(point), placement, Rotation::NONE)
     }
 }
 
@@ -176,7 +176,7 @@ impl Reader<'_, '_, '_> {
             let tint = color(value, "color")?.ok_or_else(|| value.missing("color"))?;
             let look = Look { art, flip: Flip::default(), tint };
             let placement = space.placement(-grid / 2.0, grid);
-            kinds.push(TileKind { look, placement, turn: Turn::NONE });
+            kinds.push(TileKind { look, placement, turn: Rotation::NONE });
             kind_of.insert(value.or("value", kind + 1)?, kind);
         }
         let mut tiles = Vec::new();

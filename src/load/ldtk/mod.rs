@@ -12,11 +12,11 @@ use glam::DVec2;
 
 use super::element::{Element, Tree, about};
 use super::map::{Import, Map, Plane, UniqueNames, Visibility};
-use crate::color::Color;
-use crate::error::{Problem, Result};
-use crate::limits::TILE_SIDE;
-use crate::scene::view::Projection;
-use crate::text::{counted, suggestion};
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
+use crate::base::limits::TILE_SIDE;
+use crate::base::text::{counted, suggestion};
+use crate::frame::view::Projection;
 use tilesets::Tilesets;
 
 /// A level as the project lists it.

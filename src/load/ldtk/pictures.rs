@@ -5,18 +5,19 @@ use glam::DVec2;
 use super::Reader;
 use super::layers::Space;
 use super::tilesets::Tileset;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
+use crate::base::flip::Flip;
+use crate::base::limits::{PIECES, SIDE};
+use crate::base::text::thousands;
+use crate::base::texture::TexelRect;
 use crate::engine::SheetLayout;
-use crate::engine::layout::TexelRect;
-use crate::error::{Problem, Result};
-use crate::limits::{PIECES, SIDE};
+use crate::io::files::beside;
 use crate::load::element::Element;
 use crate::load::map::{Visibility, empty_layer};
-use crate::read::files::beside;
 use crate::scene::layer::Content;
-use crate::scene::look::{Flip, Look};
+use crate::scene::look::Look;
 use crate::scene::sprite::Sprite;
-use crate::text::thousands;
 
 /// No layer of LDtk's own can have this name.
 const BACKGROUND: &str = "(background)";

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Definitions, Reader};
+use crate::base::error::{Problem, Result};
+use crate::base::limits::SIDE;
+use crate::base::texture::TexelRect;
 use crate::engine::SheetLayout;
-use crate::engine::layout::TexelRect;
-use crate::error::{Problem, Result};
-use crate::limits::SIDE;
 use crate::load::element::Element;
 use crate::load::images::ImageRef;
 use crate::scene::look::Art;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::error::Problem;
+use crate::base::error::Problem;
 use crate::load::LoadOptions;
 
 struct Pattern {

@@ -16,16 +16,17 @@ use super::builder::Builder;
 use super::element::Element;
 use super::survey::Format;
 use super::{LoadOptions, ldtk, tiled};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Error, Problem, Result};
+use crate::base::limits::{MAP_LOOP_TICKS, QUADS, SIDE};
+use crate::base::text::thousands;
 use crate::engine::key::{Keying, LAYERS};
 use crate::engine::parallax::Parallax;
 use crate::engine::{Blend, Fixed};
-use crate::error::{Error, Problem, Result};
-use crate::limits::{MAP_LOOP_TICKS, QUADS, SIDE};
-use crate::scene::Scene;
+use crate::frame::hints::WholeMap;
+use crate::scene::SceneModel;
 use crate::scene::camera::Camera;
 use crate::scene::layer::{Content, Layer, Sort};
-use crate::text::thousands;
 
 /// The most mistakes that one map reports.
 const MOST_MISTAKES: usize = 100;
@@ -146,7 +147,7 @@ pub(super) fn empty_layer(name: String, depth: i32, enabled: bool) -> Layer {
 }
 
 /// The whole of a map at zoom 1, as its editor would export it.
-pub(super) fn load(root: Element<'_>, options: &LoadOptions) -> Result<Scene> {
+pub(super) fn load(root: Element<'_>, options: &LoadOptions) -> Result<SceneModel> {
     let (mut builder, mut filter) =
         (Builder::new(root.file(), options)?, LayerFilter::new(options));
     let map = Import::new(&mut builder, &mut filter, None).run(root, options.level.as_deref())?;
@@ -164,7 +165,7 @@ pub(super) fn load(root: Element<'_>, options: &LoadOptions) -> Result<Scene> {
     scene.camera = Camera::fixed_at(center);
     let longest = scene.animations.iter().map(|of_sheet| of_sheet.animation.length()).max();
     scene.ticks = longest.unwrap_or(0).min(MAP_LOOP_TICKS.into()) as u32;
-    scene.is_whole_map = true;
+    scene.whole_map = Some(WholeMap::default());
     builder.finish()
 }
 

@@ -3,12 +3,13 @@
 use glam::DVec2;
 
 use super::Host;
+use crate::base::geometry::{PIXEL, Rotation, sub};
+use crate::base::limits::COORDINATE;
 use crate::engine::parallax::{Axes, Parallax};
-use crate::limits::COORDINATE;
-use crate::scene::geometry::{Shape, Turn};
+use crate::frame::shape::Shape;
+use crate::frame::view::Projection;
 use crate::scene::look::{Look, Placement};
 use crate::scene::sprite::{Height, Sprite};
-use crate::scene::view::{PIXEL, Projection, sub};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::load) struct Plane {
@@ -79,10 +80,11 @@ impl Plane {
         look: Look,
         pixel: DVec2,
         placement: Placement,
-        turn: Turn,
+        turn: Rotation,
     ) -> Result<Sprite, &'static str> {
         Ok(Sprite {
             name,
+            label: None,
             look,
             placement,
             position: self.position(pixel)?,

@@ -1,12 +1,12 @@
 //! Resolving `animations`.
 
 use super::{Resolver, model};
+use crate::base::limits::ANIMATION_FRAMES;
+use crate::base::text::{counted, thousands};
 use crate::engine::animation::{Animation, Frames, TimeUnit};
-use crate::limits::ANIMATION_FRAMES;
-use crate::read::json::Node;
-use crate::read::json::decode::Either;
+use crate::io::json::Node;
+use crate::io::json::decode::Either;
 use crate::scene::look::SheetAnimation;
-use crate::text::{counted, thousands};
 
 impl<'a> Resolver<'a> {
     pub(super) fn add_animations(&mut self, file: &model::Scene<'a>) {
@@ -56,7 +56,7 @@ impl<'a> Resolver<'a> {
                 Animation::uneven(frames, &durations, TimeUnit::TICK, mode)
             }
         };
-        Some(SheetAnimation { sheet, animation })
+        Some(SheetAnimation { sheet, tile: None, animation })
     }
 
     fn listed(&self, written: &model::Animation<'_>, sheet: u32) -> Option<Frames> {

@@ -7,12 +7,16 @@ use super::model;
 use super::paths::KeyTicks;
 use super::sprites::copy_name;
 use super::values::vector;
-use crate::read::json::Node;
-use crate::scene::Scene;
+use crate::base::text::suggestion;
+use crate::io::json::Node;
+use crate::scene::SceneModel;
 use crate::scene::camera::Follow;
-use crate::text::suggestion;
 
-pub(super) fn resolve(written: &model::Camera<'_>, layers: &LayerNames<'_>, scene: &mut Scene) {
+pub(super) fn resolve(
+    written: &model::Camera<'_>,
+    layers: &LayerNames<'_>,
+    scene: &mut SceneModel,
+) {
     written.position.excludes(&written.follow);
     let follow = written.follow.placed().and_then(|id| followed(id, layers, scene));
     let rate = written.follow_rate.get().map_or(1.0, f64::from);
@@ -43,7 +47,7 @@ pub(super) fn resolve(written: &model::Camera<'_>, layers: &LayerNames<'_>, scen
 fn followed(
     (node, id): (Node<'_>, &str),
     layers: &LayerNames<'_>,
-    scene: &Scene,
+    scene: &SceneModel,
 ) -> Option<Follow> {
     let Some((layer_name, name)) = id.rsplit_once('/') else {
         let ids: Vec<String> = (scene.layers.iter())

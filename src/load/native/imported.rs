@@ -5,12 +5,12 @@ use super::model::FrameId;
 use super::names::Names;
 use super::{Resolver, model};
 use crate::engine::animation::TimeUnit;
+use crate::io::files;
+use crate::io::json::Node;
+use crate::io::json::decode::Either;
 use crate::load::clip::CutSheet;
 use crate::load::map::UniqueNames;
 use crate::load::{aseprite, atlas};
-use crate::read::files;
-use crate::read::json::Node;
-use crate::read::json::decode::Either;
 use crate::scene::look::SheetAnimation;
 use crate::scene::sheet::SheetFrames;
 
@@ -65,7 +65,7 @@ impl Resolver<'_> {
         let (unit, mut tags) =
             (TimeUnit::millisecond(self.builder.scene.tick_rate), UniqueNames::default());
         for (clip, ordinal) in cut.clips.iter().zip(1..) {
-            let animation = SheetAnimation { sheet, animation: clip.animation(unit) };
+            let animation = SheetAnimation { sheet, tile: None, animation: clip.animation(unit) };
             self.clips.push((format!("{name}:{}", tags.claim(&clip.name, ordinal)), animation));
         }
         sheet

@@ -9,17 +9,17 @@ use super::names::Names;
 use super::tiles::TileLayer;
 use super::values::vector;
 use super::{Resolver, model};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::limits::QUADS;
+use crate::base::text::thousands;
 use crate::engine::key::LAYERS;
 use crate::engine::parallax::{Axes, Parallax};
-use crate::limits::QUADS;
+use crate::io::json::Node;
+use crate::io::json::decode::Either;
 use crate::load::map::{Map, Visibility};
-use crate::read::json::Node;
-use crate::read::json::decode::Either;
 use crate::scene::layer::{Backdrop, Content, Layer, Sort};
 use crate::scene::look::{Anchor, Placement};
 use crate::scene::sprite::Height;
-use crate::text::thousands;
 
 /// Each layer's index in the scene.
 pub(super) type LayerNames<'a> = Names<'a>;

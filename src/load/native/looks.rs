@@ -3,11 +3,12 @@
 use super::Resolver;
 use super::model::FrameId;
 use super::values::{FrameNumber, Phase};
-use crate::color::Color;
-use crate::read::json::Node;
-use crate::read::json::decode::Either;
-use crate::read::json::record::Field;
-use crate::scene::look::{Art, Flip, Look};
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::io::json::Node;
+use crate::io::json::decode::Either;
+use crate::io::json::record::Field;
+use crate::scene::look::{Art, Look};
 
 pub(super) struct LookFields<'r, 'a> {
     pub(super) node: Node<'a>,

@@ -3,15 +3,15 @@
 use super::names::Names;
 use super::values::vector;
 use super::{Resolver, model};
+use crate::base::error::Result;
 use crate::engine::Fixed;
 use crate::engine::key::{Keying, LAYERS};
-use crate::error::Result;
+use crate::frame::view::Projection;
+use crate::io::files;
 use crate::load::LoadOptions;
 use crate::load::element::Tree;
 use crate::load::map::{Host, Import, Map};
-use crate::read::files;
 use crate::scene::layer::{Content, Layer};
-use crate::scene::view::Projection;
 
 impl<'a> Resolver<'a> {
     /// Adds the map's sheets and layers, which must be the scene's first.

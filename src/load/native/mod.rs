@@ -24,12 +24,12 @@ use glam::DVec2;
 use super::LoadOptions;
 use super::builder::Builder;
 use super::map::{LayerFilter, Map, NO_LEVELS};
-use crate::error::{Error, Result};
-use crate::read::json::Document;
-use crate::read::json::record::{check_version, file_schema};
-use crate::scene::Scene;
+use crate::base::error::{Error, Result};
+use crate::frame::view::{Projection, View};
+use crate::io::json::Document;
+use crate::io::json::record::{check_version, file_schema};
+use crate::scene::SceneModel;
 use crate::scene::look::SheetAnimation;
-use crate::scene::view::{Projection, View};
 use names::Names;
 use values::vector;
 
@@ -45,7 +45,7 @@ struct Resolver<'a> {
     filter: LayerFilter,
 }
 
-pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<Scene> {
+pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
     check_version(document.root())?;
     let path = &document.source.path;
     if options.level.is_some() && document.root().get("map").is_none() {
@@ -88,7 +88,7 @@ pub(super) fn schema() -> String {
     file_schema::<model::Scene>("laige-scene scene, version 1")
 }
 
-fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut Scene) {
+fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut SceneModel) {
     debug_assert!(file.version.get().is_none_or(|version| version.0 == 1));
     scene.ticks = file.ticks.get().map_or(0, |ticks| ticks.0);
     scene.tick_rate =
@@ -101,9 +101,9 @@ fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut Scene) {
     scene.captures.sort_unstable();
     scene.captures.dedup();
     if let Some(golden) = file.golden.as_ref() {
-        scene.golden.pixels = golden.pixels.get().unwrap_or(true);
-        scene.golden.quads = golden.quads.get().unwrap_or(true);
-        scene.golden.timeline = golden.timeline.get().unwrap_or(true);
+        scene.golden.pixels = golden.pixels.get();
+        scene.golden.quads = golden.quads.get();
+        scene.golden.timeline = golden.timeline.get();
     }
 }
 

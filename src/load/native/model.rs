@@ -1,15 +1,15 @@
 //! The scene format as it is written. These comments are the descriptions in its JSON Schema.
 
 use super::values::*;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
 use crate::engine::animation::PlayMode;
 use crate::engine::{Blend, KeyMath};
-use crate::read::json::decode::{Either, List, OneOrPair, Table};
-use crate::read::json::record::record;
+use crate::frame::view::{DrawOrder, Projection};
+use crate::io::json::decode::{Either, List, OneOrPair, Table};
+use crate::io::json::record::record;
 use crate::scene::layer::Sort;
-use crate::scene::look::Flip;
 use crate::scene::path::Ease;
-use crate::scene::view::{DrawOrder, Projection};
 
 pub(super) type Point = [Coordinate; 2];
 /// A frame's number, or the name that its sheet's data gives it.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::read::json::Node;
-use crate::text::suggestion;
+use crate::base::text::suggestion;
+use crate::io::json::Node;
 
 pub(super) struct Names<'a, T = u32> {
     what: &'static str,

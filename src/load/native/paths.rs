@@ -2,8 +2,8 @@
 
 use super::values::Tick;
 use crate::engine::animation::PlayMode;
-use crate::read::json::decode::OneOrPair;
-use crate::read::json::record::Field;
+use crate::io::json::decode::OneOrPair;
+use crate::io::json::record::Field;
 use crate::scene::path::{Ease, Key, PathClock, Track};
 
 /// Walks a path's keys, and checks that their ticks rise.

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 
 use super::values::Texels;
 use super::{Resolver, model};
+use crate::base::limits::SHEET_SIDE;
+use crate::base::text::{counted, thousands};
+use crate::base::texture::TexelRect;
 use crate::engine::SheetLayout;
-use crate::engine::layout::TexelRect;
-use crate::limits::SHEET_SIDE;
+use crate::frame::style::Region;
+use crate::io::files;
+use crate::io::json::Node;
+use crate::io::json::decode::List;
 use crate::load::images::ImageRef;
-use crate::read::files;
-use crate::read::json::Node;
-use crate::read::json::decode::List;
-use crate::scene::sheet::{Region, SheetFrames};
-use crate::text::{counted, thousands};
+use crate::scene::sheet::SheetFrames;
 
 impl<'a> Resolver<'a> {
     pub(super) fn add_sheets(&mut self, file: &model::Scene<'a>) {

@@ -10,10 +10,10 @@ use super::names::Names;
 use super::paths::KeyTicks;
 use super::values::{Posture, vector};
 use super::{Resolver, model};
+use crate::base::geometry::Rotation;
 use crate::engine::fixed::world;
-use crate::read::json::Node;
-use crate::read::json::decode::{Either, List};
-use crate::scene::geometry::Turn;
+use crate::io::json::Node;
+use crate::io::json::decode::{Either, List};
 use crate::scene::look::{Anchor, Art, Placement};
 use crate::scene::sprite::{Height, Scatter, Sprite, SpritePath};
 
@@ -68,11 +68,12 @@ impl Resolver<'_> {
         };
         Some(Sprite {
             name: name.map_or_else(|| index.to_string(), |(_, name)| name.into()),
+            label: None,
             look: fields.showing(art?),
             placement,
             position: written.position.get().map_or(DVec2::ZERO, vector),
             height: height?,
-            turn: written.rotation.get().map_or(Turn::NONE, |degrees| Turn::new(degrees.0)),
+            turn: written.rotation.get().map_or(Rotation::NONE, |degrees| Rotation::new(degrees.0)),
             path,
             life: written.from.get().map_or(0, |tick| tick.0)
                 ..written.until.get().map_or(u32::MAX, |tick| tick.0),

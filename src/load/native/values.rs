@@ -3,17 +3,17 @@
 use glam::DVec2;
 use serde_json::json;
 
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::base::limits::{ANIMATION_FRAMES, COORDINATE, HEIGHT, QUADS, SHEET_SIDE, SIDE, TICK};
 use crate::engine::animation::PlayMode;
 use crate::engine::key::LAYERS;
 use crate::engine::{Blend, KeyMath};
-use crate::limits::{ANIMATION_FRAMES, COORDINATE, HEIGHT, QUADS, SHEET_SIDE, SIDE, TICK};
-use crate::read::json::Node;
-use crate::read::json::scalars::{real, scalar, whole, words};
+use crate::frame::view::{DrawOrder, Projection};
+use crate::io::json::Node;
+use crate::io::json::scalars::{real, scalar, whole, words};
 use crate::scene::layer::Sort;
-use crate::scene::look::Flip;
 use crate::scene::path::Ease;
-use crate::scene::view::{DrawOrder, Projection};
 
 /// The last whole number that f64 tells from the next.
 const EXACT: i64 = (1 << 53) - 1;

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use glam::{I64Vec2, IVec2};
 
+use crate::base::error::{Problem, Result};
+use crate::base::text::counted;
 use crate::engine::cells::CELLS;
-use crate::error::{Problem, Result};
+use crate::io::inflate::{Compression, from_base64, inflate};
+use crate::io::json::Kind;
 use crate::load::element::{Element, Scalar, about};
-use crate::load::inflate::{Compression, from_base64, inflate};
-use crate::read::json::Kind;
-use crate::text::counted;
 
 /// A rectangle of cells: a whole layer, or one chunk of an infinite one.
 pub(super) struct Block<'a> {

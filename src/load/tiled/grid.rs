@@ -2,11 +2,11 @@
 
 use glam::{DVec2, IVec2, IVec3, Vec2Swizzles, Vec3Swizzles};
 
-use crate::error::{Problem, Result};
-use crate::limits::{COORDINATE, TILE_SIDE};
+use crate::base::error::{Problem, Result};
+use crate::base::limits::{COORDINATE, TILE_SIDE};
+use crate::frame::view::Projection;
 use crate::load::element::Element;
 use crate::load::map::{Host, Plane};
-use crate::scene::view::Projection;
 
 #[derive(Clone, Copy)]
 enum Orientation {

@@ -1,11 +1,11 @@
 //! The image of a tileset, of a tile or of an image layer.
 
-use crate::color::Color;
-use crate::error::{Problem, Result};
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
+use crate::io::inflate::from_base64;
 use crate::load::builder::Builder;
 use crate::load::element::Element;
 use crate::load::images::{ColorKey, ImageRef};
-use crate::load::inflate::from_base64;
 
 /// The image that `owner` names or embeds, if any. The size that it claims is never trusted.
 pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<ImageRef>, Problem> {

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{DVec2, DVec4};
 
 use super::color;
-use crate::color::Color;
-use crate::error::{Problem, Result};
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
 use crate::load::element::Element;
 use crate::load::map::{Import, UniqueNames, Visibility};
 

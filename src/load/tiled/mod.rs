@@ -16,11 +16,12 @@ use glam::DVec2;
 
 use super::element::{Element, about};
 use super::map::{Import, Map, Plane};
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
+use crate::base::flip::Flip;
 use crate::engine::Blend;
-use crate::error::{Problem, Result};
 use crate::scene::layer::{Backdrop, Content, Layer};
-use crate::scene::look::{Art, Flip, Look};
+use crate::scene::look::{Art, Look};
 use crate::scene::sheet::SheetFrames;
 use grid::{Extent, Grid};
 use layers::{Kind, Leaf, Outline};

@@ -5,11 +5,11 @@ use glam::{BVec2, DVec2, Vec2Swizzles};
 use super::Reader;
 use super::layers::Leaf;
 use super::tilesets::Tile;
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::base::geometry::{PIXEL, Rotation, sub};
 use crate::load::map::Plane;
-use crate::scene::geometry::Turn;
-use crate::scene::look::{Flip, Look};
-use crate::scene::view::{PIXEL, sub};
+use crate::scene::look::Look;
 
 /// A global tile id, under four flag bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +34,7 @@ pub(super) struct Stamp {
     pub(super) look: Look,
     pub(super) corner: DVec2,
     pub(super) size: DVec2,
-    pub(super) turn: Turn,
+    pub(super) turn: Rotation,
     /// Present if its edges lie along the screen's axes.
     aligned: Option<Aligned>,
 }
@@ -113,7 +113,7 @@ impl Reader<'_, '_> {
 
         // Its own turn is about its centre, and a quad has only one turn, about its position.
         let corner = turned(center, -own_degrees) - drawn / 2.0;
-        let turn = Turn::new(degrees + own_degrees);
+        let turn = Rotation::new(degrees + own_degrees);
         let aligned = (turn.degrees % 90.0 == 0.0).then(|| {
             let on_screen = |point| turned(point, turn.degrees);
             let [near, far] = [corner, corner + drawn].map(on_screen);

@@ -9,15 +9,15 @@ use super::data::Block;
 use super::layers::{Kind, Leaf};
 use super::stamp::{Gid, Stamp};
 use super::tilesets::Fault;
+use crate::base::error::{Problem, Result};
+use crate::base::limits::QUADS;
+use crate::base::text::thousands;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
-use crate::error::{Problem, Result};
-use crate::limits::QUADS;
 use crate::load::element::about;
 use crate::load::map::Import;
 use crate::scene::layer::Content;
 use crate::scene::tiles::{TileKind, Tiles};
-use crate::text::thousands;
 
 /// Refuses a map with too many cells before any is decoded. Hidden layers are decoded too, for
 /// their mistakes and their extent, so they have a limit of their own.

@@ -5,17 +5,18 @@ use std::collections::HashMap;
 use glam::DVec2;
 
 use super::image;
+use crate::base::error::{Problem, Result};
+use crate::base::limits::{COLLECTION_IDS, SIDE};
+use crate::base::text::thousands;
+use crate::base::texture::TexelRect;
 use crate::engine::SheetLayout;
-use crate::engine::layout::TexelRect;
-use crate::error::{Problem, Result};
-use crate::limits::{COLLECTION_IDS, SIDE};
+use crate::frame::style::Region;
+use crate::io::json::Kind;
 use crate::load::builder::Builder;
 use crate::load::element::{Element, Scalar};
 use crate::load::images::ImageRef;
 use crate::load::map::Import;
-use crate::read::json::Kind;
-use crate::scene::sheet::{Region, SheetFrames};
-use crate::text::thousands;
+use crate::scene::sheet::SheetFrames;
 
 /// How a tileset's tiles are placed.
 #[derive(Clone, Copy)]

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::tileset::{Style, Tileset};
+use crate::base::error::{Problem, Result};
+use crate::base::text::counted;
 use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
-use crate::error::{Problem, Result};
+use crate::io::files::identity;
 use crate::load::builder::Builder;
 use crate::load::element::{Element, Tree};
 use crate::load::map::Import;
-use crate::read::files::identity;
 use crate::scene::look::{Art, SheetAnimation};
 use crate::scene::sheet::SheetFrames;
-use crate::text::counted;
 
 /// What a tile id stands for.
 pub(super) struct Tile {
@@ -139,7 +139,11 @@ impl Tilesets {
         tile.has_uneven_frames = sizes.iter().any(|&size| size != sizes[0]);
         let animation = *self.animated.entry((slot, id)).or_insert_with(|| {
             let animation = animation(frames, TimeUnit::millisecond(builder.scene.tick_rate));
-            builder.add_animation(SheetAnimation { sheet: tileset.sheet, animation })
+            builder.add_animation(SheetAnimation {
+                sheet: tileset.sheet,
+                tile: Some(id.into()),
+                animation,
+            })
         });
         Ok(Tile { art: Art::Animated { animation, phase: 0 }, ..tile })
     }

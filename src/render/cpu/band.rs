@@ -15,9 +15,9 @@ use super::blend::{blended, masked, overwrite, tinted};
 use super::blit::Block;
 use super::source::Source;
 use super::walk::Bits;
-use crate::color::Premultiplied;
+use crate::base::color::Premultiplied;
 use crate::engine::Blend;
-use crate::picture::develop;
+use crate::picture::demultiply;
 use crate::render::draw_list::{DrawList, Paint};
 
 pub(super) const LANES: usize = 16;
@@ -204,7 +204,7 @@ impl Band {
             if let Some(last) = self.columns.get(whole.len()) {
                 rest.copy_from_slice(&last.pixels[row][..rest.len()]);
             }
-            develop(line, list.background);
+            demultiply(line, list.background);
         }
     }
 }

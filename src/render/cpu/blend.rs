@@ -1,4 +1,4 @@
-//! The arithmetic of [`Premultiplied`](crate::color::Premultiplied), on sixteen pixels at once.
+//! The arithmetic of [`Premultiplied`](crate::base::color::Premultiplied), on sixteen pixels at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u8x64, u16x32, u32x16};

@@ -13,10 +13,10 @@ use super::blend::{blended, masked, tinted};
 use super::ink::Plane;
 use super::source::Source;
 use super::walk::{Bits, Walk};
+use crate::base::flip::Flip;
+use crate::base::geometry::PIXEL;
 use crate::engine::Blend;
 use crate::render::draw_list::{DrawQuad, Paint, PixelBox};
-use crate::scene::look::Flip;
-use crate::scene::view::PIXEL;
 
 /// Whether a quad is its frame's own size, and upright.
 #[inline(always)]

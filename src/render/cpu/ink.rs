@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
 use super::band::{LANES, ROWS};
-use crate::texture::Texture;
+use crate::base::texture::Texture;
 
 #[derive(Clone, Copy)]
 pub(super) enum Plane {

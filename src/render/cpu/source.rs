@@ -5,8 +5,8 @@ use fearless_simd::{u8x64, u32x4, u32x16};
 
 use super::band::LANES;
 use super::ink::LazyInk;
+use crate::base::texture::Texture;
 use crate::render::draw_list::Paint;
-use crate::texture::Texture;
 
 /// A paint, with its frame found in its texture. Offsets count texels from the frame's first.
 #[derive(Clone, Copy)]

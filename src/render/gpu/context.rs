@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::{Backend, Backends, DeviceType};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::render::Adapter;
 
 const APIS: [(&str, Backend); 4] = [

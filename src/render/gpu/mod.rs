@@ -17,8 +17,8 @@ pub(super) use context::adapters;
 
 use super::Adapter;
 use super::draw_list::DrawList;
-use crate::error::Result;
-use crate::picture::develop;
+use crate::base::error::Result;
+use crate::picture::demultiply;
 use context::Context;
 use plan::{BIN, Pass, Strip};
 use shader::{Shader, Uniforms};
@@ -112,7 +112,7 @@ impl Gpu {
                 for (line, drawn) in out.chunks_exact_mut(width).zip(drawn.chunks_exact(4 * stride))
                 {
                     bytemuck::cast_slice_mut(line).copy_from_slice(&drawn[..4 * width]);
-                    develop(line, list.background);
+                    demultiply(line, list.background);
                 }
             })?;
         }

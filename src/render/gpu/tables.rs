@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::plan::{Numbering, TABLE_SIDE};
-use crate::texture::Texture;
+use crate::base::texture::Texture;
 
 /// An array laid out in the rows of a texture.
 pub(super) struct Table {

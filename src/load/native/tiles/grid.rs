@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 
+use crate::base::limits::HEIGHT;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
-use crate::limits::HEIGHT;
-use crate::read::json::Node;
+use crate::io::json::Node;
 use crate::scene::tiles::{EditedCell, Ground, History, TileKind, Tiles};
 
 /// `rows` and `heights` as they are written: a row may stop short.

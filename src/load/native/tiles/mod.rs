@@ -13,16 +13,16 @@ use palette::Palette;
 
 use super::values::{Posture, vector};
 use super::{Resolver, model};
+use crate::base::geometry::Rotation;
+use crate::base::limits::QUADS;
+use crate::base::text::{counted, thousands};
 use crate::engine::Fixed;
 use crate::engine::cells::CELLS;
 use crate::engine::key::Keying;
-use crate::limits::QUADS;
-use crate::read::json::decode::Either;
-use crate::scene::geometry::Turn;
+use crate::frame::view::Projection;
+use crate::io::json::decode::Either;
 use crate::scene::look::{Anchor, Placement};
 use crate::scene::tiles::TileKind;
-use crate::scene::view::Projection;
-use crate::text::{counted, thousands};
 
 impl Resolver<'_> {
     /// Checks a tile layer, without making its cells.
@@ -69,7 +69,7 @@ impl Resolver<'_> {
             node: written.heights.node.unwrap_or(written.node),
             kinds: looks
                 .into_iter()
-                .map(|look| TileKind { look, placement, turn: Turn::NONE })
+                .map(|look| TileKind { look, placement, turn: Rotation::NONE })
                 .collect(),
             own_heights,
             keying: Keying { math: scene.key_math, axis, layer: depth },

@@ -2,16 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::color::Color;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::base::limits::{TILE_ANIMATIONS, TILE_RUN_FRAMES};
 use crate::engine::animation::Frames;
-use crate::limits::{TILE_ANIMATIONS, TILE_RUN_FRAMES};
+use crate::io::json::Node;
+use crate::io::json::decode::Either;
 use crate::load::native::looks::{SheetChoice, look_fields};
 use crate::load::native::names::Names;
 use crate::load::native::values::FrameNumber;
 use crate::load::native::{Resolver, model};
-use crate::read::json::Node;
-use crate::read::json::decode::Either;
-use crate::scene::look::{Art, Flip, Look};
+use crate::scene::look::{Art, Look};
 
 /// A look, and the height that comes with it.
 type Entry = (Look, i32);

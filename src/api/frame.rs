@@ -1,0 +1,114 @@
+//! The public handle on one tick.
+
+use super::quad::Quad;
+use super::scene::Scene;
+use crate::base::error::Result;
+use crate::base::geometry::PIXEL;
+use crate::engine::WorldPos;
+use crate::frame::PlainFrame;
+use crate::frame::source::Cursor;
+use crate::render::inspect::{PlainHit, quads_at};
+
+/// The camera and the sorted quads of one tick of a [`Scene`].
+///
+/// It also holds a thread's buffers: [`seek`](Self::seek) allocates only for a frame that is larger
+/// than any before it.
+///
+/// ```
+/// let text = r#"{
+///     "sheets": { "hero": { "frame": [16, 24] } },
+///     "layers": [{ "name": "actors", "sprites": [{ "name": "hero", "sheet": "hero",
+///         "path": [{ "tick": 0, "position": [0, 0] }, { "tick": 8, "position": [2, 0] }] }] }]
+/// }"#;
+/// let scene = laige_scene::Scene::from_json(text, "walk.json")?;
+/// let mut frame = scene.simulate(0)?;
+/// frame.seek(2)?;
+/// let hero = frame.quads().next().unwrap();
+/// assert_eq!(format!("{} at {}", hero.id(), hero.position().x), "actors/hero at 0.5");
+/// # Ok::<(), laige_scene::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Frame<'s> {
+    scene: &'s Scene,
+    cursor: Box<dyn Cursor>,
+}
+
+/// A quad that covers a pixel. Colours are RGBA, not premultiplied.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hit<'a> {
+    /// The quad.
+    pub quad: Quad<'a>,
+    /// The texel that it shows there, counted from its frame's top left.
+    pub texel: [u32; 2],
+    /// That texel's colour, before any tint.
+    pub source: [u8; 4],
+    /// The pixel's colour once the quad is drawn.
+    pub color: [u8; 4],
+}
+
+impl<'s> Frame<'s> {
+    pub(super) fn new(scene: &'s Scene, tick: u32) -> Result<Self> {
+        let mut frame = Self { scene, cursor: scene.source().cursor() };
+        frame.seek(tick)?;
+        Ok(frame)
+    }
+
+    /// Becomes the state after `tick` ticks, whatever it was before. It fails if that tick is past
+    /// a limit of the format, and then stays as it was.
+    pub fn seek(&mut self, tick: u32) -> Result<()> {
+        self.cursor.seek(tick).map(drop)
+    }
+
+    /// The scene that it is a tick of.
+    pub fn scene(&self) -> &'s Scene {
+        self.scene
+    }
+
+    /// Its tick.
+    pub fn tick(&self) -> u32 {
+        self.plain().tick
+    }
+
+    /// The point that lands on the view's centre.
+    pub fn camera(&self) -> WorldPos {
+        self.plain().viewport.camera
+    }
+
+    /// The zoom, snapped to 1/256.
+    pub fn zoom(&self) -> f64 {
+        self.plain().viewport.zoom as f64 / PIXEL as f64
+    }
+
+    /// Every declared quad, in draw order.
+    pub fn quads(&self) -> impl ExactSizeIterator<Item = Quad<'_>> + DoubleEndedIterator + Clone {
+        self.plain().quads().map(Quad)
+    }
+
+    /// Checks the limits on what is visible: the length of each quad's edges, and their area
+    /// together. Rendering and dumping do this by themselves.
+    pub fn check(&self) -> Result<()> {
+        self.plain().check()
+    }
+
+    /// The colour of a pixel that no quad covers: RGBA, not premultiplied.
+    pub fn background(&self) -> [u8; 4] {
+        self.plain().view.background.premultiplied().straight().0
+    }
+
+    /// The quads that cover a pixel of the view, back to front, even those that are clear there.
+    pub fn inspect(&self, pixel: [u32; 2]) -> Result<Vec<Hit<'_>>> {
+        let hits = quads_at(self.plain(), pixel)?.into_iter();
+        let public = |PlainHit { quad, texel, source, color }| Hit {
+            quad: Quad(quad),
+            texel,
+            source: source.0,
+            color: color.0,
+        };
+        Ok(hits.map(public).collect())
+    }
+
+    pub(crate) fn plain(&self) -> &PlainFrame {
+        self.cursor.frame()
+    }
+}

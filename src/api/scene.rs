@@ -1,0 +1,104 @@
+//! The public handle on a source of frames.
+
+use std::path::Path;
+
+use super::frame::Frame;
+use crate::base::error::{Problem, Result};
+use crate::base::limits;
+use crate::frame::source::Source;
+use crate::load::{self, LoadOptions};
+use crate::scene::SceneModel;
+use crate::scene::source::SceneSource;
+
+/// A loaded scene. It never changes, so any tick can be asked for, in any order, from any thread.
+#[derive(Debug)]
+pub struct Scene(Box<dyn Source>);
+
+impl Scene {
+    /// The last tick that can be asked for.
+    pub const LAST_TICK: u32 = limits::TICK;
+
+    /// Loads a JSON scene, a Tiled map or the first level of an LDtk project, with its images. The
+    /// error lists every problem that could be found.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &LoadOptions::default())
+    }
+
+    /// Loads a file with options.
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+        load::file(path.as_ref(), options).map(Self::of_model)
+    }
+
+    /// Loads each scene in a file in turn, and parses the file once: every level of an LDtk project
+    /// unless the options pick one, and the one scene of any other file.
+    pub fn load_each(
+        path: &Path,
+        options: &LoadOptions,
+    ) -> Result<impl Iterator<Item = Result<Self>> + use<>> {
+        Ok(load::each(path, options)?.map(|model| model.map(Self::of_model)))
+    }
+
+    /// Loads a JSON scene as if it were the file at `path`, which need not exist: errors name it,
+    /// and images are found from its folder.
+    pub fn from_json(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        load::json_text(text, path.as_ref()).map(Self::of_model)
+    }
+
+    /// A JSON Schema of the scene format, with descriptions, for editors to complete and check by.
+    pub fn json_schema() -> String {
+        load::json_schema()
+    }
+
+    /// The file that it was loaded from.
+    pub fn path(&self) -> &Path {
+        &self.0.run().names.path
+    }
+
+    /// The last tick of its run. Later ticks may still be asked for.
+    pub fn ticks(&self) -> u32 {
+        self.0.run().ticks
+    }
+
+    /// The tick to show when none is asked for: the last of its run, or 0 for an editor's map.
+    pub fn default_tick(&self) -> u32 {
+        if self.0.hints().whole_map.is_some() { 0 } else { self.ticks() }
+    }
+
+    /// Ticks a second.
+    pub fn tick_rate(&self) -> f64 {
+        self.0.run().tick_rate
+    }
+
+    /// The ticks that are kept as goldens, ascending.
+    pub fn captures(&self) -> &[u32] {
+        &self.0.run().captures
+    }
+
+    /// The view's width and height, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.0.run().view.size
+    }
+
+    /// What was wrong with its files, but not wrong enough to refuse them.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.0.run().warnings
+    }
+
+    /// Whether every sheet has an image. If not, it simulates but does not render.
+    pub fn can_render(&self) -> bool {
+        self.0.run().can_render()
+    }
+
+    /// The state after `tick` ticks. To go on to other ticks, [`Frame::seek`] reuses its buffers.
+    pub fn simulate(&self, tick: u32) -> Result<Frame<'_>> {
+        Frame::new(self, tick)
+    }
+
+    pub(crate) fn of_model(model: SceneModel) -> Self {
+        Self(Box::new(SceneSource::new(model)))
+    }
+
+    pub(crate) fn source(&self) -> &dyn Source {
+        &*self.0
+    }
+}

@@ -1,0 +1,59 @@
+//! A quad's shape about its position, and where that puts its corners on the screen.
+
+use glam::{DVec2, I64Vec2};
+
+use super::view::Viewport;
+use crate::base::geometry::{Corners, PIXEL, Rotation};
+use crate::engine::WorldPos;
+
+/// A quad's extent about its position, before rotation and zoom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// On the ground. Half sizes are Q16.16 cells.
+    Flat { half: I64Vec2 },
+    /// Facing the screen. The size and the top left corner are subpixels at zoom 1.
+    Upright { size: I64Vec2, corner: I64Vec2 },
+}
+
+/// The top left, top right and bottom left corners of a turned [`Shape`], from its position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Outline {
+    /// Q16.16 cells.
+    Ground([I64Vec2; 3]),
+    /// Subpixels.
+    Screen([I64Vec2; 3]),
+}
+
+impl Outline {
+    pub(crate) fn new(shape: Shape, turn: Rotation, zoom: i64) -> Self {
+        match shape {
+            Shape::Flat { half } => {
+                let u = turn.apply(DVec2::new(half.x as f64, 0.0));
+                let v = turn.apply(DVec2::new(0.0, half.y as f64));
+                Self::Ground([-u - v, u - v, v - u])
+            }
+            Shape::Upright { size, corner } => {
+                let zoom = zoom as f64 / PIXEL as f64;
+                let corners = [corner, corner + size.with_y(0), corner + size.with_x(0)];
+                Self::Screen(corners.map(|corner| turn.apply(corner.as_dvec2() * zoom)))
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn place(&self, viewport: &Viewport, position: WorldPos, height: i32) -> Corners {
+        let position = position.wide();
+        let [origin, right, down] = match *self {
+            Self::Ground([origin, right, down]) => [
+                viewport.screen(position + origin, height),
+                viewport.screen(position + right, height),
+                viewport.screen(position + down, height),
+            ],
+            Self::Screen([origin, right, down]) => {
+                let foot = viewport.screen(position, height);
+                [foot + origin, foot + right, foot + down]
+            }
+        };
+        Corners { origin, a: right - origin, b: down - origin }
+    }
+}

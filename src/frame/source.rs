@@ -1,0 +1,69 @@
+//! Whatever gives frames: a scene, an editor's map, or anything else that draws tick by tick.
+
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use super::PlainFrame;
+use super::hints::Hints;
+use super::names::Names;
+use super::view::View;
+use crate::base::error::{Problem, Result};
+
+/// It never changes, so any tick can be asked for, in any order, from any thread.
+///
+/// The public `Scene` holds one, and the bounds are those that it has always had.
+pub(crate) trait Source: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// What is known of it without asking for a frame.
+    fn run(&self) -> &Run;
+
+    /// What helps to explain a difference, beyond what frames hold.
+    fn hints(&self) -> &Hints;
+
+    /// A cursor with buffers of its own. Each thread takes one.
+    fn cursor(&self) -> Box<dyn Cursor>;
+
+    /// A lower bound on the quads of all the ticks up to `last`, by which work is refused or shared
+    /// out before it starts.
+    fn least_quads(&self, last: u32) -> u64;
+}
+
+/// A place in a source's run.
+pub(crate) trait Cursor: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Goes to a tick, and gives its frame. If that fails, it stays where it was.
+    fn seek(&mut self, tick: u32) -> Result<&PlainFrame>;
+
+    /// The frame that it is at. Before the first seek, that has no quads.
+    fn frame(&self) -> &PlainFrame;
+}
+
+/// A source's ticks and settings.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    /// The last tick.
+    pub(crate) ticks: u32,
+    pub(crate) tick_rate: f64,
+    /// The ticks that are kept as goldens: ascending, with no repeats.
+    pub(crate) captures: Vec<u32>,
+    /// The kinds of golden that the source's own file asks for.
+    pub(crate) golden: GoldenKinds,
+    /// The view and the names at tick 0.
+    pub(crate) view: View,
+    pub(crate) names: Arc<Names>,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl Run {
+    /// Whether every sheet has an image.
+    pub(crate) fn can_render(&self) -> bool {
+        self.names.sheets.iter().all(|sheet| sheet.has_image)
+    }
+}
+
+/// Whether each kind of golden is kept. `None` leaves that to the suite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GoldenKinds {
+    pub(crate) pixels: Option<bool>,
+    pub(crate) quads: Option<bool>,
+    pub(crate) timeline: Option<bool>,
+}

@@ -1,0 +1,100 @@
+//! What the quads of one kind share in a frame, so that each quad takes only 24 bytes.
+
+use glam::I64Vec2;
+
+use super::shape::{Outline, Shape};
+use super::view::Viewport;
+use crate::base::color::Color;
+use crate::base::flip::Flip;
+use crate::base::geometry::{Corners, Rotation};
+use crate::base::texture::TexelRect;
+use crate::engine::quad_list::{Grouped, Instance};
+use crate::engine::{Group, Uv};
+
+/// One frame of a sheet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    /// An index into the frame's textures, unless the sheet has no image.
+    pub(crate) texture: Option<u32>,
+    /// The frame's texels there, upright and untrimmed.
+    pub(crate) rect: TexelRect,
+    pub(crate) uv: Uv,
+}
+
+/// The copies of a repeated image that a frame declares, row by row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Copies {
+    pub(crate) first: I64Vec2,
+    pub(crate) columns: u32,
+}
+
+impl Copies {
+    /// The column and row of the copy with this ordinal.
+    pub(crate) fn copy(&self, item: u32) -> I64Vec2 {
+        self.first + I64Vec2::new((item % self.columns).into(), (item / self.columns).into())
+    }
+}
+
+/// What declared a quad, and so what its instance's `item` means.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Owner {
+    /// A tile layer. The item is a cell.
+    Tiles,
+    /// The layer's sprite with this index. The item is the number of a scattered copy.
+    Sprite(u32),
+    /// An image that may repeat. The item is an ordinal among these copies.
+    Image(Copies),
+    /// Nothing that has a name, so the quad has no id.
+    Unnamed,
+}
+
+/// All that the tiles of one kind, or the copies of one sprite or image, share in a frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    pub(crate) outline: Outline,
+    pub(crate) owner: Owner,
+    pub(crate) layer: u32,
+    pub(crate) sheet: u32,
+    pub(crate) frame: u64,
+    /// The animation that chose the frame, by its index among the source's.
+    pub(crate) animation: Option<u32>,
+    pub(crate) region: Region,
+    pub(crate) flip: Flip,
+    /// The quad's own times its layer's.
+    pub(crate) tint: Color,
+    pub(crate) group: Group,
+    pub(crate) shape: Shape,
+    pub(crate) rotation: Rotation,
+}
+
+impl Grouped for Style {
+    fn group(&self) -> Group {
+        self.group
+    }
+}
+
+impl Style {
+    /// The shape of one of its quads. Each copy of an image has a corner of its own.
+    pub(crate) fn shape_of(&self, item: u32) -> Shape {
+        match (self.owner, self.shape) {
+            (Owner::Image(copies), Shape::Upright { size, corner }) => {
+                Shape::Upright { size, corner: corner + copies.copy(item) * size }
+            }
+            _ => self.shape,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self, instance: &Instance, viewport: &Viewport) -> Corners {
+        if let Owner::Image(_) = self.owner {
+            return self.corners_of_copy(instance, viewport);
+        }
+        self.outline.place(viewport, instance.position, instance.height)
+    }
+
+    #[inline(never)]
+    fn corners_of_copy(&self, instance: &Instance, viewport: &Viewport) -> Corners {
+        let outline = Outline::new(self.shape_of(instance.item), self.rotation, viewport.zoom);
+        outline.place(viewport, instance.position, instance.height)
+    }
+}

@@ -1,0 +1,102 @@
+//! The view, and the way from the world to the screen.
+//!
+//! The axes are snapped to subpixels once a frame, which puts all cells on one integer lattice: no
+//! seam opens at any zoom.
+
+use glam::{DVec2, I64Vec2};
+
+use crate::base::color::Color;
+use crate::base::geometry::{PIXEL, PixelRect, round};
+use crate::engine::key::DepthAxis;
+use crate::engine::{Fixed, WorldPos};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Projection {
+    Isometric,
+    Orthogonal,
+}
+
+impl Projection {
+    /// The way into the picture, for a quad that stands `below` its position.
+    pub(crate) fn depth_axis(self, below: Fixed) -> DepthAxis {
+        match self {
+            Self::Isometric => DepthAxis::Diagonal,
+            Self::Orthogonal => DepthAxis::Down(below),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DrawOrder {
+    Depth,
+    Groups,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub(crate) size: [u32; 2],
+    pub(crate) background: Color,
+    pub(crate) projection: Projection,
+    /// Pixels across a cell at zoom 1.
+    pub(crate) tile: DVec2,
+    pub(crate) draw_order: DrawOrder,
+}
+
+impl View {
+    /// The view of quads that are given in pixels, with no world behind them.
+    pub(crate) fn of_screen(size: [u32; 2], background: Color) -> Self {
+        let (projection, draw_order) = (Projection::Orthogonal, DrawOrder::Depth);
+        Self { size, background, projection, tile: DVec2::ONE, draw_order }
+    }
+
+    /// The screen's image of the world's x axis and y axis at `zoom`/256.
+    pub(crate) fn axes(&self, zoom: i64) -> [I64Vec2; 2] {
+        let cell = self.tile * zoom as f64;
+        match self.projection {
+            Projection::Isometric => {
+                let (x, y) = (round(cell.x / 2.0), round(cell.y / 2.0));
+                [I64Vec2::new(x, y), I64Vec2::new(-x, y)]
+            }
+            Projection::Orthogonal => [I64Vec2::X * round(cell.x), I64Vec2::Y * round(cell.y)],
+        }
+    }
+}
+
+/// The transform from the world to the screen at one tick: a view with its camera.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Viewport {
+    pub(crate) camera: WorldPos,
+    /// 256 is zoom 1.
+    pub(crate) zoom: i64,
+    /// The view's size, in subpixels.
+    pub(crate) extent: I64Vec2,
+    center: I64Vec2,
+    axes: [I64Vec2; 2],
+}
+
+impl Viewport {
+    pub(crate) fn new(view: &View, camera: WorldPos, zoom: i64) -> Self {
+        let size = I64Vec2::from(view.size.map(i64::from));
+        Self { camera, zoom, extent: size * PIXEL, center: size / 2 * PIXEL, axes: view.axes(zoom) }
+    }
+
+    /// The same transform for a part of the view, whose top left becomes the screen's.
+    pub(crate) fn cropped(self, part: PixelRect) -> Self {
+        let [corner, extent] = [part.corner, part.size].map(|pair| pair.as_i64vec2() * PIXEL);
+        Self { extent, center: self.center - corner, ..self }
+    }
+
+    /// A transform that puts the world's origin at the screen's top left.
+    pub(crate) fn of_screen(view: &View) -> Self {
+        Self { center: I64Vec2::ZERO, ..Self::new(view, WorldPos::default(), PIXEL) }
+    }
+
+    /// Where a Q16.16 point at a height lands, in subpixels.
+    #[inline]
+    pub(crate) fn screen(&self, point: I64Vec2, height: i32) -> I64Vec2 {
+        let (from_camera, [ex, ey]) = (point - self.camera.wide(), self.axes);
+        let along = |axis: I64Vec2, distance: i64| (axis * distance + (1 << 15)) >> 16_i64;
+        let up = I64Vec2::new(0, ey.y * i64::from(height));
+        self.center + along(ex, from_camera.x) + along(ey, from_camera.y) - up
+    }
+}

@@ -1,0 +1,11 @@
+//! Bytes in and out: finding files, decoding text, JSON, XML and images as people save them, and
+//! writing a file whole or not at all. Nothing here knows of scenes.
+
+pub(crate) mod codecs;
+pub(crate) mod files;
+pub(crate) mod inflate;
+pub(crate) mod json;
+pub(crate) mod output;
+pub(crate) mod text_file;
+pub(crate) mod trace;
+pub(crate) mod xml;

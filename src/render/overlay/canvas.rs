@@ -1,0 +1,135 @@
+//! An opaque picture to draw lines and text on.
+
+use std::convert::Infallible;
+
+use embedded_graphics::mono_font::MonoTextStyle;
+use embedded_graphics::mono_font::iso_8859_1::FONT_6X10;
+use embedded_graphics::pixelcolor::Rgb888;
+use embedded_graphics::prelude::*;
+use embedded_graphics::primitives::{Line, Rectangle};
+use embedded_graphics::text::{Baseline, Text};
+use glam::{I64Vec2, IVec2};
+
+use crate::base::geometry::PIXEL;
+use crate::picture::Image;
+
+pub(super) type Rgb = [u8; 3];
+
+/// A letter's width and height.
+pub(super) const LETTER: [u32; 2] =
+    [FONT_6X10.character_size.width, FONT_6X10.character_size.height];
+
+/// `from`, moved `part`/255 of the way to `to`.
+pub(super) fn mix(from: Rgb, to: Rgb, part: u8) -> Rgb {
+    let part = u32::from(part);
+    [0, 1, 2].map(|channel| {
+        ((u32::from(from[channel]) * (255 - part) + u32::from(to[channel]) * part) / 255) as u8
+    })
+}
+
+pub(super) struct Canvas {
+    pub(super) size: [u32; 2],
+    pub(super) pixels: Vec<Rgb>,
+    labels: Vec<Rectangle>,
+}
+
+impl Canvas {
+    pub(super) fn filled(size: [u32; 2], color: Rgb) -> Self {
+        Self { size, pixels: vec![color; size[0] as usize * size[1] as usize], labels: Vec::new() }
+    }
+
+    /// A picture on black.
+    pub(super) fn over(picture: &Image) -> Self {
+        let pixels =
+            picture.as_rgba().as_chunks().0.iter().map(|&[r, g, b, a]| mix([0; 3], [r, g, b], a));
+        Self { size: picture.size(), pixels: pixels.collect(), labels: Vec::new() }
+    }
+
+    /// Gives each pixel, by its index, a new colour, with enough of its old brightness to show shapes.
+    pub(super) fn dye(&mut self, color: impl Fn(usize) -> Rgb) {
+        for (index, pixel) in self.pixels.iter_mut().enumerate() {
+            *pixel = mix(color(index), [brightness(*pixel); 3], 64);
+        }
+    }
+
+    pub(super) fn dim(&mut self) {
+        self.pixels
+            .iter_mut()
+            .for_each(|pixel| *pixel = mix([brightness(*pixel) / 4; 3], *pixel, 70));
+    }
+
+    fn blend(&mut self, Point { x, y }: Point, color: Rgb, opacity: u8) {
+        if (x as u32) < self.size[0] && (y as u32) < self.size[1] {
+            let pixel = &mut self.pixels[y as usize * self.size[0] as usize + x as usize];
+            *pixel = mix(*pixel, color, opacity);
+        }
+    }
+
+    /// Draws the edges between corners, which are subpixels of a visible quad.
+    pub(super) fn polygon(&mut self, corners: [I64Vec2; 4], color: Rgb, opacity: u8) {
+        let points = corners.map(|corner| {
+            Point::from(
+                (corner + PIXEL / 2).div_euclid(I64Vec2::splat(PIXEL)).as_ivec2().to_array(),
+            )
+        });
+        for (index, &start) in points.iter().enumerate() {
+            Line::new(start, points[(index + 1) % 4])
+                .points()
+                .for_each(|point| self.blend(point, color, opacity));
+        }
+    }
+
+    pub(super) fn fill(&mut self, corner: [u32; 2], size: [u32; 2], color: Rgb) {
+        let area = Rectangle::new(Point::from(corner.map(|at| at as i32)), size.into());
+        area.points().for_each(|point| self.blend(point, color, 255));
+    }
+
+    pub(super) fn text(&mut self, text: &str, corner: [u32; 2], [r, g, b]: Rgb) {
+        let (corner, style) = (
+            Point::from(corner.map(|at| at as i32)),
+            MonoTextStyle::new(&FONT_6X10, Rgb888::new(r, g, b)),
+        );
+        let Ok(_) =
+            Text::with_baseline(&crate::printable(text), corner, style, Baseline::Top).draw(self);
+    }
+
+    /// Writes a label just below a point, unless it would run into another.
+    pub(super) fn label(&mut self, text: &str, foot: IVec2) {
+        let size = [text.chars().count().min(1_000) as u32 * LETTER[0] + 3, LETTER[1] + 1];
+        let wanted = [foot.x - size[0] as i32 / 2, foot.y + 3];
+        let corner = [0, 1].map(|axis| {
+            (wanted[axis].max(0) as u32).min(self.size[axis].saturating_sub(size[axis]))
+        });
+        let area = Rectangle::new(Point::from(corner.map(|at| at as i32)), size.into());
+        if self.labels.iter().all(|other| other.intersection(&area).is_zero_sized()) {
+            self.labels.push(area);
+            area.points().for_each(|point| self.blend(point, [0; 3], 190));
+            self.text(text, [corner[0] + 2, corner[1] + 1], [255; 3]);
+        }
+    }
+}
+
+fn brightness([r, g, b]: Rgb) -> u8 {
+    ((2 * u32::from(r) + 5 * u32::from(g) + u32::from(b)) / 8) as u8
+}
+
+impl OriginDimensions for Canvas {
+    fn size(&self) -> Size {
+        self.size.into()
+    }
+}
+
+impl DrawTarget for Canvas {
+    type Color = Rgb888;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Infallible> {
+        pixels.into_iter().for_each(|Pixel(point, color)| {
+            self.blend(point, [color.r(), color.g(), color.b()], 255)
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Built-in frames by which a user can vouch for an adapter that we never saw.
+//!
+//! Together they take every path through the shader: 1:1, scaled, sheared, hair-thin and enormous
+//! quads, with flips, tints and both blends, on a translucent background.
+
+use std::sync::Arc;
+
+use glam::I64Vec2;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Adapter, Renderer};
+use crate::base::color::Color;
+use crate::base::error::{Error, Result};
+use crate::base::flip::Flip;
+use crate::base::geometry::{Corners, PIXEL};
+use crate::base::texture::{TexelRect, Texture};
+use crate::engine::Blend;
+use crate::frame::PlainFrame;
+use crate::frame::builder::{ScreenQuad, Setting};
+use crate::frame::style::Region;
+use crate::frame::view::{View, Viewport};
+
+const VIEW: [u32; 2] = [253, 141];
+const TEXTURE: [u32; 2] = [64, 64];
+const FRAME: [u32; 2] = [15, 20];
+const QUADS: u32 = 120;
+
+/// The shader is built in variants, and each frame needs another.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Variant {
+    Plain,
+    Tinted,
+    /// Enormous and hair-thin quads, whose texels are found by division.
+    Dividing,
+}
+
+impl Adapter {
+    /// Draws built-in frames that take every path through the shader, and tells whether the
+    /// adapter gives the built-in renderer's bytes.
+    pub fn probe(&self) -> Result<bool> {
+        let mut renderer = self.renderer()?;
+        for variant in [Variant::Plain, Variant::Tinted, Variant::Dividing] {
+            let frame = frame(variant)?;
+            if renderer.picture_of(&frame)? != Renderer::cpu().picture_of(&frame)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn frame(variant: Variant) -> Result<PlainFrame> {
+    let view = View::of_screen(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
+    let (names, textures) = (&Arc::default(), &[Arc::new(noise()?)].into());
+    let setting = Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
+    let mut frame = PlainFrame::default();
+    let mut builder = frame.begin(setting, 0, 0);
+    (0..QUADS).for_each(|index| builder.draw(quad(index, variant)));
+    Ok(frame)
+}
+
+fn random(seed: u32) -> [u8; 8] {
+    xxh3_64(&seed.to_le_bytes()).to_le_bytes()
+}
+
+/// Clear, translucent and opaque texels at random.
+fn noise() -> Result<Texture> {
+    let texture = Texture::from_straight(TEXTURE, |texels| {
+        for (texel, index) in texels.iter_mut().zip(0..) {
+            let [r, g, b, a, kind, ..] = random(index);
+            *texel = [r, g, b, [0, a, 255, 255][usize::from(kind % 4)]];
+        }
+        Ok(())
+    });
+    texture.map_err(Error::machine)
+}
+
+fn quad(index: u32, variant: Variant) -> ScreenQuad {
+    let [x, y, fraction, column, row, flips, alpha, _] = random(!index);
+    let [width, height] = FRAME.map(|side| i64::from(side) * PIXEL);
+    let edges = match index % 4 {
+        _ if variant == Variant::Dividing && index == 0 => {
+            [[3_240_000, 1_210_000], [-1_610_000, 4_310_000]]
+        }
+        _ if variant == Variant::Dividing && index == 40 => [[5_508_000, 1_684_000], [-299, 979]],
+        0 | 1 => [[width, 0], [0, height]],
+        2 => [[width * 5 / 2, 0], [0, height * 3 / 5]],
+        _ => [[8_192, 4_096], [-8_192, 4_096]],
+    };
+    let [a, b] = edges.map(I64Vec2::from);
+    let center = I64Vec2::new(x.into(), i64::from(y) / 2) * PIXEL + i64::from(fraction);
+    let [width, height] = FRAME;
+    let rect = TexelRect { x: u32::from(column % 48), y: u32::from(row % 44), width, height };
+    let is_tinted = variant >= Variant::Tinted && index.is_multiple_of(3);
+    ScreenQuad {
+        corners: Corners { origin: center - (a + b) / 2, a, b },
+        region: Region { texture: Some(0), rect, uv: rect.uv(TEXTURE) },
+        flip: Flip { x: flips & 1 != 0, y: flips & 2 != 0, transpose: flips & 12 == 12 },
+        tint: if is_tinted { Color([0xf0, 0xa0, 0x50, alpha]) } else { Color::WHITE },
+        blend: if index % 5 == 4 { Blend::Additive } else { Blend::Alpha },
+    }
+}

@@ -1,0 +1,251 @@
+//! Reading a dump, ours or another engine's, into values: two spellings of one value are equal.
+//!
+//! Unknown fields are ignored. A known field that is absent takes its default if it has one, and
+//! otherwise equals only another absent one.
+
+use glam::{DVec2, I64Vec2};
+
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::base::flip::Flip;
+use crate::engine::fixed::world;
+use crate::engine::{Blend, DepthKey};
+use crate::io::json::record::{check_version, missing};
+use crate::io::json::scalars::{read_word, real, scalar, whole};
+use crate::io::json::{Document, Kind, Node};
+use crate::io::text_file::TextFile;
+
+/// The fields that a comparison can leave out.
+pub(crate) const FIELDS: [&str; 18] = [
+    "camera",
+    "draw_calls",
+    "groups",
+    "key",
+    "position",
+    "height",
+    "sheet",
+    "frame",
+    "uv",
+    "placement",
+    "size",
+    "corner",
+    "rotation",
+    "flip",
+    "tint",
+    "blend",
+    "material",
+    "screen",
+];
+
+/// Lengths are Q16.16, whether they count cells or pixels.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct QuadState {
+    pub(crate) key: Option<DepthKey>,
+    pub(crate) position: Option<I64Vec2>,
+    pub(crate) height: Option<i64>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) frame: Option<i64>,
+    /// The bits of each f32.
+    pub(crate) uv: Option<[u32; 4]>,
+    pub(crate) is_flat: Option<bool>,
+    pub(crate) size: Option<I64Vec2>,
+    pub(crate) corner: Option<I64Vec2>,
+    /// The bits of the f64.
+    pub(crate) rotation: u64,
+    pub(crate) flip: Flip,
+    pub(crate) tint: Color,
+    pub(crate) blend: Blend,
+    pub(crate) material: i64,
+    /// O, A, B, and the texels' corner and size.
+    pub(crate) screen: Option<Box<[I64Vec2; 5]>>,
+}
+
+impl QuadState {
+    /// Whether it has each of the fields that have no default, and that do not go with a placement.
+    pub(crate) fn optional_fields(&self) -> [(&'static str, bool); 9] {
+        [
+            ("key", self.key.is_some()),
+            ("position", self.position.is_some()),
+            ("height", self.height.is_some()),
+            ("sheet", self.sheet.is_some()),
+            ("frame", self.frame.is_some()),
+            ("uv", self.uv.is_some()),
+            ("placement", self.is_flat.is_some()),
+            ("size", self.size.is_some()),
+            ("screen", self.screen.is_some()),
+        ]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct DumpedQuad {
+    pub(crate) id: String,
+    pub(crate) state: QuadState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DumpedCamera {
+    pub(crate) position: I64Vec2,
+    /// Q16.16.
+    pub(crate) zoom: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct DumpedGroup {
+    pub(crate) atlas: String,
+    pub(crate) material: i64,
+    pub(crate) blend: Blend,
+    pub(crate) quads: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct DumpedFrame {
+    pub(crate) tick: u32,
+    pub(crate) camera: Option<DumpedCamera>,
+    pub(crate) draw_calls: Option<i64>,
+    pub(crate) groups: Option<Vec<DumpedGroup>>,
+    pub(crate) quads: Vec<DumpedQuad>,
+}
+
+whole!(Tick(u32), 0, u32::MAX);
+whole!(Integer(i64), -(1_i64 << 53), 1_i64 << 53);
+real!(Number, -1e300, 1e300, "finite");
+scalar!(
+    DepthKey,
+    String,
+    "a key such as \"0x80200010\"",
+    read_key,
+    serde_json::json!({ "type": "string" })
+);
+
+/// The frames of a dump, without the fields in `ignored`.
+pub(crate) fn read(source: TextFile, ignored: &[String]) -> Result<Vec<DumpedFrame>> {
+    let document = Document::parse(source)?;
+    check_version(document.root())?;
+    let frames = list(document.root(), "frames")
+        .filter_map(|node| frame(Fields { node, ignored }))
+        .collect();
+    document.verdict()?;
+    Ok(frames)
+}
+
+/// An object, as if it lacked the ignored fields.
+#[derive(Clone, Copy)]
+struct Fields<'a> {
+    node: Node<'a>,
+    ignored: &'a [String],
+}
+
+impl<'a> Fields<'a> {
+    fn get(self, name: &str) -> Option<Node<'a>> {
+        self.node.get(name).filter(|_| !self.ignored.iter().any(|ignored| ignored == name))
+    }
+}
+
+fn required<'a>(object: Node<'a>, name: &str) -> Option<Node<'a>> {
+    let found = object.get(name);
+    if found.is_none() {
+        missing(object, name);
+    }
+    found
+}
+
+fn list<'a>(object: Node<'a>, name: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    let node = required(object, name).and_then(|node| match node.kind() {
+        Kind::List => Some(node),
+        _ => node.refuse("expected a list"),
+    });
+    node.into_iter().flat_map(Node::items)
+}
+
+fn integer(node: Node<'_>) -> Option<i64> {
+    node.decode::<Integer>().map(|integer| integer.0)
+}
+
+/// Far beyond anything that is dumped, with room to add and subtract.
+fn snapped(pair: DVec2) -> I64Vec2 {
+    world(pair).clamp(I64Vec2::splat(-1 << 60), I64Vec2::splat(1 << 60))
+}
+
+fn pair(node: Node<'_>) -> Option<I64Vec2> {
+    node.decode::<[Number; 2]>().map(|pair| snapped(pair.map(f64::from).into()))
+}
+
+fn read_key(node: Node<'_>) -> Option<DepthKey> {
+    let text = node.as_str()?.to_ascii_lowercase();
+    let bits = text.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    bits.map(DepthKey::from_bits).or_else(|| node.refuse("expected a key such as \"0x80200010\""))
+}
+
+fn frame(fields: Fields<'_>) -> Option<DumpedFrame> {
+    let camera = |node| {
+        let zoom = required(node, "zoom")?.decode::<Number>()?.0;
+        Some(DumpedCamera {
+            position: pair(required(node, "position")?)?,
+            zoom: snapped(DVec2::splat(zoom)).x,
+        })
+    };
+    let group = |node| {
+        let fields = Fields { node, ..fields };
+        Some(DumpedGroup {
+            atlas: required(node, "atlas")?.decode::<&str>()?.into(),
+            material: fields.get("material").and_then(integer).unwrap_or_default(),
+            blend: fields.get("blend").and_then(Node::decode).unwrap_or_default(),
+            quads: integer(required(node, "quads")?)?,
+        })
+    };
+    Some(DumpedFrame {
+        tick: required(fields.node, "tick")?.decode::<Tick>()?.0,
+        camera: fields.get("camera").and_then(camera),
+        draw_calls: fields.get("draw_calls").and_then(integer),
+        groups: fields
+            .get("groups")
+            .map(|_| list(fields.node, "groups").filter_map(group).collect()),
+        quads: list(fields.node, "quads")
+            .filter_map(|node| quad(Fields { node, ..fields }))
+            .collect(),
+    })
+}
+
+fn quad(fields: Fields<'_>) -> Option<DumpedQuad> {
+    let key = |node: Node<'_>| match node.kind() {
+        Kind::Number => node.decode::<Tick>().map(|bits| DepthKey::from_bits(bits.0)),
+        _ => node.decode(),
+    };
+    // Adding 0 turns −0 into 0.
+    let uv = |node: Node<'_>| {
+        Some(node.decode::<[Number; 4]>()?.map(|edge| (edge.0 as f32 + 0.0).to_bits()))
+    };
+    let is_flat = |node| read_word(node, &["upright", "flat"]).map(|word| word == 1);
+    let screen = |node| {
+        let [o, a, b] = ["o", "a", "b"].map(|name| pair(required(node, name)?));
+        let [x, y, width, height] =
+            required(node, "texels")?.decode::<[Integer; 4]>()?.map(|texels| texels.0);
+        Some(Box::new([o?, a?, b?, I64Vec2::new(x, y), I64Vec2::new(width, height)]))
+    };
+    let state = QuadState {
+        key: fields.get("key").and_then(key),
+        position: fields.get("position").and_then(pair),
+        height: fields.get("height").and_then(integer),
+        sheet: fields.get("sheet").and_then(Node::decode::<&str>).map(Into::into),
+        frame: fields.get("frame").and_then(integer),
+        uv: fields.get("uv").and_then(uv),
+        is_flat: fields
+            .get("placement")
+            .filter(|node| node.decode::<&str>().is_some())
+            .and_then(is_flat),
+        size: fields.get("size").and_then(pair),
+        corner: fields.get("corner").and_then(pair),
+        rotation: fields
+            .get("rotation")
+            .and_then(Node::decode::<Number>)
+            .map_or(0.0, |degrees| degrees.0 + 0.0)
+            .to_bits(),
+        flip: fields.get("flip").and_then(Node::decode).unwrap_or_default(),
+        tint: fields.get("tint").and_then(Node::decode).unwrap_or(Color::WHITE),
+        blend: fields.get("blend").and_then(Node::decode).unwrap_or_default(),
+        material: fields.get("material").and_then(integer).unwrap_or_default(),
+        screen: fields.get("screen").and_then(screen),
+    };
+    Some(DumpedQuad { id: required(fields.node, "id")?.decode::<&str>()?.into(), state })
+}
