@@ -3,6 +3,7 @@
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
+use super::rules::{Check, Keep};
 use crate::api::Scene;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::slashed;
@@ -19,9 +20,22 @@ pub struct Case {
     pub(super) folder: PathBuf,
     pub(super) goldens: PathBuf,
     pub(super) options: LoadOptions,
+    pub(super) check: Check,
+    /// The scene's own `golden` field wins over this.
+    pub(super) keep: Vec<Keep>,
+    /// What it was called, if it has been renamed since it was accepted.
+    pub(super) former: Option<Former>,
     /// Why it cannot be checked at all.
     pub(super) fault: Option<Error>,
     name: String,
+}
+
+/// A renamed case's old self.
+#[derive(Clone, Debug)]
+pub(super) struct Former {
+    pub(super) name: String,
+    /// The folder that still holds its goldens.
+    pub(super) goldens: PathBuf,
 }
 
 impl Case {
@@ -40,6 +54,9 @@ impl Case {
             key,
             folder,
             options,
+            check: Check::default(),
+            keep: Keep::ALL.into(),
+            former: None,
             fault: None,
         };
         // A file called `...json` must not lead out of the goldens.

@@ -35,6 +35,7 @@ mod filter;
 mod mode;
 mod outcome;
 mod pixels;
+mod rules;
 mod store;
 mod suite;
 
@@ -46,4 +47,5 @@ pub use evidence::Evidence;
 pub use mode::Mode;
 pub use outcome::{Capture, Cause, CauseKind, Outcome, Polygon};
 pub use pixels::PixelDifference;
+pub use rules::{Check, Keep};
 pub use suite::Suite;

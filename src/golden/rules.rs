@@ -1,0 +1,29 @@
+//! What a suite stores, and what makes a scene fail.
+
+/// What makes a scene fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// Any change to the visible quads or their keys. This suits the authors of engines.
+    #[default]
+    Quads,
+    /// Some pixel of some tick differs. This suits game teams.
+    Pixels,
+}
+
+/// A kind of golden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// `timeline.txt`: hashes of every tick.
+    Timeline,
+    /// A PNG of each capture.
+    Pixels,
+    /// A dump of each capture's visible quads.
+    Quads,
+}
+
+impl Keep {
+    /// What a suite keeps unless it says otherwise.
+    pub(crate) const ALL: [Self; 3] = [Self::Timeline, Self::Pixels, Self::Quads];
+}
