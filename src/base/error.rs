@@ -34,12 +34,13 @@ pub struct Error {
     kind: ErrorKind,
     io: Option<io::ErrorKind>,
     problems: Vec<Problem>,
+    missing_images: Vec<PathBuf>,
 }
 
 impl Error {
     pub(crate) fn from_problems(problems: Vec<Problem>) -> Self {
         debug_assert!(!problems.is_empty());
-        Self { kind: ErrorKind::Input, io: None, problems }
+        Self { kind: ErrorKind::Input, io: None, problems, missing_images: Vec::new() }
     }
 
     /// A fault of a whole file.
@@ -53,18 +54,29 @@ impl Error {
     }
 
     pub(crate) fn machine(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Machine, io: None, problems: vec![Problem::new(message)] }
+        Self { kind: ErrorKind::Machine, ..Problem::new(message).into() }
     }
 
     /// A failure to write or remove `file`.
     pub(crate) fn writing(file: &Path, cause: &io::Error) -> Self {
         let problem = Problem::new(format!("cannot write: {cause}")).in_file(file);
-        Self { kind: ErrorKind::Machine, io: Some(cause.kind()), problems: vec![problem] }
+        Self { kind: ErrorKind::Machine, io: Some(cause.kind()), ..problem.into() }
     }
 
     /// Whether it refuses a file from a later release, which must then never be replaced.
     pub(crate) fn is_from_newer_release(&self) -> bool {
         self.problems.iter().any(|problem| problem.0.is_from_newer_release)
+    }
+
+    /// Notes the images that a failed load did not find.
+    pub(crate) fn with_missing_images(self, missing_images: Vec<PathBuf>) -> Self {
+        Self { missing_images, ..self }
+    }
+
+    /// The paths that a failed load took for images, and that lead to no file. Once they are found,
+    /// the next load may get further and miss more.
+    pub(crate) fn missing_images(&self) -> &[PathBuf] {
+        &self.missing_images
     }
 
     /// Whose fault it is.

@@ -6,6 +6,8 @@ pub(crate) const FILE_BYTES: u64 = 256 << 20;
 pub(crate) const NESTING: usize = 64;
 /// Pixels along a side of the view or of an image.
 pub(crate) const SIDE: u32 = 16_384;
+/// Pixels along a side of a map that is given in place of a scene.
+pub(crate) const MAP_SIDE: u32 = 65_536;
 /// Bytes of all of a scene's images, decoded.
 pub(crate) const IMAGE_BYTES: u64 = 4 << 30;
 /// Texels along a side of a sheet: the last whole number up to which f32 is exact.

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::rules::{Check, Keep};
 use crate::api::Scene;
-use crate::base::error::{Error, Problem, Result};
+use crate::base::error::{Error, Result};
 use crate::base::text::slashed;
-use crate::load::survey::{Holds, is_stranger};
-use crate::load::{LoadOptions, Loader};
+use crate::load::{FileKind, LoadOptions, detect};
 
 /// A scene, a map, or one level of a project, with its folder of goldens.
 #[derive(Clone, Debug)]
@@ -44,7 +43,7 @@ impl Case {
         scenes: &Path,
         goldens: &Path,
         relative: &Path,
-        holds: Holds,
+        kind: FileKind,
         options: &LoadOptions,
     ) -> Vec<Self> {
         let case = |key: PathBuf, folder: PathBuf, options: LoadOptions| Self {
@@ -63,12 +62,12 @@ impl Case {
         let stem = relative
             .file_stem()
             .filter(|stem| stem.as_encoded_bytes().iter().any(|&byte| byte != b'.'));
-        match (holds, stem) {
-            (Holds::Asset, _) => Vec::new(),
-            (Holds::Scene, Some(stem)) => {
+        match (kind, stem) {
+            (FileKind::Asset | FileKind::LdtkBackup, _) => Vec::new(),
+            (FileKind::Scene | FileKind::ForeignJson, Some(stem)) => {
                 vec![case(relative.into(), relative.with_file_name(stem), options.clone())]
             }
-            (Holds::Levels(levels), _) if !levels.is_empty() => (levels.into_iter())
+            (FileKind::Levels(levels), _) if !levels.is_empty() => (levels.into_iter())
                 .map(|level| {
                     let folder = relative.join(folder_name(&level));
                     case(folder.clone(), folder, options.clone().level(level))
@@ -93,16 +92,20 @@ impl Case {
         &self.goldens
     }
 
-    pub(super) fn load(&self, loader: &mut Loader) -> Result<Scene> {
+    pub(super) fn load(&self) -> Result<Scene> {
         self.fault.clone().map_or(Ok(()), Err)?;
-        loader.load(&self.scene, &self.options).map(Scene::of_model).map_err(|error| {
-            // A project is no stranger, and asking would parse it again for each level.
+        Scene::load_with(&self.scene, &self.options).map_err(|error| {
+            // Asking what a project is would parse it again for each of its levels.
             let is_level = !self.scene.ends_with(&self.key);
-            let advice = (!is_level && is_stranger(&self.scene)).then(|| {
-                Problem::new("if this file is not a scene, leave it out with --exclude")
-                    .in_file(&self.scene)
-            });
-            Error::from_problems(error.problems().iter().cloned().chain(advice).collect())
+            match error.problems() {
+                [only]
+                    if !is_level && detect(&self.scene, &self.options) == FileKind::ForeignJson =>
+                {
+                    let advice = "if this file is not a scene, leave it out with --exclude";
+                    only.clone().saying(format!("{}; {advice}", only.message())).into()
+                }
+                _ => error,
+            }
         })
     }
 }

@@ -14,7 +14,6 @@ use crate::api::Scene;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::slashed;
 use crate::io::output::{replace, sweep};
-use crate::load::Loader;
 use crate::picture::Image;
 use crate::render::Renderer;
 use crate::snapshot::dump;
@@ -26,7 +25,6 @@ pub struct Checker {
     mode: Mode,
     renderer: Renderer,
     evidence: Option<PathBuf>,
-    loader: Loader,
     picture: Image,
 }
 
@@ -34,13 +32,7 @@ impl Checker {
     /// A picture from wgpu that differs from its golden, or is about to become one, is first held
     /// against the built-in renderer's. So a driver's fault is never blamed on a scene, nor stored.
     pub fn new(mode: Mode, renderer: Renderer) -> Self {
-        Self {
-            mode,
-            renderer,
-            evidence: None,
-            loader: Loader::default(),
-            picture: Image::default(),
-        }
+        Self { mode, renderer, evidence: None, picture: Image::default() }
     }
 
     /// Saves the pictures and dumps of what differs under this folder.
@@ -52,7 +44,7 @@ impl Checker {
     /// Checks one case. Whatever goes wrong is in the outcome.
     pub fn check(&mut self, case: &Case) -> Outcome {
         let mut outcome = Outcome::named(case.name());
-        let checked = case.load(&mut self.loader).and_then(|scene| {
+        let checked = case.load().and_then(|scene| {
             Check { checker: self, case, scene: &scene, outcome: &mut outcome }.run()
         });
         outcome.errors.extend(checked.err());

@@ -16,8 +16,7 @@ use super::store;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::{slashed, suggestion};
 use crate::io::files::has_extension;
-use crate::load::LoadOptions;
-use crate::load::survey::{Holds, survey};
+use crate::load::{FileKind, LoadOptions, detect};
 
 /// Which scenes to check, and where their goldens are.
 #[derive(Clone, Debug)]
@@ -189,15 +188,16 @@ impl Suite {
                 },
             }
         }
-        let surveyed: Vec<Holds> = files.par_iter().map(|path| survey(path)).collect();
-        let cases = files.iter().zip(surveyed).flat_map(|(path, holds)| {
+        let kinds: Vec<FileKind> =
+            files.par_iter().map(|path| detect(path, &self.options)).collect();
+        let cases = files.iter().zip(kinds).flat_map(|(path, kind)| {
             let relative = path.strip_prefix(&self.scenes).unwrap_or(path);
             // A map that is damaged past knowing, or a link that has broken, is told by its goldens.
             let may_be_broken = has_extension(path, "xml") || !path.exists();
             let was_a_case =
-                holds == Holds::Asset && may_be_broken && self.goldens.join(relative).is_dir();
-            let holds = if was_a_case { Holds::Map } else { holds };
-            Case::all_in(&self.scenes, &self.goldens, relative, holds, &self.options)
+                kind == FileKind::Asset && may_be_broken && self.goldens.join(relative).is_dir();
+            let kind = if was_a_case { FileKind::Map } else { kind };
+            Case::all_in(&self.scenes, &self.goldens, relative, kind, &self.options)
         });
         Ok(cases.collect())
     }

@@ -2,10 +2,12 @@
 //! writing a file whole or not at all. Nothing here knows of scenes.
 
 pub(crate) mod codecs;
+pub(crate) mod file_error;
 pub(crate) mod files;
 pub(crate) mod inflate;
 pub(crate) mod json;
 pub(crate) mod output;
+pub(crate) mod store;
 pub(crate) mod text_file;
 pub(crate) mod trace;
 pub(crate) mod xml;

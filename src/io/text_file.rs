@@ -1,8 +1,8 @@
 //! The text of a file, however it was saved, and places in it.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::files;
 use crate::base::error::{Error, Excerpt, Problem, Result};
@@ -16,7 +16,7 @@ pub(crate) struct TextFile {
     pub(crate) path: PathBuf,
     /// Without a byte-order mark, and with its line ends as they were saved.
     pub(crate) text: String,
-    line_starts: OnceCell<Vec<u32>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl TextFile {
@@ -56,7 +56,7 @@ impl TextFile {
     }
 
     fn new(path: &Path, text: String) -> Self {
-        Self { path: path.into(), text, line_starts: OnceCell::new() }
+        Self { path: path.into(), text, line_starts: OnceLock::new() }
     }
 
     /// A problem with these bytes of the text.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use glam::DVec2;
 
-use super::LoadOptions;
-use super::images::Images;
+use super::assets::files::Files;
+use super::assets::images::Images;
+use super::options::LoadOptions;
 use crate::base::color::Color;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::limits::TICK_RATES;
@@ -24,6 +25,8 @@ use crate::scene::sprite::Height;
 pub(super) struct Builder {
     pub(super) scene: SceneModel,
     pub(super) images: Images,
+    /// Whether an editor's marks are drawn as outlines.
+    pub(super) draws_shapes: bool,
     allow_unsupported: bool,
     unsupported: Vec<Problem>,
 }
@@ -62,8 +65,22 @@ impl Builder {
             layers: Vec::new(),
             warnings: Vec::new(),
         };
-        let allow_unsupported = options.allow_unsupported;
-        Ok(Self { scene, images: Images::default(), allow_unsupported, unsupported: Vec::new() })
+        Ok(Self {
+            scene,
+            images: Images::new(options.files.clone(), &options.image_folders),
+            draws_shapes: options.shapes,
+            allow_unsupported: options.allow_unsupported,
+            unsupported: Vec::new(),
+        })
+    }
+
+    pub(super) fn files(&self) -> &Files {
+        &self.images.files
+    }
+
+    /// The error that ended this load, with the images that were not found.
+    pub(super) fn failure(&self, error: Error) -> Error {
+        error.with_missing_images(self.images.missing.iter().cloned().collect())
     }
 
     pub(super) fn add_sheet(
@@ -100,7 +117,7 @@ impl Builder {
 
     /// Decodes the images, and puts atlases and layers in the order that a scene keeps them in.
     pub(super) fn finish(self) -> Result<SceneModel> {
-        let Self { mut scene, mut images, allow_unsupported, mut unsupported } = self;
+        let Self { mut scene, mut images, allow_unsupported, mut unsupported, .. } = self;
         unsupported.append(&mut images.unsupported);
         let outcome = match allow_unsupported {
             true => ", so the picture may differ from the editor's",
@@ -114,7 +131,7 @@ impl Builder {
             return Err(Error::from_problems(unsupported.collect()));
         }
         scene.warnings.extend(unsupported.chain(images.warnings.drain(..)));
-        scene.texture_files = images.files();
+        scene.texture_files = images.texture_files();
         scene.textures = images.decode()?.into();
         sort_atlases(&mut scene);
         sort_layers(&mut scene);

@@ -10,48 +10,9 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 
 use crate::base::error::{Problem, Result};
-use crate::base::limits;
 use crate::io::json::scalars::one_of;
 use crate::io::json::{self, Kind};
-use crate::io::text_file::TextFile;
 use crate::io::{files, xml};
-
-/// A parsed file.
-pub(super) enum Tree {
-    Xml(xml::Document),
-    Json(json::Document),
-}
-
-impl Tree {
-    /// The syntax is told from the text, whatever the file is called.
-    pub(super) fn parse(source: TextFile) -> Result<Self> {
-        let text = source.text.trim_start();
-        if text.starts_with('<') && !text.starts_with("<<") {
-            xml::Document::parse(source).map(Self::Xml)
-        } else {
-            json::Document::parse(source).map(Self::Json)
-        }
-    }
-
-    /// Reads a file that another names. One that cannot be opened is reported at that `place`.
-    pub(super) fn named(
-        path: &Path,
-        place: impl FnOnce(String) -> Problem,
-    ) -> Result<Self, Problem> {
-        let bytes = files::read(path, limits::FILE_BYTES)
-            .map_err(|why| place(files::unreadable(path, &why)))?;
-        TextFile::from_bytes(path, bytes)
-            .and_then(Self::parse)
-            .map_err(|error| error.problems()[0].clone())
-    }
-
-    pub(super) fn root(&self) -> Element<'_> {
-        match self {
-            Self::Xml(document) => Element::Xml(document.root()),
-            Self::Json(document) => Element::Json(document.root()),
-        }
-    }
-}
 
 /// An XML element with its attributes, or a JSON object with its members.
 #[derive(Clone, Copy, Debug)]

@@ -1,34 +1,44 @@
 //! Reading files into a [`SceneModel`]. Every mistake is reported with its place in its file.
+//!
+//! - [`native`] reads the JSON scene format, and [`tiled`] and [`ldtk`] read editors' maps. Those two
+//!   share [`map`]. [`import`] picks between them, and [`whole_map`] makes a scene of a map alone.
+//! - All three fill a [`builder::Builder`], and get their files and images through [`assets`].
+//! - [`detect()`] tells what a file is, and [`reach()`] what it depends on, without loading it.
 
-mod aseprite;
-mod atlas;
+mod assets;
 mod builder;
-mod clip;
+mod detect;
+mod document;
 mod element;
-mod images;
+mod format;
+mod import;
 mod ldtk;
-mod loader;
+mod levels;
 mod map;
 mod native;
 mod options;
-pub(crate) mod survey;
+mod reach;
+#[cfg(test)]
+mod tests;
 mod tiled;
+mod unique_names;
+mod whole_map;
 
 use std::path::Path;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::io::files::has_extension;
-use crate::io::json;
 use crate::io::text_file::TextFile;
 use crate::scene::SceneModel;
-use element::Tree;
-pub(crate) use loader::Loader;
+pub(crate) use detect::{FileKind, detect};
+use document::Document;
+use format::Format;
 pub use options::LoadOptions;
-use survey::Format;
+pub(crate) use reach::reach;
 
 /// Loads a JSON scene, a Tiled map or a level of an LDtk project, with its images.
 pub(crate) fn file(path: &Path, options: &LoadOptions) -> Result<SceneModel> {
-    load(&read(path)?, options)
+    load(&*options.read(path)?, options)
 }
 
 /// Loads each scene in a file in turn, and parses the file once.
@@ -36,43 +46,32 @@ pub(crate) fn each(
     path: &Path,
     options: &LoadOptions,
 ) -> Result<impl Iterator<Item = Result<SceneModel>> + use<>> {
-    let tree = read(path)?;
+    let document = options.read(path)?;
     let mut each = Vec::new();
-    if options.level.is_none() && Format::of(tree.root()) == Format::Ldtk {
-        let names = ldtk::level_names(tree.root())?;
-        each.extend(names.into_iter().map(|name| options.clone().level(name)));
+    if options.level.is_none() && Format::of(document.root()) == Format::Ldtk {
+        each.extend(document.levels()?.names().map(|name| options.clone().level(name)));
     }
     if each.is_empty() {
         each.push(options.clone());
     }
-    Ok(each.into_iter().map(move |options| load(&tree, &options)))
+    Ok(each.into_iter().map(move |options| load(&document, &options)))
 }
 
 /// Loads JSON text as if it were the file at `path`.
 pub(crate) fn json_text(text: &str, path: &Path) -> Result<SceneModel> {
-    let document = json::Document::parse(TextFile::from_bytes(path, text.into())?)?;
-    load(&Tree::Json(document), &LoadOptions::default())
+    let document = Document::parse_json(TextFile::from_bytes(path, text.into())?)?;
+    load(&document, &LoadOptions::default())
 }
 
 pub(crate) fn json_schema() -> String {
     native::schema()
 }
 
-fn read(path: &Path) -> Result<Tree> {
-    if aseprite::is_named(path) {
-        let message = "this is an Aseprite file; name it as the \"image\" of a sheet in a scene";
-        return Err(Error::in_file(path, message));
-    }
-    Tree::parse(TextFile::read(path)?)
-}
-
-fn load(tree: &Tree, options: &LoadOptions) -> Result<SceneModel> {
-    let root = tree.root();
+fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
+    let root = document.root();
     let is_named_as_map = ["tmx", "tmj", "ldtk"].iter().any(|end| has_extension(root.file(), end));
-    match (tree, Format::of(root)) {
-        (Tree::Json(document), Format::Other) if !is_named_as_map => {
-            native::load(document, options)
-        }
-        _ => map::load(root, options),
+    match (document.as_json(), Format::of(root)) {
+        (Some(json), Format::Other) if !is_named_as_map => native::load(json, options),
+        _ => whole_map::load(document, options),
     }
 }

@@ -1,6 +1,19 @@
 //! What a caller may choose about loading.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::assets::aseprite;
+use super::assets::files::{Failure, Files};
+use super::document::Document;
+use super::format::Format;
+use crate::base::error::{Error, Result};
+use crate::io::store::FileStore;
+
 /// How files are loaded.
+///
+/// Options and their clones share a bounded cache of tilesets and decoded images. So use one set,
+/// or clones of it, to load many maps. A file that has been edited is always read again.
 ///
 /// ```no_run
 /// use laige_scene::{LoadOptions, Scene};
@@ -16,6 +29,9 @@ pub struct LoadOptions {
     pub(super) shown: Vec<String>,
     pub(super) tick_rate: Option<f64>,
     pub(super) allow_unsupported: bool,
+    pub(super) shapes: bool,
+    pub(super) image_folders: Vec<PathBuf>,
+    pub(super) files: Files,
 }
 
 impl LoadOptions {
@@ -51,5 +67,54 @@ impl LoadOptions {
     #[must_use]
     pub fn allow_unsupported(self, allow: bool) -> Self {
         Self { allow_unsupported: allow, ..self }
+    }
+
+    /// Draws the editor's marks as outlines: Tiled's shapes, points and text boxes, and LDtk's
+    /// entities without a tile.
+    #[must_use]
+    pub fn shapes(self, draw: bool) -> Self {
+        Self { shapes: draw, ..self }
+    }
+
+    /// Looks in a folder, at any depth, for the file name of an image whose path leads to no file.
+    /// It may be called again for more. Two files of that name are an error.
+    #[must_use]
+    pub fn image_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.image_folders.push(folder.into());
+        self
+    }
+
+    /// Reads every file from `store` in place of the disk. The cache is still shared.
+    #[must_use]
+    pub(crate) fn store(mut self, store: Arc<dyn FileStore>) -> Self {
+        self.files.store = store;
+        self
+    }
+
+    /// Shares the cache of `other` from now on. The store stays.
+    #[must_use]
+    pub(crate) fn sharing_cache_with(self, other: &Self) -> Self {
+        let store = self.files.store.clone();
+        Self { files: other.files.clone(), ..self }.store(store)
+    }
+
+    /// Parses the file that is to be loaded.
+    pub(super) fn read(&self, path: &Path) -> Result<Arc<Document>> {
+        if aseprite::is_named(path) {
+            let message =
+                "this is an Aseprite file; name it as the \"image\" of a sheet in a scene";
+            return Err(Error::in_file(path, message));
+        }
+        // A project is parsed once for all its levels. A JSON scene collects its mistakes in its
+        // document, so it needs one of its own.
+        if self.level.is_some() {
+            match self.files.document(path) {
+                Ok(project) if Format::of(project.root()) == Format::Ldtk => return Ok(project),
+                Ok(_) => {}
+                Err(Failure::File(why)) => return Err(Error::in_file(path, why)),
+                Err(Failure::Content(error)) => return Err(error),
+            }
+        }
+        Document::parse(self.files.text(path)?).map(Arc::new)
     }
 }

@@ -56,6 +56,16 @@ impl Layer {
         }
     }
 
+    /// Whether it has any quad to draw.
+    pub(crate) fn has_quads(&self) -> bool {
+        match &self.content {
+            _ if !self.enabled => false,
+            Content::Tiles(tiles) => !tiles.cells.is_empty() || !tiles.edited.is_empty(),
+            Content::Sprites(sprites) => !sprites.is_empty(),
+            Content::Image(_) => true,
+        }
+    }
+
     /// What it counts towards the limit of quads at a tick, repeated copies aside.
     pub(crate) fn load_at(&self, tick: u32) -> u64 {
         match &self.content {

@@ -8,10 +8,10 @@ mod parse;
 pub(crate) mod record;
 pub(crate) mod scalars;
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::text_file::TextFile;
 use crate::base::error::{Error, Problem, Result};
@@ -45,25 +45,42 @@ pub(crate) struct Document {
     entries: Vec<Entry>,
     /// The strings that differ from their text, by entry.
     unescaped: HashMap<u32, String>,
-    /// The first mistakes, by entry, and the number of others.
-    mistakes: RefCell<(Vec<(u32, String)>, u64)>,
-    /// The mistakes in the files that it names.
-    relayed: RefCell<Vec<Problem>>,
+    mistakes: Mutex<Mistakes>,
 }
+
+/// What has been reported about a document. Loads on several threads may share a document, but
+/// only one that nothing is reported about.
+#[derive(Debug, Default)]
+struct Mistakes {
+    /// The first ones, each with its entry.
+    listed: Vec<(u32, String)>,
+    /// The number of those that came after [`MOST_MISTAKES`].
+    others: u64,
+    /// The mistakes in the files that it names.
+    relayed: Vec<Problem>,
+}
+
+/// Where a value is in its document, without a borrow of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bookmark(u32);
 
 impl Document {
     pub(crate) fn root(&self) -> Node<'_> {
         Node { document: self, index: 0 }
     }
 
+    fn mistakes(&self) -> MutexGuard<'_, Mistakes> {
+        self.mistakes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Fails with the mistakes that have been reported, in the order of the file.
     pub(crate) fn verdict(&self) -> Result<()> {
-        let (mut mistakes, others) = self.mistakes.take();
-        mistakes.sort();
-        mistakes.dedup();
+        let Mistakes { mut listed, others, relayed } = std::mem::take(&mut *self.mistakes());
+        listed.sort();
+        listed.dedup();
         let place = |(index, message)| Node { document: self, index }.problem(message);
-        let mut problems: Vec<Problem> = mistakes.into_iter().map(place).collect();
-        problems.extend(self.relayed.take());
+        let mut problems: Vec<Problem> = listed.into_iter().map(place).collect();
+        problems.extend(relayed);
         if others > 0 {
             let message = format!("and {} more problems", thousands(others));
             problems.push(Problem::new(message).in_file(&self.source.path));
@@ -86,6 +103,15 @@ impl<'a> Node<'a> {
 
     pub(crate) fn root(self) -> Self {
         self.document.root()
+    }
+
+    pub(crate) fn bookmark(self) -> Bookmark {
+        Bookmark(self.index)
+    }
+
+    /// The value that was bookmarked in this one's document.
+    pub(crate) fn at(self, Bookmark(index): Bookmark) -> Self {
+        Self { index, ..self }
     }
 
     pub(crate) fn kind(self) -> Kind {
@@ -135,17 +161,17 @@ impl<'a> Node<'a> {
 
     /// Notes a mistake here, for [`Document::verdict`].
     pub(crate) fn report(self, message: impl Into<String>) {
-        let (mistakes, others) = &mut *self.document.mistakes.borrow_mut();
-        if mistakes.len() < MOST_MISTAKES {
-            mistakes.push((self.index, message.into()));
+        let mut mistakes = self.document.mistakes();
+        if mistakes.listed.len() < MOST_MISTAKES {
+            mistakes.listed.push((self.index, message.into()));
         } else {
-            *others += 1;
+            mistakes.others += 1;
         }
     }
 
     /// Notes a mistake in the file that this value names.
     pub(crate) fn relay(self, problem: Problem) {
-        self.document.relayed.borrow_mut().push(problem);
+        self.document.mistakes().relayed.push(problem);
     }
 
     /// Notes a mistake here, and gives up on the value.
@@ -156,7 +182,7 @@ impl<'a> Node<'a> {
 
     /// Whether hints are still worth their cost: past a point, mistakes are only counted.
     pub(crate) fn wants_hints(self) -> bool {
-        self.document.mistakes.borrow().0.len() < MOST_MISTAKES
+        self.document.mistakes().listed.len() < MOST_MISTAKES
     }
 
     /// A problem with this value's place, which is not noted.

@@ -36,13 +36,7 @@ impl Document {
             return Err(source.problem(span, message).into());
         }
         let Parser { entries, unescaped, .. } = parser;
-        Ok(Self {
-            source,
-            entries,
-            unescaped,
-            mistakes: Default::default(),
-            relayed: Default::default(),
-        })
+        Ok(Self { source, entries, unescaped, mistakes: Default::default() })
     }
 }
 

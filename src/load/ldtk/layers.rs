@@ -13,8 +13,10 @@ use crate::base::limits::{COORDINATE, TILE_SIDE};
 use crate::base::texture::TexelRect;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
+use crate::frame::hints::MapParallax;
 use crate::load::element::{Element, Scalar, about};
-use crate::load::map::{Plane, UniqueNames, Visibility};
+use crate::load::map::{Plane, Visibility, label};
+use crate::load::unique_names::UniqueNames;
 use crate::scene::layer::{Content, Layer};
 use crate::scene::look::{Look, Placement};
 use crate::scene::sprite::Sprite;
@@ -78,10 +80,11 @@ impl Reader<'_, '_, '_> {
         layer.tint = Color::from_fractions([1.0, 1.0, 1.0, instance.or("__opacity", 1.0)?]);
         let offset = instance.pair(["__pxTotalOffsetX", "__pxTotalOffsetY"], 0.0)?;
         let mut space = Space { plane: self.plane, offset, scale: 1.0 };
+        // Adding 0 turns −0 into 0.
+        let factor = definition.pair(["parallaxFactorX", "parallaxFactorY"], 0.0)? + 0.0;
+        let scales = definition.or("parallaxScaling", true)?;
         if self.import.host.is_some() {
             // A scaled layer shrinks towards the level's corner, which lines it up at the centre.
-            let factor = definition.pair(["parallaxFactorX", "parallaxFactorY"], 0.0)?;
-            let scales = definition.or("parallaxScaling", true)?;
             space.scale = if scales { (1.0 - factor.x).max(0.01) } else { 1.0 };
             let center = if scales { DVec2::ZERO } else { self.size / 2.0 };
             layer.parallax = self.plane.parallax(factor, center);
@@ -104,6 +107,10 @@ impl Reader<'_, '_, '_> {
                 return Ok(());
             }
         };
+        if layer.has_quads() && factor != DVec2::ZERO {
+            let parallax = MapParallax { factor, origin: DVec2::ZERO, is_scaled: scales };
+            self.parallax.push((layer.name.clone(), parallax));
+        }
         Ok(())
     }
 
@@ -203,8 +210,19 @@ impl Reader<'_, '_, '_> {
             let (name, kind) = (names.claim(&id, ordinal), entity.or("__identifier", id)?);
             let pieces = (self.entity(entity, &name, space))
                 .map_err(|problem| about(format_args!("entity {kind:?} ({name})"), problem))?;
-            sprites.extend(pieces);
+            let label = label(entity.text("__identifier")?.as_deref(), given_name(entity));
+            sprites
+                .extend(pieces.into_iter().map(|piece| Sprite { label: label.clone(), ..piece }));
         }
         Ok(sprites)
     }
+}
+
+/// An entity has no name of its own, but games often give it a field for one.
+fn given_name(entity: Element<'_>) -> Option<&str> {
+    let field = entity.member("fieldInstances")?.items().find(|field| {
+        let identifier = field.get("__identifier").and_then(|name| name.as_str());
+        identifier.is_some_and(|name| name.eq_ignore_ascii_case("name"))
+    })?;
+    field.get("__value")?.as_str().filter(|name| !name.is_empty())
 }

@@ -10,74 +10,49 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::element::{Element, Tree, about};
-use super::map::{Import, Map, Plane, UniqueNames, Visibility};
+use super::document::Document;
+use super::element::{Element, about};
+use super::levels::Level;
+use super::map::{Import, Map, Plane, Visibility};
+use super::unique_names::UniqueNames;
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::base::limits::TILE_SIDE;
 use crate::base::text::{counted, suggestion};
+use crate::frame::hints::MapParallax;
 use crate::frame::view::Projection;
 use tilesets::Tilesets;
 
-/// A level as the project lists it.
-struct Listed<'a> {
-    /// No two levels share it, even in different worlds.
-    name: String,
-    /// The other names that pick it: `WORLD/LEVEL`, and its iid.
-    aliases: [Option<String>; 2],
-    element: Element<'a>,
-}
-
-fn levels(project: Element<'_>) -> Result<Vec<Listed<'_>>, Problem> {
-    let (mut levels, mut names) = (Vec::new(), UniqueNames::default());
-    for world in [project].into_iter().chain(project.list("worlds")?) {
-        let world_name = world.text("identifier")?;
-        for element in world.list("levels")? {
-            let name: String = element.need("identifier")?;
-            let in_world = world_name.as_ref().map(|world| format!("{world}/{name}"));
-            let name = names.claim(&name, element.or("uid", levels.len() as i32 + 1)?);
-            levels.push(Listed { name, aliases: [in_world, element.text("iid")?], element });
-        }
-    }
-    Ok(levels)
-}
-
-pub(super) fn level_names(project: Element<'_>) -> Result<Vec<String>, Problem> {
-    Ok(levels(project)?.into_iter().map(|level| level.name).collect())
-}
-
 /// The level with this name, or else the first.
 fn pick<'a>(
-    project: Element<'a>,
+    project: &'a Document,
     wanted: Option<&str>,
     import: &mut Import<'_>,
-) -> Result<Listed<'a>, Problem> {
+) -> Result<&'a Level, Problem> {
     const MOST_LISTED: usize = 12;
-    let mut levels = levels(project)?;
-    let of_file = |message: String| Problem::new(message).in_file(project.file());
-    let mut listed: Vec<String> =
-        levels.iter().take(MOST_LISTED).map(|level| format!("{:?}", level.name)).collect();
-    listed.extend((levels.len() > MOST_LISTED).then(|| "…".into()));
-    let has = format!("the project has {}", counted(levels.len() as u64, "level"));
+    let levels = project.levels()?;
+    if let Some(level) = wanted.and_then(|name| levels.find(name)) {
+        return Ok(level);
+    }
+    let of_file = |message: String| Problem::new(message).in_file(project.root().file());
+    let has = format!("the project has {}", counted(levels.all.len() as u64, "level"));
+    let Some(first) = levels.all.first() else { return Err(of_file(has)) };
+
+    let mut listed: Vec<_> = levels.names().take(MOST_LISTED).map(|n| format!("{n:?}")).collect();
+    if levels.all.len() > MOST_LISTED {
+        listed.push("…".into());
+    }
     let listed = listed.join(", ");
-    let index = match wanted {
-        _ if levels.is_empty() => return Err(of_file(has)),
-        None if levels.len() == 1 => 0,
-        None => {
-            let pick = if import.host.is_some() { "\"level\"" } else { "--level" };
-            let note = format!("{has}, and this is the first; {pick} picks one of {listed}");
-            import.builder.scene.warnings.push(of_file(note));
-            0
-        }
-        Some(name) => (levels.iter().position(|level| level.name == name))
-            .or_else(|| levels.iter().position(|l| l.aliases.iter().flatten().any(|a| a == name)))
-            .ok_or_else(|| {
-                let hint = suggestion(name, levels.iter().map(|level| level.name.as_str()));
-                let hint = hint.unwrap_or_else(|| format!("; {has}: {listed}"));
-                of_file(format!("no level named {name:?}{hint}"))
-            })?,
-    };
-    Ok(levels.swap_remove(index))
+    if let Some(name) = wanted {
+        let hint = suggestion(name, levels.names()).unwrap_or(format!("; {has}: {listed}"));
+        return Err(of_file(format!("no level named {name:?}{hint}")));
+    }
+    if levels.all.len() > 1 {
+        let option = if import.host.is_some() { "\"level\"" } else { "--level" };
+        let note = format!("{has}, and this is the first; {option} picks one of {listed}");
+        import.builder.scene.warnings.push(of_file(note));
+    }
+    Ok(first)
 }
 
 /// One kind of a project's definitions, by uid.
@@ -112,22 +87,26 @@ struct Reader<'a, 'i, 'b> {
     tilesets: Tilesets<'a>,
     /// The quads that pictures have been cut into so far.
     pieces: u64,
+    /// That of each layer so far that draws something and is not fixed in the world.
+    parallax: Vec<(String, MapParallax)>,
 }
 
 pub(super) fn import(
-    project: Element<'_>,
+    document: &Document,
     level: Option<&str>,
     import: &mut Import<'_>,
 ) -> Result<Map, Problem> {
-    let Listed { name, element, .. } = pick(project, level, import)?;
+    let (project, picked) = (document.root(), pick(document, level, import)?);
+    let (name, element) = (&picked.name, picked.entry(project));
     let in_level = |problem| about(format_args!("level {name:?}"), problem);
     let own_file = match element.path("externalRelPath")? {
         Some(path) if !element.has("layerInstances") => {
-            Some(Tree::named(&path, |why| in_level(element.problem_at("externalRelPath", why)))?)
+            let place = |why| in_level(element.problem_at("externalRelPath", why));
+            Some(import.builder.files().named_document(&path, place)?)
         }
         _ => None,
     };
-    let level = own_file.as_ref().map_or(element, Tree::root);
+    let level = own_file.as_deref().map_or(element, Document::root);
     if !level.has("layerInstances") {
         return Err(in_level(level.missing("layerInstances")));
     }
@@ -147,6 +126,7 @@ pub(super) fn import(
         entities: Definitions::read(definitions, "entities", "entity")?,
         tilesets: Tilesets::new(Definitions::read(definitions, "tilesets", "tileset")?),
         pieces: 0,
+        parallax: Vec::new(),
     };
 
     let has_background = reader.import.filter.root() == Visibility::Drawn;
@@ -161,7 +141,14 @@ pub(super) fn import(
         }
     }
     let background = color(level, "__bgColor")?.filter(|_| has_background);
-    Ok(Map { plane, canvas: [DVec2::ZERO, reader.size], background, groups: Vec::new() })
+    Ok(Map {
+        plane,
+        canvas: [DVec2::ZERO, reader.size],
+        background,
+        exports_background: true,
+        parallax: reader.parallax,
+        groups: Vec::new(),
+    })
 }
 
 fn color(element: Element<'_>, field: &str) -> Result<Option<Color>, Problem> {

@@ -7,8 +7,8 @@ use crate::base::error::{Problem, Result};
 use crate::base::limits::SIDE;
 use crate::base::texture::TexelRect;
 use crate::engine::SheetLayout;
+use crate::load::assets::image_ref::ImageRef;
 use crate::load::element::Element;
-use crate::load::images::ImageRef;
 use crate::scene::look::Art;
 use crate::scene::sheet::SheetFrames;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::base::error::Problem;
-use crate::load::LoadOptions;
+use crate::load::options::LoadOptions;
 
 struct Pattern {
     text: String,

@@ -1,44 +1,31 @@
-//! What the importers of editors' maps share, and a map that is given in place of a scene.
+//! What the importers of editors' maps share.
 //!
 //! An importer works in the editor's pixels. Its [`Plane`] turns those into cells and shapes.
 
 mod filter;
-mod names;
+mod label;
 mod plane;
 
 use glam::DVec2;
 
 pub(super) use filter::{LayerFilter, Visibility};
-pub(super) use names::UniqueNames;
-pub(super) use plane::Plane;
+pub(super) use label::label;
+pub(super) use plane::{Host, Plane};
 
 use super::builder::Builder;
-use super::element::Element;
-use super::survey::Format;
-use super::{LoadOptions, ldtk, tiled};
+use super::unique_names::UniqueNames;
 use crate::base::color::Color;
 use crate::base::error::{Error, Problem, Result};
-use crate::base::limits::{MAP_LOOP_TICKS, QUADS, SIDE};
+use crate::base::limits::QUADS;
 use crate::base::text::thousands;
 use crate::engine::key::{Keying, LAYERS};
 use crate::engine::parallax::Parallax;
 use crate::engine::{Blend, Fixed};
-use crate::frame::hints::WholeMap;
-use crate::scene::SceneModel;
-use crate::scene::camera::Camera;
+use crate::frame::hints::MapParallax;
 use crate::scene::layer::{Content, Layer, Sort};
 
 /// The most mistakes that one map reports.
 const MOST_MISTAKES: usize = 100;
-
-pub(super) const NO_LEVELS: &str = "a level was asked for, but only an LDtk project has levels";
-
-/// What a scene asks of the map within it.
-#[derive(Clone, Copy)]
-pub(super) struct Host {
-    /// The scene's own size for a cell.
-    pub(super) tile: Option<DVec2>,
-}
 
 /// What a map brings, besides its sheets and layers.
 pub(super) struct Map {
@@ -46,6 +33,10 @@ pub(super) struct Map {
     /// The top left corner and the size of the editor's picture, in whole pixels.
     pub(super) canvas: [DVec2; 2],
     pub(super) background: Option<Color>,
+    /// Whether the editor's picture shows the background. LDtk's does, and Tiled's is clear.
+    pub(super) exports_background: bool,
+    /// By name, for each layer that draws something and is not fixed in the world.
+    pub(super) parallax: Vec<(String, MapParallax)>,
     /// Each group's path, and the number of layers up to its end.
     pub(super) groups: Vec<(String, usize)>,
 }
@@ -72,16 +63,8 @@ impl<'a> Import<'a> {
         Self { builder, filter, host, sheet_names, problems, next_depth: 0, quads: 0 }
     }
 
-    /// Adds the sheets and layers of a Tiled map, or of one level of an LDtk project.
-    pub(super) fn run(mut self, root: Element<'_>, level: Option<&str>) -> Result<Map> {
-        let refuse = |message: String| Err(Problem::new(message).in_file(root.file()));
-        let map = match Format::of(root) {
-            Format::TiledMap if level.is_some() => refuse(NO_LEVELS.into()),
-            Format::TiledMap => tiled::import(root, &mut self),
-            Format::Ldtk => ldtk::import(root, level, &mut self),
-            Format::Asset(what) => refuse(format!("this is {what}")),
-            Format::Other => refuse("this is neither a Tiled map nor an LDtk project".into()),
-        };
+    /// The map, or all the mistakes that were found in it.
+    pub(super) fn finish(mut self, map: Result<Map, Problem>) -> Result<Map> {
         match self.keep(map) {
             Some(map) if self.problems.is_empty() => Ok(map),
             _ => Err(Error::from_problems(self.problems)),
@@ -144,38 +127,4 @@ pub(super) fn empty_layer(name: String, depth: i32, enabled: bool) -> Layer {
         tint: Color::WHITE,
         content: Content::Sprites(Vec::new()),
     }
-}
-
-/// The whole of a map at zoom 1, as its editor would export it.
-pub(super) fn load(root: Element<'_>, options: &LoadOptions) -> Result<SceneModel> {
-    let (mut builder, mut filter) =
-        (Builder::new(root.file(), options)?, LayerFilter::new(options));
-    let map = Import::new(&mut builder, &mut filter, None).run(root, options.level.as_deref())?;
-    let [corner, size] = map.canvas;
-    let center = map.plane.position(corner + (size / 2.0).floor());
-    let (Ok(center), true) = (center, size.max_element() <= SIDE.into()) else {
-        return Err(Error::in_file(root.file(), too_large(size)));
-    };
-
-    let scene = &mut builder.scene;
-    scene.warnings.extend(filter.unmatched(root.file()));
-    scene.view.size = size.as_uvec2().to_array().map(|side| side.max(1));
-    scene.view.background = map.background.unwrap_or(Color([0; 4]));
-    (scene.view.projection, scene.view.tile) = (map.plane.projection, map.plane.tile);
-    scene.camera = Camera::fixed_at(center);
-    let longest = scene.animations.iter().map(|of_sheet| of_sheet.animation.length()).max();
-    scene.ticks = longest.unwrap_or(0).min(MAP_LOOP_TICKS.into()) as u32;
-    scene.whole_map = Some(WholeMap::default());
-    builder.finish()
-}
-
-fn too_large(size: DVec2) -> String {
-    format!(
-        "the whole map is {}×{} pixels, past the limit of {} pixels a side or of ±32,767 cells; to \
-         look at a part of it, name it as the \"map\" of a scene, and keep the map itself out of \
-         verify with --exclude",
-        size.x,
-        size.y,
-        thousands(SIDE)
-    )
 }

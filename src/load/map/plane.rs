@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::Host;
 use crate::base::geometry::{PIXEL, Rotation, sub};
 use crate::base::limits::COORDINATE;
 use crate::engine::parallax::{Axes, Parallax};
@@ -10,6 +9,13 @@ use crate::frame::shape::Shape;
 use crate::frame::view::Projection;
 use crate::scene::look::{Look, Placement};
 use crate::scene::sprite::{Height, Sprite};
+
+/// What a scene asks of the map within it.
+#[derive(Clone, Copy)]
+pub(in crate::load) struct Host {
+    /// The scene's own size for a cell.
+    pub(in crate::load) tile: Option<DVec2>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::load) struct Plane {

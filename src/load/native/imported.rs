@@ -8,9 +8,9 @@ use crate::engine::animation::TimeUnit;
 use crate::io::files;
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
-use crate::load::clip::CutSheet;
-use crate::load::map::UniqueNames;
-use crate::load::{aseprite, atlas};
+use crate::load::assets::cut_sheet::CutSheet;
+use crate::load::assets::{aseprite, atlas};
+use crate::load::unique_names::UniqueNames;
 use crate::scene::look::SheetAnimation;
 use crate::scene::sheet::SheetFrames;
 
@@ -28,7 +28,7 @@ impl Resolver<'_> {
                     field.report("the sheet's \"data\" says where its frames are; leave this out");
                 }
                 let image = image.map(|(node, path)| (path, node.problem("")));
-                match atlas::read(&data, &node.problem(""), image, &mut self.builder) {
+                match atlas::read(&data, &node.problem(""), image, &mut self.builder.images) {
                     Ok(cut) => Some(Some(cut)),
                     Err(problem) => {
                         node.relay(problem);
@@ -48,7 +48,7 @@ impl Resolver<'_> {
                 if frame.is_some_and(|frame| frame != first.size) {
                     return Some(None);
                 }
-                let cut = aseprite::sheet(&path, &node.problem(""), images);
+                let cut = images.add_aseprite_sheet(&path, &node.problem(""));
                 cut.map_or_else(|why| node.refuse(why), |cut| Some(Some(cut)))
             }
             (None, _) => Some(None),
@@ -64,9 +64,9 @@ impl Resolver<'_> {
         }
         let (unit, mut tags) =
             (TimeUnit::millisecond(self.builder.scene.tick_rate), UniqueNames::default());
-        for (clip, ordinal) in cut.clips.iter().zip(1..) {
-            let animation = SheetAnimation { sheet, tile: None, animation: clip.animation(unit) };
-            self.clips.push((format!("{name}:{}", tags.claim(&clip.name, ordinal)), animation));
+        for (tag, ordinal) in cut.animations.iter().zip(1..) {
+            let animation = SheetAnimation { sheet, tile: None, animation: tag.animation(unit) };
+            self.clips.push((format!("{name}:{}", tags.claim(&tag.name, ordinal)), animation));
         }
         sheet
     }

@@ -8,9 +8,9 @@ use crate::engine::Fixed;
 use crate::engine::key::{Keying, LAYERS};
 use crate::frame::view::Projection;
 use crate::io::files;
-use crate::load::LoadOptions;
-use crate::load::element::Tree;
+use crate::load::import::import_map;
 use crate::load::map::{Host, Import, Map};
+use crate::load::options::LoadOptions;
 use crate::scene::layer::{Content, Layer};
 
 impl<'a> Resolver<'a> {
@@ -26,7 +26,7 @@ impl<'a> Resolver<'a> {
             glob.inspect(|glob| self.filter.hide(glob, node.problem("")));
         }
         let path = files::beside(&self.builder.scene.path, path);
-        let tree = Tree::named(&path, |why| node.problem(why))?;
+        let document = self.builder.files().named_document(&path, |why| node.problem(why))?;
         let tile = file.view.as_ref().and_then(|view| view.tile.get());
         let host = Host { tile: tile.map(|tile| vector(tile.pair())) };
 
@@ -34,7 +34,7 @@ impl<'a> Resolver<'a> {
         for sheet in file.sheets.node.into_iter().flat_map(|sheets| sheets.members()) {
             import.sheet_names.claim(sheet.name, "");
         }
-        let map = import.run(tree.root(), options.level.as_deref().or(written.level.get()))?;
+        let map = import_map(&document, options.level.as_deref().or(written.level.get()), import)?;
         self.builder.scene.warnings.extend(self.filter.end_map(&path));
         for (sheet, index) in self.builder.scene.sheets.iter().zip(0..) {
             self.sheets.define(sheet.name.clone(), Some(index));

@@ -5,6 +5,7 @@
 
 mod animations;
 mod camera;
+pub(super) mod foreign;
 mod imported;
 mod layers;
 mod looks;
@@ -21,9 +22,10 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::LoadOptions;
 use super::builder::Builder;
-use super::map::{LayerFilter, Map, NO_LEVELS};
+use super::import::NO_LEVELS;
+use super::map::{LayerFilter, Map};
+use super::options::LoadOptions;
 use crate::base::error::{Error, Result};
 use crate::frame::view::{Projection, View};
 use crate::io::json::Document;
@@ -47,6 +49,9 @@ struct Resolver<'a> {
 
 pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
     check_version(document.root())?;
+    if let Some(refusal) = foreign::refusal(document.root()) {
+        return Err(refusal.into());
+    }
     let path = &document.source.path;
     if options.level.is_some() && document.root().get("map").is_none() {
         return Err(Error::in_file(path, NO_LEVELS));
@@ -59,6 +64,16 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
         clips: Vec::new(),
         filter: LayerFilter::new(options),
     };
+    resolve(document, options, &mut resolver).map_err(|error| resolver.builder.failure(error))?;
+    resolver.builder.scene.warnings.extend(resolver.filter.unmatched(path));
+    resolver.builder.finish()
+}
+
+fn resolve<'a>(
+    document: &'a Document,
+    options: &LoadOptions,
+    resolver: &mut Resolver<'a>,
+) -> Result<()> {
     if let Some(file) = document.root().decode::<model::Scene>() {
         settings(&file, options, &mut resolver.builder.scene);
         // What the scene says of a map that did not load cannot be judged.
@@ -79,9 +94,7 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
             camera::resolve(camera, &layers, &mut resolver.builder.scene);
         }
     }
-    document.verdict()?;
-    resolver.builder.scene.warnings.extend(resolver.filter.unmatched(path));
-    resolver.builder.finish()
+    document.verdict()
 }
 
 pub(super) fn schema() -> String {

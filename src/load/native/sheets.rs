@@ -12,7 +12,7 @@ use crate::frame::style::Region;
 use crate::io::files;
 use crate::io::json::Node;
 use crate::io::json::decode::List;
-use crate::load::images::ImageRef;
+use crate::load::assets::image_ref::ImageRef;
 use crate::scene::sheet::SheetFrames;
 
 impl<'a> Resolver<'a> {

@@ -3,9 +3,10 @@
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::io::inflate::from_base64;
+use crate::load::assets::files::ColorKey;
+use crate::load::assets::image_ref::ImageRef;
 use crate::load::builder::Builder;
 use crate::load::element::Element;
-use crate::load::images::{ColorKey, ImageRef};
 
 /// The image that `owner` names or embeds, if any. The size that it claims is never trusted.
 pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<ImageRef>, Problem> {

@@ -8,7 +8,8 @@ use super::color;
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::load::element::Element;
-use crate::load::map::{Import, UniqueNames, Visibility};
+use crate::load::map::{Import, Visibility};
+use crate::load::unique_names::UniqueNames;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -3,11 +3,13 @@
 //! Everything is placed in the pixels of Tiled's own map view, as `docs/imports.md` sets out.
 
 mod data;
+mod gid;
 mod grid;
 mod image;
 mod layers;
 mod objects;
 mod stamp;
+mod templates;
 mod tile_layer;
 mod tileset;
 mod tilesets;
@@ -20,12 +22,13 @@ use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::base::flip::Flip;
 use crate::engine::Blend;
+use crate::frame::hints::MapParallax;
 use crate::scene::layer::{Backdrop, Content, Layer};
 use crate::scene::look::{Art, Look};
 use crate::scene::sheet::SheetFrames;
 use grid::{Extent, Grid};
 use layers::{Kind, Leaf, Outline};
-use objects::Templates;
+use templates::Templates;
 use tilesets::Tilesets;
 
 /// A map while its layers are read.
@@ -42,13 +45,14 @@ pub(super) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, 
     let grid = Grid::read(root)?;
     let plane = grid.plane(import.host);
     let parallax_origin = root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?;
-    let background = color(root, "backgroundcolor")?.filter(|_| import.host.is_some());
+    let background = color(root, "backgroundcolor")?;
     let Outline { leaves, groups } = Outline::read(root, import)?;
     tile_layer::count_cells(&leaves, import)?;
 
     let tilesets = Tilesets::read(root, import)?;
     let templates = Templates::default();
     let mut reader = Reader { import, grid, plane, tilesets, templates, occupied: Extent::EMPTY };
+    let mut parallax = Vec::new();
     for leaf in &leaves {
         if reader.import.has_given_up() {
             break;
@@ -60,6 +64,13 @@ pub(super) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, 
         }
         let filled = reader.fill(leaf, &mut layer).map_err(|problem| about(leaf, problem));
         reader.import.keep(filled);
+        if layer.has_quads() && leaf.scroll != DVec2::ONE {
+            // Adding 0 turns −0 into 0.
+            let factor = leaf.scroll + 0.0;
+            let origin =
+                DVec2::select(factor.cmpeq(DVec2::ONE), DVec2::ZERO, parallax_origin + 0.0);
+            parallax.push((layer.name.clone(), MapParallax { factor, origin, is_scaled: false }));
+        }
         reader.import.builder.scene.layers.push(layer);
     }
     reader.tilesets.report_unused(reader.import);
@@ -69,7 +80,8 @@ pub(super) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, 
     let offsets = leaves.iter().map(|leaf| leaf.offset);
     let before = offsets.clone().fold(DVec2::ZERO, DVec2::min).floor();
     let after = offsets.fold(DVec2::ZERO, DVec2::max).ceil();
-    Ok(Map { plane, canvas: [corner + before, size - before + after], background, groups })
+    let canvas = [corner + before, size - before + after];
+    Ok(Map { plane, canvas, background, exports_background: false, parallax, groups })
 }
 
 impl Reader<'_, '_> {

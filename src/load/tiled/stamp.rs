@@ -3,31 +3,13 @@
 use glam::{BVec2, DVec2, Vec2Swizzles};
 
 use super::Reader;
+use super::gid::Gid;
 use super::layers::Leaf;
 use super::tilesets::Tile;
 use crate::base::color::Color;
-use crate::base::flip::Flip;
 use crate::base::geometry::{PIXEL, Rotation, sub};
 use crate::load::map::Plane;
 use crate::scene::look::Look;
-
-/// A global tile id, under four flag bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Gid(pub(super) u32);
-
-impl Gid {
-    pub(super) fn id(self) -> u32 {
-        self.0 & 0x0fff_ffff
-    }
-
-    /// Its flip, and the degrees that it turns after that. On a hexagonal map the diagonal bit
-    /// means 60°, and the bit below it 120°.
-    fn pose(self, hexagonal: bool) -> (Flip, f64) {
-        let [x, y, diagonal, third] = [31, 30, 29, 28].map(|bit| self.0 >> bit & 1 == 1);
-        let sixths = if hexagonal { u8::from(diagonal) + 2 * u8::from(third) } else { 0 };
-        (Flip { x, y, transpose: diagonal && !hexagonal }, 60.0 * f64::from(sixths))
-    }
-}
 
 /// A tile as a quad, in pixels from the point that it turns about.
 pub(super) struct Stamp {

@@ -6,8 +6,9 @@ use glam::{DVec2, IVec2};
 
 use super::Reader;
 use super::data::Block;
+use super::gid::Gid;
 use super::layers::{Kind, Leaf};
-use super::stamp::{Gid, Stamp};
+use super::stamp::Stamp;
 use super::tilesets::Fault;
 use crate::base::error::{Problem, Result};
 use crate::base::limits::QUADS;

@@ -12,9 +12,9 @@ use crate::base::texture::TexelRect;
 use crate::engine::SheetLayout;
 use crate::frame::style::Region;
 use crate::io::json::Kind;
+use crate::load::assets::image_ref::ImageRef;
 use crate::load::builder::Builder;
 use crate::load::element::{Element, Scalar};
-use crate::load::images::ImageRef;
 use crate::load::map::Import;
 use crate::scene::sheet::SheetFrames;
 
@@ -34,6 +34,8 @@ pub(super) struct Tileset {
     pub(super) style: Style,
     /// Each animated tile's frames: a tile id and its milliseconds.
     pub(super) animations: HashMap<u32, Vec<(u32, u32)>>,
+    /// The classes of the tiles that have one.
+    pub(super) classes: HashMap<u32, String>,
 }
 
 impl Tileset {
@@ -72,8 +74,15 @@ impl Tileset {
             animations.extend((!frames.is_empty()).then_some((id, frames)));
         }
         let name = import.sheet_names.claim(&element.or("name", String::new())?, ordinal);
-        Ok(Self { sheet: import.builder.add_sheet(&name, &name, frames, true), style, animations })
+        let sheet = import.builder.add_sheet(&name, &name, frames, true);
+        let classes = tiles.iter().filter_map(|&(id, tile)| Some((id, class_of(tile)?))).collect();
+        Ok(Self { sheet, style, animations, classes })
     }
+}
+
+/// The class of a tile or an object. Only Tiled 1.9 writes it as `class`.
+pub(super) fn class_of(element: Element<'_>) -> Option<String> {
+    ["type", "class"].into_iter().find_map(|field| element.text(field).unwrap_or_default())
 }
 
 /// The tiles that have settings of their own, with their ids.

@@ -9,9 +9,8 @@ use super::tileset::{Style, Tileset};
 use crate::base::error::{Problem, Result};
 use crate::base::text::counted;
 use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
-use crate::io::files::identity;
 use crate::load::builder::Builder;
-use crate::load::element::{Element, Tree};
+use crate::load::element::Element;
 use crate::load::map::Import;
 use crate::scene::look::{Art, SheetAnimation};
 use crate::scene::sheet::SheetFrames;
@@ -80,17 +79,23 @@ impl Tilesets {
         import: &mut Import<'_>,
     ) -> Result<(u32, usize), Problem> {
         let (first, slot) = (element.or("firstgid", 1)?, self.slots.len());
-        let mut read =
-            |from: Element<'_>| Tileset::read(from, slot + 1, &mut self.collection_ids, import);
+        let ids = &mut self.collection_ids;
         let tileset = match element.path("source")? {
-            None => read(element),
+            None => Tileset::read(element, slot + 1, ids, import),
             Some(path) => {
-                let known = *self.by_file.entry(identity(&path)).or_insert(slot);
+                let files = import.builder.files().clone();
+                let known = *self.by_file.entry(files.store.identity(&path)).or_insert(slot);
                 if known != slot {
                     return Ok((first, known));
                 }
-                Tree::named(&path, |why| element.problem_at("source", why))
-                    .and_then(|file| read(checked(file.root())?))
+                let tileset = (files
+                    .named_document(&path, |why| element.problem_at("source", why)))
+                .and_then(|file| Tileset::read(checked(file.root())?, slot + 1, ids, import));
+                if let Ok(tileset) = &tileset {
+                    let sheet = &mut import.builder.scene.sheets[tileset.sheet as usize];
+                    sheet.file = Some(files.tidy(&path).into());
+                }
+                tileset
             }
         };
         self.slots.push(Slot { tileset, is_needed: false });
@@ -146,6 +151,11 @@ impl Tilesets {
             })
         });
         Ok(Tile { art: Art::Animated { animation, phase: 0 }, ..tile })
+    }
+
+    /// The class that a tile gives its objects.
+    pub(super) fn class(&self, slot: usize, id: u32) -> Option<&str> {
+        self.slots[slot].tileset.as_ref().ok()?.classes.get(&id).map(String::as_str)
     }
 
     /// Reports the mistakes in the tilesets that nothing needed.

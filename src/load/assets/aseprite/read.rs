@@ -16,14 +16,14 @@ use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::header::parse_header;
 
 use super::blend::Mode;
-use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
+use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
 use crate::base::limits;
 use crate::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
-use crate::load::clip::{Direction, Tag};
+use crate::load::assets::tags::{Direction, Tag};
 
 const CUT_SHORT: &str = "the file is damaged or cut short";
 
-pub(super) fn file(bytes: &[u8]) -> Result<Aseprite, String> {
+pub(in crate::load::assets) fn parse(bytes: &[u8]) -> Result<Aseprite, String> {
     if is_lfs_pointer(bytes) {
         return Err(LFS_POINTER.into());
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blend::{Mode, Rgba, times};
-use super::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
+use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
 use crate::io::inflate::{Compression, inflate};
 
 impl Frame {

@@ -1,14 +1,14 @@
-//! Editors allow a name to repeat; ids do not.
+//! Making names unique. Editors let two layers or tilesets share a name, but a quad's id must not.
 
 use std::collections::HashSet;
 use std::fmt::Display;
 
 #[derive(Default)]
-pub(in crate::load) struct UniqueNames(HashSet<String>);
+pub(super) struct UniqueNames(HashSet<String>);
 
 impl UniqueNames {
     /// The name itself the first time, and after that the name with `#` and `id`.
-    pub(in crate::load) fn claim(&mut self, name: &str, id: impl Display) -> String {
+    pub(super) fn claim(&mut self, name: &str, id: impl Display) -> String {
         let mut unique = name.to_owned();
         if self.0.contains(&unique) {
             unique = format!("{name}#{id}");

@@ -3,35 +3,36 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use super::builder::Builder;
-use super::clip::{Clip, CutSheet, Direction, Tag};
-use super::element::{Element, Scalar, Tree, about};
-use super::images::ImageRef;
+use super::cut_sheet::CutSheet;
+use super::image_ref::ImageRef;
+use super::images::Images;
+use super::tags::{Direction, NamedAnimation, Tag};
 use crate::base::error::{Problem, Result};
 use crate::base::texture::{Packing, TexelRect};
 use crate::frame::style::Region;
-use crate::io::files::{beside, identity};
+use crate::io::files::beside;
 use crate::io::json::Kind;
+use crate::load::element::{Element, Scalar, about};
 
 /// Milliseconds for a frame that has no duration: Aseprite's own default.
 const DURATION: u32 = 100;
 
 /// Reads the atlas that is named at `place`. `image` stands in for that of its first page.
-pub(super) fn read(
+pub(in crate::load) fn read(
     path: &Path,
     place: &Problem,
     image: Option<(PathBuf, Problem)>,
-    builder: &mut Builder,
+    images: &mut Images,
 ) -> Result<CutSheet, Problem> {
     // The pages of a multipack all name each other, so each is read once.
-    let (mut files, mut met) = (Vec::new(), HashSet::from([identity(path)]));
+    let (mut files, mut met) = (Vec::new(), HashSet::from([images.files.store.identity(path)]));
     let mut waiting = VecDeque::from([(path.to_owned(), place.clone())]);
     while let Some((path, place)) = waiting.pop_front() {
-        let file = Tree::named(&path, |why| place.saying(why))?;
+        let file = images.files.named_document(&path, |why| place.saying(why))?;
         if let Some(meta) = file.root().child("meta")? {
             for node in meta.items("related_multi_packs")? {
                 let other = beside(&path, &String::from_json(node).map_err(|w| node.problem(w))?);
-                if met.insert(identity(&other)) {
+                if met.insert(images.files.store.identity(&other)) {
                     waiting.push_back((other, node.problem("")));
                 }
             }
@@ -39,9 +40,10 @@ pub(super) fn read(
         files.push(file);
     }
 
-    let mut atlas = Atlas { builder, image, pages: Vec::new(), frames: Vec::new(), clips: vec![] };
+    let mut atlas =
+        Atlas { images, image, pages: Vec::new(), frames: Vec::new(), animations: vec![] };
     files.iter().try_for_each(|file| atlas.add_file(file.root()))?;
-    let Atlas { pages, frames, mut clips, .. } = atlas;
+    let Atlas { pages, frames, mut animations, .. } = atlas;
     let (Some(&image), false) = (pages.first(), frames.is_empty()) else {
         return Err(files[0].root().problem("the atlas has no frame"));
     };
@@ -49,18 +51,21 @@ pub(super) fn read(
         frames.iter().enumerate().rev().map(|(index, frame)| (&*frame.name, index)).collect();
     for list in files.iter().filter_map(|file| file.root().member("animations")) {
         for animation in list.members() {
-            let step = |node: crate::io::json::Node<'_>| {
-                let index = node.as_str().and_then(|name| by_name.get(name));
-                let unknown = || node.problem(format!("no frame named {}", node.text()));
-                index.map(|&index| (index as u64, frames[index].duration)).ok_or_else(unknown)
-            };
-            let steps = animation.value.items().map(step).collect::<Result<Vec<_>, _>>()?;
-            clips.extend((!steps.is_empty()).then(|| Clip::looping(animation.name.into(), steps)));
+            let mut steps = Vec::new();
+            for node in animation.value.items() {
+                let Some(&index) = node.as_str().and_then(|name| by_name.get(name)) else {
+                    return Err(node.problem(format!("no frame named {}", node.text())));
+                };
+                steps.push((index as u64, frames[index].duration));
+            }
+            if !steps.is_empty() {
+                animations.push(NamedAnimation::looping(animation.name.into(), steps));
+            }
         }
     }
     let (regions, names) =
         frames.into_iter().zip(0..).map(|(frame, n)| (frame.region, (frame.name, n))).unzip();
-    Ok(CutSheet { image, regions, names, clips })
+    Ok(CutSheet { image, regions, names, animations })
 }
 
 struct Frame {
@@ -70,12 +75,12 @@ struct Frame {
 }
 
 struct Atlas<'b> {
-    builder: &'b mut Builder,
+    images: &'b mut Images,
     /// The sheet's own image, until the first page takes it.
     image: Option<(PathBuf, Problem)>,
     pages: Vec<ImageRef>,
     frames: Vec<Frame>,
-    clips: Vec<Clip>,
+    animations: Vec<NamedAnimation>,
 }
 
 impl Atlas<'_> {
@@ -89,8 +94,8 @@ impl Atlas<'_> {
         let Some(meta) = meta else { return Ok(()) };
         let tags = meta.list("frameTags")?.into_iter().map(tag).collect::<Result<Vec<_>, _>>()?;
         let durations: Vec<u32> = self.frames[base..].iter().map(|frame| frame.duration).collect();
-        let clips = Clip::of_tags(&tags, &durations, base as u64);
-        self.clips.extend(clips.map_err(|why| meta.problem_at("frameTags", why))?);
+        let animations = NamedAnimation::of_tags(&tags, &durations, base as u64);
+        self.animations.extend(animations.map_err(|why| meta.problem_at("frameTags", why))?);
         Ok(())
     }
 
@@ -104,7 +109,7 @@ impl Atlas<'_> {
             (None, Some(path)) => (path, meta.problem_at("image", "")),
             (None, None) => return Err(meta.problem("it names no \"image\"; give the sheet one")),
         };
-        let image = self.builder.images.add(&path, None, || place.clone());
+        let image = self.images.add(&path, None, || place.clone());
         let image = image.map_err(|why| place.saying(why))?;
         if let Some(size) = meta.child("size")?
             && let (claimed @ [w, h], [width, height]) = (sides(size)?, image.size)
@@ -124,7 +129,7 @@ impl Atlas<'_> {
                 .collect::<Result<_, Problem>>()?,
         };
         if let Some((_, entry)) = entries.iter().find(|(_, entry)| entry.has("triangles")) {
-            self.builder.unsupported(entry.problem_at("triangles", "packing by polygons"));
+            self.images.unsupported.push(entry.problem_at("triangles", "packing by polygons"));
         }
         for (name, entry) in entries {
             let region = (self.region(entry, image))
@@ -163,7 +168,7 @@ impl Atlas<'_> {
         if let Some(region) = page.part(rect).filter(|_| !turned && kept == size) {
             return Ok(region);
         }
-        let image = self.builder.images.add_unpacked(page, Packing { rect, turned, offset }, size);
+        let image = self.images.add_unpacked(page, Packing { rect, turned, offset }, size);
         let image = image.map_err(|why| entry.problem(why))?;
         Ok(Region { uv: rect.uv(page.size), ..image.whole() })
     }

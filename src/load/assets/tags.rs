@@ -1,25 +1,14 @@
-//! What Aseprite files and atlases have in common: listed frames, and named animations of them.
+//! The named animations that Aseprite files and atlases bring, which Aseprite calls tags.
 
-use super::images::ImageRef;
 use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
-use crate::frame::style::Region;
 
 /// The most frames in all the animations that one sheet brings. A tag takes a few bytes to cover
 /// any number of them.
 const MOST_STEPS: usize = 1 << 22;
 
-/// A sheet as another tool has cut it.
-pub(super) struct CutSheet {
-    /// Its first page or picture.
-    pub(super) image: ImageRef,
-    pub(super) regions: Vec<Region>,
-    pub(super) names: Vec<(String, u64)>,
-    pub(super) clips: Vec<Clip>,
-}
-
 /// A named animation.
-pub(super) struct Clip {
-    pub(super) name: String,
+pub(in crate::load) struct NamedAnimation {
+    pub(in crate::load) name: String,
     /// At least one frame, each with its milliseconds.
     steps: Vec<(u64, u32)>,
     mode: PlayMode,
@@ -29,28 +18,32 @@ pub(super) struct Clip {
 
 /// The way through a tag's frames.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Direction {
-    pub(super) reverse: bool,
-    pub(super) ping_pong: bool,
+pub(in crate::load) struct Direction {
+    pub(in crate::load) reverse: bool,
+    pub(in crate::load) ping_pong: bool,
 }
 
 /// A run of frames with a name.
 #[derive(Clone, Debug)]
-pub(super) struct Tag {
-    pub(super) name: String,
-    pub(super) first: usize,
-    pub(super) last: usize,
-    pub(super) direction: Direction,
-    pub(super) passes: u16,
+pub(in crate::load) struct Tag {
+    pub(in crate::load) name: String,
+    pub(in crate::load) first: usize,
+    pub(in crate::load) last: usize,
+    pub(in crate::load) direction: Direction,
+    pub(in crate::load) passes: u16,
 }
 
-impl Clip {
-    pub(super) fn looping(name: String, steps: Vec<(u64, u32)>) -> Self {
+impl NamedAnimation {
+    pub(in crate::load) fn looping(name: String, steps: Vec<(u64, u32)>) -> Self {
         Self { name, steps, mode: PlayMode::Loop, passes: 0 }
     }
 
     /// The tags of a file whose frames have these durations, and are numbered from `base`.
-    pub(super) fn of_tags(tags: &[Tag], durations: &[u32], base: u64) -> Result<Vec<Self>, String> {
+    pub(in crate::load) fn of_tags(
+        tags: &[Tag],
+        durations: &[u32],
+        base: u64,
+    ) -> Result<Vec<Self>, String> {
         if let Some(Tag { name, first, last, .. }) =
             tags.iter().find(|tag| tag.first > tag.last || tag.last >= durations.len())
         {
@@ -60,7 +53,7 @@ impl Clip {
         if tags.iter().map(|tag| tag.last - tag.first + 1).sum::<usize>() > MOST_STEPS {
             return Err("its tags are past the limit of 4,194,304 frames together".into());
         }
-        let clip = |tag: &Tag| {
+        let of_tag = |tag: &Tag| {
             let step = |frame: usize| (base + frame as u64, durations[frame]);
             let mut steps: Vec<_> = (tag.first..=tag.last).map(step).collect();
             if tag.direction.reverse {
@@ -69,10 +62,10 @@ impl Clip {
             let mode = if tag.direction.ping_pong { PlayMode::PingPong } else { PlayMode::Loop };
             Self { name: tag.name.clone(), steps, mode, passes: tag.passes }
         };
-        Ok(tags.iter().map(clip).collect())
+        Ok(tags.iter().map(of_tag).collect())
     }
 
-    pub(super) fn animation(&self, unit: TimeUnit) -> Animation {
+    pub(in crate::load) fn animation(&self, unit: TimeUnit) -> Animation {
         // An hour a frame keeps the length of any number of passes within 64 bits.
         let (frames, durations): (Vec<u64>, Vec<u32>) =
             self.steps.iter().map(|&(frame, time)| (frame, time.clamp(1, 3_600_000))).unzip();

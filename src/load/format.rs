@@ -1,59 +1,6 @@
-//! Telling what a file is, without loading it.
+//! Telling the format of a parsed file from its content.
 
-use std::path::Path;
-
-use super::element::{Element, Tree};
-use super::ldtk;
-use crate::io::files::has_extension;
-use crate::io::text_file::TextFile;
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Holds {
-    /// A JSON scene, or JSON of no known kind, which is refused when it is loaded as one.
-    Scene,
-    /// An editor's map.
-    Map,
-    /// An editor's project, with the names by which [`LoadOptions::level`](super::LoadOptions::level)
-    /// picks its levels.
-    Levels(Vec<String>),
-    /// Art, a tileset, an atlas, or anything else that is not a case.
-    Asset,
-}
-
-/// A file that cannot be read is never an asset if its extension could be a scene's: loading it
-/// then says what is wrong.
-pub(crate) fn survey(path: &Path) -> Holds {
-    let is = |extension| has_extension(path, extension);
-    let unless_known = match () {
-        () if is("tmx") || is("tmj") => return Holds::Map,
-        () if is("ldtk") => Holds::Map,
-        () if is("json") => Holds::Scene,
-        () if is("xml") => Holds::Asset,
-        () => return Holds::Asset,
-    };
-    let Ok(source) = TextFile::read(path) else { return unless_known };
-    let is_damaged_map = is("xml") && source.text.contains("<map ");
-    let Ok(tree) = Tree::parse(source) else {
-        return if is_damaged_map { Holds::Map } else { unless_known };
-    };
-    match Format::of(tree.root()) {
-        Format::TiledMap => Holds::Map,
-        Format::Ldtk => match ldtk::level_names(tree.root()) {
-            Ok(names) if !names.is_empty() => Holds::Levels(names),
-            _ => Holds::Map,
-        },
-        Format::Asset(_) if is("json") => Holds::Asset,
-        Format::Asset(_) | Format::Other => unless_known,
-    }
-}
-
-/// Whether a file is sound JSON of no known kind, with none of a scene's main fields.
-pub(crate) fn is_stranger(path: &Path) -> bool {
-    TextFile::read(path).and_then(Tree::parse).is_ok_and(|tree| {
-        Format::of(tree.root()) == Format::Other
-            && !SCENE_FIELDS.iter().any(|field| tree.root().has(field))
-    })
-}
+use super::element::Element;
 
 /// With one of these, a file is a scene even if a misspelt field makes it look like an asset.
 const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "ticks", "captures"];

@@ -1,0 +1,56 @@
+//! A parsed XML or JSON file.
+
+use std::sync::OnceLock;
+
+use super::element::Element;
+use super::levels::Levels;
+use crate::base::error::{Problem, Result};
+use crate::io::text_file::TextFile;
+use crate::io::{json, xml};
+
+pub(super) struct Document {
+    tree: Tree,
+    /// An LDtk project's levels are listed once, however many of them are loaded.
+    levels: OnceLock<Result<Levels, Problem>>,
+}
+
+enum Tree {
+    Xml(xml::Document),
+    Json(json::Document),
+}
+
+impl Document {
+    /// The syntax is told from the text, whatever the file is called.
+    pub(super) fn parse(source: TextFile) -> Result<Self> {
+        let text = source.text.trim_start();
+        // A merge conflict's marker also starts with `<`.
+        if text.starts_with('<') && !text.starts_with("<<") {
+            Ok(Self { tree: Tree::Xml(xml::Document::parse(source)?), levels: OnceLock::new() })
+        } else {
+            Self::parse_json(source)
+        }
+    }
+
+    pub(super) fn parse_json(source: TextFile) -> Result<Self> {
+        Ok(Self { tree: Tree::Json(json::Document::parse(source)?), levels: OnceLock::new() })
+    }
+
+    pub(super) fn root(&self) -> Element<'_> {
+        match &self.tree {
+            Tree::Xml(document) => Element::Xml(document.root()),
+            Tree::Json(document) => Element::Json(document.root()),
+        }
+    }
+
+    pub(super) fn as_json(&self) -> Option<&json::Document> {
+        match &self.tree {
+            Tree::Xml(_) => None,
+            Tree::Json(document) => Some(document),
+        }
+    }
+
+    /// Its levels, if it is an LDtk project.
+    pub(super) fn levels(&self) -> Result<&Levels, Problem> {
+        self.levels.get_or_init(|| Levels::read(self.root())).as_ref().map_err(Problem::clone)
+    }
+}

@@ -1,0 +1,27 @@
+//! Handing an editor's file to the importer of its format.
+
+use super::document::Document;
+use super::format::Format;
+use super::map::{Import, Map};
+use super::{ldtk, tiled};
+use crate::base::error::{Problem, Result};
+
+pub(super) const NO_LEVELS: &str = "a level was asked for, but only an LDtk project has levels";
+
+/// Adds the sheets and layers of a Tiled map, or of one level of an LDtk project.
+pub(super) fn import_map(
+    document: &Document,
+    level: Option<&str>,
+    mut import: Import<'_>,
+) -> Result<Map> {
+    let root = document.root();
+    let refuse = |message: String| Err(Problem::new(message).in_file(root.file()));
+    let map = match Format::of(root) {
+        Format::TiledMap if level.is_some() => refuse(NO_LEVELS.into()),
+        Format::TiledMap => tiled::import(root, &mut import),
+        Format::Ldtk => ldtk::import(document, level, &mut import),
+        Format::Asset(what) => refuse(format!("this is {what}")),
+        Format::Other => refuse("this is neither a Tiled map nor an LDtk project".into()),
+    };
+    import.finish(map)
+}

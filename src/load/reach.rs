@@ -1,0 +1,210 @@
+//! Listing the files that a scene, a map or a level can reach, without loading it.
+//!
+//! The list may hold more than a load would read, such as the tilesets of a project's other levels,
+//! but never less. Mistakes are passed over: a file that cannot be read or parsed is listed, and
+//! leads no further. A new field that names a file must be added here too.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::assets::files::Files;
+use super::assets::image_folders::{ImageFolders, file_name};
+use super::document::Document;
+use super::element::Element;
+use super::format::Format;
+use super::options::LoadOptions;
+use crate::io::files::{beside, tidy};
+use crate::io::json::Node;
+
+/// The files that a load depends on.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reach {
+    /// The file itself and all that it names, whether or not they exist. The paths start as the
+    /// given one does, and have no `a/../` unless `a` is a link. Links are not followed: the
+    /// store's `identity` does that.
+    pub(crate) files: BTreeSet<PathBuf>,
+    /// The file names that are looked for in the image folders.
+    stale_names: BTreeSet<String>,
+}
+
+impl Reach {
+    /// Whether adding, editing or removing the file at `path` could change what is loaded.
+    pub(crate) fn includes(&self, path: &Path) -> bool {
+        self.files.contains(&tidy(path)) || self.stale_names.contains(&file_name(path))
+    }
+}
+
+/// What loading `path` with these options depends on. For an LDtk project with no level picked,
+/// that is what any of its levels does.
+pub(crate) fn reach(path: &Path, options: &LoadOptions) -> Reach {
+    let mut walk = Walk {
+        files: &options.files,
+        folders: ImageFolders::new(&options.image_folders),
+        reach: Reach::default(),
+        images: HashSet::new(),
+        followed: HashSet::new(),
+    };
+    walk.add(path);
+    if let Ok(document) = options.read(path) {
+        let level = options.level.as_deref();
+        match (Format::of(document.root()), document.root()) {
+            (Format::Other, Element::Json(scene)) => walk.scene(scene, level),
+            _ => walk.map(&document, level),
+        }
+    }
+    walk.reach
+}
+
+struct Walk<'a> {
+    files: &'a Files,
+    folders: ImageFolders,
+    reach: Reach,
+    images: HashSet<PathBuf>,
+    /// The Tiled files that have been walked, each with the number of files that led to it.
+    followed: HashSet<(PathBuf, u32)>,
+}
+
+impl Walk<'_> {
+    fn scene(&mut self, scene: Node<'_>, level: Option<&str>) {
+        if let Some(map) = scene.get("map")
+            && let Some(path) = path_in(Element::Json(map), "file")
+        {
+            self.add(&path);
+            if let Ok(document) = self.files.document(&path) {
+                self.map(&document, level.or(map.get("level").and_then(Node::as_str)));
+            }
+        }
+        for sheet in scene.get("sheets").into_iter().flat_map(Node::members) {
+            let sheet = Element::Json(sheet.value);
+            self.image(path_in(sheet, "image"));
+            if let Some(path) = path_in(sheet, "data") {
+                self.atlas(path);
+            }
+        }
+    }
+
+    fn atlas(&mut self, first: PathBuf) {
+        let (mut waiting, mut seen) = (vec![first], HashSet::new());
+        while let Some(path) = waiting.pop() {
+            self.add(&path);
+            // The pages of a multipack all name each other.
+            if !seen.insert(self.files.store.identity(&path)) {
+                continue;
+            }
+            let Ok(document) = self.files.document(&path) else { continue };
+            let root = document.root();
+            let meta = root.child("meta").ok().flatten().unwrap_or(root);
+            for page in [root, meta].into_iter().chain(values(root, "textures")) {
+                self.image(path_in(page, "image"));
+            }
+            let others = meta.member("related_multi_packs").into_iter().flat_map(Node::items);
+            waiting.extend(others.filter_map(Node::as_str).map(|other| beside(&path, other)));
+        }
+    }
+
+    fn map(&mut self, document: &Document, level: Option<&str>) {
+        match Format::of(document.root()) {
+            Format::TiledMap => self.tiled(document.root(), 0),
+            Format::Ldtk => self.ldtk(document, level),
+            Format::Asset(_) | Format::Other => {}
+        }
+    }
+
+    /// Walks a part of a map, a template or a tileset. `depth` counts the files that led to it.
+    fn tiled(&mut self, element: Element<'_>, depth: u32) {
+        match element {
+            Element::Xml(node) => {
+                match node.name() {
+                    "image" => self.image(path_in(element, "source")),
+                    "tileset" => self.tiled_file(path_in(element, "source"), depth + 1),
+                    "object" => self.tiled_file(path_in(element, "template"), depth + 1),
+                    "data" | "properties" | "wangsets" | "animation" => return,
+                    _ => {}
+                }
+                node.children().for_each(|child| self.tiled(Element::Xml(child), depth));
+            }
+            Element::Json(_) => {
+                self.image(path_in(element, "image"));
+                self.tiled_file(path_in(element, "source"), depth + 1);
+                self.tiled_file(path_in(element, "template"), depth + 1);
+                let lists = ["tilesets", "tiles", "layers", "objects"];
+                let children = lists.into_iter().flat_map(|list| values(element, list));
+                for child in children.chain(element.member("tileset").map(Element::Json)) {
+                    self.tiled(child, depth);
+                }
+            }
+        }
+    }
+
+    fn tiled_file(&mut self, path: Option<PathBuf>, depth: u32) {
+        // The longest chain that loads is from a map to a template, and on to its tileset.
+        const DEEPEST: u32 = 2;
+        let Some(path) = path else { return };
+        if depth > DEEPEST || !self.followed.insert((path.clone(), depth)) {
+            return;
+        }
+        self.add(&path);
+        if let Ok(document) = self.files.document(&path) {
+            self.tiled(document.root(), depth);
+        }
+    }
+
+    fn ldtk(&mut self, document: &Document, wanted: Option<&str>) {
+        let project = document.root();
+        if let Ok(Some(definitions)) = project.child("defs") {
+            for tileset in values(definitions, "tilesets") {
+                self.image(path_in(tileset, "relPath"));
+            }
+        }
+        let Ok(levels) = document.levels() else { return };
+        let picked = match wanted {
+            Some(name) => levels.find(name).map(std::slice::from_ref).unwrap_or_default(),
+            None => &levels.all,
+        };
+        for level in picked {
+            let entry = level.entry(project);
+            self.ldtk_background(entry, project);
+            if let Some(path) = path_in(entry, "externalRelPath") {
+                self.add(&path);
+                if let Ok(own_file) = self.files.text(&path).and_then(Document::parse) {
+                    self.ldtk_background(own_file.root(), project);
+                }
+            }
+        }
+    }
+
+    /// The path counts from the project, even in a level's own file.
+    fn ldtk_background(&mut self, level: Element<'_>, project: Element<'_>) {
+        let written = level.text("bgRelPath").ok().flatten();
+        self.image(written.map(|written| beside(project.file(), &written)));
+    }
+
+    fn image(&mut self, path: Option<PathBuf>) {
+        let Some(path) = path.filter(|path| self.images.insert(path.clone())) else { return };
+        self.add(&path);
+        let store = &*self.files.store;
+        if self.folders.are_searched_for(&path, store) {
+            self.reach.stale_names.insert(file_name(&path));
+            for found in self.folders.matches(&path, store).unwrap_or_default() {
+                self.add(&found);
+            }
+        }
+    }
+
+    fn add(&mut self, path: &Path) {
+        self.reach.files.insert(self.files.tidy(path));
+    }
+}
+
+/// The path in a field, unless the field is wrong or holds an image itself.
+fn path_in(element: Element<'_>, field: &str) -> Option<PathBuf> {
+    let written = element.text(field).ok()??;
+    let is_embedded = written.starts_with("data:") && written.contains(";base64,");
+    if is_embedded { None } else { Some(beside(element.file(), &written)) }
+}
+
+/// The values in a JSON field, whether it is a list or an object.
+fn values<'a>(parent: Element<'a>, field: &str) -> Vec<Element<'a>> {
+    let Some(node) = parent.member(field) else { return Vec::new() };
+    node.items().chain(node.members().map(|member| member.value)).map(Element::Json).collect()
+}

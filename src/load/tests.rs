@@ -1,0 +1,1 @@
+//! What only the crate can see of loading: stores, detection, reach, the cache and hints.

@@ -1,0 +1,60 @@
+//! A map that is given in place of a scene: all of it at zoom 1, as its editor would export it.
+
+use glam::DVec2;
+
+use super::builder::Builder;
+use super::document::Document;
+use super::import::import_map;
+use super::map::{Import, LayerFilter};
+use super::options::LoadOptions;
+use crate::base::color::Color;
+use crate::base::error::{Error, Result};
+use crate::base::limits::{MAP_LOOP_TICKS, MAP_SIDE};
+use crate::base::text::thousands;
+use crate::frame::hints::WholeMap;
+use crate::scene::SceneModel;
+use crate::scene::camera::Camera;
+
+pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
+    let path = document.root().file();
+    let mut builder = Builder::new(path, options)?;
+    let mut filter = LayerFilter::new(options);
+    let import = Import::new(&mut builder, &mut filter, None);
+    let map = import_map(document, options.level.as_deref(), import)
+        .map_err(|error| builder.failure(error))?;
+    let [corner, size] = map.canvas;
+    let center = map.plane.position(corner + (size / 2.0).floor());
+    let (Ok(center), true) = (center, size.max_element() <= MAP_SIDE.into()) else {
+        return Err(Error::in_file(path, too_large(size)));
+    };
+
+    let scene = &mut builder.scene;
+    scene.warnings.extend(filter.unmatched(path));
+    scene.view.size = size.as_uvec2().to_array().map(|side| side.max(1));
+    scene.view.background = match map.background {
+        Some(color) if map.exports_background => color,
+        _ => Color([0; 4]),
+    };
+    scene.view.projection = map.plane.projection;
+    scene.view.tile = map.plane.tile;
+    scene.camera = Camera::fixed_at(center);
+    let longest = scene.animations.iter().map(|of_sheet| of_sheet.animation.length()).max();
+    scene.ticks = longest.unwrap_or(0).min(MAP_LOOP_TICKS.into()) as u32;
+    scene.whole_map = Some(WholeMap {
+        background: map.background,
+        parallax: map.parallax,
+        ..WholeMap::default()
+    });
+    builder.finish()
+}
+
+fn too_large(size: DVec2) -> String {
+    format!(
+        "the whole map is {}×{} pixels, past the limit of {} pixels a side or of ±32,767 cells; to \
+         look at a part of it, name it as the \"map\" of a scene, and keep the map itself out of \
+         verify with --exclude",
+        size.x,
+        size.y,
+        thousands(MAP_SIDE)
+    )
+}
