@@ -3,14 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use laige_scene::golden::{Project, Settings};
 use laige_scene::{Backend, LoadOptions, Scene};
 
-use crate::status::{Failure, Outcome};
-use crate::terminal;
+use crate::shell::Accepting;
+use crate::status::{CommandResult, Failure};
+use crate::terminal::{self, slashed};
 
-/// How files are loaded.
+/// How files are loaded. Each flag wins over its key in the project file.
 #[derive(Args)]
 pub(crate) struct LoadArgs {
+    /// The project file [default: the nearest laige-scene.toml]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+
     /// Leave out the layers that match, by name, path or group; may repeat
     #[arg(long, value_name = "GLOB")]
     hide_layer: Vec<String>,
@@ -19,22 +25,50 @@ pub(crate) struct LoadArgs {
     #[arg(long, value_name = "GLOB")]
     show_layer: Vec<String>,
 
+    /// Draw the editor's shapes, points and entities without a tile as outlines
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    shapes: Option<bool>,
+
+    /// Look in this folder, by file name, for an image whose path is stale; may repeat
+    #[arg(long, value_name = "DIR")]
+    image_folder: Vec<PathBuf>,
+
     /// Ticks a second, for animations that are timed in milliseconds [default: the scene's, or 60]
     #[arg(long, value_name = "RATE")]
     tick_rate: Option<f64>,
 
     /// Warn of a feature that changes the picture and is not supported, and go on without it
-    #[arg(long)]
-    allow_unsupported: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    allow_unsupported: Option<bool>,
 }
 
 impl LoadArgs {
-    pub(crate) fn options(&self) -> LoadOptions {
-        let options = LoadOptions::default().allow_unsupported(self.allow_unsupported);
-        let options = self.tick_rate.into_iter().fold(options, LoadOptions::tick_rate);
-        let options = self.hide_layer.iter().fold(options, LoadOptions::hide_layer);
-        self.show_layer.iter().fold(options, LoadOptions::show_layer)
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.hide_layers = given(&self.hide_layer);
+        settings.show_layers = given(&self.show_layer);
+        settings.shapes = self.shapes;
+        settings.image_folders = given(&self.image_folder);
+        settings.tick_rate = self.tick_rate;
+        settings.allow_unsupported = self.allow_unsupported;
+        settings
     }
+
+    /// Adds the flags that were given to an `accept` command.
+    pub(crate) fn repeat_in(&self, accepting: &mut Accepting) {
+        accepting.flag("--config", self.config.as_deref().map(slashed));
+        accepting.flag("--hide-layer", &self.hide_layer);
+        accepting.flag("--show-layer", &self.show_layer);
+        accepting.switch("--shapes", self.shapes);
+        accepting.flag("--image-folder", self.image_folder.iter().map(|folder| slashed(folder)));
+        accepting.flag("--tick-rate", self.tick_rate);
+        accepting.switch("--allow-unsupported", self.allow_unsupported);
+    }
+}
+
+/// The values of a flag that may repeat, unless it was not given at all.
+pub(crate) fn given<T: Clone>(values: &[T]) -> Option<Vec<T>> {
+    if values.is_empty() { None } else { Some(values.to_vec()) }
 }
 
 /// How files are loaded, by a command that may be given one level.
@@ -49,8 +83,17 @@ pub(crate) struct LevelArgs {
 }
 
 impl LevelArgs {
-    pub(crate) fn options(&self) -> LoadOptions {
-        self.level.iter().fold(self.loading.options(), LoadOptions::level)
+    /// The options that load a scene as `verify` would: these flags, over its project's file.
+    pub(crate) fn options(&self, scene: &Path) -> laige_scene::Result<LoadOptions> {
+        let project = match &self.loading.config {
+            Some(file) => Project::open(file)?,
+            None => Project::find(&[scene])?,
+        };
+        let options = project.settings(self.loading.settings()).load_options(scene)?;
+        Ok(match &self.level {
+            Some(level) => options.level(level),
+            None => options,
+        })
     }
 }
 
@@ -61,14 +104,17 @@ pub(crate) struct SceneArgs {
     pub(crate) path: PathBuf,
 
     #[command(flatten)]
-    pub(crate) loading: LevelArgs,
+    loading: LevelArgs,
 }
 
 impl SceneArgs {
     /// Loads the scene, and shows its warnings.
     pub(crate) fn load(&self) -> laige_scene::Result<Scene> {
-        Scene::load_with(&self.path, &self.loading.options())
-            .inspect(|scene| terminal::warnings(scene.warnings()))
+        self.load_quietly().inspect(|scene| terminal::warnings(scene.warnings()))
+    }
+
+    pub(crate) fn load_quietly(&self) -> laige_scene::Result<Scene> {
+        Scene::load_with(&self.path, &self.loading.options(&self.path)?)
     }
 }
 
@@ -94,7 +140,7 @@ pub(crate) struct BackendArgs {
 }
 
 impl BackendArgs {
-    pub(crate) fn backend(&self) -> Outcome<Backend> {
+    pub(crate) fn backend(&self) -> CommandResult<Backend> {
         let name = match (self.backend, &self.adapter) {
             (Some(BackendName::Cpu), Some(_)) => {
                 return Err(Failure::Usage("--adapter is for wgpu, not for --backend cpu".into()));
@@ -119,7 +165,7 @@ impl BackendArgs {
     }
 }
 
-fn default_backend() -> Outcome<BackendName> {
+fn default_backend() -> CommandResult<BackendName> {
     match std::env::var_os("LAIGE_SCENE_BACKEND").filter(|name| !name.is_empty()) {
         None => Ok(BackendName::Auto),
         Some(name) => BackendName::from_str(&name.to_string_lossy(), true).map_err(|_| {

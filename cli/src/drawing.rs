@@ -7,7 +7,7 @@ use laige_scene::{Image, Movie, MovieFormat, Overlay, Renderer, Result, Scene, w
 
 use crate::args::BackendArgs;
 use crate::progress::Progress;
-use crate::status::{Failure, Outcome};
+use crate::status::{CommandResult, Failure};
 use crate::terminal::{self, counted, plain, shown};
 use crate::ticks::{TickArgs, Ticks};
 
@@ -50,7 +50,7 @@ enum Kind {
 }
 
 impl Target {
-    pub(crate) fn new(path: &Path) -> Outcome<Self> {
+    pub(crate) fn new(path: &Path) -> CommandResult<Self> {
         let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             _ if path.to_string_lossy().ends_with(is_separator) || path.is_dir() => Kind::Folder,
             Some("png") => Kind::Png,
@@ -77,7 +77,7 @@ impl DrawingArgs {
         scene: &Scene,
         renderer: &mut Renderer,
         target: &Target,
-    ) -> Outcome<String> {
+    ) -> CommandResult<String> {
         let Target { path, kind } = target;
         let ticks =
             if let Kind::Movie(_) = kind { self.ticks.run_of(scene) } else { self.ticks.of(scene) };

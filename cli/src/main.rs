@@ -10,6 +10,7 @@ mod json;
 mod paths;
 mod progress;
 mod reports;
+mod shell;
 mod status;
 mod terminal;
 mod ticks;

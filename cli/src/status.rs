@@ -54,7 +54,8 @@ pub(crate) enum Failure {
     Usage(String),
 }
 
-pub(crate) type Outcome<T = Status> = Result<T, Failure>;
+/// What a command ends with, or what a step of one gives.
+pub(crate) type CommandResult<T = Status> = Result<T, Failure>;
 
 impl Failure {
     /// Says what went wrong, unless it is only that nobody is reading any more.

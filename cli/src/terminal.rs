@@ -26,12 +26,12 @@ pub(crate) fn say_anyway(line: impl Display) -> io::Result<()> {
 }
 
 /// There is nowhere to report that standard error has failed.
-fn aside(label: &str, style: Style, message: impl Display) {
+fn say_on_stderr(label: &str, style: Style, message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }
 
 pub(crate) fn error(message: impl Display) {
-    aside("error", BAD, message);
+    say_on_stderr("error", BAD, message);
 }
 
 pub(crate) fn errors(error: &Error) {
@@ -39,7 +39,7 @@ pub(crate) fn errors(error: &Error) {
 }
 
 pub(crate) fn warning(message: impl Display) {
-    aside("warning", NOTE, message);
+    say_on_stderr("warning", NOTE, message);
 }
 
 /// Each is said once, though every level of a project may bring it.

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::checker::Checker;
+use super::config::{GOLDENS, SCENES, Settings, SuiteConfig, paths, project_file_above};
 use super::mode::Mode;
 use super::outcome::Outcome;
-use super::suite::Suite;
+use super::project::Project;
+use super::suite::{Scope, Selection, Suite};
 use crate::base::error::Result;
 use crate::render::Renderer;
 
@@ -13,26 +15,16 @@ const ACCEPT: &str = "LAIGE_SCENE_ACCEPT";
 
 /// Checks one scene against its goldens, as [`Suite::assert`] does.
 ///
-/// The goldens are where the command keeps them: in `goldens`, beside the nearest folder above the
-/// scene that is called `scenes`. If there is none, `goldens` is beside the scene itself.
+/// The goldens are where the command keeps them. If a `laige-scene.toml` above the scene has suites
+/// whose folders hold it, those say where and how it is checked. If not, they are in `goldens`, beside
+/// the nearest folder above the scene that is called `scenes`, or else beside the scene itself.
 ///
 /// # Panics
 ///
 /// With the explanation, if the scene is broken or anything differs.
 #[track_caller]
 pub fn assert_scene(path: impl AsRef<Path>) {
-    let path = path.as_ref();
-    let suite = match path.ancestors().skip(1).find(|folder| folder.ends_with("scenes")) {
-        Some(scenes) => Suite::new(scenes, scenes.with_file_name("goldens")),
-        None => {
-            let folder = path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty())
-                .unwrap_or(Path::new("."));
-            Suite::new(folder, folder.join("goldens"))
-        }
-    };
-    suite.filter(path.to_string_lossy()).assert();
+    assert_passes(select_scene(path.as_ref()));
 }
 
 impl Suite {
@@ -44,28 +36,59 @@ impl Suite {
     /// With the explanation, if a scene is broken or anything differs.
     #[track_caller]
     pub fn assert(&self) {
-        let accepts = std::env::var_os(ACCEPT).is_some_and(|value| value == "1");
-        let outcomes = match self.check_all(if accepts { Mode::Accept } else { Mode::Verify }) {
-            Ok(outcomes) => outcomes,
-            Err(error) => panic!("{error}"),
-        };
-        let failures: String = outcomes
-            .iter()
-            .filter(|outcome| !outcome.passed())
-            .map(|outcome| format!("FAIL {outcome}\n"))
-            .collect();
-        let advice = match outcomes.iter().any(Outcome::differs) {
-            true => format!("To accept, run the test again with {ACCEPT}=1."),
-            false => String::new(),
-        };
-        assert!(failures.is_empty(), "{failures}{advice}");
+        assert_passes(self.select().and_then(Selection::with_scenes));
     }
+}
 
-    fn check_all(&self, mode: Mode) -> Result<Vec<Outcome>> {
-        let mut checker = Checker::new(mode, Renderer::cpu());
-        let mut outcomes: Vec<Outcome> =
-            self.cases()?.iter().map(|case| checker.check(case)).collect();
-        outcomes.extend(self.check_orphans(mode)?);
-        Ok(outcomes)
+impl Project {
+    /// Checks every suite, as [`Suite::assert`] does.
+    ///
+    /// # Panics
+    ///
+    /// With the explanation, if a scene is broken or anything differs.
+    #[track_caller]
+    pub fn assert(&self) {
+        assert_passes(self.select());
     }
+}
+
+fn select_scene(path: &Path) -> Result<Selection> {
+    let mut suites = match project_file_above(path)? {
+        Some(file) => SuiteConfig::all_in(&file, &Settings::default()),
+        None => Vec::new(),
+    };
+    suites.retain(|suite| paths::within(path, &suite.scenes).is_some());
+    if suites.is_empty() {
+        let folder = paths::or_here(paths::parent(path));
+        let (scenes, goldens) = match folder.ancestors().find(|above| above.ends_with(SCENES)) {
+            Some(scenes) => (scenes.to_owned(), scenes.with_file_name(GOLDENS)),
+            None => (folder.to_owned(), folder.join(GOLDENS)),
+        };
+        suites.push(SuiteConfig { scenes, goldens, ..SuiteConfig::default() });
+    }
+    let scope = Scope { filters: vec![path.to_string_lossy().into()], ..Scope::default() };
+    Selection::of(suites, &scope)?.with_scenes()
+}
+
+#[track_caller]
+fn assert_passes(selection: Result<Selection>) {
+    let selection = match selection {
+        Ok(selection) => selection,
+        Err(error) => panic!("{error}"),
+    };
+    let accepts = std::env::var_os(ACCEPT).is_some_and(|value| value == "1");
+    let mode = if accepts { Mode::Accept } else { Mode::Verify };
+    let mut checker = Checker::new(mode, Renderer::cpu());
+    let mut outcomes: Vec<Outcome> =
+        selection.cases().iter().map(|case| checker.check(case)).collect();
+    outcomes.extend(selection.check_orphans(mode));
+
+    let mut failures = String::new();
+    for outcome in outcomes.iter().filter(|outcome| !outcome.passed()) {
+        failures += &format!("FAIL {outcome}\n");
+    }
+    if outcomes.iter().any(Outcome::differs) {
+        failures += &format!("To accept, run the test again with {ACCEPT}=1.");
+    }
+    assert!(failures.is_empty(), "{failures}");
 }

@@ -2,11 +2,14 @@
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::config::{SuiteConfig, paths};
 use super::rules::{Check, Keep};
 use crate::api::Scene;
 use crate::base::error::{Error, Result};
 use crate::base::text::slashed;
+use crate::io::files::has_extension;
 use crate::load::{FileKind, LoadOptions, detect};
 
 /// A scene, a map, or one level of a project, with its folder of goldens.
@@ -15,7 +18,7 @@ pub struct Case {
     pub(super) scene: PathBuf,
     /// The scene's path within its suite, and then its level: the same on every machine.
     pub(super) key: PathBuf,
-    /// Its folder of goldens, within the suite's.
+    /// Where its evidence goes within a report. It is named as its folder of goldens is.
     pub(super) folder: PathBuf,
     pub(super) goldens: PathBuf,
     pub(super) options: LoadOptions,
@@ -26,6 +29,7 @@ pub struct Case {
     pub(super) former: Option<Former>,
     /// Why it cannot be checked at all.
     pub(super) fault: Option<Error>,
+    pub(super) suite: Arc<SuiteConfig>,
     name: String,
 }
 
@@ -37,43 +41,65 @@ pub(super) struct Former {
     pub(super) goldens: PathBuf,
 }
 
+/// Where a scene lies within the folder of scenes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct SceneKey {
+    pub(super) file: PathBuf,
+    /// The file, and then its level if the scene is one.
+    pub(super) key: PathBuf,
+}
+
+impl SceneKey {
+    /// The scene that keeps its goldens in this folder within a suite's. It undoes [`Case::all_in`].
+    pub(super) fn of_goldens(folder: &Path) -> Self {
+        let has_any = |path: &Path, ends: &[&str]| ends.iter().any(|end| has_extension(path, end));
+        let above = paths::parent(folder);
+        if has_any(above, &["ldtk", "json"]) {
+            Self { file: above.into(), key: folder.into() }
+        } else if has_any(folder, &["tmx", "tmj", "xml", "ldtk", "json"]) {
+            Self { file: folder.into(), key: folder.into() }
+        } else {
+            let file = folder.with_added_extension("json");
+            Self { key: file.clone(), file }
+        }
+    }
+}
+
 impl Case {
-    /// The cases in the file at `relative` within `scenes`.
-    pub(super) fn all_in(
-        scenes: &Path,
-        goldens: &Path,
-        relative: &Path,
-        kind: FileKind,
-        options: &LoadOptions,
-    ) -> Vec<Self> {
+    /// The cases in the file at `relative` within a suite's scenes.
+    pub(super) fn all_in(suite: &Arc<SuiteConfig>, relative: &Path, kind: FileKind) -> Vec<Self> {
+        if matches!(kind, FileKind::Asset | FileKind::LdtkBackup) {
+            return Vec::new();
+        }
+        let (settings, options) = (suite.settings(), suite.load_options());
         let case = |key: PathBuf, folder: PathBuf, options: LoadOptions| Self {
-            scene: scenes.join(relative),
-            name: slashed(&scenes.join(&key)),
-            goldens: goldens.join(&folder),
+            scene: suite.scenes.join(relative),
+            name: slashed(&suite.scenes.join(&key)),
+            goldens: suite.goldens.join(&folder),
             key,
             folder,
             options,
-            check: Check::default(),
-            keep: Keep::ALL.into(),
+            check: settings.check.unwrap_or_default(),
+            keep: settings.keep.clone().unwrap_or_else(|| Keep::ALL.into()),
             former: None,
             fault: None,
+            suite: Arc::clone(suite),
         };
-        // A file called `...json` must not lead out of the goldens.
-        let stem = relative
-            .file_stem()
-            .filter(|stem| stem.as_encoded_bytes().iter().any(|&byte| byte != b'.'));
-        match (kind, stem) {
-            (FileKind::Asset | FileKind::LdtkBackup, _) => Vec::new(),
-            (FileKind::Scene | FileKind::ForeignJson, Some(stem)) => {
-                vec![case(relative.into(), relative.with_file_name(stem), options.clone())]
+        // A file called `...json` keeps its extension, since `..` would lead out of the goldens.
+        let stem = relative.file_stem().unwrap_or_default();
+        let is_only_dots = stem.as_encoded_bytes().iter().all(|&byte| byte == b'.');
+        match kind {
+            FileKind::Scene | FileKind::ForeignJson if !is_only_dots => {
+                vec![case(relative.into(), relative.with_file_name(stem), options)]
             }
-            (FileKind::Levels(levels), _) if !levels.is_empty() => (levels.into_iter())
-                .map(|level| {
+            FileKind::Levels(levels) => {
+                let level_case = |level: String| {
                     let folder = relative.join(folder_name(&level));
                     case(folder.clone(), folder, options.clone().level(level))
-                })
-                .collect(),
-            _ => vec![case(relative.into(), relative.into(), options.clone())],
+                };
+                levels.into_iter().map(level_case).collect()
+            }
+            _ => vec![case(relative.into(), relative.into(), options)],
         }
     }
 

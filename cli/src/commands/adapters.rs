@@ -5,7 +5,7 @@ use std::io;
 use clap::Args;
 use laige_scene::{Adapter, Backend, Renderer};
 
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 use crate::terminal::{self, plain, say, table};
 
 /// List the adapters that wgpu can draw on, and whether each gives the right bytes
@@ -17,7 +17,7 @@ use crate::terminal::{self, plain, say, table};
 pub(crate) struct Adapters {}
 
 impl Adapters {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let mut status = Status::Done;
         let row = |adapter: &Adapter| {
             let probe = adapter.probe().inspect_err(terminal::errors);

@@ -12,7 +12,7 @@ use serde_json::Number;
 use crate::allocations;
 use crate::args::{BackendArgs, TableOrJson};
 use crate::json::{ProblemJson, print_json};
-use crate::status::{Failure, Outcome, Status};
+use crate::status::{CommandResult, Failure, Status};
 use crate::terminal::{self, BAD, GOOD, counted, plain, say_anyway, shown};
 
 /// Measure scenes against their budgets
@@ -56,7 +56,7 @@ struct Measured<'a> {
 }
 
 impl Bench {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let backend = self.backend.backend()?;
         let budgets = self.chosen()?;
         let mut findings = Findings::default();
@@ -76,7 +76,7 @@ impl Bench {
     }
 
     /// The budgets that the arguments ask for. There is at least one.
-    fn chosen(&self) -> Outcome<Vec<Budget>> {
+    fn chosen(&self) -> CommandResult<Vec<Budget>> {
         let (mut budgets, file) = (Budget::load_all(&self.budgets)?, shown(&self.budgets));
         let known: Vec<&str> = budgets.iter().map(Budget::name).collect();
         if let Some(name) = self.names.iter().find(|name| !known.contains(&name.as_str())) {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::args::{LevelArgs, TextOrJson};
 use crate::json::{ProblemJson, print_json};
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 use crate::terminal::{self, GOOD, say_anyway, shown, slashed};
 
 /// Validate scenes without rendering them, and list every problem
@@ -43,7 +43,7 @@ struct Findings {
 }
 
 impl Check {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let (mut status, mut results) = (Status::Done, Vec::new());
         for path in &self.scenes {
             let Findings { errors, warnings } = self.examine(path);
@@ -71,8 +71,12 @@ impl Check {
 
     fn examine(&self, path: &Path) -> Findings {
         let mut found = Findings::default();
-        let scenes = Scene::load_each(path, &self.loading.options());
-        for scene in scenes.map_err(|error| found.errors.push(error)).into_iter().flatten() {
+        let options = self.loading.options(path);
+        let scenes = match options.and_then(|options| Scene::load_each(path, &options)) {
+            Ok(scenes) => scenes,
+            Err(error) => return Findings { errors: vec![error], warnings: Vec::new() },
+        };
+        for scene in scenes {
             match scene.and_then(|scene| scene.check()) {
                 Ok(mut warnings) => {
                     warnings.retain(|warning| !found.warnings.contains(warning));

@@ -6,9 +6,9 @@ use clap::Args;
 use laige_scene::golden::Comparison;
 
 use crate::args::TextOrJson;
-use crate::paths::{lies_within, spare};
+use crate::paths::{lies_within, refuse_input_as_output};
 use crate::reports::{Run, html, json, text};
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 
 /// Compare two images, two dumps, or two folders of them
 #[derive(Args)]
@@ -49,13 +49,13 @@ pub(crate) struct Diff {
 }
 
 impl Diff {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let mut comparison =
             Comparison::default().tolerance(self.tolerance).max_pixels(self.max_pixels);
         comparison =
             self.ignore.iter().map(|field| field.trim()).fold(comparison, Comparison::ignore);
         if let Some(file) = &self.out {
-            spare(file, &[self.expected.clone(), self.actual.clone()])?;
+            refuse_input_as_output(file, &[self.expected.clone(), self.actual.clone()])?;
             comparison = comparison.save_marked(file);
         }
         if let Some(folder) = &self.report {

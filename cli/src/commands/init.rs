@@ -7,7 +7,7 @@ use clap::Args;
 use laige_scene::golden::{Checker, Mode, Suite};
 use laige_scene::{Renderer, Scene, write_file};
 
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 use crate::terminal::{self, say_anyway, shown};
 
 const SCENE: &str = "scenes/pond.json";
@@ -33,7 +33,7 @@ pub(crate) struct Init {
 }
 
 impl Init {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let (folder, schema) =
             (self.folder.as_deref().unwrap_or(Path::new("")), Scene::json_schema());
         let art = art_folder(folder);
@@ -85,7 +85,7 @@ fn art_folder(project: &Path) -> &'static str {
 }
 
 /// Accepts the scene, unless it has goldens already.
-fn write_goldens(folder: &Path) -> Outcome {
+fn write_goldens(folder: &Path) -> CommandResult {
     let suite = Suite::new(folder.join("scenes"), folder.join("goldens"))
         .filter(folder.join(SCENE).to_string_lossy());
     let mut status = Status::Done;

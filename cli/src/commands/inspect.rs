@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::args::{SceneArgs, TableOrJson};
 use crate::json::print_json;
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 use crate::terminal::{counted, plain, say, table};
 use crate::ticks::parse_tick;
 
@@ -46,7 +46,7 @@ fn hex(color: [u8; 4]) -> String {
 }
 
 impl Inspect {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let scene = self.scene.load()?;
         let frame = scene.simulate(self.ticks.unwrap_or(scene.default_tick()))?;
         let hits = frame.inspect(self.pixel)?;

@@ -14,7 +14,7 @@ mod watch;
 
 use clap::Subcommand;
 
-use crate::status::Outcome;
+use crate::status::CommandResult;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -34,7 +34,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         match self {
             Self::Init(command) => command.run(),
             Self::Simulate(command) => command.run(),
@@ -55,8 +55,8 @@ impl Command {
     pub(crate) fn may_load_drivers(&self) -> bool {
         match self {
             Self::Watch(command) => command.drawing.backend.may_load_drivers(),
-            Self::Verify(command) => command.suite.backend.may_load_drivers(),
-            Self::Accept(command) => command.suite.backend.may_load_drivers(),
+            Self::Verify(command) => command.backend.may_load_drivers(),
+            Self::Accept(command) => command.backend.may_load_drivers(),
             Self::Render(command) => command.drawing.backend.may_load_drivers(),
             Self::Bench(command) => command.backend.may_load_drivers(),
             Self::Adapters(_) => true,

@@ -6,7 +6,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use laige_scene::Scene;
 
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 
 /// Print the JSON Schema of scenes, by which editors complete and check them
 #[derive(Args)]
@@ -14,7 +14,7 @@ use crate::status::{Outcome, Status};
 pub(crate) struct Schema {}
 
 impl Schema {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         io::stdout().write_all(Scene::json_schema().as_bytes())?;
         Ok(Status::Done)
     }
@@ -30,7 +30,7 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         // The generator panics if a write fails, so it does not get to write to a pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "laige-scene", &mut script);

@@ -7,8 +7,8 @@ use laige_scene::{Renderer, trace_files};
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
-use crate::paths::spare;
-use crate::status::{Outcome, Status};
+use crate::paths::refuse_input_as_output;
+use crate::status::{CommandResult, Status};
 use crate::terminal::say;
 
 /// Draw a scene to a PNG, a folder of them, a GIF or an APNG
@@ -29,11 +29,11 @@ pub(crate) struct Render {
 }
 
 impl Render {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let (target, backend) = (Target::new(&self.out)?, self.drawing.backend.backend()?);
         let (scene, inputs) = trace_files(|| self.scene.load());
         let scene = scene?;
-        spare(&self.out, &inputs)?;
+        refuse_input_as_output(&self.out, &inputs)?;
         let summary = self.drawing.draw(&scene, &mut Renderer::new(&backend)?, &target)?;
         // The picture itself may be going to standard output.
         if self.out.is_file() || self.out.is_dir() {

@@ -7,9 +7,9 @@ use clap::Args;
 use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, trace_files, write_file};
 
 use crate::args::{SceneArgs, TableOrJson};
-use crate::paths::spare;
+use crate::paths::refuse_input_as_output;
 use crate::progress::Progress;
-use crate::status::{Outcome, Status};
+use crate::status::{CommandResult, Status};
 use crate::terminal::{counted, plain, table};
 use crate::ticks::TickArgs;
 
@@ -43,10 +43,10 @@ pub(crate) struct Simulate {
 }
 
 impl Simulate {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let (scene, inputs) = trace_files(|| self.scene.load());
         let scene = scene?;
-        self.out.iter().try_for_each(|out| spare(out, &inputs))?;
+        self.out.iter().try_for_each(|out| refuse_input_as_output(out, &inputs))?;
         match &self.out {
             Some(path) => write_file(path, |out| self.write(&scene, out))?,
             None => {

@@ -5,12 +5,12 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
-use laige_scene::{Renderer, Scene, trace_files};
+use laige_scene::{Renderer, trace_files};
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
-use crate::paths::spare;
-use crate::status::Outcome;
+use crate::paths::refuse_input_as_output;
+use crate::status::CommandResult;
 use crate::terminal::{self, counted, say};
 
 /// The files are looked at by name this often. Unlike the systems' notifications, that sees a save
@@ -37,7 +37,7 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let preview = || {
             Path::new(self.scene.path.file_name().unwrap_or_default()).with_extension("preview.png")
         };
@@ -47,15 +47,14 @@ impl Watch {
         loop {
             // The files are looked at before they are read, so that no save can slip in unseen.
             let seen = stamps(&watched);
-            let (scene, files) =
-                trace_files(|| Scene::load_with(&self.scene.path, &self.scene.loading.options()));
+            let (scene, files) = trace_files(|| self.scene.load_quietly());
             if files != watched {
                 watched = files;
                 continue;
             }
             let drawn = scene.map_err(Into::into).and_then(|scene| {
                 scene.warnings().iter().for_each(terminal::warning);
-                spare(&target.path, &watched)?;
+                refuse_input_as_output(&target.path, &watched)?;
                 self.drawing.draw(&scene, &mut renderer, &target)
             });
             let summary = drawn.unwrap_or_else(|failure| {

@@ -46,7 +46,7 @@ fn annotations(run: &Run, outcome: &Outcome) -> Vec<String> {
         let message: Vec<String> = [outcome.summary()]
             .into_iter()
             .chain(outcome.explanation())
-            .chain(run.accept_command([outcome]))
+            .chain(run.accept_one(outcome))
             .collect();
         let title = property(&format!("{} differs from its goldens", outcome.name));
         lines.push(format!(
@@ -85,7 +85,7 @@ fn summary(run: &Run) -> String {
             let _ = writeln!(text, "- and {}", counted(failures.by_ref().count(), "other"));
         }
     }
-    if let Some(command) = run.accept_command(&run.outcomes) {
+    if let Some(command) = run.accept_all() {
         let _ = writeln!(
             text,
             "\nIf the changes are right, run:\n\n<pre>{}</pre>\n",

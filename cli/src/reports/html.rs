@@ -10,7 +10,7 @@ use laige_scene::{Result, write_file};
 use walkdir::WalkDir;
 
 use super::{Run, headline};
-use crate::status::Status;
+use crate::status::{CommandResult, Failure, Status};
 use crate::terminal::{plain, shown};
 
 pub(crate) const PAGE: &str = "index.html";
@@ -22,11 +22,27 @@ pub(crate) fn evidence_folder(folder: &Path) -> PathBuf {
     folder.join("files")
 }
 
+/// Makes `folder` ready for a report, and gives the place for its evidence. A page that is not an
+/// earlier report's is refused.
+pub(crate) fn prepare(folder: &Path) -> CommandResult<PathBuf> {
+    let (page, evidence) = (folder.join(PAGE), evidence_folder(folder));
+    if page.is_file() && !is_report(&page) {
+        let message = format!("--report: {} is not a report; choose another folder", shown(&page));
+        return Err(Failure::Usage(message));
+    }
+    clear_evidence(&evidence);
+    Ok(evidence)
+}
+
+fn is_report(page: &Path) -> bool {
+    fs::read_to_string(page).is_ok_and(|text| text.contains("<title>laige-scene: "))
+}
+
 /// Removes an earlier report's evidence, and nothing else. What cannot be removed harms nothing.
 pub(crate) fn clear_evidence(folder: &Path) {
     const ENDINGS: [&str; 5] =
         [".expected.png", ".actual.png", ".diff.png", ".expected.json", ".actual.json"];
-    if !folder.with_file_name(PAGE).exists() {
+    if !is_report(&folder.with_file_name(PAGE)) {
         return;
     }
     for entry in WalkDir::new(folder).contents_first(true).into_iter().flatten() {
@@ -43,7 +59,7 @@ pub(crate) fn write(run: &Run, folder: &Path) -> Result<()> {
     cases.sort_by_key(|case| case.status == "pass");
     let page = Page {
         totals: run.totals(),
-        accept_all: run.accept_command(&run.outcomes),
+        accept_all: run.accept_all(),
         cases,
         style: include_str!("../../templates/report.css"),
         script: include_str!("../../templates/report.js"),
@@ -148,7 +164,7 @@ impl Case {
             first_cause: outcome.causes.first().map_or_else(|| headline(outcome), Cause::to_string),
             errors: outcome.errors.iter().map(ToString::to_string).collect(),
             notes: notes.collect(),
-            accept: run.accept_command([outcome]),
+            accept: run.accept_one(outcome),
             shots,
         }
     }

@@ -58,7 +58,7 @@ fn result(run: &Run, outcome: &Outcome) -> Value {
         "orphans": paths(&outcome.orphans),
         "errors": errors,
         "warnings": ProblemJson::all(&outcome.warnings),
-        "accept": run.accept_command([outcome]),
+        "accept": run.accept_one(outcome),
     })
 }
 

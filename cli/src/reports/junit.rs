@@ -19,9 +19,8 @@ pub(crate) fn write(run: &Run, file: &Path) -> Result<()> {
             true => TestCaseStatus::non_success(NonSuccessKind::Failure),
             false => TestCaseStatus::non_success(NonSuccessKind::Error),
         };
-        let accept = run
-            .accept_command([outcome])
-            .map(|command| format!("\nIf the change is right: {command}"));
+        let accept =
+            run.accept_one(outcome).map(|command| format!("\nIf the change is right: {command}"));
         status
             .set_message(text(headline(outcome)))
             .set_description(text(format!("{outcome}{}", accept.unwrap_or_default())));

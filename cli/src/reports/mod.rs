@@ -4,13 +4,11 @@ pub(crate) mod github;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
-mod shell;
 pub(crate) mod text;
 
 use laige_scene::golden::Outcome;
 
-pub(crate) use shell::Accepting;
-
+use crate::shell::Accepting;
 use crate::status::Status;
 use crate::terminal::{counted, plain};
 
@@ -36,42 +34,39 @@ impl Run {
 
     /// `3 scenes: 2 passed, 1 failed`.
     fn totals(&self) -> String {
+        let mut line = counted(self.cases(), self.noun);
         let folders = self.outcomes.len() - self.cases();
-        let folders = if folders > 0 {
-            format!(" and {}", counted(folders, "orphaned folder"))
-        } else {
-            String::new()
-        };
-        let errors = Some(self.count("error"))
-            .filter(|&count| count > 0)
-            .map(|count| format!(", {count} with errors"));
-        let drawn =
-            self.renderer.as_ref().map(|renderer| format!("; drawn by {}", plain(renderer)));
-        let (cases, passed, failed) =
-            (counted(self.cases(), self.noun), self.count("pass"), self.count("fail"));
-        format!(
-            "{cases}{folders}: {passed} passed, {failed} failed{}{}",
-            errors.unwrap_or_default(),
-            drawn.unwrap_or_default()
-        )
+        if folders > 0 {
+            line += &format!(" and {}", counted(folders, "orphaned folder"));
+        }
+        line += &format!(": {} passed, {} failed", self.count("pass"), self.count("fail"));
+        if self.count("error") > 0 {
+            line += &format!(", {} with errors", self.count("error"));
+        }
+        if let Some(renderer) = &self.renderer {
+            line += &format!("; drawn by {}", plain(renderer));
+        }
+        line
     }
 
-    /// The command that accepts these outcomes, if any of them differs.
-    fn accept_command<'a>(
-        &self,
-        outcomes: impl IntoIterator<Item = &'a Outcome>,
-    ) -> Option<String> {
+    /// The command that accepts one outcome and no other, if it differs.
+    fn accept_one(&self, outcome: &Outcome) -> Option<String> {
+        let accepting = self.accepting.as_ref().filter(|_| outcome.differs())?;
+        Some(accepting.of_names(std::slice::from_ref(&outcome.name)))
+    }
+
+    /// The command that accepts every difference of the run, if there is one. It names a few scenes,
+    /// and for more it repeats the run's own filters and shard.
+    fn accept_all(&self) -> Option<String> {
         const MOST_NAMED: usize = 6;
-        let (accepting, differing) = (
-            self.accepting.as_ref()?,
-            Vec::from_iter(outcomes.into_iter().filter(|outcome| outcome.differs())),
-        );
-        // Only a run with no filter removes orphaned folders.
-        let by_name = differing.len() <= MOST_NAMED
-            && !differing.iter().any(|outcome| is_orphaned_folder(outcome));
-        let names: Vec<String> = differing.iter().map(|outcome| outcome.name.clone()).collect();
-        (!names.is_empty())
-            .then(|| accepting.command(if by_name { &names } else { &accepting.filters }))
+        let accepting = self.accepting.as_ref()?;
+        let differing = self.outcomes.iter().filter(|outcome| outcome.differs());
+        let names: Vec<String> = differing.map(|outcome| outcome.name.clone()).collect();
+        match names.len() {
+            0 => None,
+            1..=MOST_NAMED => Some(accepting.of_names(&names)),
+            _ => Some(accepting.of_run()),
+        }
     }
 }
 
@@ -81,10 +76,12 @@ fn is_orphaned_folder(outcome: &Outcome) -> bool {
 
 /// What is wrong, in one line.
 fn headline(outcome: &Outcome) -> String {
-    let first_error = outcome.errors.first().map(|error| error.problems()[0].to_string());
-    let first_cause = || outcome.causes.first().map(ToString::to_string);
-    first_error
-        .or(Some(outcome.summary()).filter(|summary| !summary.is_empty()))
-        .or_else(first_cause)
-        .unwrap_or_default()
+    if let Some(error) = outcome.errors.first() {
+        return error.problems()[0].to_string();
+    }
+    let summary = outcome.summary();
+    match outcome.causes.first() {
+        Some(cause) if summary.is_empty() => cause.to_string(),
+        _ => summary,
+    }
 }

@@ -25,7 +25,7 @@ pub(crate) fn verdict(outcome: &Outcome) -> io::Result<()> {
 
 pub(crate) fn totals(run: &Run) -> io::Result<()> {
     say_anyway(run.totals())?;
-    run.accept_command(&run.outcomes)
+    run.accept_all()
         .map_or(Ok(()), |command| say_anyway(format_args!("If the changes are right: {command}")))
 }
 

@@ -3,10 +3,12 @@
 use std::io;
 
 use clap::Args;
-use laige_scene::golden::{self, Mode};
+use laige_scene::golden::{Mode, Outcome};
 
-use super::{SuiteArgs, runner};
-use crate::status::{Outcome, Status};
+use super::runner;
+use super::suite_args::{ScopeArgs, SuiteArgs};
+use crate::args::BackendArgs;
+use crate::status::{CommandResult, Status};
 use crate::terminal::{self, counted, plain, say_anyway, shown};
 
 /// Store what the scenes draw now as their goldens
@@ -16,7 +18,13 @@ use crate::terminal::{self, counted, plain, say_anyway, shown};
 #[command(after_help = "Example:\n  laige-scene accept scenes/island.json")]
 pub(crate) struct Accept {
     #[command(flatten)]
-    pub(in crate::commands) suite: SuiteArgs,
+    scope: ScopeArgs,
+
+    #[command(flatten)]
+    suite: SuiteArgs,
+
+    #[command(flatten)]
+    pub(in crate::commands) backend: BackendArgs,
 
     /// List what would be written and removed, and change nothing
     #[arg(long)]
@@ -24,32 +32,29 @@ pub(crate) struct Accept {
 }
 
 impl Accept {
-    pub(crate) fn run(&self) -> Outcome {
+    pub(crate) fn run(&self) -> CommandResult {
         let (mode, [wrote, removed]) = match self.dry_run {
             true => (Mode::DryRun, ["would write", "would remove"]),
             false => (Mode::Accept, ["wrote", "removed"]),
         };
-        let tell = |outcome: &golden::Outcome| -> io::Result<()> {
+        let print = |outcome: &Outcome| -> io::Result<()> {
             terminal::warnings(&outcome.warnings);
-            outcome
-                .written
-                .iter()
-                .try_for_each(|path| say_anyway(format_args!("{wrote} {}", shown(path))))?;
-            outcome
-                .removed
-                .iter()
-                .try_for_each(|path| say_anyway(format_args!("{removed} {}", shown(path))))?;
+            for path in &outcome.written {
+                say_anyway(format_args!("{wrote} {}", shown(path)))?;
+            }
+            for path in &outcome.removed {
+                say_anyway(format_args!("{removed} {}", shown(path)))?;
+            }
             outcome.errors.iter().for_each(terminal::errors);
             Ok(())
         };
-        let run =
-            runner::run(&self.suite.suite(), mode, &self.suite.backend.backend()?, None, tell)?;
+        let backend = self.backend.backend()?;
+        let selection = self.scope.project(&self.suite)?.select()?;
+        let run = runner::run(&selection, mode, &backend, None, print)?;
 
-        let total =
-            |count: fn(&golden::Outcome) -> usize| run.outcomes.iter().map(count).sum::<usize>();
-        let (files, orphans) =
-            (total(|outcome| outcome.written.len()), total(|outcome| outcome.removed.len()));
-        let broken = total(|outcome| (!outcome.errors.is_empty()).into());
+        let files: usize = run.outcomes.iter().map(|outcome| outcome.written.len()).sum();
+        let orphans: usize = run.outcomes.iter().map(|outcome| outcome.removed.len()).sum();
+        let broken = run.outcomes.iter().filter(|outcome| !outcome.errors.is_empty()).count();
         say_anyway(format_args!(
             "{}: {wrote} {}, {removed} {}{}; drawn by {}",
             counted(run.cases(), "scene"),

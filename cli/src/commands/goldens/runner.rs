@@ -1,82 +1,99 @@
-//! Checking cases side by side, and telling of them in order.
+//! Checking cases side by side, and printing their outcomes in order.
 
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use laige_scene::golden::{self, Checker, Mode, Suite};
+use laige_scene::golden::{Checker, Mode, Outcome, Selection};
 use laige_scene::{Backend, Renderer};
 
 use crate::progress::Progress;
 use crate::reports::Run;
-use crate::status::Outcome;
+use crate::status::CommandResult;
 
-/// One GPU is kept busy by two threads, and each needs a device of its own.
+/// Two threads keep one GPU busy, and each needs a device of its own.
 const GPU_THREADS: usize = 2;
 
-/// The outcomes so far, of which the first `told` have been told.
-struct Ledger {
-    outcomes: Vec<Option<golden::Outcome>>,
-    told: usize,
-    telling: io::Result<()>,
+/// Outcomes arrive in any order. Each waits here until all before it have been printed.
+struct PrintQueue {
+    outcomes: Vec<Option<Outcome>>,
+    printed: usize,
+    /// The first failure to print. The run goes on, so that its exit code is true.
+    result: io::Result<()>,
 }
 
-/// Checks the suite's cases and then its orphaned folders, and gives each outcome to `tell`.
+impl PrintQueue {
+    fn add(&mut self, index: usize, outcome: Outcome, print: impl Fn(&Outcome) -> io::Result<()>) {
+        self.outcomes[index] = Some(outcome);
+        while let Some(Some(outcome)) = self.outcomes.get(self.printed) {
+            if self.result.is_ok() {
+                self.result = print(outcome);
+            }
+            self.printed += 1;
+        }
+    }
+}
+
+/// Checks the cases and then the orphaned folders, and gives each outcome to `print`.
 pub(super) fn run(
-    suite: &Suite,
+    selection: &Selection,
     mode: Mode,
     backend: &Backend,
     evidence: Option<&Path>,
-    tell: impl Fn(&golden::Outcome) -> io::Result<()> + Sync,
-) -> Outcome<Run> {
-    let cases = suite.cases()?;
-    let first = Renderer::new(backend)?;
-    let (name, adapter) = (first.to_string(), first.adapter().cloned());
-    let threads = if adapter.is_some() { GPU_THREADS } else { usize::MAX }
-        .min(rayon::current_num_threads())
-        .min(cases.len());
-    let mut renderers = vec![first];
-    while renderers.len() < threads {
-        renderers.push(
-            adapter.as_ref().map_or_else(|| Ok(Renderer::cpu()), |adapter| adapter.renderer())?,
-        );
-    }
+    print: impl Fn(&Outcome) -> io::Result<()> + Sync,
+) -> CommandResult<Run> {
+    let cases = selection.cases();
+    let renderers = renderers(backend, cases.len())?;
+    let renderer_name = renderers[0].to_string();
 
     let (renderers, next) = (Mutex::new(renderers), AtomicUsize::new(0));
-    let ledger = Mutex::new(Ledger { outcomes: vec![None; cases.len()], told: 0, telling: Ok(()) });
+    let queue = PrintQueue { outcomes: vec![None; cases.len()], printed: 0, result: Ok(()) };
+    let queue = Mutex::new(queue);
     let progress = Progress::new(cases.len() as u64, "scenes");
-    // Each thread takes whole cases, so no more are in memory than there are threads. One with no
-    // case left helps with the others' pictures.
+    // Each thread takes whole cases, so no more are in memory than there are threads. A thread with
+    // no case left helps to draw the others' pictures.
     rayon::broadcast(|_| {
         let Some(renderer) = renderers.lock().unwrap_or_else(PoisonError::into_inner).pop() else {
             return;
         };
-        let mut checker =
-            evidence.into_iter().fold(Checker::new(mode, renderer), Checker::save_evidence);
-        for index in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|&index| index < cases.len())
-        {
-            let outcome = checker.check(&cases[index]);
-            let Ledger { outcomes, told, telling } =
-                &mut *ledger.lock().unwrap_or_else(PoisonError::into_inner);
-            outcomes[index] = Some(outcome);
-            while let Some(Some(outcome)) = outcomes.get(*told) {
-                if telling.is_ok() {
-                    *telling = progress.aside(|| tell(outcome));
-                }
-                *told += 1;
-            }
+        let mut checker = Checker::new(mode, renderer);
+        if let Some(folder) = evidence {
+            checker = checker.save_evidence(folder);
+        }
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(case) = cases.get(index) else { break };
+            let outcome = checker.check(case);
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            queue.add(index, outcome, |outcome| progress.suspend(|| print(outcome)));
             progress.advance();
         }
     });
     drop(progress);
 
-    let Ledger { outcomes, telling, .. } =
-        ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    telling?;
-    let orphans = suite.check_orphans(mode)?;
-    orphans.iter().try_for_each(tell)?;
-    let outcomes = outcomes.into_iter().flatten().chain(orphans).collect();
-    Ok(Run { outcomes, noun: "scene", renderer: Some(name), accepting: None })
+    let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+    queue.result?;
+    let orphans = selection.check_orphans(mode);
+    orphans.iter().try_for_each(print)?;
+    let outcomes = queue.outcomes.into_iter().flatten().chain(orphans).collect();
+    Ok(Run { outcomes, noun: "scene", renderer: Some(renderer_name), accepting: None })
+}
+
+/// One renderer for each thread that will check cases, and at least one.
+fn renderers(backend: &Backend, cases: usize) -> laige_scene::Result<Vec<Renderer>> {
+    let first = Renderer::new(backend)?;
+    let adapter = first.adapter().cloned();
+    let mut threads = rayon::current_num_threads().min(cases);
+    if adapter.is_some() {
+        threads = threads.min(GPU_THREADS);
+    }
+    let mut renderers = vec![first];
+    while renderers.len() < threads {
+        renderers.push(match &adapter {
+            Some(adapter) => adapter.renderer()?,
+            None => Renderer::cpu(),
+        });
+    }
+    Ok(renderers)
 }

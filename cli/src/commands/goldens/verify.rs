@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory};
-use laige_scene::golden::{self, Mode};
+use clap::Args;
+use laige_scene::golden::{Mode, Outcome, Project};
 
-use super::{GOLDENS, SCENES, SuiteArgs, runner};
-use crate::args::{LoadArgs, TextOrJson};
+use super::runner;
+use super::suite_args::{ScopeArgs, SuiteArgs};
+use crate::args::{BackendArgs, TextOrJson};
 use crate::paths::lies_within;
-use crate::reports::{Accepting, Run, github, html, json, junit, text};
-use crate::status::{Failure, Outcome, Status};
-use crate::terminal::{self, say_anyway, shown, slashed};
+use crate::reports::{github, html, json, junit, text};
+use crate::status::{CommandResult, Failure, Status};
+use crate::terminal::{self, say_anyway, shown};
 
 /// Check scenes against their goldens, and say what changed
 ///
@@ -21,7 +22,13 @@ use crate::terminal::{self, say_anyway, shown, slashed};
 )]
 pub(crate) struct Verify {
     #[command(flatten)]
-    pub(in crate::commands) suite: SuiteArgs,
+    scope: ScopeArgs,
+
+    #[command(flatten)]
+    suite: SuiteArgs,
+
+    #[command(flatten)]
+    pub(in crate::commands) backend: BackendArgs,
 
     /// Write an HTML report, with the actual pictures and dumps, into this folder
     #[arg(long, value_name = "DIR")]
@@ -35,115 +42,95 @@ pub(crate) struct Verify {
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: TextOrJson,
 
-    /// Take only part I of N, counted from 1, for a matrix of jobs
-    #[arg(long, value_name = "I/N", value_parser = parse_shard, default_value = "1/1", hide_default_value = true)]
-    shard: (u32, u32),
-}
-
-fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
-    let shard =
-        text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-    shard
-        .filter(|&(index, count)| (1..=count).contains(&index))
-        .ok_or("expected I/N with I from 1 to N, as in 2/4")
+    /// Leave out the scenes that pass
+    #[arg(long, short)]
+    quiet: bool,
 }
 
 impl Verify {
-    pub(crate) fn run(&self) -> Outcome {
-        let evidence = self.report.as_deref().map(html::evidence_folder);
-        if let Some(path) = self
-            .report
-            .iter()
-            .chain(&evidence)
-            .chain(&self.junit)
-            .find(|path| lies_within(path, &self.suite.goldens))
-        {
-            return Err(Failure::Usage(format!(
-                "{} is under the goldens, where verify never writes",
-                shown(path)
-            )));
+    pub(crate) fn run(&self) -> CommandResult {
+        let backend = self.backend.backend()?;
+        let project = self.scope.project(&self.suite)?;
+        self.check_destinations(&project)?;
+        let evidence = self.report.as_deref().map(html::prepare).transpose()?;
+
+        let is_text = self.format == TextOrJson::Text;
+        let print = |outcome: &Outcome| {
+            if is_text && self.quiet && outcome.passed() {
+                terminal::warnings(&outcome.warnings);
+            } else if is_text {
+                text::verdict(outcome)?;
+            }
+            Ok(())
+        };
+        let selection = project.select()?;
+        let mut run = runner::run(&selection, Mode::Verify, &backend, evidence.as_deref(), print)?;
+        run.accepting = Some(self.suite.accepting(&self.scope.filters, self.scope.shard));
+        if is_text { text::totals(&run) } else { json::print(&run) }?;
+
+        // A report that cannot be written does not stop the others.
+        let mut failures = Vec::new();
+        let mut page = None;
+        if let Some(folder) = &self.report {
+            match html::write(&run, folder) {
+                Ok(()) => page = Some(folder.join(html::PAGE)),
+                Err(error) => failures.push(error),
+            }
         }
-        if let Some(folder) = self.report.as_ref().filter(|folder| {
-            lies_within(folder, &self.suite.scenes) && self.suite.exclude.is_empty()
-        }) {
-            return Err(Failure::Usage(format!(
-                "--report {}: among the scenes, its dumps would be taken for scenes; choose another folder, or --exclude it",
-                shown(folder)
-            )));
+        if let Some(file) = &self.junit {
+            failures.extend(junit::write(&run, file).err());
         }
-        if let Some(file) = self.junit.as_ref().filter(|file| {
-            file.exists() && lies_within(file, &self.suite.scenes) && !is_junit(file)
-        }) {
+        failures.extend(github::write(&run, is_text).err());
+        if is_text && let Some(page) = page {
+            say_anyway(format_args!("Report: {}", shown(&page)))?;
+        }
+        failures.iter().for_each(terminal::errors);
+        Ok(failures.iter().map(Status::of).fold(Status::of_all(&run.outcomes), Status::max))
+    }
+
+    /// Refuses a report that would land among the goldens or the scenes.
+    fn check_destinations(&self, project: &Project) -> CommandResult<()> {
+        if let Some(folder) = &self.report {
+            check_report_folder(folder, project, !self.suite.exclude.is_empty())?;
+        }
+        let Some(file) = &self.junit else { return Ok(()) };
+        refuse_under_goldens(file, project)?;
+        let is_among_scenes =
+            project.scene_folders()?.iter().any(|scenes| lies_within(file, scenes));
+        if is_among_scenes && file.exists() && !is_junit(file) {
             return Err(Failure::Usage(format!(
                 "--junit {}: this file is among the scenes; choose another",
                 shown(file)
             )));
         }
-        evidence.iter().for_each(|folder| html::clear_evidence(folder));
-        let is_text = self.format == TextOrJson::Text;
-        let tell =
-            |outcome: &golden::Outcome| if is_text { text::verdict(outcome) } else { Ok(()) };
-        let suite = self.suite.suite().shard(self.shard.0, self.shard.1);
-        let run = runner::run(
-            &suite,
-            Mode::Verify,
-            &self.suite.backend.backend()?,
-            evidence.as_deref(),
-            tell,
-        )?;
-        let run = Run { accepting: Some(self.accepting()), ..run };
-
-        if is_text { text::totals(&run) } else { json::print(&run) }?;
-        // One report that cannot be written does not keep the others from being.
-        let written = [
-            self.report.iter().try_for_each(|folder| html::write(&run, folder)),
-            self.junit.iter().try_for_each(|file| junit::write(&run, file)),
-            github::write(&run, is_text),
-        ];
-        let status = Status::of_all(&run.outcomes);
-        if let (Some(folder), Ok(()), true) = (&self.report, &written[0], is_text) {
-            say_anyway(format_args!("Report: {}", shown(&folder.join(html::PAGE))))?;
-        }
-        Ok(written
-            .iter()
-            .filter_map(|result| result.as_ref().err())
-            .inspect(|error| terminal::errors(error))
-            .map(Status::of)
-            .fold(status, Status::max))
+        Ok(())
     }
+}
 
-    /// The flags that `accept` needs to see the scenes as this run did.
-    fn accepting(&self) -> Accepting {
-        let SuiteArgs { scenes, goldens, exclude, filters, .. } = &self.suite;
-        let folders = [("scenes", scenes, SCENES), ("goldens", goldens, GOLDENS)];
-        let mut flags: Vec<_> = (folders.into_iter())
-            .filter(|(_, given, default)| *given != Path::new(default))
-            .map(|(flag, given, _)| (flag.to_owned(), Some(slashed(given))))
-            .chain(exclude.iter().map(|glob| ("exclude".into(), Some(glob.clone()))))
-            .collect();
-
-        let matches = crate::Cli::command().get_matches();
-        let loading = LoadArgs::augment_args(clap::Command::new("loading"));
-        for (argument, given) in loading
-            .get_arguments()
-            .zip(std::iter::repeat(matches.subcommand_matches("verify")).flatten())
-        {
-            let (id, flag) = (argument.get_id().as_str(), argument.get_long().unwrap_or_default());
-            if given.value_source(id) == Some(clap::parser::ValueSource::CommandLine) {
-                let values = given.get_raw(id).into_iter().flatten();
-                flags.extend(values.map(|value| {
-                    (
-                        flag.into(),
-                        argument
-                            .get_action()
-                            .takes_values()
-                            .then(|| value.to_string_lossy().into()),
-                    )
-                }));
-            }
-        }
-        Accepting { flags, filters: filters.clone() }
+/// Refuses a folder under the goldens, or one whose dumps the next run would take for scenes.
+pub(super) fn check_report_folder(
+    folder: &Path,
+    project: &Project,
+    has_exclusions: bool,
+) -> CommandResult<()> {
+    let evidence = html::evidence_folder(folder);
+    refuse_under_goldens(folder, project)?;
+    refuse_under_goldens(&evidence, project)?;
+    if !has_exclusions && project.covers(evidence.join("000000.actual.json"))? {
+        return Err(Failure::Usage(format!(
+            "--report {}: among the scenes, its dumps would be taken for scenes; choose another folder, or --exclude it",
+            shown(folder)
+        )));
     }
+    Ok(())
+}
+
+fn refuse_under_goldens(path: &Path, project: &Project) -> CommandResult<()> {
+    if project.golden_folders()?.iter().any(|goldens| lies_within(path, goldens)) {
+        let message = format!("{} is under the goldens, where verify never writes", shown(path));
+        return Err(Failure::Usage(message));
+    }
+    Ok(())
 }
 
 /// Whether a file is an earlier run's results.

@@ -1,0 +1,78 @@
+//! The `accept` command that a failing run prints, to paste into a shell.
+
+use std::ffi::OsString;
+use std::fmt::Write;
+
+use laige_scene::printable;
+
+/// How to call `accept` so that it sees the scenes as a run of `verify` did.
+pub(crate) struct Accepting {
+    /// The run's flags, already quoted.
+    flags: Vec<String>,
+    filters: Vec<String>,
+    shard: (u32, u32),
+}
+
+impl Accepting {
+    pub(crate) fn new(filters: &[OsString], shard: (u32, u32)) -> Self {
+        let filters = filters.iter().map(|filter| filter.to_string_lossy().into()).collect();
+        Self { flags: Vec::new(), filters, shard }
+    }
+
+    /// Adds a flag once for each value.
+    pub(crate) fn flag(&mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) {
+        for value in values {
+            let value = value.to_string();
+            let separator = if value.starts_with('-') { '=' } else { ' ' };
+            self.flags.push(format!("{name}{separator}{}", quoted(&value)));
+        }
+    }
+
+    /// Adds a flag that turns something on or off, if it was given.
+    pub(crate) fn switch(&mut self, name: &str, value: Option<bool>) {
+        match value {
+            Some(true) => self.flags.push(name.into()),
+            Some(false) => self.flags.push(format!("{name}=false")),
+            None => {}
+        }
+    }
+
+    /// The command for just these scenes and orphans.
+    pub(crate) fn of_names(&self, names: &[String]) -> String {
+        let mut words = vec!["laige-scene accept".to_owned()];
+        for name in names {
+            // A name that starts with a hyphen must not be taken for a flag.
+            let prefix = if name.starts_with('-') { "./" } else { "" };
+            words.push(quoted(&format!("{prefix}{name}")));
+        }
+        words.extend_from_slice(&self.flags);
+        words.join(" ")
+    }
+
+    /// The command for everything that the run covered.
+    pub(crate) fn of_run(&self) -> String {
+        let command = self.of_names(&self.filters);
+        match self.shard {
+            (_, 1) => command,
+            (index, count) => format!("{command} --shard {index}/{count}"),
+        }
+    }
+}
+
+/// One word for a POSIX shell, on one line.
+fn quoted(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+,:@".contains(c)) {
+        word.into()
+    } else if printable(word) == word {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    } else {
+        let mut escaped = String::new();
+        for byte in word.bytes() {
+            let _ = match byte {
+                b' '..=b'~' if !br"\'".contains(&byte) => escaped.write_char(byte.into()),
+                _ => write!(escaped, "\\{byte:03o}"),
+            };
+        }
+        format!("$'{escaped}'")
+    }
+}
