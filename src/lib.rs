@@ -27,6 +27,7 @@ mod base;
 pub mod budget;
 pub mod engine;
 mod frame;
+mod git;
 pub mod golden;
 mod io;
 mod load;

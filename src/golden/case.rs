@@ -16,8 +16,7 @@ use crate::load::{FileKind, LoadOptions, detect};
 #[derive(Clone, Debug)]
 pub struct Case {
     pub(super) scene: PathBuf,
-    /// The scene's path within its suite, and then its level: the same on every machine.
-    pub(super) key: PathBuf,
+    pub(super) place: SceneKey,
     /// Where its evidence goes within a report. It is named as its folder of goldens is.
     pub(super) folder: PathBuf,
     pub(super) goldens: PathBuf,
@@ -39,28 +38,43 @@ pub(super) struct Former {
     pub(super) name: String,
     /// The folder that still holds its goldens.
     pub(super) goldens: PathBuf,
+    pub(super) place: SceneKey,
 }
 
-/// Where a scene lies within the folder of scenes.
+/// Where a scene lies within the folder of scenes. It is the same on every machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct SceneKey {
     pub(super) file: PathBuf,
-    /// The file, and then its level if the scene is one.
+    pub(super) level: Option<String>,
+    /// The file, and then its level as one more part. Filters and shards go by this.
     pub(super) key: PathBuf,
 }
 
 impl SceneKey {
+    fn new(file: &Path, level: Option<String>) -> Self {
+        let key = level.as_ref().map_or_else(|| file.into(), |level| file.join(folder_name(level)));
+        Self { file: file.into(), level, key }
+    }
+
     /// The scene that keeps its goldens in this folder within a suite's. It undoes [`Case::all_in`].
     pub(super) fn of_goldens(folder: &Path) -> Self {
         let has_any = |path: &Path, ends: &[&str]| ends.iter().any(|end| has_extension(path, end));
         let above = paths::parent(folder);
         if has_any(above, &["ldtk", "json"]) {
-            Self { file: above.into(), key: folder.into() }
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            Self::new(above, Some(level_name(&name)))
         } else if has_any(folder, &["tmx", "tmj", "xml", "ldtk", "json"]) {
-            Self { file: folder.into(), key: folder.into() }
+            Self::new(folder, None)
         } else {
-            let file = folder.with_added_extension("json");
-            Self { key: file.clone(), file }
+            Self::new(&folder.with_added_extension("json"), None)
+        }
+    }
+
+    /// The options with its level picked, if it is one.
+    pub(super) fn picked_in(&self, options: LoadOptions) -> LoadOptions {
+        match &self.level {
+            Some(level) => options.level(level),
+            None => options,
         }
     }
 }
@@ -71,14 +85,14 @@ impl Case {
         if matches!(kind, FileKind::Asset | FileKind::LdtkBackup) {
             return Vec::new();
         }
-        let (settings, options) = (suite.settings(), suite.load_options());
-        let case = |key: PathBuf, folder: PathBuf, options: LoadOptions| Self {
+        let settings = suite.settings();
+        let case = |place: SceneKey, folder: PathBuf| Self {
             scene: suite.scenes.join(relative),
-            name: slashed(&suite.scenes.join(&key)),
+            name: slashed(&suite.scenes.join(&place.key)),
             goldens: suite.goldens.join(&folder),
-            key,
+            options: place.picked_in(suite.load_options()),
+            place,
             folder,
-            options,
             check: settings.check.unwrap_or_default(),
             keep: settings.keep.clone().unwrap_or_else(|| Keep::ALL.into()),
             former: None,
@@ -90,16 +104,16 @@ impl Case {
         let is_only_dots = stem.as_encoded_bytes().iter().all(|&byte| byte == b'.');
         match kind {
             FileKind::Scene | FileKind::ForeignJson if !is_only_dots => {
-                vec![case(relative.into(), relative.with_file_name(stem), options)]
+                vec![case(SceneKey::new(relative, None), relative.with_file_name(stem))]
             }
             FileKind::Levels(levels) => {
                 let level_case = |level: String| {
-                    let folder = relative.join(folder_name(&level));
-                    case(folder.clone(), folder, options.clone().level(level))
+                    let place = SceneKey::new(relative, Some(level));
+                    case(place.clone(), place.key)
                 };
                 levels.into_iter().map(level_case).collect()
             }
-            _ => vec![case(relative.into(), relative.into(), options)],
+            _ => vec![case(SceneKey::new(relative, None), relative.into())],
         }
     }
 
@@ -122,7 +136,7 @@ impl Case {
         self.fault.clone().map_or(Ok(()), Err)?;
         Scene::load_with(&self.scene, &self.options).map_err(|error| {
             // Asking what a project is would parse it again for each of its levels.
-            let is_level = !self.scene.ends_with(&self.key);
+            let is_level = self.place.level.is_some();
             match error.problems() {
                 [only]
                     if !is_level && detect(&self.scene, &self.options) == FileKind::ForeignJson =>
@@ -159,6 +173,18 @@ fn folder_name(level: &str) -> String {
     name
 }
 
+/// The level that [`folder_name`] gives this name for.
+fn level_name(folder: &str) -> String {
+    let mut pieces = folder.split('%');
+    let mut bytes: Vec<u8> = pieces.next().unwrap_or_default().into();
+    for piece in pieces {
+        let (digits, rest) = piece.split_at_checked(2).unwrap_or(("", piece));
+        bytes.extend(u8::from_str_radix(digits, 16));
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -175,6 +201,7 @@ mod tests {
             ("", "%"),
         ] {
             assert_eq!(folder_name(level), folder);
+            assert_eq!(level_name(folder), level);
         }
     }
 }

@@ -32,6 +32,7 @@ mod comparison;
 mod config;
 mod evidence;
 mod explain;
+mod history;
 mod mode;
 mod outcome;
 mod pixels;

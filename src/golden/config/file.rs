@@ -9,8 +9,10 @@ use toml::Spanned;
 use super::settings::{GOLDENS, SCENES, Settings};
 use super::{mistakes, paths};
 use crate::base::error::{Error, Problem, Result};
+use crate::base::limits::FILE_BYTES;
 use crate::base::text::{slashed, suggestion};
 use crate::golden::rules::{Check, Keep};
+use crate::io::store::{Disk, FileStore};
 use crate::io::text_file::TextFile;
 
 pub(in crate::golden) const FILE_NAME: &str = "laige-scene.toml";
@@ -54,10 +56,12 @@ struct WrittenSuite {
 
 impl ProjectFile {
     pub(in crate::golden) fn read(path: &Path) -> Result<Self> {
-        Self::parse(&TextFile::read(path)?)
+        Self::read_from(&Disk, path)
     }
 
-    pub(in crate::golden) fn parse(source: &TextFile) -> Result<Self> {
+    pub(in crate::golden) fn read_from(store: &dyn FileStore, path: &Path) -> Result<Self> {
+        let bytes = store.read(path, FILE_BYTES).map_err(|why| Error::in_file(path, why))?;
+        let source = &TextFile::from_bytes(path, bytes)?;
         let mut written: Written = mistakes::deserialize(source)?;
         if written.suite.is_empty() {
             written.suite.push(Spanned::new(0..0, WrittenSuite::default()));

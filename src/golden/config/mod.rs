@@ -33,6 +33,8 @@ pub(super) struct SuiteConfig {
     pub(super) given: Settings,
     /// What the settings for loading are added to. It carries the store of files, and their cache.
     pub(super) base_options: LoadOptions,
+    /// Whether a caller gave `base_options` whole, so that no setting is added to them.
+    pub(super) has_own_options: bool,
 }
 
 impl SuiteConfig {
@@ -74,7 +76,8 @@ impl SuiteConfig {
     }
 
     pub(super) fn load_options(&self) -> LoadOptions {
-        self.settings().add_to(self.base_options.clone())
+        let options = self.base_options.clone();
+        if self.has_own_options { options } else { self.settings().add_to(options) }
     }
 
     /// Refuses settings that are each sound and do not go together.

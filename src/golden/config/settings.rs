@@ -99,10 +99,4 @@ impl Settings {
             allow_unsupported: top.allow_unsupported.or(under.allow_unsupported),
         }
     }
-
-    /// These settings without the ones that say how a file is loaded.
-    pub(in crate::golden) fn without_loading(self) -> Self {
-        let Self { scenes, goldens, include, exclude, check, keep, .. } = self;
-        Self { scenes, goldens, include, exclude, check, keep, ..Self::default() }
-    }
 }

@@ -44,10 +44,10 @@ impl Listing {
         let found: Vec<Vec<Case>> = opened.par_iter().map(|file| cases_in(&suite, file)).collect();
         let mut cases = Vec::new();
         for case in found.into_iter().flatten() {
-            if coverage.covers(&case.key) {
+            if coverage.covers(&case.place.key) {
                 cases.push(case);
             } else {
-                left_out.push(case.key);
+                left_out.push(case.place.key);
             }
         }
         mark_clashes(&mut cases);

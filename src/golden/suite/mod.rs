@@ -122,7 +122,7 @@ impl Suite {
             }
         }
         if let Some(options) = &self.options {
-            config.stored = config.stored.without_loading();
+            config.has_own_options = true;
             config.base_options = options.clone();
         }
         Ok(config)

@@ -34,7 +34,7 @@ impl Orphan {
         let claimed: HashSet<&Path> = listing.cases.iter().map(|case| &*case.goldens).collect();
         // A file that is broken or left out may be a map or a project, whose goldens lie under its
         // whole name.
-        let keys = listing.cases.iter().map(|case| &case.key).chain(&listing.left_out);
+        let keys = listing.cases.iter().map(|case| &case.place.key).chain(&listing.left_out);
         let keys: HashSet<&Path> = keys.map(PathBuf::as_path).collect();
         let left_out: HashSet<&PathBuf> = listing.left_out.iter().collect();
 

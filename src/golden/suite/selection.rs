@@ -73,7 +73,7 @@ impl Selection {
         let has_several = parts.len() > 1;
         for (number, part) in (1..).zip(parts) {
             for (mut case, is_picked) in part.listing.cases.into_iter().zip(part.picked_cases) {
-                let shard = xxh3_64(slashed(&case.key).as_bytes()) % u64::from(count) + 1;
+                let shard = xxh3_64(slashed(&case.place.key).as_bytes()) % u64::from(count) + 1;
                 if (is_picked || scope.filters.is_empty()) && shard == u64::from(index) {
                     if has_several {
                         case.folder = Path::new(&format!("suite-{number}")).join(case.folder);
@@ -123,11 +123,11 @@ impl Part {
     /// Picks what a filter matches, and tells whether it matched anything.
     fn pick(&mut self, text: &str) -> Result<bool> {
         let (suite, cases) = (&self.listing.suite, &self.listing.cases);
-        let exists = |path: &Path| cases.iter().any(|case| starts_with(&case.key, path));
+        let exists = |path: &Path| cases.iter().any(|case| starts_with(&case.place.key, path));
         let filter = Filter::typed(text, &suite.scenes, &exists)?;
         let mut has_matched = false;
         for (case, picked) in cases.iter().zip(&mut self.picked_cases) {
-            if filter.matches(&case.key) {
+            if filter.matches(&case.place.key) {
                 (*picked, has_matched) = (true, true);
             }
         }
@@ -143,7 +143,7 @@ impl Part {
         for (orphan, picked) in self.orphans.iter().zip(&mut self.picked_orphans) {
             let is_under =
                 as_goldens.as_ref().is_some_and(|path| starts_with(&orphan.folder, path));
-            let is_level = orphan.scene.key != orphan.scene.file;
+            let is_level = orphan.scene.level.is_some();
             if is(&orphan.folder, &as_goldens)
                 || (is_under && !names_one)
                 || is(&orphan.scene.key, &as_scene)
