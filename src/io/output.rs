@@ -116,7 +116,8 @@ pub(crate) fn sweep(folder: &Path) {
     }
 }
 
-/// Listing the folder for each file would make a long run of frames quadratic.
+/// Sweeps a folder the first time that it is written to. Listing it for each file would make a long
+/// run of frames quadratic.
 fn sweep_once(folder: &Path) {
     static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     if SWEPT.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.into()) {

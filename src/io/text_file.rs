@@ -1,4 +1,4 @@
-//! The text of a file, however it was saved, and places in it.
+//! Decoding a text file, and turning a byte offset in it into a line, a column and an excerpt.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! A scene while a loader fills it.
+//! The scene that a loader is filling, and the last steps that every loader shares.
 
 use std::path::Path;
 
@@ -14,14 +14,14 @@ use crate::engine::KeyMath;
 use crate::frame::source::GoldenKinds;
 use crate::frame::view::{DrawOrder, Projection, View};
 use crate::scene::SceneModel;
+use crate::scene::appearance::SheetAnimation;
 use crate::scene::camera::Camera;
 use crate::scene::layer::Content;
-use crate::scene::look::SheetAnimation;
 use crate::scene::sheet::{Sheet, SheetFrames};
 use crate::scene::sprite::Height;
 
 /// Until [`finish`](Self::finish), the scene has no textures, its layers are in declaration order,
-/// and it has one atlas name a sheet.
+/// and its list of atlases has one entry for each sheet.
 pub(super) struct Builder {
     pub(super) scene: SceneModel,
     pub(super) images: Images,
@@ -107,8 +107,8 @@ impl Builder {
         self.scene.animations.len() as u32 - 1
     }
 
-    /// Notes a feature that would change the picture. The message names it, before "is not
-    /// supported".
+    /// Notes a feature that would change the picture, and that is not drawn. The problem's message
+    /// names the feature, and "is not supported" is added to it later.
     pub(super) fn unsupported(&mut self, feature: Problem) {
         if self.unsupported.last() != Some(&feature) {
             self.unsupported.push(feature);
@@ -119,9 +119,10 @@ impl Builder {
     pub(super) fn finish(self) -> Result<SceneModel> {
         let Self { mut scene, mut images, allow_unsupported, mut unsupported, .. } = self;
         unsupported.append(&mut images.unsupported);
-        let outcome = match allow_unsupported {
-            true => ", so the picture may differ from the editor's",
-            false => "; to go on without it, pass --allow-unsupported",
+        let outcome = if allow_unsupported {
+            ", so the picture may differ from the editor's"
+        } else {
+            "; to go on without it, pass --allow-unsupported"
         };
         let unsupported = unsupported.into_iter().map(|feature| {
             let message = format!("{} is not supported{outcome}", feature.message());
@@ -139,6 +140,7 @@ impl Builder {
     }
 }
 
+/// Sorts the atlases by name, with no repeats, and points each sheet at its own.
 fn sort_atlases(scene: &mut SceneModel) {
     let of_sheets = scene.atlases.clone();
     scene.atlases.sort_unstable();
@@ -148,6 +150,7 @@ fn sort_atlases(scene: &mut SceneModel) {
     }
 }
 
+/// Sorts the layers by depth, and renumbers what refers to them.
 fn sort_layers(scene: &mut SceneModel) {
     let mut layers: Vec<_> = std::mem::take(&mut scene.layers).into_iter().enumerate().collect();
     layers.sort_by_key(|(_, layer)| layer.depth);

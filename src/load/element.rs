@@ -1,7 +1,8 @@
 //! Reading other tools' files, in XML and JSON alike.
 //!
-//! Unlike a scene's records, these pass over the fields that they are not asked for, and stop at
-//! their first mistake. A JSON `null` is an absent field.
+//! Tiled saves the same fields as XML attributes or as JSON members, and an [`Element`] hides which.
+//! Unlike the reader of JSON scenes, it ignores the fields that it is not asked for, and stops at
+//! the first mistake. A JSON `null` is an absent field.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 
 use crate::base::error::{Problem, Result};
+use crate::base::text::thousands;
 use crate::io::json::scalars::one_of;
 use crate::io::json::{self, Kind};
 use crate::io::{files, xml};
@@ -56,21 +58,25 @@ impl<'a> Element<'a> {
         value.transpose().map_err(|why| self.problem_at(field, why))
     }
 
+    /// An optional field.
     pub(super) fn or<T: Scalar>(self, field: &str, default: T) -> Result<T, Problem> {
         Ok(self.get(field)?.unwrap_or(default))
     }
 
+    /// A required field.
     pub(super) fn need<T: Scalar>(self, field: &str) -> Result<T, Problem> {
         self.get(field)?.ok_or_else(|| self.missing(field))
     }
 
-    /// A required whole number.
+    /// A required whole number, which must lie in `range`.
     pub(super) fn within(self, field: &str, range: RangeInclusive<u32>) -> Result<u32, Problem> {
-        let (value, least, most) = (self.need(field)?, range.start(), range.end());
-        range.contains(&value).then_some(value).ok_or_else(|| {
-            let range = format!("from {least} to {}", crate::base::text::thousands(*most));
-            self.problem_at(field, format!("{value} is past the limit: it must be {range}"))
-        })
+        let value = self.need(field)?;
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        let (least, most) = (range.start(), thousands(*range.end()));
+        let message = format!("{value} is past the limit: it must be from {least} to {most}");
+        Err(self.problem_at(field, message))
     }
 
     /// Two numbers, each with this default.
@@ -78,14 +84,17 @@ impl<'a> Element<'a> {
         Ok(DVec2::new(self.or(x, default)?, self.or(y, default)?))
     }
 
-    /// What one of some fixed words, in any letter case, stands for. The first is the default.
+    /// Reads a field that holds one of `words`, in any letter case, and gives the value beside that
+    /// word. An absent field gives the first value.
     pub(super) fn word<T: Copy>(self, field: &str, words: &[(&str, T)]) -> Result<T, Problem> {
         let Some(written) = self.text(field)? else { return Ok(words[0].1) };
-        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&written));
-        found.map(|&(_, meaning)| meaning).ok_or_else(|| {
-            let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();
-            self.problem_at(field, format!("expected {}, found {written:?}", one_of(&words)))
-        })
+        if let Some(&(_, value)) =
+            words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&written))
+        {
+            return Ok(value);
+        }
+        let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();
+        Err(self.problem_at(field, format!("expected {}, found {written:?}", one_of(&words))))
     }
 
     /// Text, unless it is empty.
@@ -120,7 +129,8 @@ impl<'a> Element<'a> {
         }
     }
 
-    /// [`list`](Self::list), under the name that XML gives one and the name that JSON gives all.
+    /// A [`list`](Self::list) whose name depends on the syntax: `<object>` elements in XML, but
+    /// `"objects"` in JSON.
     pub(super) fn each(self, tag: &str, key: &str) -> Result<Vec<Self>, Problem> {
         self.list(if self.is_xml() { tag } else { key })
     }
@@ -172,10 +182,10 @@ pub(super) fn about(subject: impl Display, problem: Problem) -> Problem {
     problem.saying(message)
 }
 
-/// A single value.
+/// A type that one attribute or one JSON value can hold.
 pub(super) trait Scalar: Sized {
     const KIND: Kind;
-    /// What it is, after "expected".
+    /// The words for it in a message, after "expected".
     const EXPECTED: &str;
 
     fn read(text: &str) -> Option<Self>;
@@ -194,10 +204,10 @@ pub(super) trait Scalar: Sized {
         match (node.kind(), Self::KIND) {
             (found, wanted) if found == wanted => Self::parse(text),
             (Kind::Number, Kind::Bool) => Self::parse(text),
-            (Kind::String, _) => Self::parse(text).and(Err(format!(
-                "expected {}, found one in quotes; write {text}",
-                Self::EXPECTED
-            ))),
+            (Kind::String, _) => {
+                Self::parse(text)?;
+                Err(format!("expected {}, found one in quotes; write {text}", Self::EXPECTED))
+            }
             _ => Err(format!("expected {}", Self::EXPECTED)),
         }
     }
@@ -256,8 +266,11 @@ impl Scalar for i32 {
 /// `16.0` and `2e1` are whole.
 fn whole(text: &str) -> Option<i64> {
     let text = text.trim_ascii();
-    let spelt_as_real = || text.parse().ok().filter(|value: &f64| value.fract() == 0.0);
-    text.parse().ok().or_else(|| Some(spelt_as_real()? as i64))
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let real: f64 = text.parse().ok()?;
+    if real.fract() == 0.0 { Some(real as i64) } else { None }
 }
 
 /// Only JSON has lists.

@@ -10,7 +10,7 @@ const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "t
 pub(super) enum Format {
     TiledMap,
     Ldtk,
-    /// What it is, and what to do with it, after "this is".
+    /// A file that only a scene or a map can use. The words follow "this is" in an error.
     Asset(&'static str),
     /// A scene, or nothing that is known.
     Other,
@@ -49,7 +49,7 @@ impl Format {
         } else if has(&["defs", "levels"]) || has(&["defs", "worlds"]) {
             Self::Ldtk
         } else if has(&["layerInstances"]) || has(&["uniqueIdentifer"]) {
-            // The second is in a simplified export, and is spelt so there.
+            // LDtk's simplified export has the second field, with this misspelling.
             Self::Asset("one level of an LDtk project; name the project, and pick the level")
         } else if has(&["frames", "meta"]) || has(&["textures"]) || has_packed_frames(root) {
             Self::Asset("an atlas; name it as the \"data\" of a sheet in a scene")
@@ -59,7 +59,7 @@ impl Format {
     }
 }
 
-/// `propertytypes.json`, or the older `objecttypes.json`.
+/// Whether it is Tiled's `propertytypes.json`, or the older `objecttypes.json`.
 fn lists_types(root: Element<'_>) -> bool {
     let Element::Json(list) = root else { return false };
     list.items().next().is_some_and(|first| {
@@ -68,6 +68,7 @@ fn lists_types(root: Element<'_>) -> bool {
     })
 }
 
+/// Whether its `frames` are an atlas's: each has a rectangle called `frame`.
 fn has_packed_frames(root: Element<'_>) -> bool {
     let first = root.member("frames").and_then(|frames| {
         frames.items().chain(frames.members().map(|member| member.value)).next()

@@ -23,7 +23,7 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
     let map = import_map(document, options.level.as_deref(), import)
         .map_err(|error| builder.failure(error))?;
     let [corner, size] = map.canvas;
-    let center = map.plane.position(corner + (size / 2.0).floor());
+    let center = map.transform.position(corner + (size / 2.0).floor());
     let (Ok(center), true) = (center, size.max_element() <= MAP_SIDE.into()) else {
         return Err(Error::in_file(path, too_large(size)));
     };
@@ -35,8 +35,8 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
         Some(color) if map.exports_background => color,
         _ => Color([0; 4]),
     };
-    scene.view.projection = map.plane.projection;
-    scene.view.tile = map.plane.tile;
+    scene.view.projection = map.transform.projection;
+    scene.view.tile = map.transform.tile;
     scene.camera = Camera::fixed_at(center);
     let longest = scene.animations.iter().map(|of_sheet| of_sheet.animation.length()).max();
     scene.ticks = longest.unwrap_or(0).min(MAP_LOOP_TICKS.into()) as u32;

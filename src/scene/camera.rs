@@ -1,12 +1,11 @@
-//! Where the camera is at a tick.
+//! A scene's camera: its keys, the sprite that it follows, and its bounds.
 
 use glam::{DVec2, I64Vec2};
 
-use super::SceneModel;
 use super::path::{PathClock, Track};
 use crate::base::geometry::PIXEL;
 use crate::engine::WorldPos;
-use crate::frame::view::{Projection, View, Viewport};
+use crate::frame::view::{Projection, View};
 
 /// The sprite, or the copy of one, that the camera follows.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +13,7 @@ pub(crate) struct Follow {
     pub(crate) layer: u32,
     pub(crate) sprite: u32,
     pub(crate) copy: u32,
-    /// The part of the way that it goes each tick.
+    /// The fraction of the distance to the sprite that the camera covers each tick.
     pub(crate) rate: f64,
 }
 
@@ -43,13 +42,15 @@ impl Camera {
         }
     }
 
-    fn zoom_at(&self, tick: u32) -> i64 {
+    /// In 256ths.
+    pub(super) fn zoom_at(&self, tick: u32) -> i64 {
         let zoom = self.zoom_keys.blended(self.clock.time(tick)).unwrap_or(self.zoom);
         (zoom * PIXEL as f64).round_ties_even() as i64
     }
 
-    /// Holds a position within the bounds, and snaps it.
-    fn settle(&self, view: &View, mut position: DVec2, tick: u32) -> WorldPos {
+    /// Moves a position so that the view stays within the bounds, and snaps it to Q16.16. Bounds
+    /// that are smaller than the view are centred in it.
+    pub(super) fn confine(&self, view: &View, mut position: DVec2, tick: u32) -> WorldPos {
         if let Some([least, most]) = self.bounds {
             let [ex, ey] = view.axes(self.zoom_at(tick));
             let half = DVec2::from(view.size.map(|side| f64::from(side.div_ceil(2))));
@@ -63,57 +64,4 @@ impl Camera {
         }
         WorldPos::new(position.x, position.y)
     }
-}
-
-/// Finds a scene's camera for any tick.
-///
-/// A camera that lags behind its target depends on every earlier tick. The rig remembers where it
-/// was last, and at regular ticks before that, so that no order of ticks is quadratic.
-#[derive(Debug, Default)]
-pub(crate) struct Rig {
-    last: Option<(u32, WorldPos)>,
-    checkpoints: Vec<WorldPos>,
-}
-
-impl Rig {
-    const CHECKPOINT_TICKS: u32 = 1 << 12;
-
-    pub(crate) fn viewport(&mut self, scene: &SceneModel, tick: u32) -> Viewport {
-        let camera = &scene.camera;
-        let position = match camera.follow {
-            Some(follow) if follow.rate < 1.0 => self.lagging(scene, follow, tick),
-            Some(follow) => camera.settle(&scene.view, target(scene, follow, tick), tick),
-            None => {
-                let keyed = camera.position_keys.blended(camera.clock.time(tick));
-                camera.settle(&scene.view, keyed.unwrap_or(camera.position), tick)
-            }
-        };
-        Viewport::new(&scene.view, position, camera.zoom_at(tick))
-    }
-
-    fn lagging(&mut self, scene: &SceneModel, follow: Follow, tick: u32) -> WorldPos {
-        let settle = |position, tick| scene.camera.settle(&scene.view, position, tick);
-        if self.checkpoints.is_empty() {
-            self.checkpoints.push(settle(target(scene, follow, 0), 0));
-        }
-        let index = (tick / Self::CHECKPOINT_TICKS).min(self.checkpoints.len() as u32 - 1);
-        let checkpoint = (index * Self::CHECKPOINT_TICKS, self.checkpoints[index as usize]);
-        let nearer = self.last.filter(|(last, _)| (checkpoint.0..=tick).contains(last));
-        let (start, mut position) = nearer.unwrap_or(checkpoint);
-        for now in start + 1..=tick {
-            let from = position.cells();
-            position = settle(from + (target(scene, follow, now) - from) * follow.rate, now);
-            if now == self.checkpoints.len() as u32 * Self::CHECKPOINT_TICKS {
-                self.checkpoints.push(position);
-            }
-        }
-        self.last = Some((tick, position));
-        position
-    }
-}
-
-fn target(scene: &SceneModel, follow: Follow, tick: u32) -> DVec2 {
-    let sprite = &scene.layers[follow.layer as usize].sprites()[follow.sprite as usize];
-    let shift = sprite.scatter.map_or(I64Vec2::ZERO, |scatter| scatter.shift(follow.copy));
-    WorldPos::saturating(sprite.position_at(tick) + shift).cells()
 }

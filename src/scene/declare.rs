@@ -7,8 +7,8 @@ use fearless_simd::{Level, dispatch};
 use glam::I64Vec2;
 
 use super::SceneModel;
-use super::layer::{Backdrop, Content, Layer, Sort};
-use super::look::{Look, Placement};
+use super::appearance::{Appearance, Placement};
+use super::layer::{Content, ImageLayer, Layer, Sort};
 use super::sprite::{Height, Scatter, Sprite};
 use super::tiles::{TileKind, Tiles};
 use crate::base::error::{Error, Result};
@@ -45,11 +45,11 @@ pub(super) fn declare(
     };
 
     // Everything is counted first, so that a frame past the limit allocates nothing.
-    let (mut load, mut styles, mut instances) = (0_u64, 0, 0);
+    let (mut quads, mut styles, mut instances) = (0_u64, 0, 0);
     for layer in layers().filter(|layer| layer.layer.enabled) {
         let size = layer.size()?;
-        load = load.saturating_add(size.load);
-        if load > limits::QUADS {
+        quads = quads.saturating_add(size.quads);
+        if quads > limits::QUADS {
             let (name, limit) = (&layer.layer.name, thousands(limits::QUADS));
             let message = format!("layer {name:?} takes the frame past the limit of {limit} quads");
             return Err(Error::at_tick(&scene.path, tick, message));
@@ -99,9 +99,9 @@ fn has_long_runs_of_groups(list: &QuadList<Style>) -> bool {
         && !list.styles.iter().zip(list.styles.iter().skip(1)).any(|(a, b)| mixes(a, b))
 }
 
-/// Two stable sorts, the lesser criterion first.
+/// Sorts by row, height and kind, and then by key. Both sorts are stable, so the key goes first.
 fn sort_by_cell(list: &mut QuadList<Style>, run: Range<usize>, projection: Projection) {
-    // Within one height, keys ascend as the way into the picture does.
+    // Within one height, keys ascend from the back of the picture to the front.
     list.sort_by_key(run.clone());
     list.sort_by(run, |quad, styles| {
         let cell = quad.position.wide() >> 16_i64;
@@ -145,7 +145,7 @@ fn declare_copies(
 /// What a layer adds to a frame, at most.
 struct Size {
     /// Towards the limit of quads.
-    load: u64,
+    quads: u64,
     styles: usize,
     instances: usize,
 }
@@ -163,17 +163,17 @@ struct LayerTick<'a> {
 
 impl LayerTick<'_> {
     fn size(&self) -> Result<Size> {
-        let load = self.layer.load_at(self.tick);
+        let quads = self.layer.quads_at(self.tick);
         Ok(match &self.layer.content {
             Content::Tiles(Tiles { kinds, cells, edited, .. }) => {
-                Size { load, styles: kinds.len(), instances: cells.len() + edited.len() }
+                Size { quads, styles: kinds.len(), instances: cells.len() + edited.len() }
             }
             Content::Sprites(sprites) => {
-                Size { load, styles: sprites.len(), instances: load as usize }
+                Size { quads, styles: sprites.len(), instances: quads as usize }
             }
-            Content::Image(backdrop) => {
-                let (_, _, copies) = self.backdrop(backdrop)?;
-                Size { load: copies, styles: 1, instances: copies as usize }
+            Content::Image(image_layer) => {
+                let (_, _, copies) = self.image_layer(image_layer)?;
+                Size { quads: copies, styles: 1, instances: copies as usize }
             }
         })
     }
@@ -184,8 +184,8 @@ impl LayerTick<'_> {
             Content::Sprites(sprites) => (sprites.iter().zip(0..))
                 .filter(|(sprite, _)| sprite.quads_at(self.tick) > 0)
                 .for_each(|(sprite, index)| self.declare_sprite(sprite, index, list)),
-            Content::Image(backdrop) => {
-                let (style, position, copies) = self.backdrop(backdrop)?;
+            Content::Image(image_layer) => {
+                let (style, position, copies) = self.image_layer(image_layer)?;
                 let (style, key) = (list.add_style(style), self.keying().key(position, 0));
                 let copy = |item| Instance { position, key, height: 0, style, item };
                 list.instances.extend((0..copies as u32).map(copy));
@@ -197,7 +197,7 @@ impl LayerTick<'_> {
     fn declare_tiles(&self, tiles: &Tiles, list: &mut QuadList<Style>) {
         let first_style = list.styles.len() as u32;
         let style = |kind: &TileKind| {
-            self.style(Owner::Tiles, kind.look, self.tick, &kind.placement, kind.turn)
+            self.style(Owner::Tiles, kind.appearance, self.tick, &kind.placement, kind.rotation)
         };
         list.styles.extend(tiles.kinds.iter().map(style));
         let mut add = |run: &[Instance]| {
@@ -215,8 +215,13 @@ impl LayerTick<'_> {
 
     fn declare_sprite(&self, sprite: &Sprite, index: u32, list: &mut QuadList<Style>) {
         let pose = sprite.pose_at(self.tick);
-        let style =
-            self.style(Owner::Sprite(index), pose.look, pose.clock, &sprite.placement, pose.turn);
+        let style = self.style(
+            Owner::Sprite(index),
+            pose.appearance,
+            pose.clock,
+            &sprite.placement,
+            pose.rotation,
+        );
         let (style, keying) = (list.add_style(style), self.keying());
         let (steps, ground) = match sprite.height {
             Height::Steps(steps) => (steps, None),
@@ -239,14 +244,19 @@ impl LayerTick<'_> {
         }
     }
 
-    /// A backdrop's style, its position, and the number of its copies.
-    fn backdrop(&self, backdrop: &Backdrop) -> Result<(Style, WorldPos, u64)> {
-        let position = WorldPos::saturating(world(backdrop.position) + self.shift);
+    /// An image layer's style, its position, and the number of its copies.
+    fn image_layer(&self, image_layer: &ImageLayer) -> Result<(Style, WorldPos, u64)> {
+        let position = WorldPos::saturating(world(image_layer.position) + self.shift);
         let single = Owner::Image(Copies { first: I64Vec2::ZERO, columns: 1 });
-        let mut style =
-            self.style(single, backdrop.look, self.tick, &backdrop.placement, Rotation::NONE);
+        let mut style = self.style(
+            single,
+            image_layer.appearance,
+            self.tick,
+            &image_layer.placement,
+            Rotation::NONE,
+        );
         let (Shape::Upright { size, corner }, true) =
-            (style.shape, backdrop.repeat.contains(&true))
+            (style.shape, image_layer.repeat.contains(&true))
         else {
             return Ok((style, position, 1));
         };
@@ -269,7 +279,7 @@ impl LayerTick<'_> {
                     .div_euclid(i128::from(size[axis]) * zoom)
             };
             let (mut first, mut end) = (first_from(1) - 1, first_from(self.viewport.extent[axis]));
-            if !backdrop.repeat[axis] {
+            if !image_layer.repeat[axis] {
                 (first, end) = (first.max(0), end.min(1));
             }
             (first as i64, (end - first).max(0) as u32)
@@ -286,28 +296,28 @@ impl LayerTick<'_> {
     fn style(
         &self,
         owner: Owner,
-        look: Look,
+        appearance: Appearance,
         clock: u32,
         placement: &Placement,
-        turn: Rotation,
+        rotation: Rotation,
     ) -> Style {
-        let (sheet, frame) = look.art.shown(&self.scene.animations, clock);
+        let (sheet, frame) = appearance.art.shown(&self.scene.animations, clock);
         let of_sheet = &self.scene.sheets[sheet as usize];
         let region = of_sheet.region(frame);
-        let shape = placement.shape(region.rect.size(), look.flip);
+        let shape = placement.shape(region.rect.size(), appearance.flip);
         Style {
-            outline: Outline::new(shape, turn, self.viewport.zoom),
+            outline: Outline::new(shape, rotation, self.viewport.zoom),
             owner,
             layer: self.index,
             sheet,
             frame,
-            animation: look.art.animation(),
+            animation: appearance.art.animation(),
             region,
-            flip: look.flip,
-            tint: look.tint.times(self.layer.tint),
+            flip: appearance.flip,
+            tint: appearance.tint.times(self.layer.tint),
             group: Group::new(of_sheet.atlas, self.layer.material, self.layer.blend),
             shape,
-            rotation: turn,
+            rotation,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::look::{Look, Placement};
+use super::appearance::{Appearance, Placement};
 use super::sprite::Sprite;
 use super::tiles::Tiles;
 use crate::base::color::Color;
@@ -13,15 +13,15 @@ use crate::engine::parallax::Parallax;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sort {
     Key,
-    /// By row, then height, then tiles before the rest, then the way into the picture.
+    /// By row, then by height, then tiles before the rest, and then by key.
     Cell,
     Declared,
 }
 
 /// An upright image, which may repeat without end along either axis.
 #[derive(Debug)]
-pub(crate) struct Backdrop {
-    pub(crate) look: Look,
+pub(crate) struct ImageLayer {
+    pub(crate) appearance: Appearance,
     pub(crate) placement: Placement,
     pub(crate) position: DVec2,
     pub(crate) repeat: [bool; 2],
@@ -31,7 +31,7 @@ pub(crate) struct Backdrop {
 pub(crate) enum Content {
     Tiles(Tiles),
     Sprites(Vec<Sprite>),
-    Image(Backdrop),
+    Image(ImageLayer),
 }
 
 #[derive(Debug)]
@@ -66,13 +66,14 @@ impl Layer {
         }
     }
 
-    /// What it counts towards the limit of quads at a tick, repeated copies aside.
-    pub(crate) fn load_at(&self, tick: u32) -> u64 {
+    /// The quads that it counts towards the limit at a tick. Empty cells count. The copies of a
+    /// repeated image depend on the view, and are left out.
+    pub(crate) fn quads_at(&self, tick: u32) -> u64 {
         match &self.content {
             _ if !self.enabled => 0,
             Content::Tiles(tiles) => tiles.area,
             Content::Sprites(sprites) => sprites.iter().map(|s| u64::from(s.quads_at(tick))).sum(),
-            Content::Image(backdrop) => (backdrop.repeat == [false; 2]).into(),
+            Content::Image(image_layer) => (image_layer.repeat == [false; 2]).into(),
         }
     }
 }

@@ -4,10 +4,11 @@
 //! checked against its sheet. [`source`] makes that a source of frames, and `declare` does the work
 //! of one tick. Nothing here knows which kind of file a scene came from.
 
+pub(crate) mod appearance;
 pub(crate) mod camera;
+mod camera_tracker;
 mod declare;
 pub(crate) mod layer;
-pub(crate) mod look;
 pub(crate) mod path;
 pub(crate) mod sheet;
 pub(crate) mod source;
@@ -23,9 +24,9 @@ use crate::engine::KeyMath;
 use crate::frame::hints::WholeMap;
 use crate::frame::source::GoldenKinds;
 use crate::frame::view::View;
+use appearance::SheetAnimation;
 use camera::Camera;
 use layer::Layer;
-use look::SheetAnimation;
 use sheet::Sheet;
 
 /// All that a scene or a map says.

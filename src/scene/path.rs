@@ -1,4 +1,4 @@
-//! Properties that change from key to key.
+//! Keyframes: the properties of a sprite or the camera that change along its path.
 
 use glam::DVec2;
 
@@ -25,7 +25,7 @@ impl Ease {
     }
 }
 
-/// How a path is read past its last key, whose tick is above 0.
+/// What a path does after its last key. The number is that key's tick, which is above 0.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum PathClock {
     #[default]
@@ -49,7 +49,7 @@ impl PathClock {
 pub(crate) struct Key<T> {
     pub(crate) tick: u32,
     pub(crate) value: T,
-    /// The way to the next key, along x and along y.
+    /// The easing towards the next key, along x and along y.
     pub(crate) ease: [Ease; 2],
 }
 

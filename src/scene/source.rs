@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::SceneModel;
-use super::camera::Rig;
+use super::appearance::SheetAnimation;
+use super::camera_tracker::CameraTracker;
 use super::declare::declare;
 use super::layer::{Content, Layer};
-use super::look::SheetAnimation;
 use super::sheet::Sheet;
 use super::sprite::Sprite;
 use crate::base::error::{Error, Result};
@@ -54,7 +54,7 @@ impl Source for SceneSource {
         Box::new(SceneCursor {
             scene: self.scene.clone(),
             names: self.run.names.clone(),
-            rig: Rig::default(),
+            tracker: CameraTracker::default(),
             frame: PlainFrame::default(),
         })
     }
@@ -79,18 +79,18 @@ impl Source for SceneSource {
 struct SceneCursor {
     scene: Arc<SceneModel>,
     names: Arc<Names>,
-    rig: Rig,
+    tracker: CameraTracker,
     frame: PlainFrame,
 }
 
 impl Cursor for SceneCursor {
     fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
-        let Self { scene, names, rig, frame } = self;
+        let Self { scene, names, tracker, frame } = self;
         if tick > limits::TICK {
             let message = format!("tick {tick} is past the limit of {}", thousands(limits::TICK));
             return Err(Error::in_file(&scene.path, message));
         }
-        let viewport = rig.viewport(scene, tick);
+        let viewport = tracker.viewport(scene, tick);
         let setting =
             Setting { tick, view: scene.view, viewport, names, textures: &scene.textures };
         declare(scene, setting, frame)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
 
-use super::look::{Art, Look, Placement};
+use super::appearance::{Appearance, Art, Placement};
 use super::path::{PathClock, Track};
 use crate::base::flip::Flip;
 use crate::base::geometry::Rotation;
@@ -57,11 +57,11 @@ pub(crate) struct Sprite {
     pub(crate) name: String,
     /// What an editor calls it, where its name says little: an object's name and class.
     pub(crate) label: Option<Arc<str>>,
-    pub(crate) look: Look,
+    pub(crate) appearance: Appearance,
     pub(crate) placement: Placement,
     pub(crate) position: DVec2,
     pub(crate) height: Height,
-    pub(crate) turn: Rotation,
+    pub(crate) rotation: Rotation,
     pub(crate) path: Option<Box<SpritePath>>,
     /// The ticks at which it is declared.
     pub(crate) life: Range<u32>,
@@ -70,9 +70,9 @@ pub(crate) struct Sprite {
 
 /// What a sprite shows at one tick.
 pub(crate) struct Pose {
-    pub(crate) look: Look,
+    pub(crate) appearance: Appearance,
     pub(crate) clock: u32,
-    pub(crate) turn: Rotation,
+    pub(crate) rotation: Rotation,
 }
 
 impl Sprite {
@@ -90,17 +90,21 @@ impl Sprite {
 
     /// Its pose at a tick of its life.
     pub(crate) fn pose_at(&self, tick: u32) -> Pose {
-        let mut pose = Pose { look: self.look, clock: tick - self.life.start, turn: self.turn };
+        let mut pose = Pose {
+            appearance: self.appearance,
+            clock: tick - self.life.start,
+            rotation: self.rotation,
+        };
         let Some(path) = &self.path else { return pose };
         let time = path.clock.time(tick);
         if let Some(degrees) = path.rotation.blended(time) {
-            pose.turn = Rotation::new(degrees);
+            pose.rotation = Rotation::new(degrees);
         }
         if let Some(key) = path.flip.held(time) {
-            pose.look.flip = key.value;
+            pose.appearance.flip = key.value;
         }
         if let Some(key) = path.art.held(time) {
-            (pose.look.art, pose.clock) = (key.value, time - key.tick);
+            (pose.appearance.art, pose.clock) = (key.value, time - key.tick);
         }
         pose
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::I64Vec2;
 
-use super::look::{Look, Placement};
+use super::appearance::{Appearance, Placement};
 use crate::base::geometry::Rotation;
 use crate::engine::key::Keying;
 use crate::engine::quad_list::Instance;
@@ -12,12 +12,12 @@ use crate::engine::quad_list::Instance;
 /// What the tiles of one kind share.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TileKind {
-    pub(crate) look: Look,
+    pub(crate) appearance: Appearance,
     pub(crate) placement: Placement,
-    pub(crate) turn: Rotation,
+    pub(crate) rotation: Rotation,
 }
 
-/// A value, and the ticks from which others replace it. They start at tick 0 and never fall.
+/// The values that something takes, each with its first tick. The ticks ascend from 0.
 #[derive(Clone, Debug)]
 pub(crate) struct History<T>(pub(crate) Vec<(u32, T)>);
 

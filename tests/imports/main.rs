@@ -3,12 +3,14 @@
 mod aseprite;
 mod atlases;
 mod corpus;
+mod files;
 mod folder;
 mod generated;
 mod ldtk;
 mod mutations;
 mod refusals;
 mod scenes;
+mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiled;

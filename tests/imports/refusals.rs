@@ -45,7 +45,7 @@ fn a_bad_tiled_map_is_refused_with_its_file_place_layer_and_cell() {
         base64("lzma", ""),
         good.replace(r#"tilewidth="1" tileheight="1" >"#, r#"tilewidth="0" tileheight="1" >"#),
         map([1, 1], [1, 1], r#"orientation="round""#, ""),
-        map([2000, 10], [16, 16], "", ""),
+        map([5000, 10], [16, 16], "", ""),
         good.replace(r#""Ground" width="2" height="1""#, r#""Ground" width="5000" height="5000""#),
         good.replace("</layer>", ""),
         good.replace("</map>", ""),

@@ -13,7 +13,7 @@ pub(crate) type Definitions = Map<String, Value>;
 pub(crate) trait Decode<'a>: Sized {
     /// Whether it is written as this kind of value.
     fn accepts(kind: Kind) -> bool;
-    /// What it is, after "expected".
+    /// The words for it in a message, after "expected".
     fn expected() -> String;
     /// Reads a value of a kind that it accepts. It gives `None` only after reporting why.
     fn read(node: Node<'a>) -> Option<Self>;

@@ -1,4 +1,4 @@
-//! JSON as people write it, as a tree that keeps each value's place and collects mistakes.
+//! A JSON tree that keeps each value's place in its file, and collects the mistakes found in it.
 //!
 //! Plain serde stops at the first error, has no place for one that is found later, and refuses
 //! comments. Here a value costs eight bytes, so large grids of numbers stay cheap.
@@ -190,7 +190,7 @@ impl<'a> Node<'a> {
         self.document.source.problem(self.span(), message).in_field(self.path())
     }
 
-    /// The way here from the root, such as `layers[2].tiles.sheet`.
+    /// The path here from the root, such as `layers[2].tiles.sheet`.
     fn path(self) -> String {
         let (mut path, mut at) = (String::new(), self.document.root());
         while at.index < self.index {

@@ -139,23 +139,24 @@ impl Atlas<'_> {
         Ok(())
     }
 
-    /// A frame as it was before packing. Only its UV tells where it lies in the page.
+    /// The texels of a frame, upright and untrimmed. A trimmed or rotated frame gets a texture of
+    /// its own, though its UV still says where it lies in the page.
     fn region(&mut self, entry: Element<'_>, page: ImageRef) -> Result<Region, Problem> {
         let (stored, turned) = (entry.need_child("frame")?, entry.or("rotated", false)?);
-        let (mut corner, mut kept) = (place(stored)?, sides(stored)?);
+        let (mut start, mut kept) = (corner(stored)?, sides(stored)?);
         let mut offset = [0; 2];
         if let Some(trim) = entry.child("spriteSourceSize")? {
-            offset = place(trim)?;
+            offset = corner(trim)?;
             // Aseprite's inner padding widens the stored frame alone, on every side.
             let inner = [trim.or("w", kept[0])?, trim.or("h", kept[1])?];
             let [x, y] = [0, 1].map(|axis| kept[axis].saturating_sub(inner[axis]));
             if x == y && x > 0 && x % 2 == 0 {
-                (corner, kept) = (corner.map(|start| start.saturating_add(x / 2)), inner);
+                (start, kept) = (start.map(|edge| edge.saturating_add(x / 2)), inner);
             }
         }
         let size = entry.child("sourceSize")?.map_or(Ok(kept), sides)?;
 
-        let ([x, y], [w, h]) = (corner, kept);
+        let ([x, y], [w, h]) = (start, kept);
         let [width, height] = if turned { [h, w] } else { kept };
         let rect = TexelRect { x, y, width, height };
         if !rect.fits(page.size) {
@@ -174,7 +175,7 @@ impl Atlas<'_> {
     }
 }
 
-fn place(rect: Element<'_>) -> Result<[u32; 2], Problem> {
+fn corner(rect: Element<'_>) -> Result<[u32; 2], Problem> {
     Ok([rect.need("x")?, rect.need("y")?])
 }
 

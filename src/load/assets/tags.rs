@@ -6,17 +6,17 @@ use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
 /// any number of them.
 const MOST_STEPS: usize = 1 << 22;
 
-/// A named animation.
+/// An animation whose durations are still in milliseconds.
 pub(in crate::load) struct NamedAnimation {
     pub(in crate::load) name: String,
     /// At least one frame, each with its milliseconds.
     steps: Vec<(u64, u32)>,
     mode: PlayMode,
-    /// The passes after which it holds, or 0 to play for good.
+    /// It stops after playing this many times. With 0 it never stops.
     passes: u16,
 }
 
-/// The way through a tag's frames.
+/// The order in which a tag's frames play.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::load) struct Direction {
     pub(in crate::load) reverse: bool,
@@ -66,7 +66,7 @@ impl NamedAnimation {
     }
 
     pub(in crate::load) fn animation(&self, unit: TimeUnit) -> Animation {
-        // An hour a frame keeps the length of any number of passes within 64 bits.
+        // A frame is cut to an hour, so that the length of any number of passes fits in 64 bits.
         let (frames, durations): (Vec<u64>, Vec<u32>) =
             self.steps.iter().map(|&(frame, time)| (frame, time.clamp(1, 3_600_000))).unzip();
         let animation = Animation::uneven(Frames::List(frames), &durations, unit, self.mode);

@@ -1,61 +1,31 @@
-//! A level's layers: listed tiles, IntGrid values and entities.
+//! A level's layers, and the tiles and IntGrid values that they list.
 
 use std::collections::HashMap;
 
 use glam::{DVec2, IVec2, UVec2};
 
-use super::{Reader, color};
+use super::color::color;
+use super::reader::Reader;
+use super::space::Space;
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::base::flip::Flip;
-use crate::base::geometry::{PIXEL, Rotation};
+use crate::base::geometry::Rotation;
 use crate::base::limits::{COORDINATE, TILE_SIDE};
 use crate::base::texture::TexelRect;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
 use crate::frame::hints::MapParallax;
 use crate::load::element::{Element, Scalar, about};
-use crate::load::map::{Plane, Visibility, label};
+use crate::load::map::Visibility;
 use crate::load::unique_names::UniqueNames;
+use crate::scene::appearance::Appearance;
 use crate::scene::layer::{Content, Layer};
-use crate::scene::look::{Look, Placement};
 use crate::scene::sprite::Sprite;
 use crate::scene::tiles::{TileKind, Tiles};
 
-/// From a layer's pixels to the level's.
-#[derive(Clone, Copy)]
-pub(super) struct Space {
-    pub(super) plane: Plane,
-    pub(super) offset: DVec2,
-    /// Not 1 only for a layer that parallax shrinks.
-    pub(super) scale: f64,
-}
-
-impl Space {
-    fn pixel(&self, point: DVec2) -> DVec2 {
-        (point + self.offset) * self.scale
-    }
-
-    fn placement(&self, corner: DVec2, size: DVec2) -> Placement {
-        // Scaled edges are rounded one by one, which could open a seam of a subpixel.
-        let overlap = if self.scale == 1.0 { 0.0 } else { 2.0 / PIXEL as f64 };
-        self.plane.placement(corner * self.scale, size * self.scale + overlap)
-    }
-
-    /// A sprite that stands on `point`, and fills the box with this top left corner and size.
-    pub(super) fn sprite(
-        &self,
-        name: String,
-        look: Look,
-        point: DVec2,
-        [corner, size]: [DVec2; 2],
-    ) -> Result<Sprite, &'static str> {
-        let placement = self.placement(corner - point, size);
-        self.plane.sprite(name, look, self.pixel(point), placement, Rotation::NONE)
-    }
-}
-
 impl Reader<'_, '_, '_> {
+    /// Adds a layer above those so far. A hidden one is added empty.
     pub(super) fn add_layer(
         &mut self,
         instance: Element<'_>,
@@ -79,7 +49,7 @@ impl Reader<'_, '_, '_> {
         let definition = self.layers.of(instance, "layerDefUid")?;
         layer.tint = Color::from_fractions([1.0, 1.0, 1.0, instance.or("__opacity", 1.0)?]);
         let offset = instance.pair(["__pxTotalOffsetX", "__pxTotalOffsetY"], 0.0)?;
-        let mut space = Space { plane: self.plane, offset, scale: 1.0 };
+        let mut space = Space { transform: self.transform, offset, scale: 1.0 };
         // Adding 0 turns −0 into 0.
         let factor = definition.pair(["parallaxFactorX", "parallaxFactorY"], 0.0)? + 0.0;
         let scales = definition.or("parallaxScaling", true)?;
@@ -87,7 +57,7 @@ impl Reader<'_, '_, '_> {
             // A scaled layer shrinks towards the level's corner, which lines it up at the centre.
             space.scale = if scales { (1.0 - factor.x).max(0.01) } else { 1.0 };
             let center = if scales { DVec2::ZERO } else { self.size / 2.0 };
-            layer.parallax = self.plane.parallax(factor, center);
+            layer.parallax = self.transform.parallax(factor, center);
         }
 
         let kind: String = instance.need("__type")?;
@@ -95,7 +65,7 @@ impl Reader<'_, '_, '_> {
             "entities" => Content::Sprites(self.entities(instance, space)?),
             "tiles" => Content::Sprites(self.tiles(instance, "gridTiles", definition, space)?),
             "intgrid" if !instance.has("__tilesetDefUid") => {
-                let keying = self.import.keying(&self.plane, layer);
+                let keying = self.import.keying(&self.transform, layer);
                 Content::Tiles(self.values(instance, definition, space, keying)?)
             }
             "intgrid" | "autolayer" => {
@@ -128,7 +98,9 @@ impl Reader<'_, '_, '_> {
             return Ok(Vec::new());
         }
         self.import.count(tiles.len() as u64).map_err(|why| instance.problem(why))?;
-        let Some(tileset) = self.tileset(instance, "__tilesetDefUid")? else { return Ok(vec![]) };
+        let Some(tileset) = self.tilesets.of(instance, "__tilesetDefUid", self.import)? else {
+            return Ok(vec![]);
+        };
         let grid = f64::from(instance.within("__gridSize", 1..=TILE_SIDE)?);
         let side = tileset.layout.frame[0];
         let pivot = definition.pair(["tilePivotX", "tilePivotY"], 0.0)?;
@@ -147,14 +119,16 @@ impl Reader<'_, '_, '_> {
             let left = UVec2::from(tileset.image.size).saturating_sub(UVec2::new(x, y));
             let kept = left.map(|texels| if texels == 0 { side } else { texels.min(side) });
             let rect = TexelRect { x, y, width: kept.x, height: kept.y };
-            let art = self.art(tileset, rect).map_err(|why| refuse(&why))?;
+            let art = self.tilesets.art(tileset, rect, self.import).map_err(|why| refuse(&why))?;
             let bits = tile.or("f", 0_u32)?;
             let flip = Flip { x: bits & 1 != 0, y: bits & 2 != 0, transpose: false };
             let tint = Color::from_fractions([1.0, 1.0, 1.0, tile.or("a", 1.0)?]);
             let lacking = UVec2::select([flip.x, flip.y].into(), side - kept, UVec2::ZERO);
             let corner = at + pivot * (grid - f64::from(side)) + lacking.as_dvec2();
-            let (look, center) = (Look { art, flip, tint }, at + grid / 2.0);
-            sprites.push(space.sprite(name, look, center, [corner, kept.into()]).map_err(refuse)?);
+            let (appearance, center) = (Appearance { art, flip, tint }, at + grid / 2.0);
+            sprites.push(
+                space.sprite(name, appearance, center, [corner, kept.into()]).map_err(refuse)?,
+            );
         }
         Ok(sprites)
     }
@@ -177,13 +151,13 @@ impl Reader<'_, '_, '_> {
             return Err(instance.problem_at("intGridCsv", message));
         }
 
-        let art = self.white().map_err(|why| instance.problem(why))?;
+        let art = self.tilesets.white(self.import).map_err(|why| instance.problem(why))?;
         let (mut kinds, mut kind_of) = (Vec::new(), HashMap::new());
         for (value, kind) in definition.list("intGridValues")?.into_iter().zip(0_u32..) {
             let tint = color(value, "color")?.ok_or_else(|| value.missing("color"))?;
-            let look = Look { art, flip: Flip::default(), tint };
+            let appearance = Appearance { art, flip: Flip::default(), tint };
             let placement = space.placement(-grid / 2.0, grid);
-            kinds.push(TileKind { look, placement, turn: Rotation::NONE });
+            kinds.push(TileKind { appearance, placement, rotation: Rotation::NONE });
             kind_of.insert(value.or("value", kind + 1)?, kind);
         }
         let mut tiles = Vec::new();
@@ -195,34 +169,10 @@ impl Reader<'_, '_, '_> {
                 let unknown = || refuse(&format!("the layer defines no value {value}"));
                 let kind = *kind_of.get(&value).ok_or_else(unknown)?;
                 let pixel = space.pixel((cell.as_dvec2() + 0.5) * grid);
-                let at = self.plane.position(pixel).map_err(refuse)?;
+                let at = self.transform.position(pixel).map_err(refuse)?;
                 tiles.push(cells::tile(cell.into(), WorldPos::new(at.x, at.y), 0, kind, keying));
             }
         }
         Ok(Tiles { kinds, cells: tiles, edited: Vec::new(), keying, area, ground: None })
     }
-
-    fn entities(&mut self, instance: Element<'_>, space: Space) -> Result<Vec<Sprite>, Problem> {
-        let (mut sprites, mut names) = (Vec::new(), UniqueNames::default());
-        for (entity, ordinal) in instance.list("entityInstances")?.into_iter().zip(1_u32..) {
-            // Entities have had ids since 1.0.
-            let id = entity.text("iid")?.unwrap_or_else(|| ordinal.to_string());
-            let (name, kind) = (names.claim(&id, ordinal), entity.or("__identifier", id)?);
-            let pieces = (self.entity(entity, &name, space))
-                .map_err(|problem| about(format_args!("entity {kind:?} ({name})"), problem))?;
-            let label = label(entity.text("__identifier")?.as_deref(), given_name(entity));
-            sprites
-                .extend(pieces.into_iter().map(|piece| Sprite { label: label.clone(), ..piece }));
-        }
-        Ok(sprites)
-    }
-}
-
-/// An entity has no name of its own, but games often give it a field for one.
-fn given_name(entity: Element<'_>) -> Option<&str> {
-    let field = entity.member("fieldInstances")?.items().find(|field| {
-        let identifier = field.get("__identifier").and_then(|name| name.as_str());
-        identifier.is_some_and(|name| name.eq_ignore_ascii_case("name"))
-    })?;
-    field.get("__value")?.as_str().filter(|name| !name.is_empty())
 }

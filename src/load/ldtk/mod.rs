@@ -2,25 +2,30 @@
 //!
 //! LDtk saves the tiles that its rules produce, so no rule is run here.
 
+mod color;
+mod definitions;
+mod entities;
+mod fit;
 mod layers;
 mod pictures;
+mod reader;
+mod space;
 mod tilesets;
-
-use std::collections::HashMap;
 
 use glam::DVec2;
 
 use super::document::Document;
-use super::element::{Element, about};
+use super::element::about;
 use super::levels::Level;
-use super::map::{Import, Map, Plane, Visibility};
+use super::map::{Import, Map, MapTransform, Visibility};
 use super::unique_names::UniqueNames;
-use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::base::limits::TILE_SIDE;
 use crate::base::text::{counted, suggestion};
-use crate::frame::hints::MapParallax;
 use crate::frame::view::Projection;
+use color::color;
+use definitions::Definitions;
+use reader::Reader;
 use tilesets::Tilesets;
 
 /// The level with this name, or else the first.
@@ -55,42 +60,7 @@ fn pick<'a>(
     Ok(first)
 }
 
-/// One kind of a project's definitions, by uid.
-struct Definitions<'a> {
-    what: &'static str,
-    by_uid: HashMap<i32, Element<'a>>,
-}
-
-impl<'a> Definitions<'a> {
-    fn read(all: Element<'a>, list: &str, what: &'static str) -> Result<Self, Problem> {
-        let entries = all.list(list)?.into_iter().map(|entry| Ok((entry.need("uid")?, entry)));
-        Ok(Self { what, by_uid: entries.collect::<Result<_, Problem>>()? })
-    }
-
-    /// The definition whose uid is in a field of `user`.
-    fn of(&self, user: Element<'_>, field: &str) -> Result<Element<'a>, Problem> {
-        let uid = user.need(field)?;
-        let unknown = || user.problem_at(field, format!("no {} has the uid {uid}", self.what));
-        self.by_uid.get(&uid).copied().ok_or_else(unknown)
-    }
-}
-
-/// A level while its layers are read.
-struct Reader<'a, 'i, 'b> {
-    import: &'i mut Import<'b>,
-    project: Element<'a>,
-    plane: Plane,
-    /// The level's, in pixels.
-    size: DVec2,
-    layers: Definitions<'a>,
-    entities: Definitions<'a>,
-    tilesets: Tilesets<'a>,
-    /// The quads that pictures have been cut into so far.
-    pieces: u64,
-    /// That of each layer so far that draws something and is not fixed in the world.
-    parallax: Vec<(String, MapParallax)>,
-}
-
+/// Adds the tilesets and layers of one level to the scene.
 pub(super) fn import(
     document: &Document,
     level: Option<&str>,
@@ -114,13 +84,17 @@ pub(super) fn import(
     let definitions = project.need_child("defs")?;
     let has_grid = project.has("defaultGridSize");
     let grid = if has_grid { project.within("defaultGridSize", 1..=TILE_SIDE)? } else { 16 };
-    let plane =
-        Plane::new(Projection::Orthogonal, DVec2::splat(grid.into()), DVec2::ZERO, import.host);
+    let transform = MapTransform::new(
+        Projection::Orthogonal,
+        DVec2::splat(grid.into()),
+        DVec2::ZERO,
+        import.host,
+    );
     let [width, height] = ["pxWid", "pxHei"].map(|side| level.within(side, 1..=1 << 24));
     let mut reader = Reader {
         import,
         project,
-        plane,
+        transform,
         size: DVec2::new(width?.into(), height?.into()),
         layers: Definitions::read(definitions, "layers", "layer")?,
         entities: Definitions::read(definitions, "entities", "entity")?,
@@ -142,18 +116,11 @@ pub(super) fn import(
     }
     let background = color(level, "__bgColor")?.filter(|_| has_background);
     Ok(Map {
-        plane,
+        transform,
         canvas: [DVec2::ZERO, reader.size],
         background,
         exports_background: true,
         parallax: reader.parallax,
         groups: Vec::new(),
     })
-}
-
-fn color(element: Element<'_>, field: &str) -> Result<Option<Color>, Problem> {
-    let parse = |text: String| {
-        Color::parse(&text).ok_or_else(|| element.problem_at(field, "a colour is #rrggbb"))
-    };
-    element.text(field)?.map(parse).transpose()
 }

@@ -1,4 +1,4 @@
-//! Which layers are drawn.
+//! Deciding which layers are drawn, from the editor's own choice and the globs to hide and show.
 
 use std::path::Path;
 
@@ -20,9 +20,11 @@ impl Pattern {
     fn new(text: &str, place: Option<Problem>) -> Self {
         // Compiling a pattern of thousands of wildcards would panic at the size limit of a regex.
         const LONGEST: usize = 512;
-        let glob = (text.len() <= LONGEST && text.matches('{').count() <= 16)
-            .then(|| GlobBuilder::new(text).backslash_escape(true).build().ok());
-        let glob = glob.flatten().map(|glob| glob.compile_matcher());
+        let mut glob = None;
+        if text.len() <= LONGEST && text.matches('{').count() <= 16 {
+            let built = GlobBuilder::new(text).backslash_escape(true).build();
+            glob = built.ok().map(|glob| glob.compile_matcher());
+        }
         Self { text: text.into(), glob, has_matched: false, place }
     }
 
@@ -35,13 +37,13 @@ impl Pattern {
     }
 }
 
-/// What a layer takes from the groups that hold it.
+/// Whether a layer is drawn. A group passes this on to the layers within it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::load) enum Visibility {
     Drawn,
-    /// Unless it is asked for by name.
+    /// Not drawn, unless a glob to show matches it.
     Undrawn,
-    /// Whatever else is asked.
+    /// Not drawn, because a glob to hide matches it or its group.
     Excluded,
 }
 
@@ -60,7 +62,7 @@ impl LayerFilter {
         self.hidden.push(Pattern::new(glob, Some(place)));
     }
 
-    /// What a layer in no group starts from, and whether a level's background is drawn.
+    /// The visibility that a layer in no group inherits. A level's background has it too.
     pub(in crate::load) fn root(&self) -> Visibility {
         if self.shown.is_empty() { Visibility::Drawn } else { Visibility::Undrawn }
     }
@@ -97,6 +99,9 @@ impl LayerFilter {
 }
 
 fn warning(pattern: &Pattern, file: &Path) -> Option<Problem> {
+    if pattern.has_matched {
+        return None;
+    }
     let place = pattern.place.clone().unwrap_or_else(|| Problem::new("").in_file(file));
-    (!pattern.has_matched).then(|| place.saying(format!("no layer matches {:?}", pattern.text)))
+    Some(place.saying(format!("no layer matches {:?}", pattern.text)))
 }

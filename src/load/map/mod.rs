@@ -1,16 +1,19 @@
 //! What the importers of editors' maps share.
 //!
-//! An importer works in the editor's pixels. Its [`Plane`] turns those into cells and shapes.
+//! An importer works in the editor's pixels. Its [`MapTransform`] turns those into cells and shapes.
 
 mod filter;
 mod label;
-mod plane;
+pub(super) mod shapes;
+mod transform;
 
 use glam::DVec2;
 
 pub(super) use filter::{LayerFilter, Visibility};
 pub(super) use label::label;
-pub(super) use plane::{Host, Plane};
+pub(super) use transform::{HostScene, MapTransform};
+
+use shapes::{Line, Pen};
 
 use super::builder::Builder;
 use super::unique_names::UniqueNames;
@@ -23,13 +26,14 @@ use crate::engine::parallax::Parallax;
 use crate::engine::{Blend, Fixed};
 use crate::frame::hints::MapParallax;
 use crate::scene::layer::{Content, Layer, Sort};
+use crate::scene::sprite::Sprite;
 
 /// The most mistakes that one map reports.
 const MOST_MISTAKES: usize = 100;
 
 /// What a map brings, besides its sheets and layers.
 pub(super) struct Map {
-    pub(super) plane: Plane,
+    pub(super) transform: MapTransform,
     /// The top left corner and the size of the editor's picture, in whole pixels.
     pub(super) canvas: [DVec2; 2],
     pub(super) background: Option<Color>,
@@ -41,13 +45,14 @@ pub(super) struct Map {
     pub(super) groups: Vec<(String, usize)>,
 }
 
-/// A map on its way into a scene.
+/// The state of importing one map into a scene.
 pub(super) struct Import<'a> {
     pub(super) builder: &'a mut Builder,
     pub(super) filter: &'a mut LayerFilter,
     /// Absent for a map that is given directly, which has no parallax.
-    pub(super) host: Option<Host>,
+    pub(super) host: Option<HostScene>,
     pub(super) sheet_names: UniqueNames,
+    pen: Pen,
     problems: Vec<Problem>,
     next_depth: i32,
     quads: u64,
@@ -57,10 +62,10 @@ impl<'a> Import<'a> {
     pub(super) fn new(
         builder: &'a mut Builder,
         filter: &'a mut LayerFilter,
-        host: Option<Host>,
+        host: Option<HostScene>,
     ) -> Self {
-        let (sheet_names, problems) = Default::default();
-        Self { builder, filter, host, sheet_names, problems, next_depth: 0, quads: 0 }
+        let (sheet_names, pen, problems) = Default::default();
+        Self { builder, filter, host, sheet_names, pen, problems, next_depth: 0, quads: 0 }
     }
 
     /// The map, or all the mistakes that were found in it.
@@ -71,7 +76,8 @@ impl<'a> Import<'a> {
         }
     }
 
-    /// Notes a mistake and goes on, so that one run reports one for every layer and tileset.
+    /// Gives a result's value, or notes its mistake. Going on after one lets a run report a mistake
+    /// for every layer and tileset.
     pub(super) fn keep<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.report(problem)).ok()
     }
@@ -84,6 +90,7 @@ impl<'a> Import<'a> {
         }
     }
 
+    /// Whether there are too many mistakes to look for more.
     pub(super) fn has_given_up(&self) -> bool {
         self.problems.len() >= MOST_MISTAKES
     }
@@ -109,8 +116,20 @@ impl<'a> Import<'a> {
         empty_layer(name, depth, enabled)
     }
 
-    pub(super) fn keying(&self, plane: &Plane, layer: &Layer) -> Keying {
-        let axis = plane.projection.depth_axis(Fixed::from_f64(0.5));
+    /// The sprites that draw the outline of an object that stands on `pixel`.
+    pub(super) fn outline(
+        &mut self,
+        name: &str,
+        lines: &[Line],
+        pixel: DVec2,
+        transform: &MapTransform,
+    ) -> Result<Vec<Sprite>, String> {
+        self.pen.draw(name, lines, pixel, transform, self.builder, &mut self.sheet_names)
+    }
+
+    /// How the depth keys of a layer's tiles are made.
+    pub(super) fn keying(&self, transform: &MapTransform, layer: &Layer) -> Keying {
+        let axis = transform.projection.depth_axis(Fixed::from_f64(0.5));
         Keying { math: self.builder.scene.key_math, axis, layer: layer.depth }
     }
 }

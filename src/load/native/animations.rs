@@ -1,12 +1,13 @@
-//! Resolving `animations`.
+//! Resolving a scene's `animations`, and naming those that its sheets bring.
 
-use super::{Resolver, model};
+use super::model;
+use super::resolver::Resolver;
 use crate::base::limits::ANIMATION_FRAMES;
 use crate::base::text::{counted, thousands};
 use crate::engine::animation::{Animation, Frames, TimeUnit};
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
-use crate::scene::look::SheetAnimation;
+use crate::scene::appearance::SheetAnimation;
 
 impl<'a> Resolver<'a> {
     pub(super) fn add_animations(&mut self, file: &model::Scene<'a>) {
@@ -17,8 +18,8 @@ impl<'a> Resolver<'a> {
                 .map(|animation| self.builder.add_animation(animation));
             self.animations.define(member.name, index);
         }
-        // These come second, so that the scene may give one of their names another meaning.
-        for (name, animation) in std::mem::take(&mut self.clips) {
+        // A name keeps its first meaning, so the scene's own animations win over its sheets'.
+        for (name, animation) in std::mem::take(&mut self.sheet_animations) {
             self.animations.define(name, Some(self.builder.add_animation(animation)));
         }
     }
@@ -89,9 +90,10 @@ impl<'a> Resolver<'a> {
                 "the rest of the sheet is {rest} frames, past the limit of {limit}; set \"frame_count\""
             ));
         }
-        (first..first + count)
-            .rev()
-            .try_for_each(|frame| self.used_frame(node, sheet, frame).map(drop))?;
+        // The last frame is the likeliest to be past the end, and so makes the best message.
+        for frame in (first..first + count).rev() {
+            self.used_frame(node, sheet, frame)?;
+        }
         Some(Frames::Run { first, count: count as u32 })
     }
 }

@@ -1,4 +1,4 @@
-//! Resolving `camera`.
+//! Resolving a scene's `camera`: its position, path and bounds, and the sprite that it follows.
 
 use glam::DVec2;
 
@@ -11,6 +11,7 @@ use crate::base::text::suggestion;
 use crate::io::json::Node;
 use crate::scene::SceneModel;
 use crate::scene::camera::Follow;
+use crate::scene::layer::Layer;
 
 pub(super) fn resolve(
     written: &model::Camera<'_>,
@@ -50,11 +51,11 @@ fn followed(
     scene: &SceneModel,
 ) -> Option<Follow> {
     let Some((layer_name, name)) = id.rsplit_once('/') else {
-        let ids: Vec<String> = (scene.layers.iter())
-            .filter(|layer| layer.sprites().iter().any(|sprite| sprite.name == id))
-            .map(|layer| format!("; did you mean \"{}/{id}\"?", layer.name))
-            .collect();
-        let hint = ids.first().map_or("", String::as_str);
+        let has_it = |layer: &&Layer| layer.sprites().iter().any(|sprite| sprite.name == id);
+        let hint = match scene.layers.iter().find(has_it) {
+            Some(layer) => format!("; did you mean \"{}/{id}\"?", layer.name),
+            None => String::new(),
+        };
         return node.refuse(format!("a sprite's id is LAYER/NAME, unlike {id:?}{hint}"));
     };
     let layer = layers.find((node, layer_name))?;

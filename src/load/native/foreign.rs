@@ -4,7 +4,6 @@
 //! hundreds of such errors, so they get one.
 
 use crate::base::error::Problem;
-use crate::base::text::suggestion;
 use crate::io::json::{Kind, Member, Node};
 use crate::load::element::Element;
 
@@ -32,8 +31,7 @@ pub(super) fn refusal(root: Node<'_>) -> Option<Problem> {
     if root.kind() != Kind::Object {
         return None;
     }
-    let layers = root.get("layers").into_iter().flat_map(Node::items);
-    if layers.into_iter().any(has_content) {
+    if root.get("layers").is_some_and(|layers| layers.items().any(has_content)) {
         return None;
     }
     let telling = root.members().filter(|member| !COMMON_FIELDS.contains(&member.name));
@@ -42,7 +40,7 @@ pub(super) fn refusal(root: Node<'_>) -> Option<Problem> {
     if strange.len() <= own.len() {
         return None;
     }
-    Some(first.key.problem(format!("{FOREIGN}: a scene has no field {:?}", first.name)))
+    Some(first.key.problem(format!("unknown field {:?}: {FOREIGN}", first.name)))
 }
 
 /// Whether a file is refused as another program's, or says nothing at all, as `{}` does.
@@ -51,16 +49,18 @@ pub(in crate::load) fn has_nothing_of_a_scene(root: Element<'_>) -> bool {
     refusal(root).is_some() || root.members().all(|member| COMMON_FIELDS.contains(&member.name))
 }
 
-/// Whether a field is a scene's, even if it is misspelt.
+/// Whether a field is a scene's, or is one slip of the keys away from it.
 fn is_scene_field(member: &Member<'_>) -> bool {
     if member.name == "layers" {
         // Many formats have layers, so these must look like ours.
         let mut layers = member.value.items().peekable();
         return layers.peek().is_none() || layers.any(|layer| layer.get("name").is_some());
     }
-    suggestion(member.name, SCENE_FIELDS.into_iter().chain(["version"])).is_some()
+    let name = member.name.to_lowercase();
+    SCENE_FIELDS.iter().chain(&COMMON_FIELDS).any(|field| strsim::osa_distance(&name, field) <= 1)
 }
 
+/// Whether a layer holds what only a scene's does.
 fn has_content(layer: Node<'_>) -> bool {
     let is_object = |field| layer.get(field).is_some_and(|value| value.kind() == Kind::Object);
     layer.get("sprites").is_some() || is_object("tiles") || is_object("image")

@@ -1,9 +1,10 @@
 //! Sheets that another tool has cut into frames, and frames by name.
 
-use super::looks::SheetChoice;
+use super::appearance::SheetChoice;
+use super::model;
 use super::model::FrameId;
 use super::names::Names;
-use super::{Resolver, model};
+use super::resolver::Resolver;
 use crate::engine::animation::TimeUnit;
 use crate::io::files;
 use crate::io::json::Node;
@@ -11,11 +12,12 @@ use crate::io::json::decode::Either;
 use crate::load::assets::cut_sheet::CutSheet;
 use crate::load::assets::{aseprite, atlas};
 use crate::load::unique_names::UniqueNames;
-use crate::scene::look::SheetAnimation;
+use crate::scene::appearance::SheetAnimation;
 use crate::scene::sheet::SheetFrames;
 
 impl Resolver<'_> {
-    /// The frames that a sheet's `data` or its Aseprite file brings, if any, unless they are wrong.
+    /// The frames that a sheet's `data` or its Aseprite file brings. It is `Some(None)` for a plain
+    /// image, and `None` if a mistake has been reported.
     pub(super) fn imported(&mut self, sheet: &model::Sheet<'_>) -> Option<Option<CutSheet>> {
         let beside = |(node, written)| (node, files::beside(&self.builder.scene.path, written));
         let (image, data) = (sheet.image.placed().map(beside), sheet.data.placed().map(beside));
@@ -41,15 +43,19 @@ impl Resolver<'_> {
                 if aseprite::is_named(&path) && own_cuts.next().is_none() =>
             {
                 let images = &mut self.builder.images;
-                let first = images.add(&path, None, || node.problem(""));
-                let first = first.map_or_else(|why| node.refuse(why), Some)?;
+                let first = match images.add(&path, None, || node.problem("")) {
+                    Ok(first) => first,
+                    Err(why) => return node.refuse(why),
+                };
                 // A smaller frame cuts the file's first picture into a grid, as for any image.
                 let frame = sheet.frame.get().map(|frame| frame.pair().map(|side| side.0));
                 if frame.is_some_and(|frame| frame != first.size) {
                     return Some(None);
                 }
-                let cut = images.add_aseprite_sheet(&path, &node.problem(""));
-                cut.map_or_else(|why| node.refuse(why), |cut| Some(Some(cut)))
+                match images.add_aseprite_sheet(&path, &node.problem("")) {
+                    Ok(cut) => Some(Some(cut)),
+                    Err(why) => node.refuse(why),
+                }
             }
             (None, _) => Some(None),
         }
@@ -66,7 +72,8 @@ impl Resolver<'_> {
             (TimeUnit::millisecond(self.builder.scene.tick_rate), UniqueNames::default());
         for (tag, ordinal) in cut.animations.iter().zip(1..) {
             let animation = SheetAnimation { sheet, tile: None, animation: tag.animation(unit) };
-            self.clips.push((format!("{name}:{}", tags.claim(&tag.name, ordinal)), animation));
+            self.sheet_animations
+                .push((format!("{name}:{}", tags.claim(&tag.name, ordinal)), animation));
         }
         sheet
     }

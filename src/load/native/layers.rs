@@ -1,14 +1,15 @@
-//! Resolving `layers`.
+//! Resolving a scene's `layers`: their settings, their depths, and the limit on their quads.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::DVec2;
 
-use super::looks::{SheetChoice, look_fields};
-use super::names::Names;
+use super::appearance::{SheetChoice, appearance_fields};
+use super::model;
+use super::names::{Names, check_name};
+use super::resolver::Resolver;
 use super::tiles::TileLayer;
 use super::values::vector;
-use super::{Resolver, model};
 use crate::base::color::Color;
 use crate::base::limits::QUADS;
 use crate::base::text::thousands;
@@ -17,8 +18,8 @@ use crate::engine::parallax::{Axes, Parallax};
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
 use crate::load::map::{Map, Visibility};
-use crate::scene::layer::{Backdrop, Content, Layer, Sort};
-use crate::scene::look::{Anchor, Placement};
+use crate::scene::appearance::{Anchor, Placement};
+use crate::scene::layer::{Content, ImageLayer, Layer, Sort};
 use crate::scene::sprite::Height;
 
 /// Each layer's index in the scene.
@@ -51,21 +52,23 @@ impl<'a> Resolver<'a> {
 
         let (mut names, mut depths, mut grids) =
             (Names::new("layer"), Depths::default(), Vec::new());
-        let mut load = Load::default();
+        let mut quads = QuadCount::default();
         for (layer, index) in self.builder.scene.layers.iter().zip(0..) {
             names.define(layer.name.clone(), Some(index));
             depths.take(layer.depth, &layer.name, layer.sort);
-            load.0 += layer.load_at(0);
+            quads.0 += layer.quads_at(0);
         }
         depths.last = depths.last.max(places.clone().flatten().max());
         for (written, index) in written().zip(first..) {
             let mut layer = settings(&written, places.next().flatten(), &mut depths);
             let (name, top) = (layer.name.as_str(), self.filter.root());
             layer.enabled = self.filter.decide(top, [name; 2], layer.enabled) == Visibility::Drawn;
+            // A layer that lost a sprite to a mistake cannot be searched for the one that the camera
+            // follows, so its name gets no meaning.
             let mut is_whole = true;
             if let Some(tiles) = written.tiles.as_ref() {
                 let grid = self.tile_layer(tiles, layer.depth);
-                load.add(
+                quads.add(
                     tiles.node,
                     grid.as_ref().filter(|_| layer.enabled).map_or(0, TileLayer::area),
                 );
@@ -73,12 +76,12 @@ impl<'a> Resolver<'a> {
             } else if let Some(list) = written.sprites.as_ref() {
                 layer.content = Content::Sprites(self.sprites(list, &grounds));
                 is_whole = layer.sprites().len() == list.len();
-                load.add(list.node, layer.load_at(0));
-            } else if let Some(backdrop) =
-                written.image.as_ref().and_then(|image| self.backdrop(image))
+                quads.add(list.node, layer.quads_at(0));
+            } else if let Some(image_layer) =
+                written.image.as_ref().and_then(|image| self.image_layer(image))
             {
-                layer.content = Content::Image(backdrop);
-                load.add(written.node, layer.load_at(0));
+                layer.content = Content::Image(image_layer);
+                quads.add(written.node, layer.quads_at(0));
             }
             if let Some((node, name)) = written.name.placed() {
                 check_name(node, name);
@@ -88,7 +91,7 @@ impl<'a> Resolver<'a> {
             }
             self.builder.scene.layers.push(layer);
         }
-        if load.fits() {
+        if quads.fits() {
             self.fill_grids(grids);
         }
         names
@@ -109,9 +112,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn backdrop(&self, image: &model::Image<'_>) -> Option<Backdrop> {
-        Some(Backdrop {
-            look: self.look(&look_fields!(image), SheetChoice::Absent)?,
+    fn image_layer(&self, image: &model::Image<'_>) -> Option<ImageLayer> {
+        Some(ImageLayer {
+            appearance: self.appearance(&appearance_fields!(image), SheetChoice::Absent)?,
             placement: Placement::Upright {
                 scale: image.scale.get().map_or(DVec2::ONE, |scale| vector(scale.pair())),
                 anchor: Anchor::Image(image.anchor.get().map_or(DVec2::ZERO, vector)),
@@ -120,12 +123,6 @@ impl<'a> Resolver<'a> {
             position: image.position.get().map_or(DVec2::ZERO, vector),
             repeat: image.repeat.get().map_or([false; 2], |repeat| repeat.0),
         })
-    }
-}
-
-pub(super) fn check_name(node: Node<'_>, name: &str) {
-    if name.contains('/') {
-        node.report("a name cannot hold \"/\", which separates a layer from its quad in an id");
     }
 }
 
@@ -175,12 +172,14 @@ struct Depths {
 }
 
 impl Depths {
-    /// Gives the first layer of a depth, and its sort.
+    /// Notes that a layer has this depth. Gives the name and the sort of the first that had it.
     fn take(&mut self, depth: i32, name: &str, sort: Sort) -> &(String, Sort) {
         self.last = Some(depth);
         self.sorts.entry(depth).or_insert_with(|| (name.into(), sort))
     }
 
+    /// The depth of the next layer: its `place` among a map's layers, the depth that it asks for, or
+    /// one more than the last.
     fn next(&mut self, layer: &model::Layer<'_>, place: Option<i32>, sort: Sort) -> i32 {
         if let Some(depth) = place {
             self.sorts.insert(depth, (layer.name.get().unwrap_or_default().into(), sort));
@@ -206,11 +205,11 @@ impl Depths {
     }
 }
 
-/// The quads of tick 0, empty cells included.
+/// Counts the quads of tick 0, empty cells included, and reports the layer that passes the limit.
 #[derive(Default)]
-struct Load(u64);
+struct QuadCount(u64);
 
-impl Load {
+impl QuadCount {
     fn add(&mut self, node: Node<'_>, quads: u64) {
         let fitted = self.fits();
         self.0 += quads;

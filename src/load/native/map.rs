@@ -1,15 +1,16 @@
-//! Resolving `map`, and the layers that say which of its layers they come `after`.
+//! Resolving a scene's `map`, and placing the scene's own layers among the map's by `after`.
 
+use super::model;
 use super::names::Names;
+use super::resolver::Resolver;
 use super::values::vector;
-use super::{Resolver, model};
 use crate::base::error::Result;
 use crate::engine::Fixed;
 use crate::engine::key::{Keying, LAYERS};
 use crate::frame::view::Projection;
 use crate::io::files;
 use crate::load::import::import_map;
-use crate::load::map::{Host, Import, Map};
+use crate::load::map::{HostScene, Import, Map};
 use crate::load::options::LoadOptions;
 use crate::scene::layer::{Content, Layer};
 
@@ -23,12 +24,14 @@ impl<'a> Resolver<'a> {
         let Some(written) = file.map.as_ref() else { return Ok(None) };
         let Some((node, path)) = written.file.placed() else { return Ok(None) };
         for (node, glob) in written.hide.as_ref().into_iter().flat_map(|globs| globs.iter()) {
-            glob.inspect(|glob| self.filter.hide(glob, node.problem("")));
+            if let Some(glob) = glob {
+                self.filter.hide(glob, node.problem(""));
+            }
         }
         let path = files::beside(&self.builder.scene.path, path);
         let document = self.builder.files().named_document(&path, |why| node.problem(why))?;
         let tile = file.view.as_ref().and_then(|view| view.tile.get());
-        let host = Host { tile: tile.map(|tile| vector(tile.pair())) };
+        let host = HostScene { tile: tile.map(|tile| vector(tile.pair())) };
 
         let mut import = Import::new(&mut self.builder, &mut self.filter, Some(host));
         for sheet in file.sheets.node.into_iter().flat_map(|sheets| sheets.members()) {
@@ -43,6 +46,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Gives each layer with an `after` a depth of its own, and moves the map's later layers up.
+    /// The result has an entry for every written layer.
     pub(super) fn make_room(
         &mut self,
         written: impl Iterator<Item = model::Layer<'a>>,
@@ -89,7 +93,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Keys a map's layer for its place in the scene.
+/// Gives a map's layer another depth, and makes its tiles' keys again.
 fn move_layer(layer: &mut Layer, depth: i32, projection: Projection) {
     layer.depth = depth;
     if let Content::Tiles(tiles) = &mut layer.content {

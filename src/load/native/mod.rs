@@ -1,18 +1,22 @@
 //! The JSON scene format.
 //!
+//! [`model`] declares its fields. Each other module *resolves* one section: it fills in defaults,
+//! turns names into indices and checks limits.
+//!
 //! Resolving goes on past a mistake, with a default or without the item, so that one run reports
 //! them all. A name whose definition is wrong is still defined, so that its uses are not reported too.
 
 mod animations;
+mod appearance;
 mod camera;
 pub(super) mod foreign;
 mod imported;
 mod layers;
-mod looks;
 mod map;
 mod model;
 mod names;
 mod paths;
+mod resolver;
 mod sheets;
 mod sprites;
 mod tiles;
@@ -31,21 +35,9 @@ use crate::frame::view::{Projection, View};
 use crate::io::json::Document;
 use crate::io::json::record::{check_version, file_schema};
 use crate::scene::SceneModel;
-use crate::scene::look::SheetAnimation;
 use names::Names;
+use resolver::Resolver;
 use values::vector;
-
-/// A scene being resolved, and the names that it has defined so far.
-struct Resolver<'a> {
-    builder: Builder,
-    sheets: Names<'a>,
-    animations: Names<'a>,
-    /// By sheet, for those whose data names their frames.
-    frame_names: HashMap<u32, Names<'a, u64>>,
-    /// The animations that sheets bring, until the scene's own are defined.
-    clips: Vec<(String, SheetAnimation)>,
-    filter: LayerFilter,
-}
 
 pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
     check_version(document.root())?;
@@ -61,7 +53,7 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
         sheets: Names::new("sheet"),
         animations: Names::new("animation"),
         frame_names: HashMap::new(),
-        clips: Vec::new(),
+        sheet_animations: Vec::new(),
         filter: LayerFilter::new(options),
     };
     resolve(document, options, &mut resolver).map_err(|error| resolver.builder.failure(error))?;
@@ -76,7 +68,7 @@ fn resolve<'a>(
 ) -> Result<()> {
     if let Some(file) = document.root().decode::<model::Scene>() {
         settings(&file, options, &mut resolver.builder.scene);
-        // What the scene says of a map that did not load cannot be judged.
+        // Without the map, every use of its sheets and layers would be reported too. So stop here.
         let map = resolver.add_map(&file, options).map_err(|of_map| {
             let own = document.verdict().err();
             let problems = own.iter().chain([&of_map]).flat_map(Error::problems);
@@ -124,8 +116,8 @@ fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut SceneMod
 fn view(written: Option<&model::View<'_>>, map: Option<&Map>, default: View) -> View {
     let default = map.map_or(default, |map| View {
         background: map.background.unwrap_or(default.background),
-        projection: map.plane.projection,
-        tile: map.plane.tile,
+        projection: map.transform.projection,
+        tile: map.transform.tile,
         ..default
     });
     let Some(view) = written else { return default };

@@ -1,4 +1,4 @@
-//! The names that a scene defines, and what to say of one that it does not.
+//! The names that a scene defines, and the error for a name that it uses without defining.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -55,5 +55,12 @@ impl<'a, T: Copy> Names<'a, T> {
             }
             _ => String::new(),
         })
+    }
+}
+
+/// Checks the name of a layer or a sprite.
+pub(super) fn check_name(node: Node<'_>, name: &str) {
+    if name.contains('/') {
+        node.report("a name cannot hold \"/\", which separates a layer from its quad in an id");
     }
 }

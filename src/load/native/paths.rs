@@ -12,7 +12,7 @@ pub(super) struct KeyTicks {
     last: Option<u32>,
 }
 
-/// When a key is, and how it leaves.
+/// A key's tick, and its easing towards the next key.
 #[derive(Clone, Copy)]
 pub(super) struct Moment {
     tick: u32,

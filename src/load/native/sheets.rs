@@ -1,9 +1,10 @@
-//! Resolving `sheets`.
+//! Resolving a scene's `sheets`: each image, and the grid or the rectangles that cut it into frames.
 
 use std::collections::HashMap;
 
+use super::model;
+use super::resolver::Resolver;
 use super::values::Texels;
-use super::{Resolver, model};
 use crate::base::limits::SHEET_SIDE;
 use crate::base::text::{counted, thousands};
 use crate::base::texture::TexelRect;
@@ -18,33 +19,42 @@ use crate::scene::sheet::SheetFrames;
 impl<'a> Resolver<'a> {
     pub(super) fn add_sheets(&mut self, file: &model::Scene<'a>) {
         let mut atlas_images = HashMap::new();
-        for (member, sheet) in file.sheets.as_ref().into_iter().flat_map(|table| table.iter()) {
-            let index = sheet.and_then(|sheet| {
-                let imported = self.imported(&sheet)?;
-                let image = match &imported {
-                    Some(imported) => Some(imported.image),
-                    None => self.image_of(&sheet)?,
-                };
-                let atlas = sheet.atlas.get().unwrap_or(member.name);
-                if let Some(image) = image {
-                    let (first, its_image) = *atlas_images.entry(atlas).or_insert((member.name, image));
-                    if its_image != image {
-                        sheet.image.report(format!(
-                            "the sheets of atlas {atlas:?} must share one image, and {first:?} has another"
-                        ));
-                    }
-                }
-                if let Some(imported) = imported {
-                    return Some(self.add_imported(member.name, atlas, imported));
-                }
-                let frames = frames(&sheet, image)?;
-                Some(self.builder.add_sheet(member.name, atlas, frames, image.is_some()))
-            });
+        let Some(sheets) = file.sheets.as_ref() else { return };
+        for (member, sheet) in sheets.iter() {
+            let index = sheet.and_then(|it| self.add_sheet(member.name, &it, &mut atlas_images));
             self.sheets.define(member.name, index);
         }
     }
 
-    /// The sheet's image or its lack, unless it is wrong.
+    /// Adds a sheet, unless it is wrong. `atlas_images` has the first sheet of each atlas so far,
+    /// and its image.
+    fn add_sheet(
+        &mut self,
+        name: &'a str,
+        sheet: &model::Sheet<'a>,
+        atlas_images: &mut HashMap<&'a str, (&'a str, ImageRef)>,
+    ) -> Option<u32> {
+        let imported = self.imported(sheet)?;
+        let image = match &imported {
+            Some(imported) => Some(imported.image),
+            None => self.image_of(sheet)?,
+        };
+        let atlas = sheet.atlas.get().unwrap_or(name);
+        if let Some(image) = image {
+            let (first, its_image) = *atlas_images.entry(atlas).or_insert((name, image));
+            if its_image != image {
+                sheet.image.report(format!(
+                    "the sheets of atlas {atlas:?} must share one image, and {first:?} has another"
+                ));
+            }
+        }
+        Some(match imported {
+            Some(imported) => self.add_imported(name, atlas, imported),
+            None => self.builder.add_sheet(name, atlas, frames(sheet, image)?, image.is_some()),
+        })
+    }
+
+    /// `Some(None)` if the sheet names no image, and `None` if a mistake has been reported.
     fn image_of(&mut self, sheet: &model::Sheet<'_>) -> Option<Option<ImageRef>> {
         if !sheet.image.is_set() {
             return Some(None);
@@ -163,7 +173,8 @@ fn grid(
     Some(SheetFrames::Grid { texture, size, layout })
 }
 
-/// The count that makes the sheet tight, if there is one; else as many as fit, far border and all.
+/// The frames along one side of a sheet. If a whole number of them fills the space between both
+/// borders, that is the count. Otherwise frames may reach into the far border.
 fn frames_along(size: u32, frame: u32, spacing: u32, border: u32) -> u32 {
     let step = (frame + spacing).max(1);
     match (size + spacing).checked_sub(2 * border) {

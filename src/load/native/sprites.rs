@@ -1,20 +1,20 @@
-//! Resolving a layer's `sprites`.
+//! Resolving a layer's `sprites`, with their paths and scattered copies.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::DVec2;
 
-use super::layers::check_name;
-use super::looks::{SheetChoice, look_fields};
-use super::names::Names;
+use super::appearance::{SheetChoice, appearance_fields};
+use super::model;
+use super::names::{Names, check_name};
 use super::paths::KeyTicks;
+use super::resolver::Resolver;
 use super::values::{Posture, vector};
-use super::{Resolver, model};
 use crate::base::geometry::Rotation;
 use crate::engine::fixed::world;
 use crate::io::json::Node;
 use crate::io::json::decode::{Either, List};
-use crate::scene::look::{Anchor, Art, Placement};
+use crate::scene::appearance::{Anchor, Art, Placement};
 use crate::scene::sprite::{Height, Scatter, Sprite, SpritePath};
 
 impl Resolver<'_> {
@@ -56,24 +56,27 @@ impl Resolver<'_> {
             Some((node, Either::Right(name))) => grounds.find((node, name)).map(Height::Ground),
         };
 
-        let fields = look_fields!(written);
+        let fields = appearance_fields!(written);
         let sheet = self.sheet_choice(&written.sheet, SheetChoice::Absent);
         let path = written.path.as_ref().map(|keys| Box::new(self.path(keys, written, sheet)));
         let has_art =
             written.sheet.is_set() || written.frame.is_set() || written.animation.is_set();
         let art = match path.as_ref().and_then(|path| path.art.held(0)) {
-            // The plain fields never show, so they may be left out.
+            // The path sets the art from tick 0, so the sprite needs none of its own.
             Some(key) if !has_art => Some(key.value),
             _ => self.art(&fields, sheet),
         };
         Some(Sprite {
             name: name.map_or_else(|| index.to_string(), |(_, name)| name.into()),
             label: None,
-            look: fields.showing(art?),
+            appearance: fields.showing(art?),
             placement,
             position: written.position.get().map_or(DVec2::ZERO, vector),
             height: height?,
-            turn: written.rotation.get().map_or(Rotation::NONE, |degrees| Rotation::new(degrees.0)),
+            rotation: written
+                .rotation
+                .get()
+                .map_or(Rotation::NONE, |degrees| Rotation::new(degrees.0)),
             path,
             life: written.from.get().map_or(0, |tick| tick.0)
                 ..written.until.get().map_or(u32::MAX, |tick| tick.0),

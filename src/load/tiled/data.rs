@@ -13,10 +13,11 @@ use crate::load::element::{Element, Scalar, about};
 
 /// A rectangle of cells: a whole layer, or one chunk of an infinite one.
 pub(super) struct Block<'a> {
-    /// What holds its ids.
+    /// The element that holds its ids: the data, or a chunk.
     holder: Element<'a>,
-    /// What says how they are encoded.
+    /// The element with the `encoding` and `compression` fields.
     format: Element<'a>,
+    /// Its top left cell.
     first: IVec2,
     size: [u32; 2],
 }
@@ -124,6 +125,7 @@ impl<'a> Block<'a> {
         self.holder.problem_at("data", message)
     }
 
+    /// Reads ids that are written one by one. It stops one past the last cell.
     fn listed<T>(
         &self,
         items: impl Iterator<Item = T>,
@@ -138,6 +140,7 @@ impl<'a> Block<'a> {
         items.take(self.area() as usize + 1).enumerate().map(read).collect()
     }
 
+    /// Reads ids that are in base64, and may be compressed.
     fn packed(&self, text: Cow<'_, str>) -> Result<Vec<u32>, Problem> {
         let compressions = [
             ("", Compression::None),

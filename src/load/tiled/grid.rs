@@ -6,7 +6,7 @@ use crate::base::error::{Problem, Result};
 use crate::base::limits::{COORDINATE, TILE_SIDE};
 use crate::frame::view::Projection;
 use crate::load::element::Element;
-use crate::load::map::{Host, Plane};
+use crate::load::map::{HostScene, MapTransform};
 
 #[derive(Clone, Copy)]
 enum Orientation {
@@ -28,10 +28,11 @@ struct Stagger {
     columns: bool,
     /// The parity of the rows that are shifted.
     parity: i32,
-    /// How far they are shifted: half the way between two cells of a row.
+    /// How far they are shifted: half the distance between two cells of a row.
     shift: f64,
-    /// The way between two rows, and how far a cell reaches into the next row.
+    /// The distance between two rows.
     pitch: f64,
+    /// How far a cell reaches into the next row.
     overlap: f64,
     hexagonal: bool,
 }
@@ -97,11 +98,12 @@ impl Extent {
     }
 }
 
+/// A map's cells, in Tiled's pixels.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     orientation: Orientation,
     pub(super) tile: DVec2,
-    /// Cells.
+    /// The map's width and height, in cells.
     size: IVec2,
     infinite: bool,
 }
@@ -152,10 +154,10 @@ impl Grid {
         matches!(self.orientation, Orientation::Staggered(Stagger { hexagonal: true, .. }))
     }
 
-    pub(super) fn plane(&self, host: Option<Host>) -> Plane {
+    pub(super) fn transform(&self, host: Option<HostScene>) -> MapTransform {
         let projection =
             if self.is_isometric() { Projection::Isometric } else { Projection::Orthogonal };
-        Plane::new(projection, self.tile, self.object(DVec2::ZERO), host)
+        MapTransform::new(projection, self.tile, self.object(DVec2::ZERO), host)
     }
 
     /// The bottom left of a cell's box, where its tile stands.

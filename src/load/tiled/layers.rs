@@ -1,10 +1,12 @@
-//! The tree of groups, flattened into the layers that draw, with what each inherits.
+//! Flattening a map's tree of groups into a list of layers.
+//!
+//! Each layer takes on its groups' offset, parallax, tint and visibility.
 
 use std::fmt;
 
 use glam::{DVec2, DVec4};
 
-use super::color;
+use super::color::color;
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::load::element::Element;
@@ -19,7 +21,7 @@ pub(super) enum Kind {
 }
 
 /// A layer that is no group, with its groups' settings folded in.
-pub(super) struct Leaf<'a> {
+pub(super) struct TiledLayer<'a> {
     pub(super) element: Element<'a>,
     pub(super) kind: Kind,
     /// The names of its groups and its own, with `/` between. No two layers share it.
@@ -35,7 +37,7 @@ pub(super) struct Leaf<'a> {
     visibility: Visibility,
 }
 
-impl Leaf<'_> {
+impl TiledLayer<'_> {
     pub(super) fn is_drawn(&self) -> bool {
         self.visibility == Visibility::Drawn
     }
@@ -45,26 +47,27 @@ impl Leaf<'_> {
     }
 }
 
-impl fmt::Display for Leaf<'_> {
+impl fmt::Display for TiledLayer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "layer {:?}", self.path)
     }
 }
 
+/// All the layers of a map.
 #[derive(Default)]
-pub(super) struct Outline<'a> {
+pub(super) struct LayerList<'a> {
     /// In drawing order.
-    pub(super) leaves: Vec<Leaf<'a>>,
-    /// Each group's path, and the number of leaves up to its end.
+    pub(super) layers: Vec<TiledLayer<'a>>,
+    /// Each group's path, and the number of layers up to its end.
     pub(super) groups: Vec<(String, usize)>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> LayerList<'a> {
     pub(super) fn read(map: Element<'a>, import: &mut Import<'_>) -> Result<Self, Problem> {
         if !map.is_xml() && !map.has("layers") {
             return Err(map.missing("layers"));
         }
-        let root = Leaf {
+        let root = TiledLayer {
             element: map,
             kind: Kind::Objects,
             path: String::new(),
@@ -74,28 +77,30 @@ impl<'a> Outline<'a> {
             tint: DVec4::ONE,
             visibility: import.filter.root(),
         };
-        let mut walk = Walk { outline: Self::default(), import, names: Default::default(), met: 0 };
+        let mut walk = Walk { list: Self::default(), import, names: Default::default(), met: 0 };
         walk.children(&root, "")?;
-        Ok(walk.outline)
+        Ok(walk.list)
     }
 }
 
+/// A walk over the tree of groups.
 struct Walk<'a, 'i, 'b> {
-    outline: Outline<'a>,
+    list: LayerList<'a>,
     import: &'i mut Import<'b>,
     names: UniqueNames,
+    /// The layers and groups so far.
     met: u32,
 }
 
 impl<'a> Walk<'a, '_, '_> {
-    fn children(&mut self, group: &Leaf<'a>, prefix: &str) -> Result<(), Problem> {
+    fn children(&mut self, group: &TiledLayer<'a>, prefix: &str) -> Result<(), Problem> {
         for (element, kind) in children(group.element)? {
             let layer = self.layer(element, kind.unwrap_or(Kind::Objects), group, prefix)?;
             if kind.is_some() {
-                self.outline.leaves.push(layer);
+                self.list.layers.push(layer);
             } else {
                 self.children(&layer, &format!("{}/", layer.path))?;
-                self.outline.groups.push((layer.path, self.outline.leaves.len()));
+                self.list.groups.push((layer.path, self.list.layers.len()));
             }
         }
         Ok(())
@@ -105,9 +110,9 @@ impl<'a> Walk<'a, '_, '_> {
         &mut self,
         element: Element<'a>,
         kind: Kind,
-        group: &Leaf<'a>,
+        group: &TiledLayer<'a>,
         prefix: &str,
-    ) -> Result<Leaf<'a>, Problem> {
+    ) -> Result<TiledLayer<'a>, Problem> {
         // Each layer holds its groups' names, so a small file could otherwise take any memory.
         const LONGEST_PATH: usize = 4_096;
         self.met += 1;
@@ -128,7 +133,7 @@ impl<'a> Walk<'a, '_, '_> {
         let mut tint = DVec4::from(tint.0.map(f64::from)) / 255.0;
         tint.w *= element.or("opacity", 1.0_f64)?.clamp(0.0, 1.0);
         let scroll = group.scroll * element.pair(["parallaxx", "parallaxy"], 1.0)?;
-        Ok(Leaf {
+        Ok(TiledLayer {
             element,
             kind,
             path,
@@ -149,15 +154,20 @@ fn children(parent: Element<'_>) -> Result<Vec<(Element<'_>, Option<Kind>)>, Pro
         ("imagelayer", Some(Kind::Image)),
         ("group", None),
     ];
-    match parent {
-        Element::Xml(node) => Ok((node.children())
-            .filter_map(|child| {
-                let name = if child.name() == "layer" { "tilelayer" } else { child.name() };
-                Some((Element::Xml(child), KINDS.iter().find(|(word, _)| *word == name)?.1))
-            })
-            .collect()),
-        Element::Json(_) => (parent.list("layers")?.into_iter())
-            .map(|child| child.need::<String>("type").and(Ok((child, child.word("type", &KINDS)?))))
-            .collect(),
+    let mut layers = Vec::new();
+    if let Element::Xml(node) = parent {
+        for child in node.children() {
+            let name = if child.name() == "layer" { "tilelayer" } else { child.name() };
+            if let Some(&(_, kind)) = KINDS.iter().find(|(word, _)| *word == name) {
+                layers.push((Element::Xml(child), kind));
+            }
+        }
+    } else {
+        for child in parent.list("layers")? {
+            // `word` would take a missing type for its first.
+            child.need::<String>("type")?;
+            layers.push((child, child.word("type", &KINDS)?));
+        }
     }
+    Ok(layers)
 }

@@ -1,68 +1,134 @@
-//! Object layers, and the templates of their objects. Only an object that has a tile is drawn.
+//! Object layers. An object with a tile is a sprite. Any other is an editor's mark, and is drawn as
+//! an outline only if shapes are asked for.
 
 use glam::DVec2;
 
-use super::Reader;
-use super::layers::Leaf;
+use super::gid::Gid;
+use super::layers::TiledLayer;
+use super::reader::Reader;
+use super::templates::Settings;
+use super::tilesets::Tile;
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::load::element::{Element, about};
 use crate::load::map::label;
+use crate::load::map::shapes::{number_pieces, rotated};
 use crate::load::unique_names::UniqueNames;
 use crate::scene::layer::Content;
 use crate::scene::sprite::Sprite;
 
+/// An object that is drawn.
+struct Drawn {
+    /// Its y as it is stored, by which `topdown` sorts.
+    y: f64,
+    pieces: Vec<Sprite>,
+}
+
 impl Reader<'_, '_> {
     /// The layer's sprites, if it draws any.
-    pub(super) fn object_layer(&mut self, leaf: &Leaf<'_>) -> Result<Option<Content>, Problem> {
-        let top_down = leaf.element.word("draworder", &[("topdown", true), ("index", false)])?;
-        let (mut sprites, mut names) = (Vec::new(), UniqueNames::default());
-        for (object, ordinal) in leaf.element.each("object", "objects")?.into_iter().zip(1_u32..) {
+    pub(super) fn object_layer(
+        &mut self,
+        source: &TiledLayer<'_>,
+    ) -> Result<Option<Content>, Problem> {
+        let top_down = source.element.word("draworder", &[("topdown", true), ("index", false)])?;
+        let (mut objects, mut names) = (Vec::new(), UniqueNames::default());
+        for (object, ordinal) in source.element.each("object", "objects")?.into_iter().zip(1_u32..)
+        {
             let name = names.claim(&object.or("id", ordinal)?.to_string(), ordinal);
-            let sprite = (self.object(object, &name, leaf))
+            let drawn = (self.object(object, &name, source))
                 .map_err(|problem| about(format_args!("object {name}"), problem))?;
-            sprites.extend(sprite);
+            objects.extend(drawn);
         }
         if top_down {
             // Adding 0 makes −0 tie with 0.
-            sprites.sort_by(|(a, _), (b, _)| (a + 0.0).total_cmp(&(b + 0.0)));
+            objects.sort_by(|a, b| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
         }
-        let sprites: Vec<Sprite> = sprites.into_iter().map(|(_, sprite)| sprite).collect();
-        Ok((!sprites.is_empty()).then_some(Content::Sprites(sprites)))
+        let mut sprites = Vec::new();
+        for Drawn { mut pieces, .. } in objects {
+            number_pieces(&mut pieces, &mut names);
+            sprites.append(&mut pieces);
+        }
+        Ok(if sprites.is_empty() { None } else { Some(Content::Sprites(sprites)) })
     }
 
-    /// An object's stored y and its sprite, if it is drawn.
     fn object(
         &mut self,
         object: Element<'_>,
         name: &str,
-        leaf: &Leaf<'_>,
-    ) -> Result<Option<(f64, Sprite)>, Problem> {
+        source: &TiledLayer<'_>,
+    ) -> Result<Option<Drawn>, Problem> {
         let at_gid = |message| object.problem_at("gid", message);
-        let settings = (self.templates.of(object, &mut self.tilesets, self.import)?)
-            .overridden_by(object, |gid| {
-                self.tilesets.find(gid).map_err(|fault| fault.at(at_gid))
-            })?;
-        let Some((gid, slot, id)) = settings.tile else { return Ok(None) };
-        let is_drawn = settings.visible && leaf.is_drawn();
-        let tile = self.tilesets.tile(slot, id, is_drawn, self.import.builder);
-        let tile = tile.map_err(|fault| fault.at(at_gid))?;
-        if !is_drawn {
+        let template = self.templates.of(object, &mut self.tilesets, self.import)?;
+        let find = |gid| self.tilesets.find(gid).map_err(|fault| fault.at(at_gid));
+        let mut settings = template.overridden_by(object, find)?;
+        let is_drawn = settings.visible && source.is_drawn();
+
+        // The tile of a hidden object is looked up too, so that a wrong one is reported.
+        let mut tile = None;
+        if let Some((gid, slot, id)) = settings.tile {
+            let found = self.tilesets.tile(slot, id, is_drawn, self.import.builder);
+            tile = Some((gid, found.map_err(|fault| fault.at(at_gid))?));
+            if settings.class.is_none() {
+                settings.class = self.tilesets.class(slot, id).map(String::from);
+            }
+        }
+        if !is_drawn || (tile.is_none() && !self.import.builder.draws_shapes) {
             return Ok(None);
         }
 
+        let label = label(settings.class.as_deref(), settings.name.as_deref());
+        let stored = object.pair(["x", "y"], 0.0)?;
+        let pieces = match tile {
+            Some((gid, tile)) => self.tile_object(name, stored, gid, &tile, &settings, source),
+            None => self.shape_object(name, stored, &settings.with_figure_of(object)?, source),
+        };
+        let mut pieces = pieces.map_err(|why| object.problem(why))?;
+        for piece in &mut pieces {
+            piece.label = label.clone();
+        }
+        Ok(Some(Drawn { y: stored.y, pieces }))
+    }
+
+    fn tile_object(
+        &mut self,
+        name: &str,
+        stored: DVec2,
+        gid: Gid,
+        tile: &Tile,
+        settings: &Settings,
+        source: &TiledLayer<'_>,
+    ) -> Result<Vec<Sprite>, String> {
         let size = DVec2::select(settings.size.cmpeq(DVec2::ZERO), tile.size, settings.size);
         let bottom = DVec2::new(if self.grid.is_isometric() { 0.5 } else { 0.0 }, 1.0);
         let corner = -tile.style.alignment.unwrap_or(bottom) * size;
-        let mut stamp = self.stamp(&tile, gid, [corner, size], settings.degrees, leaf);
-        stamp.look.tint = Color::from_fractions([1.0, 1.0, 1.0, settings.opacity]);
+        let mut placed = self.place_tile(tile, gid, [corner, size], settings.degrees, source);
+        placed.appearance.tint = Color::from_fractions([1.0, 1.0, 1.0, settings.opacity]);
 
-        let stored = object.pair(["x", "y"], 0.0)?;
-        let pixel = stamp.settle(self.grid.object(stored) + leaf.offset);
-        let placement = self.plane.placement(stamp.corner, stamp.size);
-        let sprite = self.plane.sprite(name.into(), stamp.look, pixel, placement, stamp.turn);
-        let sprite = sprite.map_err(|why| object.problem(why))?;
-        let class = settings.class.as_deref().or(self.tilesets.class(slot, id));
-        Ok(Some((stored.y, Sprite { label: label(class, settings.name.as_deref()), ..sprite })))
+        let pixel = placed.break_ties(self.grid.object(stored) + source.offset);
+        let placement = self.transform.placement(placed.corner, placed.size);
+        Ok(vec![self.transform.sprite(
+            name.into(),
+            placed.appearance,
+            pixel,
+            placement,
+            placed.rotation,
+        )?])
+    }
+
+    /// A shape lies on the map's ground, and is then rotated on the screen about its position.
+    fn shape_object(
+        &mut self,
+        name: &str,
+        stored: DVec2,
+        settings: &Settings,
+        source: &TiledLayer<'_>,
+    ) -> Result<Vec<Sprite>, String> {
+        let origin = self.grid.object(DVec2::ZERO);
+        let faces_the_screen = settings.is_text && self.grid.is_isometric();
+        let lines = settings.figure.lines(settings.size, |point| {
+            let on_screen = if faces_the_screen { point } else { self.grid.object(point) - origin };
+            rotated(on_screen, settings.degrees)
+        });
+        self.import.outline(name, &lines, self.grid.object(stored) + source.offset, &self.transform)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::DVec2;
 
@@ -9,8 +10,9 @@ use super::gid::Gid;
 use super::tileset::class_of;
 use super::tilesets::Tilesets;
 use crate::base::error::{Problem, Result};
-use crate::load::element::Element;
+use crate::load::element::{Element, Scalar};
 use crate::load::map::Import;
+use crate::load::map::shapes::Figure;
 
 /// What an object may take from its template.
 #[derive(Clone)]
@@ -24,6 +26,9 @@ pub(super) struct Settings {
     pub(super) visible: bool,
     pub(super) name: Option<String>,
     pub(super) class: Option<String>,
+    /// These two are read only if shapes are drawn.
+    pub(super) figure: Figure,
+    pub(super) is_text: bool,
 }
 
 impl Default for Settings {
@@ -36,6 +41,8 @@ impl Default for Settings {
             visible: true,
             name: None,
             class: None,
+            figure: Figure::Rectangle,
+            is_text: false,
         }
     }
 }
@@ -63,8 +70,56 @@ impl Settings {
             visible: object.or("visible", self.visible)?,
             name: object.text("name").unwrap_or_default().or(self.name),
             class: class_of(object).or(self.class),
+            ..self
         })
     }
+
+    /// These settings, with the object's own shape if it names one.
+    pub(super) fn with_figure_of(self, object: Element<'_>) -> Result<Self, Problem> {
+        // XML has an empty element where JSON has a flag.
+        let is = |word| match object {
+            Element::Xml(_) => Ok(object.child(word)?.is_some()),
+            Element::Json(_) => object.or(word, false),
+        };
+        let is_text = object.child("text")?.is_some();
+        let figure = if let Some(points) = points(object, "polygon")? {
+            Figure::Polygon(points)
+        } else if let Some(points) = points(object, "polyline")? {
+            Figure::Polyline(points)
+        } else if is("ellipse")? {
+            Figure::Ellipse
+        } else if is("capsule")? {
+            Figure::Capsule
+        } else if is("point")? {
+            Figure::Point
+        } else if is_text {
+            Figure::Rectangle
+        } else {
+            return Ok(self);
+        };
+        Ok(Self { figure, is_text, ..self })
+    }
+}
+
+/// The points of an object's `polygon` or `polyline`, if it has one.
+fn points(object: Element<'_>, kind: &str) -> Result<Option<Arc<[DVec2]>>, Problem> {
+    if object.member(kind).is_some() {
+        let points = object.list(kind)?.into_iter().map(|point| point.pair(["x", "y"], 0.0));
+        return points.collect::<Result<_, _>>().map(Some);
+    }
+    let Some(list) = object.child(kind)? else { return Ok(None) };
+    let mut points = Vec::new();
+    for pair in list.or("points", String::new())?.split_ascii_whitespace() {
+        let Some((Some(x), Some(y))) =
+            pair.split_once(',').map(|(x, y)| (f64::read(x), f64::read(y)))
+        else {
+            let shown: String = pair.chars().take(32).collect();
+            let message = format!("expected a point such as 1.5,2, found {shown:?}");
+            return Err(list.problem_at("points", message));
+        };
+        points.push(DVec2::new(x, y));
+    }
+    Ok(Some(points.into()))
 }
 
 /// The templates that a map has used so far, by path.
@@ -95,12 +150,15 @@ impl Templates {
             Some(tileset) => Some(tilesets.add(tileset, import)?),
             None => None,
         };
-        let settings = Settings::default().overridden_by(object, |gid| match tileset {
+        let mut settings = Settings::default().overridden_by(object, |gid| match tileset {
             Some((first, slot)) if gid >= first => Ok((slot, gid - first)),
             _ => {
                 Err(object.problem_at("gid", format!("the global tile id {gid} is in no tileset")))
             }
         })?;
+        if import.builder.draws_shapes {
+            settings = settings.with_figure_of(object)?;
+        }
         self.0.insert(path, settings.clone());
         Ok(settings)
     }

@@ -1,14 +1,14 @@
-//! Tile layers.
+//! Tile layers: from global ids to cells, in the order that Tiled draws them.
 
 use std::collections::HashMap;
 
 use glam::{DVec2, IVec2};
 
-use super::Reader;
 use super::data::Block;
 use super::gid::Gid;
-use super::layers::{Kind, Leaf};
-use super::stamp::Stamp;
+use super::layers::{Kind, TiledLayer};
+use super::placed_tile::PlacedTile;
+use super::reader::Reader;
 use super::tilesets::Fault;
 use crate::base::error::{Problem, Result};
 use crate::base::limits::QUADS;
@@ -22,13 +22,16 @@ use crate::scene::tiles::{TileKind, Tiles};
 
 /// Refuses a map with too many cells before any is decoded. Hidden layers are decoded too, for
 /// their mistakes and their extent, so they have a limit of their own.
-pub(super) fn count_cells(leaves: &[Leaf<'_>], import: &mut Import<'_>) -> Result<(), Problem> {
+pub(super) fn count_cells(
+    layers: &[TiledLayer<'_>],
+    import: &mut Import<'_>,
+) -> Result<(), Problem> {
     let mut hidden = 0_u64;
-    for leaf in leaves.iter().filter(|leaf| leaf.kind == Kind::Tiles) {
-        let blocks = Block::of_layer(leaf.element).unwrap_or_default();
+    for source in layers.iter().filter(|source| source.kind == Kind::Tiles) {
+        let blocks = Block::of_layer(source.element).unwrap_or_default();
         let area = blocks.iter().map(Block::area).sum();
-        let refuse = |why: String| about(leaf, leaf.element.problem(why));
-        if leaf.is_drawn() {
+        let refuse = |why: String| about(source, source.element.problem(why));
+        if source.is_drawn() {
             import.count(area).map_err(refuse)?;
             continue;
         }
@@ -47,12 +50,12 @@ impl Reader<'_, '_> {
     /// The layer's tiles, if it draws any.
     pub(super) fn tile_layer(
         &mut self,
-        leaf: &Leaf<'_>,
+        source: &TiledLayer<'_>,
         keying: Keying,
     ) -> Result<Option<Content>, Problem> {
-        let (mut stamps, mut kind_of) = (Vec::<Stamp>::new(), HashMap::new());
+        let (mut distinct, mut kind_of) = (Vec::<PlacedTile>::new(), HashMap::new());
         let (mut placed, mut area) = (Vec::<(IVec2, u32)>::new(), 0);
-        for block in Block::of_layer(leaf.element)? {
+        for block in Block::of_layer(source.element)? {
             area += block.area();
             let ids = block.ids()?.into_iter().map(Gid).enumerate();
             for (ordinal, gid) in ids.filter(|(_, gid)| gid.id() != 0) {
@@ -60,16 +63,18 @@ impl Reader<'_, '_> {
                 let kind = match kind_of.get(&gid) {
                     Some(&kind) => kind,
                     None => {
-                        let stamp = self.cell_stamp(gid, leaf).map_err(|fault| {
+                        let tile = self.tile_of_cell(gid, source).map_err(|fault| {
                             let place = |message| block.problem_with(ordinal, message);
                             about(format_args!("cell {},{}", cell.x, cell.y), fault.at(place))
                         })?;
-                        stamps.push(stamp);
-                        *kind_of.entry(gid).or_insert(stamps.len() as u32 - 1)
+                        distinct.push(tile);
+                        *kind_of.entry(gid).or_insert(distinct.len() as u32 - 1)
                     }
                 };
                 self.occupied.include(cell);
-                placed.extend(leaf.is_drawn().then_some((cell, kind)));
+                if source.is_drawn() {
+                    placed.push((cell, kind));
+                }
             }
         }
         if placed.is_empty() {
@@ -85,31 +90,31 @@ impl Reader<'_, '_> {
             }
             is_repeat
         });
-        let to_center = leaf.offset + self.grid.tile * DVec2::new(0.5, -0.5);
+        let to_center = source.offset + self.grid.tile * DVec2::new(0.5, -0.5);
         let mut tiles = Vec::with_capacity(placed.len());
         for (cell, kind) in placed {
-            let pixel = stamps[kind as usize].settle(self.grid.anchor(cell) + to_center);
-            let at = self.plane.position(pixel).map_err(|why| {
-                leaf.element.problem(format!("cell {},{}: {why}", cell.x, cell.y))
+            let pixel = distinct[kind as usize].break_ties(self.grid.anchor(cell) + to_center);
+            let at = self.transform.position(pixel).map_err(|why| {
+                source.element.problem(format!("cell {},{}: {why}", cell.x, cell.y))
             })?;
             tiles.push(cells::tile(cell.into(), WorldPos::new(at.x, at.y), 0, kind, keying));
         }
-        let kind = |stamp: &Stamp| TileKind {
-            look: stamp.look,
-            placement: self.plane.placement(stamp.corner, stamp.size),
-            turn: stamp.turn,
+        let kind = |tile: &PlacedTile| TileKind {
+            appearance: tile.appearance,
+            placement: self.transform.placement(tile.corner, tile.size),
+            rotation: tile.rotation,
         };
-        let kinds = stamps.iter().map(kind).collect();
+        let kinds = distinct.iter().map(kind).collect();
         let edited = Vec::new();
         Ok(Some(Content::Tiles(Tiles { kinds, cells: tiles, edited, keying, area, ground: None })))
     }
 
-    /// A tile, from the centre of the cell on whose bottom left it stands.
-    fn cell_stamp(&mut self, gid: Gid, leaf: &Leaf<'_>) -> Result<Stamp, Fault> {
+    /// A cell's tile, placed from the cell's centre. It stands on the cell's bottom left corner.
+    fn tile_of_cell(&mut self, gid: Gid, source: &TiledLayer<'_>) -> Result<PlacedTile, Fault> {
         let (tileset, id) = self.tilesets.find(gid.id())?;
-        let tile = self.tilesets.tile(tileset, id, leaf.is_drawn(), self.import.builder)?;
+        let tile = self.tilesets.tile(tileset, id, source.is_drawn(), self.import.builder)?;
         let size = if tile.style.fills_cell { self.grid.tile } else { tile.size };
         let corner = DVec2::new(-self.grid.tile.x / 2.0, self.grid.tile.y / 2.0 - size.y);
-        Ok(self.stamp(&tile, gid, [corner, size], 0.0, leaf))
+        Ok(self.place_tile(&tile, gid, [corner, size], 0.0, source))
     }
 }

@@ -64,20 +64,28 @@ impl Tileset {
         };
         let mut animations = HashMap::new();
         for &(id, tile) in &tiles {
-            let frames = match tile {
-                Element::Xml(_) => tile.child("animation")?.map(|list| list.list("frame")),
-                Element::Json(_) => Some(tile.list("animation")),
-            };
-            let frames = (frames.transpose()?.into_iter().flatten())
-                .map(|frame| Ok((frame.need("tileid")?, frame.or("duration", 0)?)))
-                .collect::<Result<Vec<_>, Problem>>()?;
-            animations.extend((!frames.is_empty()).then_some((id, frames)));
+            let frames = animation_frames(tile)?;
+            if !frames.is_empty() {
+                animations.insert(id, frames);
+            }
         }
         let name = import.sheet_names.claim(&element.or("name", String::new())?, ordinal);
         let sheet = import.builder.add_sheet(&name, &name, frames, true);
         let classes = tiles.iter().filter_map(|&(id, tile)| Some((id, class_of(tile)?))).collect();
         Ok(Self { sheet, style, animations, classes })
     }
+}
+
+/// The tile id and the milliseconds of each frame of a tile's animation.
+fn animation_frames(tile: Element<'_>) -> Result<Vec<(u32, u32)>, Problem> {
+    let frames = match tile {
+        Element::Json(_) => tile.list("animation")?,
+        Element::Xml(_) => match tile.child("animation")? {
+            Some(animation) => animation.list("frame")?,
+            None => Vec::new(),
+        },
+    };
+    frames.into_iter().map(|frame| Ok((frame.need("tileid")?, frame.or("duration", 0)?))).collect()
 }
 
 /// The class of a tile or an object. Only Tiled 1.9 writes it as `class`.
@@ -125,7 +133,8 @@ fn style(tileset: Element<'_>) -> Result<Style, Problem> {
     })
 }
 
-/// The columns come from the image as it is now, and the far margin need not be there.
+/// The grid of a tileset that has one image. As in Tiled, the columns are counted from the image
+/// and not read from the file, and the right and bottom margins may be missing.
 fn layout(tileset: Element<'_>, image: ImageRef) -> Result<SheetLayout, Problem> {
     let frame = [tileset.within("tilewidth", 1..=SIDE)?, tileset.within("tileheight", 1..=SIDE)?];
     let gap = |field| if tileset.has(field) { tileset.within(field, 0..=SIDE) } else { Ok(0) };
@@ -135,6 +144,7 @@ fn layout(tileset: Element<'_>, image: ImageRef) -> Result<SheetLayout, Problem>
     Ok(SheetLayout::new(frame, columns, rows).with_spacing(spacing).with_border(margin))
 }
 
+/// The frames of a tileset in which each tile has an image of its own.
 fn collection(
     tiles: &[(u32, Element<'_>)],
     ids: &mut u64,
@@ -158,6 +168,7 @@ fn collection(
     Ok(SheetFrames::List(regions))
 }
 
+/// The rectangle of an image that a tile shows: all of it, by default.
 fn part(tile: Element<'_>, image: ImageRef) -> Result<Region, Problem> {
     let (x, y) = (tile.or("x", 0)?, tile.or("y", 0)?);
     let [full_width, full_height] = image.size;

@@ -12,8 +12,8 @@ use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
 use crate::load::builder::Builder;
 use crate::load::element::Element;
 use crate::load::map::Import;
-use crate::scene::look::{Art, SheetAnimation};
-use crate::scene::sheet::SheetFrames;
+use crate::scene::appearance::{Art, SheetAnimation};
+use crate::scene::sheet::{Sheet, SheetFrames};
 
 /// What a tile id stands for.
 pub(super) struct Tile {
@@ -30,7 +30,7 @@ pub(super) struct Tile {
 pub(super) enum Fault {
     /// The id is wrong.
     Id(String),
-    /// Its tileset is.
+    /// Its tileset did not load.
     Tileset(Problem),
 }
 
@@ -53,10 +53,11 @@ struct Slot {
 #[derive(Default)]
 pub(super) struct Tilesets {
     slots: Vec<Slot>,
-    /// The map's own: each first global id with its slot, ascending.
+    /// The first global id and the slot of each tileset that the map itself lists, ascending.
+    /// Templates may bring others.
     ranges: Vec<(u32, usize)>,
     by_file: HashMap<PathBuf, usize>,
-    /// By slot and tile id.
+    /// The scene's animation for each animated tile, by slot and tile id.
     animated: HashMap<(usize, u32), u32>,
     collection_ids: u64,
 }
@@ -110,7 +111,8 @@ impl Tilesets {
         }
     }
 
-    /// Only the animations of tiles that are drawn become the scene's, and set its length.
+    /// Looks up a tile. If it is animated and drawn, its animation is added to the scene: a hidden
+    /// one must not lengthen the map's run.
     pub(super) fn tile(
         &mut self,
         slot: usize,
@@ -123,12 +125,7 @@ impl Tilesets {
         let sheet = &builder.scene.sheets[tileset.sheet as usize];
         let size_of = |id: u32| match sheet.get(id.into()) {
             Some(region) => Ok(DVec2::from(region.rect.size().map(f64::from))),
-            None => Err(format!("tile id {id} is out of range: tileset {:?} {}", sheet.name, {
-                match sheet.frames {
-                    SheetFrames::List(_) => "has no image with that id".into(),
-                    _ => format!("has {}", counted(sheet.frame_count(), "tile")),
-                }
-            })),
+            None => Err(out_of_range(id, sheet)),
         };
         let (style, size) = (tileset.style, size_of(id).map_err(Fault::Id)?);
         let art = Art::Still { sheet: tileset.sheet, frame: id.into() };
@@ -166,7 +163,15 @@ impl Tilesets {
     }
 }
 
-/// The root of a tileset's own file.
+fn out_of_range(id: u32, sheet: &Sheet) -> String {
+    let has = match sheet.frames {
+        SheetFrames::List(_) => "no image with that id".into(),
+        SheetFrames::Grid { .. } => counted(sheet.frame_count(), "tile"),
+    };
+    format!("tile id {id} is out of range: tileset {:?} has {has}", sheet.name)
+}
+
+/// Checks that a file's root is a tileset.
 fn checked(root: Element<'_>) -> Result<Element<'_>, Problem> {
     let is_tileset = match root {
         Element::Xml(node) => node.name() == "tileset",
@@ -182,7 +187,7 @@ fn checked(root: Element<'_>) -> Result<Element<'_>, Problem> {
     }
 }
 
-/// A frame with no duration holds for good.
+/// A tile's animation. As in Tiled, it stops at a frame whose duration is 0.
 fn animation(frames: &[(u32, u32)], unit: TimeUnit) -> Animation {
     let (frames, mode) = match frames.iter().position(|&(_, duration)| duration == 0) {
         Some(halt) => (&frames[..=halt], PlayMode::Once),

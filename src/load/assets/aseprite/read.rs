@@ -1,8 +1,8 @@
 //! From a file's bytes to its layers, cels and tags.
 //!
-//! `aseprite-loader` parses the chunks that matter. The walk over them is here, since its own can
-//! overflow on a damaged size, and fails on chunks that change no pixel. So is the palette, which it
-//! refuses past 256 colours.
+//! `aseprite-loader` parses the chunks that matter. This module walks from chunk to chunk itself,
+//! because the crate's walk can overflow on a damaged size, and fails on chunks that change no pixel.
+//! It also reads the palette, which the crate refuses past 256 colours.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -71,7 +71,7 @@ struct Reader {
     palette: Arc<[[u8; 4]; 256]>,
     /// The groups that the next layer may be in, outermost first.
     groups: Vec<usize>,
-    /// Those of the frame that is being read.
+    /// The cels of the frame that is being read.
     cels: Vec<Cel>,
 }
 
@@ -145,7 +145,9 @@ impl Reader {
             opacity: if blends && self.has_layer_opacity { layer.opacity } else { 255 },
             tileset: layer.tileset_index,
         });
-        self.groups.extend(is_group.then_some(index));
+        if is_group {
+            self.groups.push(index);
+        }
         Ok(())
     }
 

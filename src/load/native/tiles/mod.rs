@@ -1,4 +1,5 @@
-//! Resolving a layer's `tiles`.
+//! Resolving a layer's `tiles`. The rows and edits are checked first, and cells are made only once
+//! the whole scene is known to be within its limits.
 
 mod grid;
 mod palette;
@@ -11,8 +12,9 @@ pub(super) use grid::TileLayer;
 use grid::{Change, Pattern};
 use palette::Palette;
 
+use super::model;
+use super::resolver::Resolver;
 use super::values::{Posture, vector};
-use super::{Resolver, model};
 use crate::base::geometry::Rotation;
 use crate::base::limits::QUADS;
 use crate::base::text::{counted, thousands};
@@ -21,7 +23,7 @@ use crate::engine::cells::CELLS;
 use crate::engine::key::Keying;
 use crate::frame::view::Projection;
 use crate::io::json::decode::Either;
-use crate::scene::look::{Anchor, Placement};
+use crate::scene::appearance::{Anchor, Placement};
 use crate::scene::tiles::TileKind;
 
 impl Resolver<'_> {
@@ -63,13 +65,14 @@ impl Resolver<'_> {
         let origin = written.origin.get().map_or([0; 2], |origin| origin.map(|index| index.0));
         let size = size(written, &pattern, origin)?;
         let edits = edits(written, &mut palette, origin, size);
-        let (looks, own_heights): (Vec<_>, _) = palette.finish(written.node).into_iter().unzip();
+        let (appearances, own_heights): (Vec<_>, _) =
+            palette.finish(written.node).into_iter().unzip();
         let axis = scene.view.projection.depth_axis(Fixed::from_f64(stands_below));
         let layer = TileLayer {
             node: written.heights.node.unwrap_or(written.node),
-            kinds: looks
+            kinds: appearances
                 .into_iter()
-                .map(|look| TileKind { look, placement, turn: Rotation::NONE })
+                .map(|appearance| TileKind { appearance, placement, rotation: Rotation::NONE })
                 .collect(),
             own_heights,
             keying: Keying { math: scene.key_math, axis, layer: depth },

@@ -1,4 +1,4 @@
-//! What the cells of a tile layer stand for.
+//! Turning the frame numbers and legend names in a tile layer's rows into kinds of tile.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,14 +8,15 @@ use crate::base::limits::{TILE_ANIMATIONS, TILE_RUN_FRAMES};
 use crate::engine::animation::Frames;
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
-use crate::load::native::looks::{SheetChoice, look_fields};
+use crate::load::native::appearance::{SheetChoice, appearance_fields};
+use crate::load::native::model;
 use crate::load::native::names::Names;
+use crate::load::native::resolver::Resolver;
 use crate::load::native::values::FrameNumber;
-use crate::load::native::{Resolver, model};
-use crate::scene::look::{Art, Look};
+use crate::scene::appearance::{Appearance, Art};
 
-/// A look, and the height that comes with it.
-type Entry = (Look, i32);
+/// An appearance, and the height that comes with it.
+type Entry = (Appearance, i32);
 
 /// Numbers the kinds of tile that cells use, as they are met.
 pub(super) struct Palette<'r, 'a> {
@@ -64,7 +65,7 @@ impl<'r, 'a> Palette<'r, 'a> {
 
     /// The kinds, by number.
     pub(super) fn finish(self, tiles: Node<'_>) -> Vec<Entry> {
-        let arts = self.used.iter().map(|(look, _)| look.art);
+        let arts = self.used.iter().map(|(appearance, _)| appearance.art);
         let slots =
             arts.filter(|art| matches!(art, Art::Animated { .. })).collect::<HashSet<_>>().len();
         if slots > TILE_ANIMATIONS as usize {
@@ -113,12 +114,12 @@ impl<'r, 'a> Palette<'r, 'a> {
 
     fn plain(&self, node: Node<'_>, frame: model::FrameId<'_>) -> Option<Entry> {
         let art = self.resolver.still(node, self.sheet, frame)?;
-        Some((Look { art, flip: Flip::default(), tint: Color::WHITE }, 0))
+        Some((Appearance { art, flip: Flip::default(), tint: Color::WHITE }, 0))
     }
 
     fn described(&self, tile: &model::Tile<'_>) -> Option<Entry> {
-        let look = self.resolver.look(&look_fields!(tile), self.sheet)?;
-        if let Art::Animated { animation, .. } = look.art
+        let appearance = self.resolver.appearance(&appearance_fields!(tile), self.sheet)?;
+        if let Art::Animated { animation, .. } = appearance.art
             && let Frames::Run { count, .. } =
                 self.resolver.builder.scene.animations[animation as usize].animation.frames()
             && *count > TILE_RUN_FRAMES
@@ -127,6 +128,6 @@ impl<'r, 'a> Palette<'r, 'a> {
                 "the animation is a run of {count} frames, past the limit of {TILE_RUN_FRAMES} for a tile"
             ));
         }
-        Some((look, tile.height.get().map_or(0, |steps| steps.0)))
+        Some((appearance, tile.height.get().map_or(0, |steps| steps.0)))
     }
 }

@@ -1,16 +1,16 @@
-//! The fields that tiles, sprites and images share.
+//! Resolving the fields that tiles, sprites and images share: art, flip and tint.
 
-use super::Resolver;
 use super::model::FrameId;
+use super::resolver::Resolver;
 use super::values::{FrameNumber, Phase};
 use crate::base::color::Color;
 use crate::base::flip::Flip;
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
 use crate::io::json::record::Field;
-use crate::scene::look::{Art, Look};
+use crate::scene::appearance::{Appearance, Art};
 
-pub(super) struct LookFields<'r, 'a> {
+pub(super) struct AppearanceFields<'r, 'a> {
     pub(super) node: Node<'a>,
     pub(super) sheet: &'r Field<'a, &'a str>,
     pub(super) frame: &'r Field<'a, FrameId<'a>>,
@@ -20,10 +20,10 @@ pub(super) struct LookFields<'r, 'a> {
     pub(super) tint: &'r Field<'a, Color>,
 }
 
-/// The [`LookFields`] of a record that has them.
-macro_rules! look_fields {
+/// The [`AppearanceFields`] of a record that has them.
+macro_rules! appearance_fields {
     ($record:expr) => {
-        $crate::load::native::looks::LookFields {
+        $crate::load::native::appearance::AppearanceFields {
             node: $record.node,
             sheet: &$record.sheet,
             frame: &$record.frame,
@@ -35,13 +35,13 @@ macro_rules! look_fields {
     };
 }
 
-pub(super) use look_fields;
+pub(super) use appearance_fields;
 
 /// What a `sheet` field says.
 #[derive(Clone, Copy)]
 pub(super) enum SheetChoice {
     Absent,
-    /// It has been reported.
+    /// It names no sheet, and that has been reported.
     Wrong,
     Sheet(u32),
 }
@@ -81,8 +81,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// `sheet` is that of the fields, or the one that they inherit.
-    pub(super) fn art(&self, fields: &LookFields<'_, '_>, sheet: SheetChoice) -> Option<Art> {
+    /// The frame or the animation that the fields name. `sheet` is their own, or their layer's.
+    pub(super) fn art(&self, fields: &AppearanceFields<'_, '_>, sheet: SheetChoice) -> Option<Art> {
         fields.frame.excludes(fields.animation);
         if fields.animation.is_set() {
             let animation = self.find_animation(fields.animation.placed()?)?;
@@ -100,14 +100,18 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn look(&self, fields: &LookFields<'_, '_>, inherited: SheetChoice) -> Option<Look> {
+    pub(super) fn appearance(
+        &self,
+        fields: &AppearanceFields<'_, '_>,
+        inherited: SheetChoice,
+    ) -> Option<Appearance> {
         Some(fields.showing(self.art(fields, self.sheet_choice(fields.sheet, inherited))?))
     }
 }
 
-impl LookFields<'_, '_> {
-    pub(super) fn showing(&self, art: Art) -> Look {
-        Look {
+impl AppearanceFields<'_, '_> {
+    pub(super) fn showing(&self, art: Art) -> Appearance {
+        Appearance {
             art,
             flip: self.flip.get().unwrap_or_default(),
             tint: self.tint.get().unwrap_or(Color::WHITE),

@@ -1,4 +1,4 @@
-//! From an editor's pixels to the world's cells.
+//! Converting an editor's pixels to the world's cells, and to the view's pixels.
 
 use glam::DVec2;
 
@@ -7,18 +7,19 @@ use crate::base::limits::COORDINATE;
 use crate::engine::parallax::{Axes, Parallax};
 use crate::frame::shape::Shape;
 use crate::frame::view::Projection;
-use crate::scene::look::{Look, Placement};
+use crate::scene::appearance::{Appearance, Placement};
 use crate::scene::sprite::{Height, Sprite};
 
 /// What a scene asks of the map within it.
 #[derive(Clone, Copy)]
-pub(in crate::load) struct Host {
+pub(in crate::load) struct HostScene {
     /// The scene's own size for a cell.
     pub(in crate::load) tile: Option<DVec2>,
 }
 
+/// How a map's pixels lie in the world.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::load) struct Plane {
+pub(in crate::load) struct MapTransform {
     pub(in crate::load) projection: Projection,
     /// The editor's pixels across a cell.
     pub(in crate::load) tile: DVec2,
@@ -28,14 +29,17 @@ pub(in crate::load) struct Plane {
     scale: DVec2,
 }
 
-impl Plane {
+impl MapTransform {
     pub(in crate::load) fn new(
         projection: Projection,
         tile: DVec2,
         origin: DVec2,
-        host: Option<Host>,
+        host: Option<HostScene>,
     ) -> Self {
-        let scale = host.and_then(|host| host.tile).map_or(DVec2::ONE, |own| own / tile);
+        let scale = match host {
+            Some(HostScene { tile: Some(own) }) => own / tile,
+            _ => DVec2::ONE,
+        };
         Self { projection, tile, origin, scale }
     }
 
@@ -47,21 +51,30 @@ impl Plane {
         }
     }
 
-    /// The position that lands on a pixel.
+    /// The position, in cells, that lands on one of the editor's pixels.
     pub(in crate::load) fn position(&self, pixel: DVec2) -> Result<DVec2, &'static str> {
-        Some(self.cells(pixel))
-            .filter(|cells| cells.abs().max_element() <= COORDINATE.into())
-            .ok_or("it lies past the limit of ±32,767 cells")
+        let cells = self.cells(pixel);
+        if cells.abs().max_element() <= COORDINATE.into() {
+            Ok(cells)
+        } else {
+            Err("it lies past the limit of ±32,767 cells")
+        }
+    }
+
+    /// A distance in the editor's pixels, as it is in the view's at zoom 1.
+    pub(super) fn in_view_pixels(&self, pixels: DVec2) -> DVec2 {
+        // Far past the limit on a visible quad's edges, and far from overflowing at any zoom.
+        (pixels * self.scale).map(|v| v.clamp(-1e9, 1e9))
     }
 
     /// An upright rectangle, with its top left `corner` from the position.
     pub(in crate::load) fn placement(&self, corner: DVec2, size: DVec2) -> Placement {
-        // Far past the limit on a visible quad's edges, and far from overflowing at any zoom.
-        let snap = |pixels: DVec2| sub((pixels * self.scale).map(|v| v.clamp(-1e9, 1e9)));
+        let snap = |pixels| sub(self.in_view_pixels(pixels));
         Placement::Fixed(Shape::Upright { size: snap(size), corner: snap(corner) })
     }
 
-    /// Moves by `factor` times the way from `center` to the view's centre, along the screen's axes.
+    /// The parallax that moves a layer by `factor` times the distance from `center` to the view's
+    /// centre, along the screen's axes.
     pub(in crate::load) fn parallax(&self, factor: DVec2, center: DVec2) -> Parallax {
         let axes = match self.projection {
             Projection::Orthogonal => Axes::World,
@@ -71,8 +84,9 @@ impl Plane {
         Parallax { factor, axes, center: self.cells(center), ..Parallax::default() }
     }
 
-    /// What to add to an image's position so that, with its `edge` on an exact half pixel, it covers
-    /// the pixels to the right and below as it does in the editors. Our renderers pick the others.
+    /// The subpixel to add to an image's position if its `edge` lies on an exact half pixel.
+    ///
+    /// The editors then cover the pixels to the right and below, and our renderers the others.
     pub(in crate::load) fn tie_break(edge: DVec2) -> DVec2 {
         // An edge a hair past the half is snapped onto it, so it needs the same.
         let (step, past_half) = (1.0 / PIXEL as f64, edge - edge.floor() - 0.5);
@@ -83,19 +97,19 @@ impl Plane {
     pub(in crate::load) fn sprite(
         &self,
         name: String,
-        look: Look,
+        appearance: Appearance,
         pixel: DVec2,
         placement: Placement,
-        turn: Rotation,
+        rotation: Rotation,
     ) -> Result<Sprite, &'static str> {
         Ok(Sprite {
             name,
             label: None,
-            look,
+            appearance,
             placement,
             position: self.position(pixel)?,
             height: Height::Steps(0),
-            turn,
+            rotation,
             path: None,
             life: 0..u32::MAX,
             scatter: None,

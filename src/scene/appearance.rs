@@ -9,6 +9,7 @@ use crate::engine::animation::Animation;
 use crate::engine::fixed::world;
 use crate::frame::shape::Shape;
 
+/// An animation whose frames are those of one sheet.
 #[derive(Debug)]
 pub(crate) struct SheetAnimation {
     pub(crate) sheet: u32,
@@ -17,6 +18,7 @@ pub(crate) struct SheetAnimation {
     pub(crate) animation: Animation,
 }
 
+/// A still frame or an animation, by its indices in the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Art {
     Still {
@@ -51,7 +53,7 @@ impl Art {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     pub(crate) art: Art,
     pub(crate) flip: Flip,
     pub(crate) tint: Color,

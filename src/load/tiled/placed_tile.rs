@@ -1,27 +1,28 @@
-//! How one tile is drawn into a box: its flips, its scale and its turn.
+//! Fitting a tile into a cell or an object's box, with its flips, scale and rotation.
 
 use glam::{BVec2, DVec2, Vec2Swizzles};
 
-use super::Reader;
 use super::gid::Gid;
-use super::layers::Leaf;
+use super::layers::TiledLayer;
+use super::reader::Reader;
 use super::tilesets::Tile;
 use crate::base::color::Color;
 use crate::base::geometry::{PIXEL, Rotation, sub};
-use crate::load::map::Plane;
-use crate::scene::look::Look;
+use crate::load::map::MapTransform;
+use crate::load::map::shapes::rotated;
+use crate::scene::appearance::Appearance;
 
-/// A tile as a quad, in pixels from the point that it turns about.
-pub(super) struct Stamp {
-    pub(super) look: Look,
+/// A tile as a quad, in pixels from the point that it is rotated about.
+pub(super) struct PlacedTile {
+    pub(super) appearance: Appearance,
     pub(super) corner: DVec2,
     pub(super) size: DVec2,
-    pub(super) turn: Rotation,
+    pub(super) rotation: Rotation,
     /// Present if its edges lie along the screen's axes.
     aligned: Option<Aligned>,
 }
 
-/// What a stamp covers, along the screen's axes.
+/// The box of a tile whose edges lie along the screen's axes.
 struct Aligned {
     corner: DVec2,
     size: DVec2,
@@ -30,12 +31,12 @@ struct Aligned {
     is_forward: BVec2,
 }
 
-impl Stamp {
-    /// The pixel to put it on, for it to show what Tiled shows when it is put on `pixel`.
-    pub(super) fn settle(&self, pixel: DVec2) -> DVec2 {
+impl PlacedTile {
+    /// Moves `pixel` by a subpixel where our renderers would break a tie otherwise than Tiled does.
+    pub(super) fn break_ties(&self, pixel: DVec2) -> DVec2 {
         let Some(aligned) = &self.aligned else { return pixel };
         let edge = pixel + aligned.corner;
-        pixel + Plane::tie_break(edge).max(aligned.tie_break(edge))
+        pixel + MapTransform::tie_break(edge).max(aligned.tie_break(edge))
     }
 }
 
@@ -62,20 +63,20 @@ fn common_divisor(a: i64, b: i64) -> i64 {
 }
 
 impl Reader<'_, '_> {
-    /// Draws a tile into the box with this top left corner and size, and turns both by `degrees`.
-    pub(super) fn stamp(
+    /// Fits a tile into the box with this top left corner and size, and rotates both by `degrees`.
+    pub(super) fn place_tile(
         &mut self,
         tile: &Tile,
         gid: Gid,
         [corner, size]: [DVec2; 2],
         degrees: f64,
-        leaf: &Leaf<'_>,
-    ) -> Stamp {
+        source: &TiledLayer<'_>,
+    ) -> PlacedTile {
         let (mut flip, own_degrees) = gid.pose(self.grid.is_hexagonal());
         let style = tile.style;
         if tile.has_uneven_frames && (style.keeps_aspect || style.offset != DVec2::ZERO) {
-            self.import.builder.unsupported(leaf.element.problem(format!(
-                "{leaf}: an animation whose frames differ in size, in a tileset with an offset or \
+            self.import.builder.unsupported(source.element.problem(format!(
+                "{source}: an animation whose frames differ in size, in a tileset with an offset or \
                  \"preserve-aspect-fit\","
             )));
         }
@@ -85,7 +86,7 @@ impl Reader<'_, '_> {
         let (mut center, mut drawn) =
             (corner + size / 2.0 + style.offset * scale, tile.shown_size * scale);
         if flip.transpose {
-            // The transposed box keeps its bottom left for a tile, whose box stands on that corner.
+            // Transposing swaps the box's sides, and keeps its bottom left corner in place.
             center += (size.y - size.x) / 2.0;
             drawn = drawn.yx();
         }
@@ -93,23 +94,19 @@ impl Reader<'_, '_> {
         flip.y ^= drawn.y < 0.0;
         let drawn = drawn.abs();
 
-        // Its own turn is about its centre, and a quad has only one turn, about its position.
-        let corner = turned(center, -own_degrees) - drawn / 2.0;
-        let turn = Rotation::new(degrees + own_degrees);
-        let aligned = (turn.degrees % 90.0 == 0.0).then(|| {
-            let on_screen = |point| turned(point, turn.degrees);
+        // A hexagonal tile is rotated about its centre, but a quad only about its position. So the
+        // centre is first moved back by as much as that rotation will move it.
+        let corner = rotated(center, -own_degrees) - drawn / 2.0;
+        let rotation = Rotation::new(degrees + own_degrees);
+        let aligned = (rotation.degrees % 90.0 == 0.0).then(|| {
+            let on_screen = |point| rotated(point, rotation.degrees);
             let [near, far] = [corner, corner + drawn].map(on_screen);
             let texels = DVec2::from(flip.size(tile.shown_size.into()));
             let texels = on_screen(DVec2::select([flip.x, flip.y].into(), -texels, texels));
             let (size, is_forward) = ((far - near).abs(), texels.cmpgt(DVec2::ZERO));
             Aligned { corner: near.min(far), size, texels: texels.abs().round(), is_forward }
         });
-        let look = Look { art: tile.art, flip, tint: Color::WHITE };
-        Stamp { look, corner, size: drawn, turn, aligned }
+        let appearance = Appearance { art: tile.art, flip, tint: Color::WHITE };
+        PlacedTile { appearance, corner, size: drawn, rotation, aligned }
     }
-}
-
-fn turned(point: DVec2, degrees: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(degrees * (std::f64::consts::PI / 180.0));
-    DVec2::new(point.x * cos - point.y * sin, point.x * sin + point.y * cos)
 }

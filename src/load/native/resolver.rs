@@ -1,0 +1,20 @@
+//! The state that resolving a JSON scene carries from one of its sections to the next.
+
+use std::collections::HashMap;
+
+use super::names::Names;
+use crate::load::builder::Builder;
+use crate::load::map::LayerFilter;
+use crate::scene::appearance::SheetAnimation;
+
+/// A scene being resolved, and the names that it has defined so far.
+pub(super) struct Resolver<'a> {
+    pub(super) builder: Builder,
+    pub(super) sheets: Names<'a>,
+    pub(super) animations: Names<'a>,
+    /// By sheet, for those whose data names their frames.
+    pub(super) frame_names: HashMap<u32, Names<'a, u64>>,
+    /// The animations that sheets bring, until the scene's own are defined.
+    pub(super) sheet_animations: Vec<(String, SheetAnimation)>,
+    pub(super) filter: LayerFilter,
+}

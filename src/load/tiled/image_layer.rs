@@ -1,0 +1,38 @@
+//! Image layers: one image, which may repeat.
+
+use glam::DVec2;
+
+use super::image;
+use super::layers::TiledLayer;
+use super::reader::Reader;
+use crate::base::color::Color;
+use crate::base::error::{Problem, Result};
+use crate::base::flip::Flip;
+use crate::load::map::MapTransform;
+use crate::scene::appearance::{Appearance, Art};
+use crate::scene::layer::{Content, ImageLayer};
+use crate::scene::sheet::SheetFrames;
+
+impl Reader<'_, '_> {
+    /// The layer's image, if it has one.
+    pub(super) fn image_layer(
+        &mut self,
+        source: &TiledLayer<'_>,
+    ) -> Result<Option<Content>, Problem> {
+        let Some(image) = image::read(source.element, self.import.builder)? else {
+            return Ok(None);
+        };
+        let name = self.import.sheet_names.claim(&source.path, source.id);
+        let frames = SheetFrames::List(vec![Some(image.whole())]);
+        let sheet = self.import.builder.add_sheet(&name, &name, frames, true);
+        let art = Art::Still { sheet, frame: 0 };
+        let position =
+            self.transform.position(source.offset + MapTransform::tie_break(source.offset));
+        Ok(Some(Content::Image(ImageLayer {
+            appearance: Appearance { art, flip: Flip::default(), tint: Color::WHITE },
+            placement: self.transform.placement(DVec2::ZERO, image.size.map(f64::from).into()),
+            position: position.map_err(|why| source.element.problem(why))?,
+            repeat: [source.element.or("repeatx", false)?, source.element.or("repeaty", false)?],
+        })))
+    }
+}
