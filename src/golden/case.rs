@@ -51,7 +51,7 @@ pub(super) struct SceneKey {
 }
 
 impl SceneKey {
-    fn new(file: &Path, level: Option<String>) -> Self {
+    pub(super) fn new(file: &Path, level: Option<String>) -> Self {
         let key = level.as_ref().map_or_else(|| file.into(), |level| file.join(folder_name(level)));
         Self { file: file.into(), level, key }
     }

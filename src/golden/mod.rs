@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adopt;
 mod assert;
 mod case;
 mod checker;
@@ -41,6 +42,7 @@ mod rules;
 mod store;
 mod suite;
 
+pub use adopt::Adoption;
 pub use assert::assert_scene;
 pub use case::Case;
 pub use checker::Checker;

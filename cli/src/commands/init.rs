@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::golden::{Checker, Mode, Suite};
+use laige_scene::golden::{Adoption, Checker, Mode, Suite};
 use laige_scene::{Renderer, Scene, write_file};
 
 use crate::status::{CommandResult, Status};
@@ -34,17 +34,14 @@ pub(crate) struct Init {
 
 impl Init {
     pub(crate) fn run(&self) -> CommandResult {
-        let (folder, schema) =
-            (self.folder.as_deref().unwrap_or(Path::new("")), Scene::json_schema());
-        let art = art_folder(folder);
+        let folder = self.folder.as_deref().unwrap_or(Path::new(""));
+        let (schema, art) = (Scene::json_schema(), art_folder(folder));
         let scene =
             include_str!("../../templates/init/scene.json").replace("\"art/", &format!("\"{art}/"));
-        let images = ART.map(|(name, image)| (format!("scenes/{art}/{name}"), image));
-        let files = [(SCENE, scene.as_bytes())]
-            .into_iter()
-            .chain(images.iter().map(|(name, image)| (name.as_str(), *image)))
-            .chain(OTHERS)
-            .chain([("scene.schema.json", schema.as_bytes())]);
+        let mut files = vec![(SCENE.to_owned(), scene.as_bytes())];
+        files.extend(ART.map(|(name, image)| (format!("scenes/{art}/{name}"), image)));
+        files.extend(OTHERS.map(|(name, contents)| (name.to_owned(), contents)));
+        files.push(("scene.schema.json".into(), schema.as_bytes()));
         for (name, contents) in files {
             let path = folder.join(name);
             if path.symlink_metadata().is_ok() {
@@ -58,14 +55,18 @@ impl Init {
         if status != Status::Done {
             return Ok(status);
         }
-        let enter = self
-            .folder
-            .as_ref()
-            .map(|folder| format!("in {}, ", shown(folder)))
-            .unwrap_or_default();
+        let place = match &self.folder {
+            Some(folder) => format!("in {}, ", shown(folder)),
+            None => String::new(),
+        };
         say_anyway(format_args!(
-            "\nNext, {enter}run `laige-scene verify`. Then move the hero in {SCENE}, and run it again."
+            "\nNext, {place}run `laige-scene verify`. Then move the hero in {SCENE}, and run it again."
         ))?;
+        if !folder.join("laige-scene.toml").exists() && Adoption::finds_maps(folder) {
+            say_anyway(format_args!(
+                "This folder has maps already. To guard them, {place}run `laige-scene adopt`."
+            ))?;
+        }
         Ok(status)
     }
 }
@@ -78,9 +79,9 @@ fn art_folder(project: &Path) -> &'static str {
         path.symlink_metadata().is_ok()
             && !(path.is_file() && fs::read(path).is_ok_and(|theirs| theirs == *ours))
     });
-    // Once the scene exists, other images are its own, repainted.
-    let is_aside =
-        project.join("scenes").join(ASIDE).is_dir() || is_taken && !project.join(SCENE).exists();
+    // If the scene exists already, images that differ from ours are its own art, repainted.
+    let is_first_run = !project.join(SCENE).exists();
+    let is_aside = project.join("scenes").join(ASIDE).is_dir() || (is_taken && is_first_run);
     if is_aside { ASIDE } else { "art" }
 }
 

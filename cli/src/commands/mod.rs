@@ -19,6 +19,7 @@ use crate::status::CommandResult;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Init(init::Init),
+    Adopt(goldens::Adopt),
     Simulate(simulate::Simulate),
     Render(render::Render),
     Watch(watch::Watch),
@@ -37,6 +38,7 @@ impl Command {
     pub(crate) fn run(&self) -> CommandResult {
         match self {
             Self::Init(command) => command.run(),
+            Self::Adopt(command) => command.run(),
             Self::Simulate(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Watch(command) => command.run(),

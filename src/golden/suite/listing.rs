@@ -123,7 +123,7 @@ pub(in crate::golden) fn cases_in(suite: &Arc<SuiteConfig>, file: &Path) -> Vec<
 }
 
 /// The files under the folder of scenes, as sorted paths within it.
-fn walk(suite: &SuiteConfig) -> Result<Vec<PathBuf>> {
+pub(in crate::golden) fn walk(suite: &SuiteConfig) -> Result<Vec<PathBuf>> {
     let scenes = paths::or_here(&suite.scenes);
     if !scenes.is_dir() {
         return Err(Error::in_file(scenes, "there is no such folder of scenes"));

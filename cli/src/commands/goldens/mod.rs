@@ -1,9 +1,11 @@
 //! The commands that work on a project's suites, and the flags that they share.
 
 mod accept;
+mod adopt;
 mod runner;
 mod suite_args;
 mod verify;
 
 pub(super) use accept::Accept;
+pub(super) use adopt::Adopt;
 pub(super) use verify::Verify;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use laige_scene::golden::{Checker, Mode, Outcome, Selection};
+use laige_scene::golden::{Case, Checker, Mode, Outcome, Selection};
 use laige_scene::{Backend, Renderer};
 
 use crate::progress::Progress;
@@ -43,7 +43,21 @@ pub(super) fn run(
     evidence: Option<&Path>,
     print: impl Fn(&Outcome) -> io::Result<()> + Sync,
 ) -> CommandResult<Run> {
-    let cases = selection.cases();
+    let mut run = check_cases(selection.cases(), mode, backend, evidence, &print)?;
+    for outcome in selection.check_orphans(mode) {
+        print(&outcome)?;
+        run.outcomes.push(outcome);
+    }
+    Ok(run)
+}
+
+pub(super) fn check_cases(
+    cases: &[Case],
+    mode: Mode,
+    backend: &Backend,
+    evidence: Option<&Path>,
+    print: &(impl Fn(&Outcome) -> io::Result<()> + Sync),
+) -> CommandResult<Run> {
     let renderers = renderers(backend, cases.len())?;
     let renderer_name = renderers[0].to_string();
 
@@ -74,9 +88,7 @@ pub(super) fn run(
 
     let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
     queue.result?;
-    let orphans = selection.check_orphans(mode);
-    orphans.iter().try_for_each(print)?;
-    let outcomes = queue.outcomes.into_iter().flatten().chain(orphans).collect();
+    let outcomes = queue.outcomes.into_iter().flatten().collect();
     Ok(Run { outcomes, noun: "scene", renderer: Some(renderer_name), accepting: None })
 }
 
