@@ -25,6 +25,7 @@
 mod api;
 mod base;
 pub mod budget;
+mod compare;
 pub mod engine;
 mod frame;
 mod git;

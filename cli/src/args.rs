@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use laige_scene::golden::{Project, Settings};
+use laige_scene::golden::{Check, Project, Settings};
 use laige_scene::{Backend, LoadOptions, Scene};
 
 use crate::shell::Accepting;
@@ -115,6 +115,23 @@ impl SceneArgs {
 
     pub(crate) fn load_quietly(&self) -> laige_scene::Result<Scene> {
         Scene::load_with(&self.path, &self.loading.options(&self.path)?)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum CheckName {
+    /// Any change to the visible quads or their keys
+    Quads,
+    /// Some pixel of some tick differs
+    Pixels,
+}
+
+impl From<CheckName> for Check {
+    fn from(name: CheckName) -> Self {
+        match name {
+            CheckName::Quads => Self::Quads,
+            CheckName::Pixels => Self::Pixels,
+        }
     }
 }
 

@@ -28,6 +28,8 @@ pub(crate) enum Item {
     Number(u32),
     /// A sprite with a name.
     Name(Arc<str>),
+    /// A further piece of an object that takes several quads: `door#2`.
+    Piece { whole: Arc<Item>, number: u32 },
     /// A quad that nothing names.
     None,
 }
@@ -56,9 +58,15 @@ impl QuadId {
         }
     }
 
-    /// The id of the sprite that it is a scattered copy of. Any other id stays as it is.
-    pub(crate) fn without_copy(&self) -> Self {
-        Self { copy: None, ..self.clone() }
+    /// The id of what it is one quad of: a copy's sprite, a piece's object, or the lowest tile of a
+    /// stack. Any other id stays as it is.
+    pub(crate) fn whole(&self) -> Self {
+        let item = match &self.item {
+            Item::Piece { whole, .. } => Item::clone(whole),
+            &Item::Cell { cell, .. } => Item::Cell { cell, stack: 1 },
+            other => other.clone(),
+        };
+        Self { layer: self.layer.clone(), item, copy: None }
     }
 
     /// The id that a tile would have, so many cells away. Any other id stays as it is.
@@ -74,10 +82,13 @@ impl QuadId {
 impl Item {
     /// The item that prints as this text.
     pub(crate) fn parse(text: &str) -> Self {
-        if let Some(number) = canonical(text) {
-            return Self::Number(number);
+        match text.rsplit_once('#').map(|(whole, number)| (whole, canonical(number))) {
+            Some((whole, Some(number @ 2..))) => match Self::parse_whole(whole) {
+                Self::Cell { cell, .. } => Self::Cell { cell, stack: number },
+                whole => Self::Piece { whole: Arc::new(whole), number },
+            },
+            _ => Self::parse_whole(text),
         }
-        Self::parse_cell(text).unwrap_or_else(|| Self::Name(text.into()))
     }
 
     /// The item and the number of a copy that print as this text.
@@ -88,15 +99,18 @@ impl Item {
         }
     }
 
+    fn parse_whole(text: &str) -> Self {
+        if let Some(number) = canonical(text) {
+            return Self::Number(number);
+        }
+        Self::parse_cell(text).unwrap_or_else(|| Self::Name(text.into()))
+    }
+
     fn parse_cell(text: &str) -> Option<Self> {
-        let (cell, stack) = match text.split_once('#') {
-            Some((cell, stack)) => (cell, canonical(stack).filter(|&stack| stack > 1)?),
-            None => (text, 1),
-        };
-        let (x, y) = cell.split_once(',')?;
+        let (x, y) = text.split_once(',')?;
         // The bound leaves room to add and subtract cells.
-        let index = |text| canonical::<i64>(text).filter(|index| index.unsigned_abs() < 1 << 60);
-        Some(Self::Cell { cell: I64Vec2::new(index(x)?, index(y)?), stack })
+        let index = |text| canonical::<i64>(text).filter(|index| index.unsigned_abs() < 1 << 48);
+        Some(Self::Cell { cell: I64Vec2::new(index(x)?, index(y)?), stack: 1 })
     }
 }
 
@@ -127,6 +141,7 @@ impl fmt::Display for Item {
             Self::Cell { cell, stack } => write!(f, "{},{}#{stack}", cell.x, cell.y),
             Self::Number(number) => write!(f, "{number}"),
             Self::Name(name) => f.write_str(name),
+            Self::Piece { whole, number } => write!(f, "{whole}#{number}"),
             Self::None => Ok(()),
         }
     }
@@ -155,6 +170,7 @@ mod tests {
         assert_eq!((stacked.layer(), stacked.cell()), ("House/Walls", Some(I64Vec2::new(-3, 4))));
         assert_eq!(stacked.shifted(I64Vec2::ONE).to_string(), "House/Walls/-2,5#2");
         assert_eq!((parse("l/7.2").item, parse("l/7.2").copy), (Item::Number(7), Some(2)));
-        assert_eq!(parse("l/bat.2").without_copy(), parse("l/bat"));
+        assert_eq!(parse("l/12#3").whole(), parse("l/12"));
+        assert_eq!(parse("l/bat.2").whole(), parse("l/bat"));
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod builder;
 pub(crate) mod hints;
 pub(crate) mod id;
 pub(crate) mod names;
+pub(crate) mod parts;
 pub(crate) mod quad;
 pub(crate) mod shape;
 pub(crate) mod source;

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::checker::Checker;
 use super::config::{GOLDENS, SCENES, Settings, SuiteConfig, paths, project_file_above};
 use super::mode::Mode;
-use super::outcome::Outcome;
 use super::project::Project;
 use super::suite::{Scope, Selection, Suite};
 use crate::base::error::Result;
+use crate::compare::outcome::Outcome;
 use crate::render::Renderer;
 
 const ACCEPT: &str = "LAIGE_SCENE_ACCEPT";

@@ -3,9 +3,9 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::outcome::Outcome;
 use super::store::Golden;
 use crate::base::error::{Error, Problem, Result};
+use crate::compare::outcome::Outcome;
 use crate::io::output::sweep;
 
 /// What is done about a golden that is different, missing or orphaned.

@@ -1,15 +1,6 @@
 //! What a suite stores, and what makes a scene fail.
 
-/// What makes a scene fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Check {
-    /// Any change to the visible quads or their keys. This suits the authors of engines.
-    #[default]
-    Quads,
-    /// Some pixel of some tick differs. This suits game teams.
-    Pixels,
-}
+pub use crate::compare::check::Check;
 
 /// A kind of golden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

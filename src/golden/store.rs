@@ -9,7 +9,8 @@ use crate::io::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
 use crate::io::files::{self, TRUNCATED};
 use crate::io::text_file::TextFile;
 use crate::picture::Image;
-use crate::snapshot::dump::read::{self, DumpedFrame};
+use crate::snapshot::dump::read;
+use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::Timeline;
 
 /// One file of a scene's goldens.
@@ -114,7 +115,7 @@ pub(super) fn picture(path: &Path, bytes: &[u8]) -> Result<Image> {
         .map_err(|why| Error::in_file(path, why))
 }
 
-pub(super) fn dump(path: &Path, bytes: &[u8], ignored: &[String]) -> Result<Vec<DumpedFrame>> {
+pub(super) fn dump(path: &Path, bytes: &[u8], ignored: &[String]) -> Result<Vec<Snapshot>> {
     let source = text(path, bytes)?;
     let [opened, closed] = ['{', '}'].map(|bracket| source.text.matches(bracket).count());
     let looks_cut = opened > closed || source.text.trim().is_empty();

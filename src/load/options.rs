@@ -24,7 +24,7 @@ use crate::io::store::FileStore;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
-    pub(super) level: Option<String>,
+    pub(crate) level: Option<String>,
     pub(super) hidden: Vec<String>,
     pub(super) shown: Vec<String>,
     pub(super) tick_rate: Option<f64>,

@@ -11,6 +11,7 @@ pub(crate) mod overlay;
 mod probe;
 mod ramp;
 pub(crate) mod reference;
+pub(crate) mod showing;
 #[cfg(test)]
 mod tests;
 

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 use laige_scene::golden::Comparison;
 
-use crate::args::TextOrJson;
+use crate::args::{CheckName, LevelArgs, TextOrJson};
 use crate::paths::{lies_within, refuse_input_as_output};
 use crate::reports::{Run, html, json, text};
 use crate::status::{CommandResult, Status};
 
-/// Compare two images, two dumps, or two folders of them
+/// Compare two maps or scenes, two images, two dumps, or two folders of images and dumps
 #[derive(Args)]
-#[command(after_help = "Examples:\n  laige-scene diff ours.png engine.png --out diff.png\n  \
+#[command(after_help = "Examples:\n  laige-scene diff old/town.tmx town.tmx\n  \
+                        laige-scene diff ours.png engine.png --out diff.png\n  \
                         laige-scene diff ours.json engine.json --ignore uv,groups")]
 pub(crate) struct Diff {
     /// What is expected
@@ -43,9 +44,29 @@ pub(crate) struct Diff {
     #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
     ignore: Vec<String>,
 
+    /// Leave this rectangle of the images out; may repeat
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region)]
+    ignore_region: Vec<[u32; 4]>,
+
+    /// What makes two scenes differ [default: pixels]
+    #[arg(long, value_enum, ignore_case = true)]
+    check: Option<CheckName>,
+
+    #[command(flatten)]
+    loading: LevelArgs,
+
     /// How to print the result
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: TextOrJson,
+}
+
+fn parse_region(text: &str) -> Result<[u32; 4], &'static str> {
+    let numbers: Option<Vec<u32>> =
+        text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok([x, y, width, height]),
+        _ => Err("expected a corner from 0 and a size from 1, as in 4,4,80,16"),
+    }
 }
 
 impl Diff {
@@ -54,6 +75,11 @@ impl Diff {
             Comparison::default().tolerance(self.tolerance).max_pixels(self.max_pixels);
         comparison =
             self.ignore.iter().map(|field| field.trim()).fold(comparison, Comparison::ignore);
+        comparison = self.ignore_region.iter().copied().fold(comparison, Comparison::ignore_region);
+        comparison = comparison.load_options(self.loading.options(&self.actual)?);
+        if let Some(name) = self.check {
+            comparison = comparison.check(name.into());
+        }
         if let Some(file) = &self.out {
             refuse_input_as_output(file, &[self.expected.clone(), self.actual.clone()])?;
             comparison = comparison.save_marked(file);

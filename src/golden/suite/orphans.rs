@@ -8,10 +8,10 @@ use walkdir::{DirEntry, WalkDir};
 use super::listing::{Listing, is_system_file};
 use crate::base::error::{Problem, Result};
 use crate::base::text::slashed;
+use crate::compare::outcome::Outcome;
 use crate::golden::case::SceneKey;
 use crate::golden::config::{SCENES, SuiteConfig, paths, project_file_above};
 use crate::golden::mode::Mode;
-use crate::golden::outcome::Outcome;
 use crate::golden::store::{self, Golden};
 
 /// A folder that holds files named like goldens, and that belongs to no case.

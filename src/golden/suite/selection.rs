@@ -9,10 +9,10 @@ use super::listing::Listing;
 use super::orphans::Orphan;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::{slashed, suggestion};
+use crate::compare::outcome::Outcome;
 use crate::golden::case::Case;
 use crate::golden::config::{SuiteConfig, paths};
 use crate::golden::mode::Mode;
-use crate::golden::outcome::Outcome;
 
 /// The part of some suites that a run asks for.
 #[derive(Clone, Debug)]

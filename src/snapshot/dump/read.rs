@@ -3,17 +3,21 @@
 //! Unknown fields are ignored. A known field that is absent takes its default if it has one, and
 //! otherwise equals only another absent one.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use glam::{DVec2, I64Vec2};
 
 use crate::base::color::Color;
 use crate::base::error::Result;
-use crate::base::flip::Flip;
+use crate::engine::DepthKey;
 use crate::engine::fixed::world;
-use crate::engine::{Blend, DepthKey};
+use crate::frame::id::QuadId;
 use crate::io::json::record::{check_version, missing};
 use crate::io::json::scalars::{read_word, real, scalar, whole};
 use crate::io::json::{Document, Kind, Node};
 use crate::io::text_file::TextFile;
+use crate::snapshot::state::{CameraState, FAR, GroupCount, QuadState, Snapshot, SnapshotQuad};
 
 /// The fields that a comparison can leave out.
 pub(crate) const FIELDS: [&str; 18] = [
@@ -37,76 +41,6 @@ pub(crate) const FIELDS: [&str; 18] = [
     "screen",
 ];
 
-/// Lengths are Q16.16, whether they count cells or pixels.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct QuadState {
-    pub(crate) key: Option<DepthKey>,
-    pub(crate) position: Option<I64Vec2>,
-    pub(crate) height: Option<i64>,
-    pub(crate) sheet: Option<String>,
-    pub(crate) frame: Option<i64>,
-    /// The bits of each f32.
-    pub(crate) uv: Option<[u32; 4]>,
-    pub(crate) is_flat: Option<bool>,
-    pub(crate) size: Option<I64Vec2>,
-    pub(crate) corner: Option<I64Vec2>,
-    /// The bits of the f64.
-    pub(crate) rotation: u64,
-    pub(crate) flip: Flip,
-    pub(crate) tint: Color,
-    pub(crate) blend: Blend,
-    pub(crate) material: i64,
-    /// O, A, B, and the texels' corner and size.
-    pub(crate) screen: Option<Box<[I64Vec2; 5]>>,
-}
-
-impl QuadState {
-    /// Whether it has each of the fields that have no default, and that do not go with a placement.
-    pub(crate) fn optional_fields(&self) -> [(&'static str, bool); 9] {
-        [
-            ("key", self.key.is_some()),
-            ("position", self.position.is_some()),
-            ("height", self.height.is_some()),
-            ("sheet", self.sheet.is_some()),
-            ("frame", self.frame.is_some()),
-            ("uv", self.uv.is_some()),
-            ("placement", self.is_flat.is_some()),
-            ("size", self.size.is_some()),
-            ("screen", self.screen.is_some()),
-        ]
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct DumpedQuad {
-    pub(crate) id: String,
-    pub(crate) state: QuadState,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DumpedCamera {
-    pub(crate) position: I64Vec2,
-    /// Q16.16.
-    pub(crate) zoom: i64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct DumpedGroup {
-    pub(crate) atlas: String,
-    pub(crate) material: i64,
-    pub(crate) blend: Blend,
-    pub(crate) quads: i64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct DumpedFrame {
-    pub(crate) tick: u32,
-    pub(crate) camera: Option<DumpedCamera>,
-    pub(crate) draw_calls: Option<i64>,
-    pub(crate) groups: Option<Vec<DumpedGroup>>,
-    pub(crate) quads: Vec<DumpedQuad>,
-}
-
 whole!(Tick(u32), 0, u32::MAX);
 whole!(Integer(i64), -(1_i64 << 53), 1_i64 << 53);
 real!(Number, -1e300, 1e300, "finite");
@@ -119,7 +53,7 @@ scalar!(
 );
 
 /// The frames of a dump, without the fields in `ignored`.
-pub(crate) fn read(source: TextFile, ignored: &[String]) -> Result<Vec<DumpedFrame>> {
+pub(crate) fn read(source: TextFile, ignored: &[String]) -> Result<Vec<Snapshot>> {
     let document = Document::parse(source)?;
     check_version(document.root())?;
     let frames = list(document.root(), "frames")
@@ -162,9 +96,8 @@ fn integer(node: Node<'_>) -> Option<i64> {
     node.decode::<Integer>().map(|integer| integer.0)
 }
 
-/// Far beyond anything that is dumped, with room to add and subtract.
 fn snapped(pair: DVec2) -> I64Vec2 {
-    world(pair).clamp(I64Vec2::splat(-1 << 60), I64Vec2::splat(1 << 60))
+    world(pair).clamp(-FAR, FAR)
 }
 
 fn pair(node: Node<'_>) -> Option<I64Vec2> {
@@ -177,24 +110,25 @@ fn read_key(node: Node<'_>) -> Option<DepthKey> {
     bits.map(DepthKey::from_bits).or_else(|| node.refuse("expected a key such as \"0x80200010\""))
 }
 
-fn frame(fields: Fields<'_>) -> Option<DumpedFrame> {
+fn frame(fields: Fields<'_>) -> Option<Snapshot> {
     let camera = |node| {
         let zoom = required(node, "zoom")?.decode::<Number>()?.0;
-        Some(DumpedCamera {
+        Some(CameraState {
             position: pair(required(node, "position")?)?,
             zoom: snapped(DVec2::splat(zoom)).x,
         })
     };
     let group = |node| {
         let fields = Fields { node, ..fields };
-        Some(DumpedGroup {
+        Some(GroupCount {
             atlas: required(node, "atlas")?.decode::<&str>()?.into(),
             material: fields.get("material").and_then(integer).unwrap_or_default(),
             blend: fields.get("blend").and_then(Node::decode).unwrap_or_default(),
             quads: integer(required(node, "quads")?)?,
         })
     };
-    Some(DumpedFrame {
+    let mut names = SharedNames::default();
+    Some(Snapshot {
         tick: required(fields.node, "tick")?.decode::<Tick>()?.0,
         camera: fields.get("camera").and_then(camera),
         draw_calls: fields.get("draw_calls").and_then(integer),
@@ -202,12 +136,28 @@ fn frame(fields: Fields<'_>) -> Option<DumpedFrame> {
             .get("groups")
             .map(|_| list(fields.node, "groups").filter_map(group).collect()),
         quads: list(fields.node, "quads")
-            .filter_map(|node| quad(Fields { node, ..fields }))
+            .zip(0..)
+            .filter_map(|(node, place)| quad(Fields { node, ..fields }, place, &mut names))
             .collect(),
     })
 }
 
-fn quad(fields: Fields<'_>) -> Option<DumpedQuad> {
+/// The names of layers and sheets, each of which many quads share.
+#[derive(Default)]
+struct SharedNames(HashSet<Arc<str>>);
+
+impl SharedNames {
+    fn get(&mut self, name: &str) -> Arc<str> {
+        if let Some(known) = self.0.get(name) {
+            return known.clone();
+        }
+        let name = Arc::<str>::from(name);
+        self.0.insert(name.clone());
+        name
+    }
+}
+
+fn quad(fields: Fields<'_>, place: u32, names: &mut SharedNames) -> Option<SnapshotQuad> {
     let key = |node: Node<'_>| match node.kind() {
         Kind::Number => node.decode::<Tick>().map(|bits| DepthKey::from_bits(bits.0)),
         _ => node.decode(),
@@ -227,7 +177,7 @@ fn quad(fields: Fields<'_>) -> Option<DumpedQuad> {
         key: fields.get("key").and_then(key),
         position: fields.get("position").and_then(pair),
         height: fields.get("height").and_then(integer),
-        sheet: fields.get("sheet").and_then(Node::decode::<&str>).map(Into::into),
+        sheet: fields.get("sheet").and_then(Node::decode::<&str>).map(|name| names.get(name)),
         frame: fields.get("frame").and_then(integer),
         uv: fields.get("uv").and_then(uv),
         is_flat: fields
@@ -247,5 +197,6 @@ fn quad(fields: Fields<'_>) -> Option<DumpedQuad> {
         material: fields.get("material").and_then(integer).unwrap_or_default(),
         screen: fields.get("screen").and_then(screen),
     };
-    Some(DumpedQuad { id: required(fields.node, "id")?.decode::<&str>()?.into(), state })
+    let id = QuadId::parse(required(fields.node, "id")?.decode()?, |layer| names.get(layer));
+    Some(SnapshotQuad { id, state, place, label: None })
 }

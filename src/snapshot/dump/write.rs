@@ -1,6 +1,5 @@
 //! Writing a dump. Nothing is held back, so a long one takes no more memory than a frame.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
@@ -15,6 +14,7 @@ use crate::engine::{Blend, Group, WorldPos};
 use crate::frame::PlainFrame;
 use crate::frame::quad::PlainQuad;
 use crate::frame::shape::Shape;
+use crate::snapshot::state::count_groups;
 
 /// What a dump holds. By default, every declared quad, without screen geometry.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,24 +65,10 @@ impl<W: Write> DumpWriter<W> {
     }
 
     pub(crate) fn add(&mut self, frame: &PlainFrame) -> Result<()> {
-        let visible = self.options.visible;
-        self.write_some(frame, &|quad| !visible || quad.is_visible())
-    }
-
-    pub(super) fn write_some(
-        &mut self,
-        frame: &PlainFrame,
-        keep: &dyn Fn(&PlainQuad<'_>) -> bool,
-    ) -> Result<()> {
         frame.check()?;
-        let (quads, screen) = (frame.quads().filter(keep), self.options.screen);
-
-        let mut groups = BTreeMap::<Group, u64>::new();
-        let (mut draw_calls, mut last) = (0_u64, None);
-        for group in quads.clone().map(|quad| quad.style.group) {
-            *groups.entry(group).or_default() += 1;
-            draw_calls += u64::from(last.replace(group) != Some(group));
-        }
+        let DumpOptions { visible, screen } = self.options;
+        let quads = frame.quads().filter(|quad| !visible || quad.is_visible());
+        let (draw_calls, groups) = count_groups(quads.clone().map(|quad| quad.style.group));
 
         let lead = if std::mem::replace(&mut self.started, true) { ",\n" } else { OPENING };
         let (tick, camera, zoom) =
@@ -117,6 +103,13 @@ impl<W: Write> DumpWriter<W> {
         self.out.flush()?;
         Ok(self.out)
     }
+}
+
+/// The dump of a frame's visible quads, as a golden stores it.
+pub(crate) fn of_visible(frame: &PlainFrame) -> Result<Vec<u8>> {
+    let mut dump = DumpWriter::new(Vec::new(), DumpOptions::default().visible(true));
+    dump.add(frame)?;
+    dump.finish()
 }
 
 fn write_quad(out: &mut String, quad: PlainQuad<'_>, screen: bool) -> fmt::Result {

@@ -1,60 +1,105 @@
-//! The timeline: a hash of every tick's visible quads, which catches a change between captures
-//! without rendering. `docs/stored-formats.md` defines its text and its hashes, byte for byte.
+//! The timeline: hashes that guard every tick of a source, in a small text file.
 //!
-//! Two timelines match if their length, their view and each span's own hash do. The rest are
-//! *labels*, which say what is behind a mismatch.
+//! A scene's run is hashed in spans of ticks (`run`), and a whole map in square parts (`map`). Each
+//! span or part has a hash of its quads, which is cheap, and may have one of its pixels, which takes
+//! drawing. Equal quads mean equal pixels, so only what has other quads is ever drawn again. All the
+//! rest of a timeline is *labels*, which say what is behind a mismatch.
 
-mod hash;
-mod text;
+mod labels;
+mod likeness;
+mod map;
+pub(crate) mod model;
+mod parse;
+mod run;
+mod write;
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
-use std::sync::Arc;
+pub(crate) use model::Timeline;
+pub(crate) use run::tick_hashes;
+pub(crate) use write::view_settings;
 
-/// The low 24 bits of a hash: enough to tell which of a few things changed.
-pub(crate) type Label = u32;
-
-/// A run of ticks, which is one tick unless the timeline is long.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub(crate) hash: u64,
-    pub(crate) camera: Label,
-    /// The layers with a visible quad, by their index in the timeline's list, ascending.
-    pub(crate) layers: Arc<[(u32, Label)]>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Timeline {
-    pub(crate) last: u32,
-    /// Ticks in a span.
-    pub(crate) step: u32,
-    /// The view's settings, by name, as text.
-    pub(crate) view: Vec<(String, String)>,
-    /// The names of the layers that ever show.
-    pub(crate) layers: Vec<String>,
-    /// The texels of each frame that ever shows, by sheet and frame.
-    pub(crate) art: BTreeMap<String, BTreeMap<u64, Label>>,
-    pub(crate) spans: Vec<Span>,
-}
+use super::map::MapPicture;
+use crate::base::error::Result;
+use crate::frame::source::Source;
+use model::Body;
 
 impl Timeline {
-    /// The most ticks that each have a span of their own, after tick 0.
-    const MOST_SPANS: u32 = 1_000;
-
-    fn step_for(last: u32) -> u32 {
-        last.div_ceil(Self::MOST_SPANS).max(1)
+    /// The hashes of a source's quads, with nothing drawn.
+    pub(crate) fn of(source: &dyn Source) -> Result<Self> {
+        match MapPicture::of(source)? {
+            Some(picture) => map::hash_quads(source, &picture, None),
+            None => Self::of_run(source),
+        }
     }
 
-    pub(crate) fn ticks_of(&self, span: usize) -> RangeInclusive<u32> {
-        let first = span as u32 * self.step;
-        first..=(first + self.step - 1).min(self.last)
+    /// The same, tick by tick even for a map.
+    pub(crate) fn of_run(source: &dyn Source) -> Result<Self> {
+        run::hash_quads(source, 2, None)
     }
 
-    /// A span's layers by name.
-    pub(crate) fn layers_in(&self, span: usize) -> impl Iterator<Item = (&str, Label)> {
-        self.spans[span]
-            .layers
-            .iter()
-            .map(|&(layer, label)| (self.layers[layer as usize].as_str(), label))
+    /// The same, in the version and the spans or parts of another timeline, to be held against it.
+    pub(crate) fn like(source: &dyn Source, other: &Self) -> Result<Self> {
+        match &other.body {
+            Body::Run(run) => run::hash_quads(source, other.version, Some(run)),
+            Body::Map(map) => match MapPicture::of(source)? {
+                Some(picture) => map::hash_quads(source, &picture, Some(map)),
+                None => Self::of(source),
+            },
+        }
+    }
+
+    /// The timeline to store. A scene that needs no hashes of pixels gets version 1, which says all
+    /// that there is to say of it.
+    pub(crate) fn to_store(source: &dyn Source, with_pixels: bool) -> Result<Self> {
+        if source.hints().whole_map.is_none() && !with_pixels {
+            return run::hash_quads(source, 1, None);
+        }
+        let mut timeline = Self::of(source)?;
+        timeline.draw(source, |_| true)?;
+        timeline.find_covered_animations(source)?;
+        Ok(timeline)
+    }
+
+    /// Fails if a source's timeline is sure to be past its limit. A map's has none.
+    pub(crate) fn check_length(source: &dyn Source) -> Result<()> {
+        if source.hints().whole_map.is_some() { Ok(()) } else { run::check_length(source) }
+    }
+
+    /// Draws the spans or parts whose quads are not those of another timeline, which it is
+    /// [`like`](Self::like), and hashes their pixels.
+    pub(crate) fn draw_where_unlike(&mut self, source: &dyn Source, other: &Self) -> Result<()> {
+        if self.view.size != other.view.size {
+            return Ok(());
+        }
+        let both = self.hashes().into_iter().zip(other.hashes());
+        let unlike: Vec<bool> = both.map(|(own, theirs)| own.quads != theirs.quads).collect();
+        if unlike.contains(&true) {
+            self.draw(source, |index| unlike.get(index) == Some(&true))?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, source: &dyn Source, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
+        match &mut self.body {
+            Body::Run(run) => run::hash_pixels(source, run, is_wanted),
+            Body::Map(map) => match MapPicture::of(source)? {
+                Some(picture) => map::hash_pixels(&picture, map, is_wanted),
+                None => Ok(()),
+            },
+        }
+    }
+
+    /// Marks the animations of a map that never show.
+    pub(crate) fn find_covered_animations(&mut self, source: &dyn Source) -> Result<()> {
+        let is_animated = self.sheets.values().any(|sheet| !sheet.animations.is_empty());
+        let (Body::Map(map), true) = (&self.body, is_animated) else { return Ok(()) };
+        let Some(picture) = MapPicture::of(source)? else { return Ok(()) };
+        let covered = map::covered_animations(&picture, map);
+        for (tile, is_covered) in picture.map.animations.iter().zip(covered) {
+            let sheet = self.sheets.get_mut(&source.run().names.sheets[tile.sheet as usize].name);
+            if let Some(entry) = sheet.and_then(|sheet| sheet.animations.get_mut(&tile.tile)) {
+                entry.is_covered = is_covered;
+            }
+        }
+        Ok(())
     }
 }

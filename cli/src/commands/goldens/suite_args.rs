@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use laige_scene::golden::{Check, Keep, Project, Settings};
 
-use crate::args::{LoadArgs, given};
+use crate::args::{CheckName, LoadArgs, given};
 use crate::shell::Accepting;
 use crate::status::CommandResult;
 use crate::terminal::slashed;
@@ -42,14 +42,6 @@ pub(crate) struct SuiteArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum CheckName {
-    /// Any change to the visible quads or their keys
-    Quads,
-    /// Some pixel of some tick differs
-    Pixels,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum KeepName {
     /// Hashes of every tick
     Timeline,
@@ -79,10 +71,7 @@ impl SuiteArgs {
         settings.goldens = self.goldens.clone();
         settings.include = given(&self.include);
         settings.exclude = given(&self.exclude);
-        settings.check = self.check.map(|name| match name {
-            CheckName::Quads => Check::Quads,
-            CheckName::Pixels => Check::Pixels,
-        });
+        settings.check = self.check.map(Check::from);
         let keep = self.keep.iter().map(|name| match name {
             KeepName::Timeline => Keep::Timeline,
             KeepName::Pixels => Keep::Pixels,

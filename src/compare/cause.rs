@@ -1,0 +1,51 @@
+//! A cause as the library's users get it: in words.
+
+use std::fmt;
+
+use super::finding::ArtChange;
+use super::kind::CauseKind;
+use crate::base::text::printable;
+
+/// A quad's four corners, in pixels.
+pub type Polygon = [[f64; 2]; 4];
+
+/// One reason for a difference. It prints as one line.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cause {
+    /// What kind of change it is.
+    pub kind: CauseKind,
+    /// What changed: a quad's id, `layer NAME`, `sheet NAME`, `camera` or `view`.
+    pub subject: String,
+    /// How it changed. This is for people, and its wording may change.
+    pub detail: String,
+    /// Where its first few hundred quads were.
+    pub before: Vec<Polygon>,
+    /// Where they are now.
+    pub after: Vec<Polygon>,
+    /// About how many pixels it changed, if that is known.
+    pub(super) pixels: Option<u64>,
+    /// For a change to art: the change as a value, by which it is joined with those of other scenes.
+    pub(super) art: Option<SharedArt>,
+}
+
+/// A change to a sheet's art, which many scenes may share.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct SharedArt {
+    pub(super) change: ArtChange,
+    /// Whether its frames are called tiles.
+    pub(super) is_of_map: bool,
+}
+
+impl Cause {
+    /// Whether it changed any pixel. That is known only where both pictures were at hand.
+    pub fn changed_pixels(&self) -> Option<bool> {
+        self.pixels.map(|pixels| pixels > 0)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}  {}", printable(&self.subject), printable(&self.detail))
+    }
+}

@@ -1,0 +1,12 @@
+//! The two rules by which two sides are judged.
+
+/// What makes a scene fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// Any change to the visible quads or their keys. This suits the authors of engines.
+    #[default]
+    Quads,
+    /// Some pixel of some tick differs. This suits game teams.
+    Pixels,
+}

@@ -1,0 +1,197 @@
+//! Verifying one scene. The stored timeline decides most verdicts. If it fails, the old scene is
+//! sought in git, since that can be explained at any tick; the stored captures explain otherwise.
+
+use std::path::Path;
+
+use super::stored::{Canvas, Capture, Goldens, Stored, Timelines};
+use crate::base::error::{Problem, Result};
+use crate::compare::finding::{Finding, Remark, Subject};
+use crate::compare::outcome::Outcome;
+use crate::compare::{Comparer, Side, Still};
+use crate::frame::PlainFrame;
+use crate::frame::source::Source;
+use crate::golden::case::Case;
+use crate::golden::evidence::{self, Exhibits};
+use crate::golden::history::{History, NoHistory};
+use crate::golden::sides::{compare_into, scene_renamed};
+use crate::golden::store::{self, Golden};
+use crate::snapshot::state::Snapshot;
+use crate::snapshot::timeline::Timeline;
+
+/// It names no file, so that a run can say it once for all its scenes.
+const OUTDATED: &str = "a timeline of version 1 is checked as it was: by quads, and without a map's \
+                        background, parallax and late animation frames; `laige-scene accept` upgrades it";
+
+/// `evidence` is the folder for this case's pictures and dumps.
+pub(super) fn run(
+    case: &Case,
+    goldens: Goldens<'_>,
+    canvas: &mut Canvas,
+    history: &mut History,
+    evidence: Option<&Path>,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let (source, stored) = (goldens.source, goldens.timeline()?);
+    note_unusable(&stored, outcome);
+    let mut timelines = None;
+    if let Stored::Read(stored, _) = stored {
+        if Timelines::is_outdated(&stored, source, goldens.plan.check) {
+            outcome.warnings.push(Problem::new(OUTDATED));
+        }
+        timelines = Some(Timelines::new(stored, source, goldens.plan.check)?);
+    }
+    let comparer = match &timelines {
+        Some(timelines) => timelines.comparer(source),
+        None => {
+            if goldens.plan.keeps_timeline {
+                Timeline::check_length(source)?;
+            }
+            Comparer::new(
+                [Side::default(), Side { source: Some(source), timeline: None }],
+                goldens.plan.check,
+            )
+        }
+    };
+
+    let mut no_history = None;
+    if let (Some(timelines), true) = (&timelines, comparer.differs()) {
+        match explain_from_git(case, source, timelines, history, evidence) {
+            Ok(explained) => {
+                *outcome = Outcome { warnings: std::mem::take(&mut outcome.warnings), ..explained };
+                note_unusable_captures(goldens, outcome)?;
+            }
+            Err(reason) => no_history = Some(reason),
+        }
+    }
+    if outcome.causes.is_empty() {
+        let wants_old_scene = explain_from_files(comparer, goldens, canvas, evidence, outcome)?;
+        outcome.advice = no_history.filter(|_| wants_old_scene).map(|reason| reason.to_string());
+    }
+    if let Some(former) = &case.former {
+        outcome.causes.insert(0, scene_renamed(case.name(), &former.name));
+        outcome.same_picture = false;
+    }
+    Ok(())
+}
+
+/// The outcome of holding the scene against its old self, which must give the stored timeline.
+fn explain_from_git(
+    case: &Case,
+    source: &dyn Source,
+    timelines: &Timelines,
+    history: &mut History,
+    evidence: Option<&Path>,
+) -> Result<Outcome, NoHistory> {
+    let old = history.accepted_scene(case)?;
+    let gives_timeline = Timelines::new(timelines.stored.clone(), old.source(), timelines.check)
+        .is_ok_and(|then| !then.comparer(old.source()).differs());
+    let mut outcome = Outcome::named(case.name());
+    if gives_timeline {
+        compare_into([old.source(), source], timelines.check, evidence, &mut outcome);
+    }
+    if outcome.causes.is_empty() { Err(history.why_another(case)) } else { Ok(outcome) }
+}
+
+/// Gives the comparer each stored capture, and concludes. Tells whether the old scene would say more.
+fn explain_from_files(
+    mut comparer: Comparer<'_>,
+    goldens: Goldens<'_>,
+    canvas: &mut Canvas,
+    evidence: Option<&Path>,
+    outcome: &mut Outcome,
+) -> Result<bool> {
+    let mut cursor = goldens.source.cursor();
+    for &tick in &goldens.plan.captures {
+        let frame = cursor.seek(tick)?;
+        let capture = goldens.capture(frame, canvas)?;
+        note_unusable(&capture.picture, outcome);
+        note_unusable(&capture.dump, outcome);
+        let picture = Some(&canvas.picture).filter(|_| goldens.plan.keeps_pictures);
+        let now = Still { frame: Some(frame), snapshot: None, picture };
+        let differs = add_capture(&mut comparer, &capture, frame, now, goldens.plan.keeps_dumps)?;
+        if let (Some(folder), true) =
+            (evidence, differs || capture.picture.is_unusable() || capture.dump.is_unusable())
+        {
+            let exhibits = Exhibits {
+                tick: Some(tick),
+                expected: if capture.picture_fails() { capture.picture.value() } else { picture },
+                actual: picture,
+                expected_dump: match &capture.dump {
+                    Stored::Read(_, bytes) if capture.dump_fails() => Some(bytes),
+                    _ => None,
+                },
+                actual_dump: Some(&capture.json[..]).filter(|_| goldens.plan.keeps_dumps),
+                ..Exhibits::default()
+            };
+            outcome.evidence.push(exhibits.save(&evidence::stem(folder, tick))?);
+        }
+    }
+    comparer.conclude(outcome);
+    if let (Some(folder), true) = (evidence, comparer.timelines_differ()) {
+        // What is drawn now at the first tick that differs is shown, though nothing is stored of it.
+        let tick = outcome.first_difference.as_ref().map_or(0, |ticks| *ticks.start());
+        if !outcome.evidence.iter().any(|saved| saved.tick == Some(tick)) {
+            outcome.evidence.push(evidence::of_sources(
+                [None, Some(goldens.source)],
+                tick,
+                folder,
+            )?);
+        }
+    }
+    Ok(comparer.wants_old_source())
+}
+
+/// Gives the comparer what is stored of one capture. Tells whether that counts as a difference.
+fn add_capture(
+    comparer: &mut Comparer<'_>,
+    capture: &Capture,
+    frame: &PlainFrame,
+    now: Still<'_>,
+    keeps_dumps: bool,
+) -> Result<bool> {
+    let picture = match &capture.picture {
+        Stored::Same => now.picture,
+        other => other.value(),
+    };
+    let matching;
+    let (old, new) = match (&capture.differing_snapshot, capture.dump.value().map(Vec::as_slice)) {
+        (Some(new), Some([old])) if old.tick == frame.tick => (Some(old), Some(new)),
+        (Some(_), _) => {
+            let finding = Finding::remark(Subject::Golden, Remark::WrongDump(frame.tick));
+            comparer.add_finding(frame.tick, capture.pixels, finding);
+            return Ok(true);
+        }
+        (None, _) if keeps_dumps && !capture.dump.is_unusable() && capture.pixels.is_some() => {
+            matching = Snapshot::of_visible(frame);
+            (Some(&matching), Some(&matching))
+        }
+        (None, _) => (None, None),
+    };
+    comparer.add_tick(
+        [Still { frame: None, snapshot: old, picture }, Still { snapshot: new, ..now }],
+        capture.pixels,
+        0,
+    )
+}
+
+/// With the old scene at hand, the stored captures are read only to find those that are unusable.
+fn note_unusable_captures(goldens: Goldens<'_>, outcome: &mut Outcome) -> Result<()> {
+    for &tick in &goldens.plan.captures {
+        if goldens.plan.keeps_pictures {
+            note_unusable(&goldens.read(Golden::Picture(tick), None, store::picture)?, outcome);
+        }
+        if goldens.plan.keeps_dumps {
+            let parse = |path: &Path, bytes: &[u8]| store::dump(path, bytes, &[]);
+            note_unusable(&goldens.read(Golden::Quads(tick), None, parse)?, outcome);
+        }
+    }
+    Ok(())
+}
+
+fn note_unusable<T>(stored: &Stored<T>, outcome: &mut Outcome) {
+    match stored {
+        Stored::Missing(path) => outcome.missing.push(path.clone()),
+        Stored::Damaged(error) => outcome.errors.push(error.clone()),
+        Stored::Same | Stored::Read(..) => {}
+    }
+}

@@ -1,0 +1,93 @@
+//! Which quads show at a set of pixels.
+//!
+//! A quad *shows* at a pixel if its texel there is not clear, and no opaque texel lies in front.
+
+use std::ops::Range;
+
+use super::draw_list::{DrawQuad, Paint};
+use super::ramp::Ramp;
+use crate::engine::Blend;
+use crate::frame::PlainFrame;
+
+/// A set of pixels, with a bit for each.
+#[derive(Clone, Debug)]
+pub(crate) struct PixelSet {
+    size: [usize; 2],
+    words: Vec<u64>,
+}
+
+impl PixelSet {
+    pub(crate) fn new(size: [u32; 2], pixels: impl Iterator<Item = [u32; 2]>) -> Self {
+        let size = size.map(|side| side as usize);
+        let mut set = Self { size, words: vec![0; size[0].div_ceil(64) * size[1]] };
+        for [x, y] in pixels {
+            let word = set.word_of(x as usize, y as usize);
+            set.words[word] |= 1 << (x % 64);
+        }
+        set
+    }
+
+    pub(crate) fn full(size: [u32; 2]) -> Self {
+        Self::new(size, (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])))
+    }
+
+    /// How many of its pixels lie in these columns and rows.
+    pub(crate) fn count_within(&self, columns: Range<usize>, rows: Range<usize>) -> u64 {
+        let words = self.words_within(columns, rows);
+        words.map(|(word, mask, _)| u64::from((self.words[word] & mask).count_ones())).sum()
+    }
+
+    fn word_of(&self, x: usize, y: usize) -> usize {
+        y * self.size[0].div_ceil(64) + x / 64
+    }
+
+    /// Each word that holds a part of a box: its index, its bits within the box, and its first pixel.
+    fn words_within(
+        &self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = (usize, u64, [usize; 2])> + use<> {
+        let (start, end) = (columns.start, columns.end.min(self.size[0]));
+        let stride = self.size[0].div_ceil(64);
+        (rows.start..rows.end.min(self.size[1])).flat_map(move |y| {
+            (start / 64 * 64..end).step_by(64).map(move |x| {
+                let mask = (!0 << start.saturating_sub(x)) & (!0 >> (x + 64).saturating_sub(end));
+                (y * stride + x / 64, mask, [x, y])
+            })
+        })
+    }
+}
+
+/// For each quad of a frame, in draw order, the number of these pixels at which it shows.
+///
+/// The frame must have passed its checks, and be one that can be drawn in a single part.
+pub(crate) fn pixels_shown(frame: &PlainFrame, mut open: PixelSet) -> Vec<u64> {
+    let mut shown = vec![0; frame.quads().len()];
+    for (quad, count) in frame.quads().zip(&mut shown).rev() {
+        let corners = quad.corners();
+        let Some(DrawQuad { pixels: area, .. }) = DrawQuad::new(corners, 0, frame.viewport.extent)
+        else {
+            continue;
+        };
+        let paint = Paint::of(quad.style);
+        let texture = &frame.textures[paint.texture as usize];
+        let [column_at, row_at] = Ramp::pair(corners, &paint, area);
+        for (word, mask, [first_x, y]) in open.words_within(area.columns(), area.rows()) {
+            let mut bits = open.words[word] & mask;
+            while bits != 0 {
+                let bit = bits.trailing_zeros();
+                bits &= bits - 1;
+                let (x, y) = (first_x + bit as usize - area.columns().start, y - area.rows().start);
+                let (Some(column), Some(row)) = (column_at.at(x, y), row_at.at(x, y)) else {
+                    continue;
+                };
+                let alpha = texture.texel(paint.frame, [column, row]).tinted(paint.tint).0[3];
+                *count += u64::from(alpha > 0);
+                if alpha == 255 && paint.blend == Blend::Alpha {
+                    open.words[word] &= !(1 << bit);
+                }
+            }
+        }
+    }
+    shown
+}

@@ -1,0 +1,48 @@
+//! Listing a source's layers and art, which a timeline keeps to say what is behind a mismatch.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::model::{FrameEntry, FrameOrigin, LayerEntry, SheetEntry, label};
+use crate::frame::PlainFrame;
+use crate::frame::source::Source;
+use crate::frame::style::Region;
+
+pub(super) fn layers(source: &dyn Source) -> Vec<LayerEntry> {
+    let of_map = source.hints().whole_map.iter().flat_map(|map| &map.parallax);
+    let parallax: HashMap<&str, _> = of_map.map(|(name, value)| (name.as_str(), *value)).collect();
+    let entries = source.run().names.layers.iter().map(|layer| LayerEntry {
+        name: layer.name.clone(),
+        is_hidden: layer.is_hidden,
+        parallax: parallax.get(&*layer.name).copied(),
+    });
+    entries.collect()
+}
+
+/// The sheets of some frames, which are given by sheet and number, with their hashes and regions.
+pub(super) fn sheets(
+    frame: &PlainFrame,
+    art: impl IntoIterator<Item = ((u32, u64), (u64, Region))>,
+) -> BTreeMap<Arc<str>, SheetEntry> {
+    let (mut sheets, mut first_textures) = (BTreeMap::new(), HashMap::new());
+    for ((sheet, number), (hash, Region { texture, rect, .. })) in art {
+        let Some(texture) = texture else { continue };
+        let (names, size) =
+            (&frame.names.sheets[sheet as usize], frame.textures[texture as usize].size());
+        let entry = sheets.entry(names.name.clone()).or_insert_with(|| SheetEntry {
+            size: Some(size),
+            file: names.file.clone(),
+            ..SheetEntry::default()
+        });
+        if *first_textures.entry(sheet).or_insert(texture) != texture {
+            entry.size = None;
+        }
+        let origin = FrameOrigin {
+            file: frame.names.texture_files.get(texture as usize).cloned().flatten(),
+            size: rect.size(),
+            is_whole_image: rect.size() == size,
+        };
+        entry.frames.insert(number, FrameEntry { art: label(hash), origin: Some(origin) });
+    }
+    sheets
+}
