@@ -44,7 +44,8 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 /// The path as the disk spells it. macOS takes é as one character or as two, and other systems
 /// must find the same file.
 pub(super) fn as_spelt_on_disk(path: &Path) -> Cow<'_, Path> {
-    if path.exists() {
+    // Looking for another spelling lists the folder, and ASCII has none.
+    if path.as_os_str().is_ascii() || path.exists() {
         return path.into();
     }
     find_alike(path, |name| name.nfc().collect()).map_or(path.into(), Cow::Owned)

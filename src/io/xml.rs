@@ -86,7 +86,9 @@ fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
             }
             // A line of `=` alone proves nothing: it may underline a title in a property's text.
             Event::Text(text) => {
-                if let Some(at) = text.find("\n>>>>>>>") {
+                if text.contains('>')
+                    && let Some(at) = text.find("\n>>>>>>>")
+                {
                     return conflict(start + at + 1);
                 }
             }

@@ -12,8 +12,8 @@ use crate::io::store::FileStore;
 
 /// How files are loaded.
 ///
-/// Options and their clones share a bounded cache of tilesets and decoded images. So use one set,
-/// or clones of it, to load many maps. A file that has been edited is always read again.
+/// While any options are alive, loads share one bounded cache of tilesets and decoded images. So
+/// keep a set of them while loading many maps. A file that has been edited is always read again.
 ///
 /// ```no_run
 /// use laige_scene::{LoadOptions, Scene};
@@ -84,18 +84,11 @@ impl LoadOptions {
         self
     }
 
-    /// Reads every file from `store` in place of the disk. The cache is still shared.
+    /// Reads every file from `store` in place of the disk.
     #[must_use]
     pub(crate) fn store(mut self, store: Arc<dyn FileStore>) -> Self {
         self.files.store = store;
         self
-    }
-
-    /// Shares the cache of `other` from now on. The store stays.
-    #[must_use]
-    pub(crate) fn sharing_cache_with(self, other: &Self) -> Self {
-        let store = self.files.store.clone();
-        Self { files: other.files.clone(), ..self }.store(store)
     }
 
     /// Parses the file that is to be loaded.

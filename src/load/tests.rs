@@ -110,7 +110,7 @@ fn maps_share_their_tileset_and_revisions_their_unchanged_art() {
     assert!(is_shared(load("maps/b.tmx", &options.clone())));
     assert_eq!(paths(&store.take_reads()), ["maps/b.tmx"]);
 
-    let revision = |store: Memory| store.options().0.sharing_cache_with(&options);
+    let revision = |store: Memory| store.options().0;
     assert!(is_shared(load("maps/a.tmx", &revision(game()))));
     assert!(!is_shared(load("maps/a.tmx", &revision(game().with("art/rock.png", png(2))))));
 }

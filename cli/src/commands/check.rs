@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::{Error, Problem, Scene};
+use laige_scene::{Error, LoadOptions, Problem, Scene};
 use serde::Serialize;
 
 use crate::args::{LevelArgs, TextOrJson};
@@ -44,6 +44,8 @@ struct Findings {
 
 impl Check {
     pub(crate) fn run(&self) -> CommandResult {
+        // Tilesets and images stay cached from file to file for as long as some options are alive.
+        let _cache = LoadOptions::default();
         let (mut status, mut results) = (Status::Done, Vec::new());
         for path in &self.scenes {
             let Findings { errors, warnings } = self.examine(path);

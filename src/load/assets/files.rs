@@ -8,7 +8,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -33,7 +33,7 @@ pub(in crate::load) type ColorKey = Option<[u8; 3]>;
 /// A hash of a file's bytes.
 type Digest = u128;
 
-/// A store, and the caches of a run. Clones share both.
+/// A store, and the caches of a run.
 #[derive(Clone)]
 pub(in crate::load) struct Files {
     pub(in crate::load) store: Arc<dyn FileStore>,
@@ -74,16 +74,32 @@ impl<E> From<FileError> for Failure<E> {
     }
 }
 
-impl Default for Files {
-    fn default() -> Self {
-        let caches = Caches {
+impl Caches {
+    /// The caches that are in use, or else new ones. They are freed with their last user.
+    ///
+    /// A run makes many sets of options: one for each suite, and for each revision. If each had
+    /// caches of its own, they would decode the same art again, and have no common bound.
+    fn shared() -> Arc<Self> {
+        static IN_USE: Mutex<Weak<Caches>> = Mutex::new(Weak::new());
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(caches) = in_use.upgrade() {
+            return caches;
+        }
+        let caches = Arc::new(Self {
             digests: Cache::new(16 * MIB),
             headers: Cache::new(16 * MIB),
             documents: Cache::new(64 * MIB),
             aseprites: Cache::new(32 * MIB),
             textures: Cache::new(256 * MIB),
-        };
-        Self { store: Arc::new(Disk), caches: Arc::new(caches) }
+        });
+        *in_use = Arc::downgrade(&caches);
+        caches
+    }
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self { store: Arc::new(Disk), caches: Caches::shared() }
     }
 }
 

@@ -73,9 +73,12 @@ impl<'a> Block<'a> {
             (Element::Xml(node), Some(false)) => {
                 let text = node.content();
                 let text = text.trim().trim_end_matches(',');
-                self.listed(text.split(',').filter(|_| !text.is_empty()), |id| {
-                    u32::parse(id.trim_ascii()).map_err(|why| node.problem_in(id.trim(), why))
-                })?
+                match plain_csv(text, self.area() as usize + 1) {
+                    Some(ids) => ids,
+                    None => self.listed(text.split(',').filter(|_| !text.is_empty()), |id| {
+                        u32::parse(id.trim_ascii()).map_err(|why| node.problem_in(id.trim(), why))
+                    })?,
+                }
             }
             (Element::Xml(node), None) => {
                 let tiles = node.children().filter(|child| child.name() == "tile");
@@ -154,6 +157,24 @@ impl<'a> Block<'a> {
             .map_err(|why| self.problem(why))?;
         Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
     }
+}
+
+/// Up to `most` ids, if each is plain digits, as Tiled writes them. Most of a map's text is this,
+/// and the reader that takes `1.0` and explains mistakes is several times slower.
+fn plain_csv(text: &str, most: usize) -> Option<Vec<u32>> {
+    let mut ids = Vec::with_capacity(most.min(text.len() / 2 + 1));
+    for field in text.as_bytes().split(|&byte| byte == b',').take(most) {
+        let digits = field.trim_ascii();
+        if digits.is_empty() {
+            return None;
+        }
+        let mut id = 0_u32;
+        for &digit in digits {
+            id = id.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)?;
+        }
+        ids.push(id);
+    }
+    Some(ids)
 }
 
 fn corner(element: Element<'_>) -> Result<I64Vec2, Problem> {
