@@ -1,7 +1,8 @@
 //! Writing a file whole or not at all.
 //!
 //! A file is written as a draft beside its place and renamed into it. A draft is locked for as long
-//! as its writer lives, so a later run can tell what a killed one left from what a running one needs.
+//! as its writer lives, so a later run can tell what a killed one left from what a running one
+//! needs.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};

@@ -32,7 +32,8 @@ impl TextFile {
         if bytes.len() as u64 > limits::FILE_BYTES {
             return refuse("the text is past the limit of 256 MiB");
         }
-        // Every format that is read starts with an ASCII character, whose zero bytes give UTF-16 away.
+        // Every format that is read starts with an ASCII character, whose zero bytes give UTF-16
+        // away.
         let text = match bytes[..] {
             [0xff, 0xfe, 0, 0, ..]
             | [0, 0, 0xfe, 0xff, ..]

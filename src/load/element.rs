@@ -1,8 +1,8 @@
 //! Reading other tools' files, in XML and JSON alike.
 //!
-//! Tiled saves the same fields as XML attributes or as JSON members, and an [`Element`] hides which.
-//! Unlike the reader of JSON scenes, it ignores the fields that it is not asked for, and stops at
-//! the first mistake. A JSON `null` is an absent field.
+//! Tiled saves the same fields as XML attributes or as JSON members, and an [`Element`] hides
+//! which. Unlike the reader of JSON scenes, it ignores the fields that it is not asked for, and
+//! stops at the first mistake. A JSON `null` is an absent field.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

@@ -1,7 +1,8 @@
 //! Reading files into a [`SceneModel`]. Every mistake is reported with its place in its file.
 //!
-//! - [`native`] reads the JSON scene format, and [`tiled`] and [`ldtk`] read editors' maps. Those two
-//!   share [`map`]. [`import`] picks between them, and [`whole_map`] makes a scene of a map alone.
+//! - [`native`] reads the JSON scene format, and [`tiled`] and [`ldtk`] read editors' maps. Those
+//!   two share [`map`]. [`import`] picks between them, and [`whole_map`] makes a scene of a map
+//!   alone.
 //! - All three fill a [`builder::Builder`], and get their files and images through [`assets`].
 //! - [`detect()`] tells what a file is, and [`reach()`] what it depends on, without loading it.
 

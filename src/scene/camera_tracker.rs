@@ -9,8 +9,8 @@ use crate::frame::view::Viewport;
 
 /// Finds a scene's camera for any tick.
 ///
-/// A camera that lags behind its target depends on every earlier tick. The tracker remembers where it
-/// was last, and at regular ticks before that, so that no order of ticks is quadratic.
+/// A camera that lags behind its target depends on every earlier tick. The tracker remembers where
+/// it was last, and at regular ticks before that, so that no order of ticks is quadratic.
 #[derive(Debug, Default)]
 pub(super) struct CameraTracker {
     last: Option<(u32, WorldPos)>,

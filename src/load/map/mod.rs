@@ -1,6 +1,7 @@
 //! What the importers of editors' maps share.
 //!
-//! An importer works in the editor's pixels. Its [`MapTransform`] turns those into cells and shapes.
+//! An importer works in the editor's pixels. Its [`MapTransform`] turns those into cells and
+//! shapes.
 
 mod filter;
 mod label;

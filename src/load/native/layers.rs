@@ -63,8 +63,8 @@ impl<'a> Resolver<'a> {
             let mut layer = settings(&written, places.next().flatten(), &mut depths);
             let (name, top) = (layer.name.as_str(), self.filter.root());
             layer.enabled = self.filter.decide(top, [name; 2], layer.enabled) == Visibility::Drawn;
-            // A layer that lost a sprite to a mistake cannot be searched for the one that the camera
-            // follows, so its name gets no meaning.
+            // A layer that lost a sprite to a mistake cannot be searched for the one that the
+            // camera follows, so its name gets no meaning.
             let mut is_whole = true;
             if let Some(tiles) = written.tiles.as_ref() {
                 let grid = self.tile_layer(tiles, layer.depth);
@@ -178,8 +178,8 @@ impl Depths {
         self.sorts.entry(depth).or_insert_with(|| (name.into(), sort))
     }
 
-    /// The depth of the next layer: its `place` among a map's layers, the depth that it asks for, or
-    /// one more than the last.
+    /// The depth of the next layer: its `place` among a map's layers, the depth that it asks for,
+    /// or one more than the last.
     fn next(&mut self, layer: &model::Layer<'_>, place: Option<i32>, sort: Sort) -> i32 {
         if let Some(depth) = place {
             self.sorts.insert(depth, (layer.name.get().unwrap_or_default().into(), sort));

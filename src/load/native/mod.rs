@@ -4,7 +4,8 @@
 //! turns names into indices and checks limits.
 //!
 //! Resolving goes on past a mistake, with a default or without the item, so that one run reports
-//! them all. A name whose definition is wrong is still defined, so that its uses are not reported too.
+//! them all. A name whose definition is wrong is still defined, so that its uses are not reported
+//! too.
 
 mod animations;
 mod appearance;

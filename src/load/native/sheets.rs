@@ -1,4 +1,5 @@
-//! Resolving a scene's `sheets`: each image, and the grid or the rectangles that cut it into frames.
+//! Resolving a scene's `sheets`: each image, and the grid or the rectangles that cut it into
+//! frames.
 
 use std::collections::HashMap;
 

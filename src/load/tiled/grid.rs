@@ -222,7 +222,8 @@ impl Grid {
                 [least, most - least]
             }
             Orientation::Isometric => {
-                // In half cells. tmxrasterizer starts at x + y on both axes, which may cut tiles off.
+                // In half cells. tmxrasterizer starts at x + y on both axes, which may cut tiles
+                // off.
                 let (start, rows) = (at.element_sum(), f64::from(self.size.y));
                 let [left, right] = occupied.0.map(|cell| f64::from(cell.z) + rows);
                 let cuts = left - 1.0 < start || right + 1.0 > start + cells.element_sum();

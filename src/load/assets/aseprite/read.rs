@@ -1,8 +1,8 @@
 //! From a file's bytes to its layers, cels and tags.
 //!
 //! `aseprite-loader` parses the chunks that matter. This module walks from chunk to chunk itself,
-//! because the crate's walk can overflow on a damaged size, and fails on chunks that change no pixel.
-//! It also reads the palette, which the crate refuses past 256 colours.
+//! because the crate's walk can overflow on a damaged size, and fails on chunks that change no
+//! pixel. It also reads the palette, which the crate refuses past 256 colours.
 
 use std::collections::HashMap;
 use std::sync::Arc;
