@@ -107,6 +107,24 @@ impl PixelRect {
         Self { corner: UVec2::ZERO, size: size.into() }
     }
 
+    /// The pixel after its last, along each axis.
+    pub(crate) fn end(self) -> UVec2 {
+        self.corner + self.size
+    }
+
+    /// The parallelogram that covers just its pixels.
+    pub(crate) fn corners(self) -> Corners {
+        let size = self.size.as_i64vec2() * PIXEL;
+        Corners { origin: self.corner.as_i64vec2() * PIXEL, a: size.with_y(0), b: size.with_x(0) }
+    }
+
+    /// Its pixels from `min` up to but not including `max`, if there are any.
+    pub(crate) fn within(self, min: I64Vec2, max: I64Vec2) -> Option<Self> {
+        let (min, max) = (min.max(self.corner.as_i64vec2()), max.min(self.end().as_i64vec2()));
+        let has_pixels = min.x < max.x && min.y < max.y;
+        has_pixels.then(|| Self { corner: min.as_uvec2(), size: (max - min).as_uvec2() })
+    }
+
     /// Cuts it into squares, row by row. Those along the right and bottom edges may be smaller.
     pub(crate) fn squares(self, side: u32) -> impl Iterator<Item = Self> {
         let steps = move |length: u32| (0..length).step_by(side as usize);

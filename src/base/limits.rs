@@ -10,6 +10,8 @@ pub(crate) const SIDE: u32 = 16_384;
 pub(crate) const MAP_SIDE: u32 = 65_536;
 /// Bytes of all of a scene's images, decoded.
 pub(crate) const IMAGE_BYTES: u64 = 4 << 30;
+/// Bytes of one picture.
+pub(crate) const PICTURE_BYTES: u64 = 4 << 30;
 /// Texels along a side of a sheet: the last whole number up to which f32 is exact.
 pub(crate) const SHEET_SIDE: u32 = 1 << 24;
 /// The magnitude of a position, in cells, and of a scale, offset, anchor or parallax value.

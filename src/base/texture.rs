@@ -1,8 +1,11 @@
-//! A sheet's texels, as the renderers read them.
+//! Textures as the renderers read them, and rectangles of texels.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use fearless_simd::Simd;
+
+use super::alpha_mask::AlphaMask;
 use super::color::{Color, Premultiplied};
 
 /// The textures that a frame's quads refer to by index.
@@ -18,6 +21,10 @@ pub(crate) struct TexelRect {
 }
 
 impl TexelRect {
+    pub(crate) fn of_size([width, height]: [u32; 2]) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
     pub(crate) fn size(self) -> [u32; 2] {
         [self.width, self.height]
     }
@@ -42,35 +49,89 @@ pub(crate) struct Packing {
     pub(crate) offset: [u32; 2],
 }
 
-/// Premultiplied texels, row by row, as [`Premultiplied::to_bits`] packs them.
+/// Texels, row by row, as [`Premultiplied::to_bits`] packs them.
+///
+/// A scene's are premultiplied. A recording's are stored as the program gave them, and converted for
+/// the blends that need it. What is derived from a texture is made when it is first needed and kept
+/// with it, so threads and scenes that share a texture share that too.
 pub(crate) struct Texture {
     size: [u32; 2],
     padded: Vec<u32>,
+    alpha_mask: OnceLock<AlphaMask>,
+    premultiplied: Converted,
+    held_to_alpha: Converted,
 }
+
+/// Another form of a texture, or `None` where that is the texture itself.
+type Converted = OnceLock<Result<Option<Arc<Texture>>, String>>;
 
 impl Texture {
     /// Clear texels before the first row and after the last, so that a whole vector can be loaded
     /// around any texel.
     pub(crate) const PADDING: usize = 16;
 
-    /// A texture of the RGBA bytes, not premultiplied, that `fill` writes over a clear one.
+    /// A texture whose every byte is 0.
+    pub(crate) fn clear(size: [u32; 2]) -> Result<Self, String> {
+        let count = size[0] as usize * size[1] as usize;
+        let padded = bytemuck::try_zeroed_vec(count + 2 * Self::PADDING)
+            .map_err(|()| "there is not enough memory for its texels")?;
+        let (alpha_mask, premultiplied, held_to_alpha) = Default::default();
+        Ok(Self { size, padded, alpha_mask, premultiplied, held_to_alpha })
+    }
+
+    /// A premultiplied texture of the straight RGBA bytes that `fill` writes over a clear one.
     pub(crate) fn from_straight(
         size: [u32; 2],
         fill: impl FnOnce(&mut [[u8; 4]]) -> Result<(), String>,
     ) -> Result<Self, String> {
-        let count = size[0] as usize * size[1] as usize;
-        let mut padded: Vec<u32> = bytemuck::try_zeroed_vec(count + 2 * Self::PADDING)
-            .map_err(|()| "there is not enough memory for its texels")?;
-        let texels = &mut padded[Self::PADDING..][..count];
-        fill(bytemuck::cast_slice_mut(texels))?;
-        for texel in texels {
-            *texel = Color(texel.to_ne_bytes()).premultiplied().to_bits();
+        let mut texture = Self::from_stored(size, fill)?;
+        texture.texels_mut().iter_mut().for_each(|texel| *texel = premultiply(*texel));
+        Ok(texture)
+    }
+
+    /// A texture of just the RGBA bytes that `fill` writes over a clear one.
+    pub(crate) fn from_stored(
+        size: [u32; 2],
+        fill: impl FnOnce(&mut [[u8; 4]]) -> Result<(), String>,
+    ) -> Result<Self, String> {
+        let mut texture = Self::clear(size)?;
+        fill(bytemuck::cast_slice_mut(texture.texels_mut()))?;
+        texture.texels_mut().iter_mut().for_each(|texel| *texel = u32::from_le(*texel));
+        Ok(texture)
+    }
+
+    /// These stored texels, with each colour multiplied by its alpha.
+    pub(crate) fn premultiplied(self: Arc<Self>) -> Result<Arc<Self>, String> {
+        let converted = self.premultiplied.get_or_init(|| self.convert(premultiply)).clone()?;
+        Ok(converted.unwrap_or(self))
+    }
+
+    /// These stored texels, with each colour held to at most its alpha.
+    pub(crate) fn held_to_alpha(self: Arc<Self>) -> Result<Arc<Self>, String> {
+        let hold = |texel: u32| {
+            let [r, g, b, a] = texel.to_le_bytes();
+            u32::from_le_bytes([r.min(a), g.min(a), b.min(a), a])
+        };
+        let converted = self.held_to_alpha.get_or_init(|| self.convert(hold)).clone()?;
+        Ok(converted.unwrap_or(self))
+    }
+
+    /// `change` must leave opaque texels as they are, which saves copying an opaque texture.
+    fn convert(&self, change: impl Fn(u32) -> u32) -> Result<Option<Arc<Self>>, String> {
+        let is_opaque = |run: &[u32]| run.iter().fold(!0, |all, texel| all & texel) >> 24 == 255;
+        if self.texels().chunks(1_024).all(is_opaque) {
+            return Ok(None);
         }
-        Ok(Self { size, padded })
+        let mut converted = Self::clear(self.size)?;
+        for (new, &old) in converted.texels_mut().iter_mut().zip(self.texels()) {
+            *new = change(old);
+        }
+        Ok(Some(Arc::new(converted)))
     }
 
     /// Draws a packed frame over this texture, upright. The packing must fit both.
     pub(crate) fn unpack(&mut self, page: &Self, Packing { rect, turned, offset }: Packing) {
+        self.alpha_mask.take();
         for (x, y) in (0..rect.height).flat_map(|y| (0..rect.width).map(move |x| (x, y))) {
             let [column, row] = if turned { [y, rect.width - 1 - x] } else { [x, y] };
             let index = (offset[1] + row) * self.size[0] + offset[0] + column;
@@ -91,11 +152,32 @@ impl Texture {
         &self.padded[Self::PADDING..self.padded.len() - Self::PADDING]
     }
 
+    /// The texels of a texture that is still being made.
+    pub(crate) fn texels_mut(&mut self) -> &mut [u32] {
+        let end = self.padded.len() - Self::PADDING;
+        &mut self.padded[Self::PADDING..end]
+    }
+
+    #[inline(always)]
+    pub(crate) fn alpha_mask<S: Simd>(&self, simd: S) -> &AlphaMask {
+        self.alpha_mask.get_or_init(|| {
+            simd.vectorize(
+                #[inline(always)]
+                || AlphaMask::of(simd, self.size, &self.padded[Self::PADDING..]),
+            )
+        })
+    }
+
     /// The texel at `[x, y]` within a frame.
     pub(crate) fn texel(&self, frame: TexelRect, [x, y]: [u32; 2]) -> Premultiplied {
         let index = (frame.y + y) as usize * self.size[0] as usize + (frame.x + x) as usize;
         Premultiplied::from_bits(self.texels()[index])
     }
+}
+
+#[inline]
+fn premultiply(texel: u32) -> u32 {
+    Color(texel.to_le_bytes()).premultiplied().to_bits()
 }
 
 impl fmt::Debug for Texture {

@@ -1,16 +1,63 @@
 //! Reading a budgets file.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Budget, Metric};
-use crate::base::error::Result;
+use super::metric::Metric;
+use crate::api::Scene;
+use crate::base::error::{Problem, Result};
+use crate::base::text::slashed;
 use crate::io::files;
 use crate::io::json::Document;
 use crate::io::json::decode::List;
 use crate::io::json::record::{check_version, record};
 use crate::io::json::scalars::{real, whole, words};
+use crate::io::text_file::TextFile;
 use crate::load::LoadOptions;
+
+/// A named limit on one metric of one scene.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    name: String,
+    scene: PathBuf,
+    options: LoadOptions,
+    /// Where the scene is named.
+    place: Problem,
+    metric: Metric,
+    max: f64,
+}
+
+impl Budget {
+    /// Reads a budgets file, which has at least one. The error lists every mistake in it.
+    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>> {
+        read(&Document::parse(TextFile::read(path.as_ref())?)?)
+    }
+
+    /// Its name, which is unique in its file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it limits.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// The greatest value that keeps within it.
+    pub fn max(&self) -> f64 {
+        self.max
+    }
+
+    /// Loads the scene that it is about.
+    pub fn load_scene(&self) -> Result<Scene> {
+        // A wrong path is a mistake in the budgets file, so it is reported there.
+        if let Err(why) = files::open(&self.scene) {
+            let message = format!("cannot load {:?}: {why}", slashed(&self.scene));
+            return Err(self.place.clone().saying(message).into());
+        }
+        Scene::load_with(&self.scene, &self.options)
+    }
+}
 
 whole!(
     #[expect(dead_code, reason = "its range is all that matters")]
@@ -53,7 +100,7 @@ record! {
     }
 }
 
-pub(super) fn read(document: &Document) -> Result<Vec<Budget>> {
+fn read(document: &Document) -> Result<Vec<Budget>> {
     check_version(document.root())?;
     let (mut budgets, mut names) = (Vec::new(), HashSet::new());
     if let Some(file) = document.root().decode::<File<'_>>()

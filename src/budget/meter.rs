@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::Metric;
+use super::metric::Metric;
 use crate::api::Frame;
 use crate::api::Scene;
 use crate::base::error::{Error, Result};

@@ -22,6 +22,10 @@ pub enum Blend {
     Alpha = 0,
     /// The sum, held at 255.
     Additive = 1,
+    /// The product of the two colours. Only a recording has it.
+    Modulate = 2,
+    /// The source's bytes in place of the destination's. Only a recording has it.
+    Replace = 3,
 }
 
 impl fmt::Display for Blend {
@@ -29,6 +33,8 @@ impl fmt::Display for Blend {
         f.pad(match self {
             Self::Alpha => "alpha",
             Self::Additive => "additive",
+            Self::Modulate => "modulate",
+            Self::Replace => "replace",
         })
     }
 }

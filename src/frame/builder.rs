@@ -54,6 +54,7 @@ impl PlainFrame {
         (self.tick, self.view, self.viewport) = (setting.tick, setting.view, setting.viewport);
         self.names = setting.names.clone();
         self.textures = setting.textures.clone();
+        self.recorded = None;
         self.list.begin(styles, quads);
         FrameBuilder { list: &mut self.list }
     }

@@ -10,9 +10,11 @@ pub(crate) mod id;
 pub(crate) mod names;
 pub(crate) mod parts;
 pub(crate) mod quad;
+pub(crate) mod recorded;
 pub(crate) mod shape;
 pub(crate) mod source;
 pub(crate) mod style;
+pub(crate) mod surface;
 pub(crate) mod view;
 
 use std::ops::Range;
@@ -29,6 +31,7 @@ use crate::base::texture::Textures;
 use crate::engine::quad_list::{Instance, QuadList};
 use names::Names;
 use quad::PlainQuad;
+use recorded::RecordedTick;
 use style::Style;
 use view::{View, Viewport};
 
@@ -47,6 +50,9 @@ pub(crate) struct PlainFrame {
     pub(crate) names: Arc<Names>,
     /// Each frame has its own list, so a source's textures may change from tick to tick.
     pub(crate) textures: Textures,
+    /// A recording's tick is drawn from this. Its quads then only list the draws, one for one, and
+    /// have no textures.
+    pub(crate) recorded: Option<RecordedTick>,
     list: QuadList<Style>,
 }
 
@@ -56,7 +62,7 @@ impl Default for PlainFrame {
         let view = View::of_screen([0; 2], Color::BLACK);
         let (names, textures) = Default::default();
         let viewport = Viewport::of_screen(&view);
-        Self { tick: 0, view, viewport, names, textures, list: QuadList::new() }
+        Self { tick: 0, view, viewport, names, textures, recorded: None, list: QuadList::new() }
     }
 }
 
@@ -83,6 +89,10 @@ impl PlainFrame {
     /// Checks the limits on what is visible: the length of each quad's edges, and their area
     /// together.
     pub(crate) fn check(&self) -> Result<()> {
+        if self.recorded.is_some() {
+            // Each draw was checked against its own target as it was read.
+            return Ok(());
+        }
         self.for_each_visible(|_, _| {})
     }
 

@@ -1,6 +1,7 @@
 //! A frame as renderers see it: parallelograms of texels, back to front.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2};
 use rayon::prelude::*;
@@ -8,10 +9,12 @@ use rayon::prelude::*;
 use crate::base::color::{Color, Premultiplied};
 use crate::base::error::Result;
 use crate::base::flip::Flip;
-use crate::base::geometry::{Corners, PIXEL};
-use crate::base::texture::{TexelRect, Textures};
+use crate::base::geometry::{Corners, PIXEL, PixelRect};
+use crate::base::texture::{TexelRect, Texture, Textures};
 use crate::engine::Blend;
+use crate::frame::names::Names;
 use crate::frame::style::Style;
+use crate::frame::surface::Draw;
 use crate::frame::{MOST_AREA, PlainFrame};
 
 /// What fills a quad.
@@ -20,6 +23,7 @@ pub(crate) struct Paint {
     pub(crate) texture: u32,
     pub(crate) frame: TexelRect,
     pub(crate) flip: Flip,
+    /// What each texel is multiplied by. It is not premultiplied for `modulate` and `replace`.
     pub(crate) tint: Premultiplied,
     pub(crate) blend: Blend,
 }
@@ -35,33 +39,46 @@ impl Paint {
             blend: style.group.blend,
         }
     }
+
+    /// The paint of a recorded draw, whose texels have this index.
+    pub(crate) fn of_draw(draw: &Draw, texture: u32) -> Self {
+        let [r, g, b, a] = draw.tint.premultiplied().0;
+        let tint = match draw.blend {
+            Blend::Alpha => [r, g, b, a],
+            // A recording's additive draw leaves alpha as it is.
+            Blend::Additive => [r, g, b, 0],
+            Blend::Modulate | Blend::Replace => draw.tint.0,
+        };
+        let (frame, flip, blend) = (draw.src, draw.flip, draw.blend);
+        Self { texture, frame, flip, tint: Premultiplied(tint), blend }
+    }
 }
 
 /// The pixels from `min` up to but not including `max`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct PixelBox {
-    pub(super) min: [u16; 2],
-    pub(super) max: [u16; 2],
+pub(crate) struct PixelBox {
+    pub(crate) min: [u16; 2],
+    pub(crate) max: [u16; 2],
 }
 
 impl PixelBox {
-    pub(super) fn columns(self) -> Range<usize> {
+    pub(crate) fn columns(self) -> Range<usize> {
         self.min[0].into()..self.max[0].into()
     }
 
-    pub(super) fn rows(self) -> Range<usize> {
+    pub(crate) fn rows(self) -> Range<usize> {
         self.min[1].into()..self.max[1].into()
     }
 
     /// The centre of its top left pixel, in subpixels.
     #[inline]
-    pub(super) fn first_centre(self) -> I64Vec2 {
+    pub(crate) fn first_centre(self) -> I64Vec2 {
         I64Vec2::new(self.min[0].into(), self.min[1].into()) * PIXEL + PIXEL / 2
     }
 
     /// Its part within these rows, if it has any.
     #[inline]
-    pub(super) fn within(self, rows: &Range<usize>) -> Option<Self> {
+    pub(crate) fn within(self, rows: &Range<usize>) -> Option<Self> {
         let (top, bottom) = (self.min[1].max(rows.start as u16), self.max[1].min(rows.end as u16));
         (top < bottom).then_some(Self { min: [self.min[0], top], max: [self.max[0], bottom] })
     }
@@ -69,18 +86,18 @@ impl PixelBox {
 
 /// A visible quad within the format's limits, so that its corners fit in 32 bits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct DrawQuad {
+pub(crate) struct DrawQuad {
     /// The view's pixels whose centres lie in its bounding box: for a quad along the screen's
     /// axes, just those that it covers. There is at least one.
-    pub(super) pixels: PixelBox,
-    pub(super) paint: u32,
+    pub(crate) pixels: PixelBox,
+    pub(crate) paint: u32,
     corners: [IVec2; 3],
 }
 
 impl DrawQuad {
-    /// `None` if it can cover no pixel.
+    /// `None` if it can cover no pixel of a view of this extent, which is at most 16,384 pixels.
     #[inline(always)]
-    pub(super) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
+    pub(crate) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
         let [min, max] = corners.clipped(extent)?.map(|edge| (edge + (PIXEL / 2 - 1)) >> 8_i64);
         let Corners { origin, a, b } = corners;
         (min.x < max.x && min.y < max.y && a.perp_dot(b) != 0).then(|| Self {
@@ -91,7 +108,7 @@ impl DrawQuad {
     }
 
     #[inline]
-    pub(super) fn corners(&self) -> Corners {
+    pub(crate) fn corners(&self) -> Corners {
         let [origin, a, b] = self.corners;
         Corners { origin: origin.into(), a: a.into(), b: b.into() }
     }
@@ -101,18 +118,18 @@ impl DrawQuad {
 #[derive(Debug, Default)]
 pub(super) struct Batch {
     pub(super) quads: Vec<DrawQuad>,
-    /// The rows of each [`BLOCK`] of them.
-    pub(super) blocks: Vec<Rows>,
+    /// The rows of each [`GROUP`] of them.
+    pub(super) spans: Vec<RowSpans>,
 }
 
 /// The quads whose rows are compared at once.
-pub(super) const BLOCK: usize = 32;
+pub(super) const GROUP: usize = 32;
 
 /// Each quad's first row, and the row after its last. Both are 0 where there is no quad.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rows {
-    pub(super) tops: [u16; BLOCK],
-    pub(super) bottoms: [u16; BLOCK],
+pub(super) struct RowSpans {
+    pub(super) tops: [u16; GROUP],
+    pub(super) bottoms: [u16; GROUP],
 }
 
 impl Batch {
@@ -123,18 +140,56 @@ impl Batch {
     #[inline]
     pub(super) fn refill<T>(&mut self, fill: impl FnOnce(&mut Vec<DrawQuad>) -> T) -> T {
         // Batches lie side by side, so growing one in place would slow the thread next door.
-        let Self { mut quads, mut blocks } = std::mem::take(self);
+        let Self { mut quads, mut spans } = std::mem::take(self);
         quads.clear();
         let outcome = fill(&mut quads);
-        blocks.clear();
-        blocks.resize(quads.len().div_ceil(BLOCK), Rows::default());
-        for (rows, block) in blocks.iter_mut().zip(quads.chunks(BLOCK)) {
-            for (index, quad) in block.iter().enumerate() {
+        spans.clear();
+        spans.resize(quads.len().div_ceil(GROUP), RowSpans::default());
+        for (rows, group) in spans.iter_mut().zip(quads.chunks(GROUP)) {
+            for (index, quad) in group.iter().enumerate() {
                 (rows.tops[index], rows.bottoms[index]) = (quad.pixels.min[1], quad.pixels.max[1]);
             }
         }
-        *self = Self { quads, blocks };
+        *self = Self { quads, spans };
         outcome
+    }
+}
+
+/// What becomes of the drawn pixels, which are packed as [`Premultiplied::to_bits`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Output {
+    /// They stay as they are, for a render target.
+    Stored,
+    /// A picture of pixels that are known to be opaque.
+    Unchanged,
+    /// A picture of their colours, with an alpha of 255.
+    Opaque,
+    /// A picture whose colours are divided by their alpha.
+    Straight,
+}
+
+impl Output {
+    #[inline(always)]
+    pub(super) fn convert(self, pixels: &mut [u32]) {
+        match self {
+            Self::Stored => {}
+            Self::Unchanged => pixels.iter_mut().for_each(|pixel| *pixel = pixel.to_le()),
+            Self::Opaque => {
+                pixels.iter_mut().for_each(|pixel| *pixel = (*pixel | 0xff << 24).to_le())
+            }
+            Self::Straight => pixels.chunks_mut(16).for_each(demultiply),
+        }
+    }
+}
+
+#[inline]
+fn demultiply(run: &mut [u32]) {
+    // Most runs are all opaque or all clear, and need no division.
+    let (all, any) = run.iter().fold((!0, 0), |(all, any), pixel| (all & pixel, any | pixel));
+    if (all >> 24 != 255 && any != 0) || cfg!(target_endian = "big") {
+        for pixel in run {
+            *pixel = u32::from_ne_bytes(Premultiplied::from_bits(*pixel).straight().0);
+        }
     }
 }
 
@@ -142,10 +197,15 @@ impl Batch {
 pub(super) struct DrawList {
     pub(super) size: [u32; 2],
     pub(super) background: Premultiplied,
+    pub(super) output: Output,
+    /// Whether its quads may be clipped, modulate or replace, as only a recording's do.
+    pub(super) is_recorded: bool,
     pub(super) textures: Textures,
     pub(super) paints: Vec<Paint>,
     /// Back to front.
     pub(super) batches: Vec<Batch>,
+    /// Names whose sheets all have images. A map may have thousands, so they are checked once.
+    pub(super) checked: Arc<Names>,
 }
 
 impl Default for DrawList {
@@ -154,6 +214,9 @@ impl Default for DrawList {
         Self {
             size: [0; 2],
             background,
+            output: Output::Opaque,
+            is_recorded: false,
+            checked: Arc::default(),
             textures: Textures::default(),
             paints: Vec::new(),
             batches: Vec::new(),
@@ -162,20 +225,29 @@ impl Default for DrawList {
 }
 
 impl DrawList {
-    /// Becomes the list of a frame.
-    pub(super) fn project(&mut self, frame: &PlainFrame) -> Result<()> {
-        frame.require_images()?;
-        (self.size, self.background) = (frame.view.size, frame.view.background.premultiplied());
+    /// Becomes the list of a part of a frame's view.
+    pub(super) fn project(&mut self, frame: &PlainFrame, view: PixelRect) -> Result<()> {
+        if !Arc::ptr_eq(&self.checked, &frame.names) {
+            frame.require_images()?;
+            self.checked = frame.names.clone();
+        }
+        (self.size, self.background) = (view.size.into(), frame.view.background.premultiplied());
+        // Neither of a scene's blends lowers alpha, so an opaque background gives an opaque picture.
+        self.output =
+            if self.background.0[3] == 255 { Output::Unchanged } else { Output::Straight };
+        self.is_recorded = false;
         self.textures.clone_from(&frame.textures);
         self.paints.clear();
         self.paints.extend(frame.styles().iter().map(Paint::of));
-        let (count, extent) = (frame.quads().len(), frame.viewport.extent);
+        let (shift, extent) = (view.corners().origin, view.size.as_i64vec2() * PIXEL);
+        let count = frame.quads().len();
         self.batches.resize_with(count.div_ceil(Batch::SIZE), Batch::default);
         let areas =
             self.batches.par_iter_mut().with_max_len(1).enumerate().map(|(index, batch)| {
                 let part = index * Batch::SIZE..count.min((index + 1) * Batch::SIZE);
                 let area = batch.refill(|quads| {
                     frame.for_each_visible_in(part, |quad, corners| {
+                        let corners = Corners { origin: corners.origin - shift, ..corners };
                         if let Some(quad) = DrawQuad::new(corners, quad.instance.style, extent) {
                             quads.push(quad);
                         }
@@ -185,6 +257,32 @@ impl DrawList {
             });
         // Going through the quads again, in order, gives the same error on any number of threads.
         if areas.reduce(|| 0, u64::saturating_add) > MOST_AREA { frame.check() } else { Ok(()) }
+    }
+
+    /// Becomes the list of recorded draws, each with the pixels that it may touch and its texels.
+    pub(super) fn fill(
+        &mut self,
+        size: [u32; 2],
+        background: Premultiplied,
+        output: Output,
+        draws: Vec<(&Draw, PixelRect, Arc<Texture>)>,
+    ) {
+        (self.size, self.background, self.output) = (size, background, output);
+        self.is_recorded = true;
+        self.paints.clear();
+        self.batches.resize_with(1, Batch::default);
+        let extent = I64Vec2::from(size.map(i64::from)) * PIXEL;
+        self.batches[0].refill(|quads| {
+            for (&(draw, touched, _), index) in draws.iter().zip(0..) {
+                self.paints.push(Paint::of_draw(draw, index));
+                if let Some(quad) = DrawQuad::new(draw.corners, index, extent) {
+                    let [min, max] =
+                        [touched.corner, touched.end()].map(|at| at.as_u16vec2().into());
+                    quads.push(DrawQuad { pixels: PixelBox { min, max }, ..quad });
+                }
+            }
+        });
+        self.textures = draws.into_iter().map(|(.., texture)| texture).collect();
     }
 
     /// Back to front.

@@ -1,23 +1,27 @@
 //! Built-in frames by which a user can vouch for an adapter that we never saw.
 //!
 //! Together they take every path through the shader: 1:1, scaled, sheared, hair-thin and enormous
-//! quads, with flips, tints and both blends, on a translucent background.
+//! quads, with flips, tints and both blends, on a translucent background; and the same quads as
+//! a recording's draws, with clips and its two further blends, through a render target.
 
 use std::sync::Arc;
 
-use glam::I64Vec2;
+use glam::{I64Vec2, UVec2};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Adapter, Renderer};
+use super::adapter::Adapter;
+use super::renderer::Renderer;
 use crate::base::color::Color;
 use crate::base::error::{Error, Result};
 use crate::base::flip::Flip;
-use crate::base::geometry::{Corners, PIXEL};
+use crate::base::geometry::{Corners, PIXEL, PixelRect};
 use crate::base::texture::{TexelRect, Texture};
 use crate::engine::Blend;
 use crate::frame::PlainFrame;
 use crate::frame::builder::{ScreenQuad, Setting};
+use crate::frame::recorded::RecordedTick;
 use crate::frame::style::Region;
+use crate::frame::surface::{Draw, DrawKind, Surface};
 use crate::frame::view::{View, Viewport};
 
 const VIEW: [u32; 2] = [253, 141];
@@ -40,9 +44,10 @@ impl Adapter {
     pub fn probe(&self) -> Result<bool> {
         let mut renderer = self.renderer()?;
         for variant in [Variant::Plain, Variant::Tinted, Variant::Dividing] {
-            let frame = frame(variant)?;
-            if renderer.picture_of(&frame)? != Renderer::cpu().picture_of(&frame)? {
-                return Ok(false);
+            for frame in [frame(variant)?, recorded(variant)?] {
+                if renderer.picture_of(&frame)? != Renderer::cpu().picture_of(&frame)? {
+                    return Ok(false);
+                }
             }
         }
         Ok(true)
@@ -56,6 +61,26 @@ fn frame(variant: Variant) -> Result<PlainFrame> {
     let mut frame = PlainFrame::default();
     let mut builder = frame.begin(setting, 0, 0);
     (0..QUADS).for_each(|index| builder.draw(quad(index, variant)));
+    Ok(frame)
+}
+
+/// The same quads, drawn into a target, which is then drawn on the screen.
+fn recorded(variant: Variant) -> Result<PlainFrame> {
+    let noise = Surface::with_hash(TEXTURE, 0, Some(Arc::new(noise()?)));
+    let whole = |source| Draw::copy(DrawKind::Texture, Arc::default(), source, [0; 2]);
+    let draw = |index: u32| {
+        let ScreenQuad { corners, region, flip, tint, blend } = quad(index, variant);
+        let [left, top, kind, ..] = random(index + QUADS);
+        let corner = UVec2::new(left.into(), top.into()) / 4;
+        let clip = PixelRect { corner, size: UVec2::from(VIEW) - 2 * corner };
+        let blend = [Blend::Modulate, Blend::Replace, blend, blend][usize::from(kind % 4)];
+        Draw { src: region.rect, corners, clip, flip, tint, blend, ..whole(noise.clone()) }
+    };
+    let cleared = Surface::of_color(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
+    let target = Surface::drawn(cleared.clone(), (0..QUADS).map(draw).collect());
+    let screen = Surface::drawn(cleared, vec![Draw { blend: Blend::Alpha, ..whole(target) }]);
+    let mut frame = PlainFrame::default();
+    frame.recorded = Some(RecordedTick::new(screen, Vec::new()));
     Ok(frame)
 }
 

@@ -12,18 +12,18 @@ use crate::base::geometry::{Corners, PIXEL};
 ///
 /// The format's limits keep the divisor within 2^47, and the dividend within 2^63 all over the box.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ramp {
-    pub(super) start: i64,
-    pub(super) dx: i64,
-    pub(super) dy: i64,
-    pub(super) divisor: i64,
-    pub(super) count: u32,
+pub(crate) struct Ramp {
+    pub(crate) start: i64,
+    pub(crate) dx: i64,
+    pub(crate) dy: i64,
+    pub(crate) divisor: i64,
+    pub(crate) count: u32,
 }
 
 impl Ramp {
     /// The ramps of the texel's column and row, with ties and flips folded in.
     #[inline(always)]
-    pub(super) fn pair(corners: Corners, paint: &Paint, area: PixelBox) -> [Self; 2] {
+    pub(crate) fn pair(corners: Corners, paint: &Paint, area: PixelBox) -> [Self; 2] {
         let Corners { origin, a, b } = corners;
         let p = area.first_centre() - origin;
         let ramp = |gradient: I64Vec2, divisor: i64, count: u32, flipped: bool| {
@@ -49,14 +49,14 @@ impl Ramp {
     }
 
     /// The index at a pixel of the box, if it is within the frame.
-    pub(super) fn at(&self, x: usize, y: usize) -> Option<u32> {
+    pub(crate) fn at(&self, x: usize, y: usize) -> Option<u32> {
         let moved = self.dx.wrapping_mul(x as i64).wrapping_add(self.dy.wrapping_mul(y as i64));
         let index = self.start.wrapping_add(moved).div_euclid(self.divisor);
         u32::try_from(index).ok().filter(|&index| index < self.count)
     }
 
     /// The pixels of a row of the box at which the index is within the frame.
-    pub(super) fn span(&self, y: usize, width: usize) -> Range<usize> {
+    pub(crate) fn span(&self, y: usize, width: usize) -> Range<usize> {
         let first = i128::from(self.start) + i128::from(self.dy) * y as i128;
         let (last, dx) =
             (i128::from(self.count) * i128::from(self.divisor) - 1, i128::from(self.dx));
@@ -77,7 +77,7 @@ impl Ramp {
     /// (width + height)·2^−shift. The true value lies at least 1/divisor below the next whole
     /// number, so while the overshoot is no more than that, the floor is the same.
     #[inline(always)]
-    pub(super) fn fixed(&self, area: PixelBox) -> Option<FixedRamp> {
+    pub(crate) fn fixed(&self, area: PixelBox) -> Option<FixedRamp> {
         let (width, height) = (area.columns().len() as u64, area.rows().len() as u64);
         let reach = (self.start.unsigned_abs())
             .saturating_add(self.dx.unsigned_abs().saturating_mul(width - 1))
@@ -104,17 +104,17 @@ impl Ramp {
 
 /// A [`Ramp`] as (start + dx·x + dy·y) >> shift, in wrapping arithmetic. `shift` is 32 or more.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct FixedRamp {
-    pub(super) start: u64,
-    pub(super) dx: u64,
-    pub(super) dy: u64,
-    pub(super) shift: u32,
+pub(crate) struct FixedRamp {
+    pub(crate) start: u64,
+    pub(crate) dx: u64,
+    pub(crate) dy: u64,
+    pub(crate) shift: u32,
 }
 
 impl FixedRamp {
     /// The index at a pixel of the box.
     #[inline]
-    pub(super) fn at(&self, x: usize, y: usize) -> u32 {
+    pub(crate) fn at(&self, x: usize, y: usize) -> u32 {
         let moved = self.dx.wrapping_mul(x as u64).wrapping_add(self.dy.wrapping_mul(y as u64));
         (self.start.wrapping_add(moved) >> self.shift) as u32
     }

@@ -4,10 +4,11 @@
 use glam::I64Vec2;
 
 use super::draw_list::Paint;
-use crate::base::color::Premultiplied;
+use crate::base::color::{Color, Premultiplied};
 use crate::base::geometry::{Corners, PIXEL};
 use crate::base::texture::Texture;
 use crate::engine::Blend;
+use crate::frame::surface::Draw;
 
 /// The texel of its frame that a visible quad shows at a pixel, if it covers that pixel.
 pub(crate) fn texel_at(corners: Corners, paint: &Paint, pixel: [u32; 2]) -> Option<[u32; 2]> {
@@ -44,5 +45,33 @@ pub(crate) fn blend(
     match paint.blend {
         Blend::Alpha => source.over(below),
         Blend::Additive => source.plus(below),
+        Blend::Modulate => {
+            below.tinted(Premultiplied([source.0[0], source.0[1], source.0[2], 255]))
+        }
+        Blend::Replace => source,
+    }
+}
+
+/// The texel of its `src` that a recorded draw shows at a pixel of its target, if it touches that.
+pub(crate) fn recorded_texel_at(draw: &Draw, pixel: [u32; 2]) -> Option<[u32; 2]> {
+    let at = I64Vec2::from(pixel.map(i64::from));
+    draw.pixels()?.within(at, at + 1)?;
+    texel_at(draw.corners, &Paint::of_draw(draw, 0), pixel)
+}
+
+/// A pixel's bytes after a recorded draw puts a texel with these bytes on it.
+pub(crate) fn blend_recorded(below: Color, draw: &Draw, texel: Color) -> Color {
+    let [r, g, b, a] = texel.0;
+    let premultiplied = match draw.is_premultiplied {
+        true => Premultiplied([r.min(a), g.min(a), b.min(a), a]),
+        false => texel.premultiplied(),
+    };
+    let source = premultiplied.tinted(draw.tint.premultiplied());
+    let with_old_alpha = |[r, g, b, _]: [u8; 4]| Color([r, g, b, below.0[3]]);
+    match draw.blend {
+        Blend::Alpha => Color(source.over(Premultiplied(below.0)).0),
+        Blend::Additive => with_old_alpha(source.plus(Premultiplied(below.0)).0),
+        Blend::Modulate => with_old_alpha(below.times(texel.times(draw.tint)).0),
+        Blend::Replace => texel.times(draw.tint),
     }
 }

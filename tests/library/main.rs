@@ -6,6 +6,7 @@ mod engine;
 mod engine_vectors;
 mod images;
 mod mutations;
+mod one_engine;
 mod properties;
 mod scenes;
 mod stored;

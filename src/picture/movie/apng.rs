@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Patch;
+use super::patch::Patch;
 use crate::picture::Image;
 use crate::picture::png::{write_chunk, write_header, zlib_stream};
 

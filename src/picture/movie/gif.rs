@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use super::Patch;
+use super::patch::Patch;
 use crate::picture::Image;
 
 /// Viewers play a frame that is shorter than this, in hundredths of a second, far too slowly.

@@ -2,6 +2,7 @@
 
 mod apng;
 mod gif;
+mod patch;
 
 use std::fmt;
 use std::io::Write;
@@ -74,6 +75,12 @@ impl<W: Write> Movie<W> {
             )
             .into());
         }
+        let [width, height] = picture.size();
+        if matches!(self.encoder, Encoder::Gif(_)) && width.max(height) > u16::MAX.into() {
+            return Err(
+                Problem::new("a GIF holds at most 65,535 pixels a side; use an APNG").into()
+            );
+        }
         self.frames_left -= 1;
         let seconds = f64::from(ticks) / self.tick_rate;
         Ok(match &mut self.encoder {
@@ -107,49 +114,5 @@ impl<W: Write> Movie<W> {
 impl<W: Write> fmt::Debug for Movie<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Movie").field("frames_left", &self.frames_left).finish_non_exhaustive()
-    }
-}
-
-/// A box of a picture, with at least one pixel.
-#[derive(Clone, Copy)]
-struct Patch {
-    corner: [u32; 2],
-    size: [u32; 2],
-}
-
-impl Patch {
-    /// The box around all that differs from the picture before; all of it, if there is none.
-    fn changed(before: Option<&Image>, picture: &Image) -> Self {
-        let whole = Self { corner: [0; 2], size: picture.size() };
-        let Some(before) = before else { return whole };
-        let rows = whole
-            .rows(before)
-            .zip(whole.rows(picture))
-            .zip(0..)
-            .filter(|((old, new), _)| old != new);
-        let boxes = rows.filter_map(|((old, new), y)| {
-            let differs = || old.iter().zip(new).map(|(old, new)| old != new);
-            Some([
-                differs().position(|differs| differs)? as u32,
-                y,
-                differs().rposition(|differs| differs)? as u32,
-                y,
-            ])
-        });
-        let [x0, y0, x1, y1] = boxes
-            .reduce(|all, row| [all[0].min(row[0]), all[1], all[2].max(row[2]), row[3]])
-            .unwrap_or_default();
-        Self { corner: [x0, y0], size: [x1 - x0 + 1, y1 - y0 + 1] }
-    }
-
-    fn rows(self, picture: &Image) -> impl Iterator<Item = &[[u8; 4]]> {
-        let ([x, y], [width, height]) =
-            (self.corner.map(|at| at as usize), self.size.map(|side| side as usize));
-        let rows = picture.as_rgba().as_chunks().0.chunks(picture.size()[0] as usize);
-        rows.skip(y).take(height).map(move |row| &row[x..x + width])
-    }
-
-    fn pixels(self, picture: &Image) -> Vec<[u8; 4]> {
-        self.rows(picture).flatten().copied().collect()
     }
 }

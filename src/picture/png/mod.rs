@@ -5,7 +5,8 @@
 //! deflate block (`block`, `huffman`). All of it is integer arithmetic, the same on every CPU.
 //!
 //! A general deflate looks for repeats at every byte. This one looks at whole pixels only, and
-//! knows that a row of tiles repeats where the row above it did.
+//! knows that a row of tiles repeats where the row above it did. That is why it exists: zlib-rs at
+//! its two fastest levels, 1 and 2, gave files up to 4.2 and 2.2 times the size of Tiled's.
 
 mod block;
 mod filter;
@@ -15,10 +16,13 @@ mod matcher;
 mod tests;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::Image;
+use crate::base::error::Result;
+use crate::io::output::write_file;
 use filter::{Filter, Rows};
 use matcher::Matcher;
 
@@ -27,7 +31,19 @@ const STRIP_PIXELS: usize = 1 << 17;
 /// How much of a strip each filter is tried on.
 const SAMPLE_PIXELS: usize = STRIP_PIXELS / 32;
 
-pub(super) fn encode(image: &Image, out: &mut dyn Write) -> io::Result<()> {
+impl Image {
+    /// Encodes it as a PNG, whose bytes depend on nothing but the pixels.
+    pub fn write_png(&self, mut out: impl Write) -> Result<()> {
+        Ok(encode(self, &mut out)?)
+    }
+
+    /// Writes a PNG file, whole or not at all.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_file(path, |out| self.write_png(out))
+    }
+}
+
+fn encode(image: &Image, out: &mut dyn Write) -> io::Result<()> {
     if image.pixels.is_empty() {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "a PNG needs at least one pixel"));
     }

@@ -9,21 +9,16 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask16x32, u16x32, u32x16};
+use fearless_simd::{u16x32, u32x16};
 
-use super::blend::{blended, masked, overwrite, tinted};
-use super::blit::Block;
-use super::source::Source;
-use super::walk::Bits;
+use super::bits::{Bits, rows_of};
+use super::blend::{blend_lanes, blended, darkness, masked, overwrite, tinted};
+use super::block::{Block, Pixels};
+use super::sampler::Sampler;
+use crate::base::alpha_mask::{LANES, ROWS};
 use crate::base::color::Premultiplied;
 use crate::engine::Blend;
-use crate::picture::demultiply;
 use crate::render::draw_list::{DrawList, Paint};
-
-pub(super) const LANES: usize = 16;
-pub(super) const ROWS: usize = 32;
-
-pub(super) type Pixels = [[u32; LANES]; ROWS];
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -101,14 +96,14 @@ impl Band {
     pub(super) fn put_block<S: Simd, const FRONT_FIRST: bool>(
         &mut self,
         simd: S,
-        source: &Source<'_>,
+        sampler: &Sampler<'_>,
         column: usize,
         block: Block,
         [shown, opaque]: [u16x32<S>; 2],
     ) {
         let Column { open, pixels } = &mut self.columns[column];
         if !FRONT_FIRST {
-            return block.blend(simd, source, shown.as_array(), pixels);
+            return block.blend(simd, sampler, shown.as_array(), pixels);
         }
         let still_open = u16x32::load_array_ref(simd, open) & !(shown & opaque);
         still_open.store_array(open);
@@ -174,7 +169,7 @@ impl Band {
         &mut self,
         simd: S,
         list: &DrawList,
-        sources: &[Source<'_>],
+        samplers: &[Sampler<'_>],
         out: &mut [u32],
     ) {
         for (waiting, Line(line)) in self.waiting.iter().zip(&self.lines).take(self.count).rev() {
@@ -189,7 +184,7 @@ impl Band {
                     let pixels = &mut self.columns[usize::from(column)].pixels;
                     block.blend(
                         simd,
-                        &sources[block.paint as usize],
+                        &samplers[block.paint as usize],
                         bytemuck::cast_ref(line),
                         pixels,
                     );
@@ -204,30 +199,9 @@ impl Band {
             if let Some(last) = self.columns.get(whole.len()) {
                 rest.copy_from_slice(&last.pixels[row][..rest.len()]);
             }
-            demultiply(line, list.background);
+            list.output.convert(line);
         }
     }
-}
-
-/// A bit for each row that has any of its lanes set.
-#[inline(always)]
-pub(super) fn rows_of<S: Simd>(simd: S, lanes: u16x32<S>) -> u32 {
-    !bits_of(simd, lanes.simd_eq(0))
-}
-
-/// A mask's bits. On AVX2 its own `to_bitmask` takes two `pext`, which AMD's processors before
-/// Zen 3 run in microcode: that doubles the time of a crowded frame.
-#[inline(always)]
-pub(super) fn bits_of<S: Simd>(simd: S, mask: mask16x32<S>) -> u32 {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let is_avx2 = matches!(simd.level(), fearless_simd::Level::Avx2(_));
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let is_avx2 = false;
-    if is_avx2 {
-        let (low, high) = simd.split_mask16x32(mask);
-        return simd.narrow_mask16x16(low, high).to_bitmask() as u32;
-    }
-    mask.to_bitmask() as u32
 }
 
 /// Draws one quad's texels in one column. Unless `FRONT_FIRST`, they are blended at once.
@@ -254,31 +228,42 @@ impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
     /// Draws the same texels on several rows. In a large picture most are all clear or all opaque.
     #[inline(always)]
     pub(super) fn put_rows<S: Simd>(&mut self, simd: S, rows: u32, texels: u32x16<S>) {
-        if texels.simd_eq(0).all_true() {
-            return;
-        }
-        let hides = FRONT_FIRST && self.blend == Blend::Alpha && self.tint == !0;
-        if hides && texels.simd_gt(0xfeff_ffff).all_true() {
+        let hides = match self.blend {
+            Blend::Alpha | Blend::Additive if texels.simd_eq(0).all_true() => return,
+            Blend::Alpha => self.tint == !0 && texels.simd_gt(0xfeff_ffff).all_true(),
+            Blend::Replace => self.tint == !0,
+            Blend::Additive | Blend::Modulate => false,
+        };
+        if FRONT_FIRST && hides {
             for row in Bits(rows) {
                 overwrite(simd, texels, self.open_lanes(row), &mut self.column.pixels[row % ROWS]);
                 self.column.open[row % ROWS] &= !self.lanes;
             }
         } else {
             for row in Bits(rows) {
-                self.put(simd, row, texels);
+                self.put(simd, row, texels, !0);
             }
         }
     }
 
-    /// Draws texels on the open lanes of a row. Opaque ones are written, and the others wait.
+    /// Draws texels on the open lanes of a row that the quad covers. Opaque ones are written, and
+    /// the others wait.
     #[inline(always)]
-    pub(super) fn put<S: Simd>(&mut self, simd: S, row: usize, texels: u32x16<S>) {
-        let texels = masked(simd, tinted(simd, texels, self.tint), self.open_lanes(row));
+    pub(super) fn put<S: Simd>(&mut self, simd: S, row: usize, texels: u32x16<S>, covered: u16) {
+        let (mut texels, lanes) = (tinted(simd, texels, self.tint), self.open_lanes(row) & covered);
         let (pixels, blend) = (&mut self.column.pixels[row % ROWS], self.blend);
-        let below = u32x16::load_array_ref(simd, pixels);
         if !FRONT_FIRST {
-            return blended(texels, below, blend).store_array(pixels);
+            return blend_lanes(simd, texels, lanes, blend, pixels);
         }
+        match blend {
+            Blend::Alpha | Blend::Additive => {}
+            Blend::Modulate => texels = darkness(texels),
+            Blend::Replace => {
+                self.column.open[row % ROWS] &= !lanes;
+                return overwrite(simd, texels, lanes, pixels);
+            }
+        }
+        let (texels, below) = (masked(simd, texels, lanes), u32x16::load_array_ref(simd, pixels));
         let opaque = texels.simd_gt(if blend == Blend::Alpha { 0xfeff_ffff } else { !0 });
         opaque.select(texels, below).store_array(pixels);
         self.column.open[row % ROWS] &= !opaque.to_bitmask() as u16;

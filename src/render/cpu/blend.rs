@@ -1,4 +1,4 @@
-//! The arithmetic of [`Premultiplied`](crate::base::color::Premultiplied), on sixteen pixels at once.
+//! Tinting and blending, on sixteen pixels at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u8x64, u16x32, u32x16};
@@ -38,6 +38,31 @@ pub(super) fn overwrite<S: Simd>(simd: S, texels: u32x16<S>, lanes: u16, pixels:
     mask32x16::from_bitmask(simd, lanes.into()).select(texels, below).store_array(pixels);
 }
 
+/// Blends tinted texels into these lanes of `pixels`.
+#[inline(always)]
+pub(super) fn blend_lanes<S: Simd>(
+    simd: S,
+    texels: u32x16<S>,
+    lanes: u16,
+    blend: Blend,
+    pixels: &mut [u32; 16],
+) {
+    if blend == Blend::Replace {
+        return overwrite(simd, texels, lanes, pixels);
+    }
+    let texels = if blend == Blend::Modulate { darkness(texels) } else { texels };
+    blended(masked(simd, texels, lanes), u32x16::load_array_ref(simd, pixels), blend)
+        .store_array(pixels);
+}
+
+/// How far each colour is from white. Modulating texels are held so, which lets 0 mean "leaves the
+/// pixel alone" for them as it does for the others.
+#[inline(always)]
+pub(super) fn darkness<S: Simd>(texels: u32x16<S>) -> u32x16<S> {
+    !texels & 0x00ff_ffff
+}
+
+/// Premultiplied texels, or the [`darkness`] of modulating ones, blended over the pixels below.
 #[inline(always)]
 pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend) -> u32x16<S> {
     match blend {
@@ -49,5 +74,10 @@ pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend
         Blend::Additive => {
             source.bitcast::<u8x64<S>>().saturating_add(below.bitcast::<u8x64<S>>()).bitcast()
         }
+        Blend::Modulate => {
+            let kept: u16x32<S> = (!source).bitcast();
+            scale(below, kept & 0xff, kept >> 8)
+        }
+        Blend::Replace => source,
     }
 }

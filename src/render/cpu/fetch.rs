@@ -1,16 +1,18 @@
 //! Fetching a quad's texels for the open pixels of a band.
 //!
-//! There are four ways, from the cheapest: frames at their own size (`blit`), other quads along the screen's
-//! axes, sheared ones, and a plain division for each pixel of the few that are too large or too
-//! thin for fixed point.
+//! There are four ways, from the cheapest: frames at their own size (`blit`), other quads along
+//! the screen's axes, sheared ones, and a plain division for each pixel of the few that are too
+//! large or too thin for fixed point.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16, u64x8};
 
-use super::band::{Band, LANES, ROWS};
+use super::band::Band;
+use super::bits::Bits;
 use super::blit;
-use super::source::{Nearby, Source};
-use super::walk::{Bits, Walk};
+use super::sampler::{Nearby, Sampler};
+use super::walk::Walk;
+use crate::base::alpha_mask::{LANES, ROWS};
 use crate::render::draw_list::{DrawQuad, PixelBox};
 use crate::render::ramp::{FixedRamp, Ramp};
 
@@ -18,7 +20,7 @@ use crate::render::ramp::{FixedRamp, Ramp};
 #[inline(always)]
 pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    sources: &[Source<'_>],
+    samplers: &[Sampler<'_>],
     quad: &DrawQuad,
     area: PixelBox,
     band: &mut Band,
@@ -27,9 +29,9 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     if band.is_closed(walk.columns.clone(), walk.rows) {
         return;
     }
-    let source = &sources[quad.paint as usize];
-    if blit::suits(quad, &source.paint) {
-        return blit::draw::<S, FRONT_FIRST>(simd, source, quad, area, walk, band);
+    let sampler = &samplers[quad.paint as usize];
+    if blit::is_own_size(quad, &sampler.paint) {
+        return blit::draw::<S, FRONT_FIRST>(simd, sampler, quad, area, walk, band);
     }
     if !walk.skip_hidden(simd, band) {
         return;
@@ -38,14 +40,14 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     simd.vectorize(
         #[inline(always)]
         || {
-            let (source, corners) = (*source, quad.corners());
-            let ramps = Ramp::pair(corners, &source.paint, area);
+            let (sampler, corners) = (*sampler, quad.corners());
+            let ramps = Ramp::pair(corners, &sampler.paint, area);
             match (ramps[0].fixed(area), ramps[1].fixed(area)) {
                 (Some(u), Some(v)) if corners.is_aligned() => {
-                    aligned::<S, FRONT_FIRST>(simd, source, [u, v], ramps[0].dy == 0, walk, band);
+                    aligned::<S, FRONT_FIRST>(simd, sampler, [u, v], ramps[0].dy == 0, walk, band);
                 }
-                (Some(u), Some(v)) => sheared::<S, FRONT_FIRST>(simd, source, [u, v], walk, band),
-                _ => divided::<S, FRONT_FIRST>(simd, source, ramps, walk, band),
+                (Some(u), Some(v)) => sheared::<S, FRONT_FIRST>(simd, sampler, [u, v], walk, band),
+                _ => divided::<S, FRONT_FIRST>(simd, sampler, ramps, walk, band),
             }
         },
     );
@@ -55,14 +57,14 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
 #[inline(always)]
 fn aligned<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    source: Source<'_>,
+    sampler: Sampler<'_>,
     [u, v]: [FixedRamp; 2],
     upright: bool,
     mut walk: Walk,
     band: &mut Band,
 ) {
     let ((across, across_stride), (down, down_stride)) =
-        if upright { ((u, 1), (v, source.stride)) } else { ((v, source.stride), (u, 1)) };
+        if upright { ((u, 1), (v, sampler.stride)) } else { ((v, sampler.stride), (u, 1)) };
     let is_magnified = upright && (across.dx as i64).unsigned_abs() <= 1 << across.shift;
     let [left, right] = [0, walk.width() - 1].map(|x| across.at(x, 0));
     let across = Lanes::new(simd, across);
@@ -71,7 +73,9 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
     let (mut runs, mut count, mut last) = ([(0, 0); ROWS], 0, u32::MAX);
     for row in Bits(walk.rows) {
         let start = down.at(0, walk.y(row)) * down_stride;
-        count += usize::from(std::mem::replace(&mut last, start) != start);
+        if start != last {
+            (count, last) = (count + 1, start);
+        }
         runs[count - 1] = (start, runs[count - 1].1 | 1 << row);
     }
 
@@ -82,12 +86,12 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
         let inside = mask32x16::from_bitmask(simd, column.lanes.into());
         let offsets = inside.select(across.at(column.x, 0), edges) * across_stride;
         let nearby = Nearby::new(simd, offsets);
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &source.paint);
+        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &sampler.paint);
         for &(start, rows) in &runs[..count] {
             if rows & column.rows != 0 {
                 let texels = match is_magnified {
-                    true => source.pick(simd, start, &nearby),
-                    false => source.gather(simd, offsets + start),
+                    true => sampler.pick(simd, start, &nearby),
+                    false => sampler.gather(simd, offsets + start),
                 };
                 pen.put_rows(simd, rows & column.rows, texels);
             }
@@ -98,21 +102,22 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
 #[inline(always)]
 fn sheared<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    source: Source<'_>,
+    sampler: Sampler<'_>,
     [u, v]: [FixedRamp; 2],
     mut walk: Walk,
     band: &mut Band,
 ) {
-    let (u, v, frame) = (Lanes::new(simd, u), Lanes::new(simd, v), source.paint.frame);
+    let (u, v, frame) = (Lanes::new(simd, u), Lanes::new(simd, v), sampler.paint.frame);
     let clear = u32x16::splat(simd, 0);
     while let Some(column) = walk.next(simd, band) {
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &source.paint);
+        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &sampler.paint);
         for row in Bits(column.rows) {
             let (x, y) = (u.at(column.x, walk.y(row)), v.at(column.x, walk.y(row)));
             let covered = x.simd_lt(frame.width) & y.simd_lt(frame.height);
-            if pen.open_lanes(row) & covered.to_bitmask() as u16 != 0 {
-                let texels = source.gather(simd, covered.select(y * source.stride + x, clear));
-                pen.put(simd, row, covered.select(texels, clear));
+            let lanes = covered.to_bitmask() as u16;
+            if pen.open_lanes(row) & lanes != 0 {
+                let texels = sampler.gather(simd, covered.select(y * sampler.stride + x, clear));
+                pen.put(simd, row, texels, lanes);
             }
         }
     }
@@ -121,22 +126,23 @@ fn sheared<S: Simd, const FRONT_FIRST: bool>(
 #[inline(always)]
 fn divided<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    source: Source<'_>,
+    sampler: Sampler<'_>,
     [u, v]: [Ramp; 2],
     mut walk: Walk,
     band: &mut Band,
 ) {
     while let Some(column) = walk.next(simd, band) {
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &source.paint);
+        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &sampler.paint);
         for row in Bits(column.rows) {
-            let mut texels = [0; LANES];
+            let (mut texels, mut covered) = ([0; LANES], 0);
             for lane in Bits(pen.open_lanes(row).into()) {
                 let (x, y) = (lane.wrapping_add_signed(column.x), walk.y(row));
                 if let (Some(x), Some(y)) = (u.at(x, y), v.at(x, y)) {
-                    texels[lane] = source.texel(y * source.stride + x);
+                    texels[lane] = sampler.texel(y * sampler.stride + x);
+                    covered |= 1 << lane;
                 }
             }
-            pen.put(simd, row, u32x16::load_array(simd, texels));
+            pen.put(simd, row, u32x16::load_array(simd, texels), covered);
         }
     }
 }

@@ -1,16 +1,17 @@
 //! The built-in renderer.
 //!
 //! The picture is cut into bands of rows, which threads draw on their own. A band is drawn front
-//! to back, so nothing is fetched for a pixel that an opaque texel has settled (`band`, `walk`).
-//! Texels are fetched (`fetch`, `blit`, `source`) and blended (`blend`) sixteen at a time, at a SIMD
+//! to back, so nothing is fetched for a pixel that an opaque texel already covers (`band`, `walk`).
+//! Texels are fetched (`fetch`, `blit`, `sampler`) and blended (`blend`) sixteen at a time, at a SIMD
 //! level chosen once.
 
 mod band;
+mod bits;
 mod blend;
 mod blit;
+mod block;
 mod fetch;
-mod ink;
-mod source;
+mod sampler;
 mod walk;
 
 use std::ops::Range;
@@ -20,35 +21,37 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x32};
 use rayon::prelude::*;
 
-use super::draw_list::{BLOCK, DrawList, Rows};
-use band::{Band, ROWS, bits_of};
-use ink::LazyInk;
-use source::Source;
-use walk::Bits;
+use super::draw_list::{DrawList, GROUP, RowSpans};
+use crate::base::alpha_mask::ROWS;
+use band::Band;
+use bits::{Bits, bits_of};
+use sampler::Sampler;
 
 pub(super) struct Cpu {
     level: Level,
-    inks: Vec<LazyInk>,
+    /// Bands that no thread is drawing, kept for their memory.
     idle: Mutex<Vec<Band>>,
 }
 
 impl Cpu {
     pub(super) fn new(level: Level) -> Self {
-        Self { level, inks: Vec::new(), idle: Mutex::default() }
+        Self { level, idle: Mutex::default() }
     }
 
     pub(super) fn draw(&mut self, list: &DrawList, pixels: &mut [u32]) {
-        LazyInk::hold(&mut self.inks, &list.textures);
-        let sources: Vec<_> =
-            list.paints.iter().map(|&paint| Source::new(paint, &self.inks)).collect();
+        let samplers: Vec<_> = list
+            .paints
+            .iter()
+            .map(|&paint| Sampler::new(paint, &list.textures[paint.texture as usize]))
+            .collect();
         let width = list.size[0] as usize;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         pixels.par_chunks_mut(width * ROWS).with_max_len(1).enumerate().for_each(|(index, out)| {
             let mut band = idle().pop().unwrap_or_default();
             dispatch!(self.level, simd => {
                 band.begin(list, index * ROWS..index * ROWS + out.len() / width);
-                draw_band(simd, list, &sources, &mut band);
-                band.finish(simd, list, &sources, out);
+                draw_band(simd, list, &samplers, &mut band);
+                band.finish(simd, list, &samplers, out);
             });
             idle().push(band);
         });
@@ -56,15 +59,15 @@ impl Cpu {
 }
 
 #[inline(always)]
-fn draw_band<S: Simd>(simd: S, list: &DrawList, sources: &[Source<'_>], band: &mut Band) {
-    let last = draw_front_first(simd, list, sources, band);
+fn draw_band<S: Simd>(simd: S, list: &DrawList, samplers: &[Sampler<'_>], band: &mut Band) {
+    let last = draw_front_first(simd, list, samplers, band);
     band.lay_background(simd, list.background);
     let Some([batch, quad]) = last else { return };
     // Under very many translucent layers, the rest is painted the plain way, back to front.
     let whole = list.batches[..batch].iter().flat_map(|batch| &batch.quads);
     for quad in whole.chain(&list.batches[batch].quads[..quad]) {
         if let Some(area) = quad.pixels.within(&band.rows) {
-            fetch::draw::<S, false>(simd, sources, quad, area, band);
+            fetch::draw::<S, false>(simd, samplers, quad, area, band);
         }
     }
 }
@@ -75,17 +78,17 @@ fn draw_band<S: Simd>(simd: S, list: &DrawList, sources: &[Source<'_>], band: &m
 fn draw_front_first<S: Simd>(
     simd: S,
     list: &DrawList,
-    sources: &[Source<'_>],
+    samplers: &[Sampler<'_>],
     band: &mut Band,
 ) -> Option<[usize; 2]> {
     let own = band.rows.clone();
     for (batch_index, batch) in list.batches.iter().enumerate().rev() {
-        for (block, rows) in batch.blocks.iter().enumerate().rev() {
+        for (group, rows) in batch.spans.iter().enumerate().rev() {
             for back in Bits(reaching(simd, rows, &own).reverse_bits()) {
-                let index = (block + 1) * BLOCK - 1 - back;
+                let index = (group + 1) * GROUP - 1 - back;
                 let quad = &batch.quads[index];
                 if let Some(area) = quad.pixels.within(&own) {
-                    fetch::draw::<S, true>(simd, sources, quad, area, band);
+                    fetch::draw::<S, true>(simd, samplers, quad, area, band);
                 }
                 if band.is_crowded() {
                     return Some([batch_index, index]);
@@ -96,11 +99,11 @@ fn draw_front_first<S: Simd>(
     None
 }
 
-/// A bit for each quad of a block that reaches these rows.
+/// A bit for each quad of a group that reaches these rows.
 #[inline(always)]
-fn reaching<S: Simd>(simd: S, block: &Rows, rows: &Range<usize>) -> u32 {
-    let tops = u16x32::load_array_ref(simd, &block.tops);
-    let bottoms = u16x32::load_array_ref(simd, &block.bottoms);
+fn reaching<S: Simd>(simd: S, group: &RowSpans, rows: &Range<usize>) -> u32 {
+    let tops = u16x32::load_array_ref(simd, &group.tops);
+    let bottoms = u16x32::load_array_ref(simd, &group.bottoms);
     bits_of(simd, tops.simd_lt(rows.end as u16) & bottoms.simd_gt(rows.start as u16))
 }
 
@@ -114,12 +117,18 @@ pub(super) fn levels() -> Vec<(&'static str, Level)> {
         ("avx2", best.as_avx2().map(Level::Avx2)),
     ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let between = [];
-    let all =
-        [("off", Some(Level::fallback()))].into_iter().chain(between).chain([("best", Some(best))]);
-    all.filter_map(|(name, level)| Some((name, level?))).collect()
+    let between: [(&str, Option<Level>); 0] = [];
+    let mut levels = vec![("off", Level::fallback())];
+    for (name, level) in between {
+        if let Some(level) = level {
+            levels.push((name, level));
+        }
+    }
+    levels.push(("best", best));
+    levels
 }
 
+/// The level that `LAIGE_SCENE_SIMD` names, or else the best.
 pub(super) fn chosen_level() -> Level {
     let wanted = std::env::var("LAIGE_SCENE_SIMD").unwrap_or_default();
     let named = levels().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));

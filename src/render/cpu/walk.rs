@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::band::{Band, LANES, rows_of};
+use super::band::Band;
+use super::bits::rows_of;
+use crate::base::alpha_mask::LANES;
 use crate::render::draw_list::PixelBox;
 
 /// One of the band's columns that a quad's box reaches.
@@ -82,19 +84,5 @@ impl Walk {
     #[inline(always)]
     pub(super) fn skip_hidden<S: Simd>(&mut self, simd: S, band: &Band) -> bool {
         self.next(simd, band).map(|column| self.columns.start = column.index).is_some()
-    }
-}
-
-/// The places of a word's set bits, lowest first.
-pub(super) struct Bits(pub(super) u32);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let place = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        place
     }
 }

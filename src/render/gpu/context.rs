@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{Backend, Backends, DeviceType};
 
 use crate::base::error::{Error, Result};
-use crate::render::Adapter;
+use crate::render::adapter::Adapter;
 
 const APIS: [(&str, Backend); 4] = [
     ("vulkan", Backend::Vulkan),

@@ -1,7 +1,7 @@
 // Coverage, sampling and blending in 32-bit integers, which every driver computes alike.
 //
 // An invocation owns a cell of 4×2 pixels. It goes through its bin's quads from the front, until
-// opaque texels have settled every pixel, and then blends the translucent ones that it passed.
+// opaque texels cover every pixel, and then blends the translucent ones that it passed.
 // `plan.rs` writes the tables, and `ramp.rs` explains the arithmetic. The tables are storage
 // textures, which software drivers read far faster than buffers or sampled textures.
 
@@ -9,6 +9,8 @@
 override DIVIDE: bool;
 // Whether any quad has a tint. Software drivers pay for a branch that is never taken.
 override TINTED: bool;
+// Whether quads have a clip and any of four blends, as a recording's do.
+override RECORDED: bool;
 
 const BIN: u32 = 16u;
 const TABLE_SHIFT: u32 = 11u;
@@ -16,13 +18,15 @@ const QUAD_TEXELS: u32 = 5u;
 // The low bits of a bin's entry. Quads are numbered from 1, back to front, so that 0 is none.
 const QUAD_MASK: u32 = 0xfffffu;
 const MOST_WAITING: u32 = 32u;
+const MODULATE: u32 = 2u;
+const REPLACE: u32 = 3u;
 
-struct Pass {
+struct Dispatch {
     // The strip of the picture that is drawn, in bins.
     bins: vec2<u32>,
     // The first row of the strip in the picture.
     top: u32,
-    // The first pass of a strip starts from the background, and the others from its pixels.
+    // The first dispatch of a strip starts from the background, and the others from its pixels.
     is_first: u32,
     background: u32,
     // The page holds 2^shift texels a row.
@@ -31,12 +35,12 @@ struct Pass {
     padding: u32,
 }
 
-@group(0) @binding(0) var<uniform> this_pass: Pass;
+@group(0) @binding(0) var<uniform> this_dispatch: Dispatch;
 // Where each bin's list starts, then the lists. An entry is a quad's number, and above it a bit for
 // each of the 4 columns and 8 rows of cells that its box reaches.
 @group(0) @binding(1) var bins: texture_storage_2d<r32uint, read>;
 @group(0) @binding(2) var quads: texture_storage_2d<rgba32uint, read>;
-// A run of the scene's texels, which are numbered through all its textures.
+// A run of texels, which are numbered through all the textures.
 @group(0) @binding(3) var page: texture_storage_2d<r32uint, read>;
 @group(0) @binding(4) var<storage, read_write> pixels: array<vec4<u32>>;
 
@@ -111,12 +115,12 @@ fn by_255(products: vec4<u32>) -> vec4<u32> {
     return ((rounded + ((rounded >> vec4(8u)) & vec4(0x00ff00ffu))) >> vec4(8u)) & vec4(0x00ff00ffu);
 }
 
-fn tinted(texels: vec4<u32>, tint: u32) -> vec4<u32> {
+fn tinted(texels: vec4<u32>, tint: vec4<u32>) -> vec4<u32> {
     let odd = texels >> vec4(8u);
-    let red = (texels & vec4(0xffu)) * (tint & 0xffu);
-    let green = (odd & vec4(0xffu)) * ((tint >> 8u) & 0xffu);
-    let blue = (texels & vec4(0xff0000u)) * ((tint >> 16u) & 0xffu);
-    let alpha = (odd & vec4(0xff0000u)) * (tint >> 24u);
+    let red = (texels & vec4(0xffu)) * (tint & vec4(0xffu));
+    let green = (odd & vec4(0xffu)) * ((tint >> vec4(8u)) & vec4(0xffu));
+    let blue = (texels & vec4(0xff0000u)) * ((tint >> vec4(16u)) & vec4(0xffu));
+    let alpha = (odd & vec4(0xff0000u)) * (tint >> vec4(24u));
     return by_255(red | blue) | (by_255(green | alpha) << vec4(8u));
 }
 
@@ -144,35 +148,75 @@ struct Paint {
 }
 
 fn texel(index: u32) -> u32 {
-    return textureLoad(page, place(index, this_pass.page_shift)).x;
+    return textureLoad(page, place(index, this_dispatch.page_shift)).x;
 }
 
-// Four texels, which are clear where the quad does not cover their pixels.
-fn fetch_row(paint: Paint, u: Wide, v: Wide) -> vec4<u32> {
+// What a quad shows in one row of a cell.
+struct Row {
+    // Clear where the quad does not cover the pixel.
+    texels: vec4<u32>,
+    covered: vec4<bool>,
+}
+
+fn fetch_row(paint: Paint, u: Wide, v: Wide, in_clip: vec4<bool>) -> Row {
     let column = index_of(u, paint.scales.xy);
     let row = index_of(v, paint.scales.zw);
     let anywhere = paint.first + row * paint.stride + column;
-    // A texel on another page is drawn in that page's pass.
+    // A texel on another page is drawn in that page's dispatch.
     let covered = (column < vec4(paint.size.x)) & (row < vec4(paint.size.y))
-        & (anywhere < vec4(this_pass.page_texels));
+        & (anywhere < vec4(this_dispatch.page_texels)) & in_clip;
     let index = select(vec4(0u), anywhere, covered);
     let texels = select(vec4(0u), vec4(texel(index.x), texel(index.y), texel(index.z), texel(index.w)), covered);
     if TINTED {
-        return tinted(texels, paint.tint);
+        return Row(tinted(texels, vec4(paint.tint)), covered);
     }
-    return texels;
+    return Row(texels, covered);
 }
 
 // What a quad shows in a cell.
 struct Texels {
-    upper: vec4<u32>,
-    lower: vec4<u32>,
-    // 255 for alpha blending, and 0 for additive, which keeps all that is below.
+    upper: Row,
+    lower: Row,
+    // 255 for alpha blending, and 0 for the blends that alpha does not weigh.
     covers: u32,
+    // A recorded quad's blend. Otherwise 0.
+    blend: u32,
+}
+
+// A row without the pixels that an opaque texel of a quad in front covers.
+fn shown(row: Row, front: vec4<u32>, quad: u32) -> Row {
+    let open = front < vec4(quad);
+    return Row(select(vec4(0u), row.texels, open), row.covered & open);
+}
+
+// The pixels of a row at which nothing below matters.
+fn hides(row: Row, quad: Texels) -> vec4<bool> {
+    if RECORDED && quad.blend == REPLACE {
+        return row.covered;
+    }
+    return ((row.texels >> vec4(24u)) & vec4(quad.covers)) == vec4(255u);
+}
+
+// Whether a row changes a pixel that it does not hide.
+fn mixes(row: Row, hidden: vec4<bool>, quad: Texels) -> bool {
+    if RECORDED && quad.blend == MODULATE {
+        return any(row.covered);
+    }
+    return any(select(row.texels, vec4(0u), hidden) != vec4(0u));
+}
+
+fn drawn(row: Row, below: vec4<u32>, quad: Texels) -> vec4<u32> {
+    if RECORDED && quad.blend == MODULATE {
+        return select(below, tinted(below, row.texels | vec4(0xff000000u)), row.covered);
+    }
+    if RECORDED && quad.blend == REPLACE {
+        return select(below, row.texels, row.covered);
+    }
+    return blended(row.texels, below, quad.covers);
 }
 
 fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
-    let at = (quad - 1u) * QUAD_TEXELS;
+    let at = (quad - 1u) * (QUAD_TEXELS + u32(RECORDED));
     let fill = quad_words(at);
     let starts = quad_words(at + 1u);
     // du/dx, dv/dx, du/dy and dv/dy.
@@ -187,8 +231,23 @@ fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
     let here = add(Wide(starts.xyxy, starts.zwzw), add(moved, Wide(moved.low.zwxy, moved.high.zwxy)));
     let u = add(splat(here, 0u), steps(splat(slopes, 0u)));
     let v = add(splat(here, 1u), steps(splat(slopes, 1u)));
-    let lower = fetch_row(paint, add(u, splat(slopes, 2u)), add(v, splat(slopes, 3u)));
-    return Texels(fetch_row(paint, u, v), lower, (fill.y >> 31u) * 255u);
+
+    var upper_in_clip = vec4(true);
+    var lower_in_clip = vec4(true);
+    var blend = 0u;
+    if RECORDED {
+        // The clip's least and greatest corner, each as two halves of a word, and the blend.
+        let extra = quad_words(at + QUAD_TEXELS);
+        let x = corner.x + vec4(0u, 1u, 2u, 3u);
+        let y = corner.y + vec2(0u, 1u);
+        let columns = (x >= vec4(extra.x & 0xffffu)) & (x < vec4(extra.y & 0xffffu));
+        let rows = (y >= vec2(extra.x >> 16u)) & (y < vec2(extra.y >> 16u));
+        upper_in_clip = columns & vec4(rows.x);
+        lower_in_clip = columns & vec4(rows.y);
+        blend = extra.z;
+    }
+    let lower = fetch_row(paint, add(u, splat(slopes, 2u)), add(v, splat(slopes, 3u)), lower_in_clip);
+    return Texels(fetch_row(paint, u, v, upper_in_clip), lower, (fill.y >> 31u) * 255u, blend);
 }
 
 // The part of its bin's list that a cell has yet to go through.
@@ -220,20 +279,20 @@ fn take(from_front: bool) -> u32 {
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
     let cell = vec2(index % 4u, index / 4u);
     let corner = group.xy * BIN + cell * vec2(4u, 2u);
-    let stride = this_pass.bins.x * (BIN / 4u);
+    let stride = this_dispatch.bins.x * (BIN / 4u);
     let out = corner.y * stride + corner.x / 4u;
-    var upper = vec4(this_pass.background);
+    var upper = vec4(this_dispatch.background);
     var lower = upper;
-    if this_pass.is_first == 0u {
+    if this_dispatch.is_first == 0u {
         upper = pixels[out];
         lower = pixels[out + stride];
     }
-    let bin = group.y * this_pass.bins.x + group.x;
+    let bin = group.y * this_dispatch.bins.x + group.x;
     first = bin_word(bin);
     end = bin_word(bin + 1u);
     reach = (1u << (20u + cell.x)) | (1u << (24u + cell.y));
 
-    // The quad whose opaque texel has settled each pixel, and the translucent quads before those.
+    // The quad whose opaque texel covers each pixel, and the translucent quads before those.
     var upper_floor = vec4(0u);
     var lower_floor = vec4(0u);
     var waiting: array<u32, MOST_WAITING>;
@@ -246,26 +305,25 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     var quad = take(true);
     if quad != 0u {
         loop {
-            let texels = fetch(quad, corner + vec2(0u, this_pass.top));
-            let upper_shown = select(vec4(0u), texels.upper, upper_floor < vec4(quad));
-            let lower_shown = select(vec4(0u), texels.lower, lower_floor < vec4(quad));
-            let upper_opaque = ((upper_shown >> vec4(24u)) & vec4(texels.covers)) == vec4(255u);
-            let lower_opaque = ((lower_shown >> vec4(24u)) & vec4(texels.covers)) == vec4(255u);
+            let texels = fetch(quad, corner + vec2(0u, this_dispatch.top));
+            let upper_shown = shown(texels.upper, upper_floor, quad);
+            let lower_shown = shown(texels.lower, lower_floor, quad);
+            let upper_opaque = hides(upper_shown, texels);
+            let lower_opaque = hides(lower_shown, texels);
             if descending {
-                upper = select(upper, upper_shown, upper_opaque);
-                lower = select(lower, lower_shown, lower_opaque);
+                upper = select(upper, upper_shown.texels, upper_opaque);
+                lower = select(lower, lower_shown.texels, lower_opaque);
                 upper_floor = select(upper_floor, vec4(quad), upper_opaque);
                 lower_floor = select(lower_floor, vec4(quad), lower_opaque);
-                let rest = select(upper_shown, vec4(0u), upper_opaque) | select(lower_shown, vec4(0u), lower_opaque);
                 waiting[count] = quad;
-                count += u32(any(rest != vec4(0u)));
+                count += u32(mixes(upper_shown, upper_opaque, texels) | mixes(lower_shown, lower_opaque, texels));
                 if all(min(upper_floor, lower_floor) != vec4(0u)) {
                     first = end;
                 }
                 descending = count < MOST_WAITING;
             } else {
-                upper = blended(upper_shown, upper, texels.covers);
-                lower = blended(lower_shown, lower, texels.covers);
+                upper = drawn(upper_shown, upper, texels);
+                lower = drawn(lower_shown, lower, texels);
             }
 
             quad = take(descending);

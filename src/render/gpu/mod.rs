@@ -1,13 +1,14 @@
-//! The wgpu backend: the only module that imports wgpu.
+//! The wgpu backend: the only module that calls wgpu.
 //!
 //! Fixed-function rasterising and blending differ between drivers, so a compute shader does all of
 //! it in integers (`draw.wgsl`). The CPU only sets quads up and sorts them into bins (`plan`). Big
 //! views are drawn in strips, and many texels are held in pages, within the adapter's own limits.
 
 mod context;
+mod pages;
 mod plan;
 mod shader;
-mod tables;
+mod table;
 
 use std::sync::mpsc;
 
@@ -15,16 +16,13 @@ use wgpu::BufferUsages;
 
 pub(super) use context::adapters;
 
-use super::Adapter;
+use super::adapter::Adapter;
 use super::draw_list::DrawList;
 use crate::base::error::Result;
-use crate::picture::demultiply;
 use context::Context;
-use plan::{BIN, Pass, Strip};
+use pages::Pages;
+use plan::{BIN, Dispatch, Strip};
 use shader::{Shader, Uniforms};
-use tables::Pages;
-
-pub(super) type Handle = wgpu::Adapter;
 
 /// Larger strips and pages would gain nothing, and may not find memory in one piece.
 const STRIP_BYTES: u64 = 32 << 20;
@@ -34,7 +32,7 @@ pub(super) struct Gpu {
     context: Context,
     shader: Shader,
     pages: Pages,
-    pass: Pass,
+    dispatch: Dispatch,
     strip_bytes: usize,
     /// A strip's pixels on the device, and the buffer that they are read through.
     canvas: Option<[wgpu::Buffer; 2]>,
@@ -60,7 +58,7 @@ impl Gpu {
             context,
             shader,
             pages: Pages::new(page_side),
-            pass: Pass::default(),
+            dispatch: Dispatch::default(),
             strip_bytes,
             canvas: None,
         })
@@ -71,7 +69,7 @@ impl Gpu {
     }
 
     pub(super) fn draw(&mut self, list: &DrawList, pixels: &mut [u32]) -> Result<()> {
-        let Self { context, shader, pages, pass, .. } = self;
+        let Self { context, shader, pages, dispatch, .. } = self;
         context.wait()?;
         let [width, height] = list.size.map(|side| side as usize);
         let stride = width.next_multiple_of(BIN);
@@ -87,7 +85,7 @@ impl Gpu {
             usages.map(|usage| context.buffer(bytes, usage))
         });
 
-        let numbering = pages.hold(&list.textures);
+        let numbering = pages.hold(list);
         for (index, out) in pixels.chunks_mut(width * strip_rows).enumerate() {
             let (top, rows) = (index * strip_rows, out.len() / width);
             let strip = Strip { rows: top..top + rows, bins: [stride / BIN, rows.div_ceil(BIN)] };
@@ -100,11 +98,11 @@ impl Gpu {
                 page_texels: numbering.page_texels as u32,
                 padding: 0,
             };
-            pass.each(list, &numbering, &strip, |pass| {
-                // The last pass ran while this one was planned. Waiting frees its uploads.
+            dispatch.each(list, &numbering, &strip, |dispatch| {
+                // The last dispatch ran while this one was planned. Waiting frees its uploads.
                 context.wait()?;
-                let page = pages.get(context, pass.page);
-                shader.dispatch(context, pass, uniforms, page, canvas);
+                let page = pages.get(context, dispatch.page);
+                shader.submit(context, dispatch, uniforms, page, canvas);
                 uniforms.is_first = 0;
                 Result::<()>::Ok(())
             })?;
@@ -112,7 +110,7 @@ impl Gpu {
                 for (line, drawn) in out.chunks_exact_mut(width).zip(drawn.chunks_exact(4 * stride))
                 {
                     bytemuck::cast_slice_mut(line).copy_from_slice(&drawn[..4 * width]);
-                    demultiply(line, list.background);
+                    list.output.convert(line);
                 }
             })?;
         }

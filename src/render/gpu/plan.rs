@@ -1,4 +1,4 @@
-//! Cutting a strip's quads into passes that any adapter can run, and writing their tables.
+//! Cutting a strip's quads into dispatches that any adapter can run, and writing their tables.
 
 use std::ops::Range;
 
@@ -12,6 +12,7 @@ pub(super) const BIN: usize = 16;
 const CELL: [u16; 2] = [4, 2];
 /// Texels along a side of the largest table: what the smallest adapters allow.
 pub(super) const TABLE_SIDE: usize = 1 << 11;
+/// A recorded quad takes one more.
 const QUAD_TEXELS: usize = 5;
 /// Where a bin's entry has its bits for the columns and for the rows of cells.
 const CELL_BITS: [usize; 2] = [20, 24];
@@ -21,24 +22,25 @@ const CELL_BITS: [usize; 2] = [20, 24];
 const MOST_IN_A_BIN: u32 = 3_072;
 const MOST_IN_A_DIVIDING_BIN: u32 = 512;
 
-/// How the scene's texels are numbered through all its textures, and cut into pages.
+/// Where a list's texels are among all those on the device, which are cut into pages.
 #[derive(Debug, Default)]
 pub(super) struct Numbering {
-    /// Each texture's first texel.
+    /// The first texel of each paint's texture.
     pub(super) starts: Vec<usize>,
     pub(super) page_texels: usize,
 }
 
-/// Which build of the shader a pass needs.
+/// Which build of the shader a dispatch needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub(super) divide: bool,
     pub(super) tinted: bool,
+    pub(super) recorded: bool,
 }
 
 /// One dispatch: consecutive quads that read one page of texels.
 #[derive(Debug, Default)]
-pub(super) struct Pass {
+pub(super) struct Dispatch {
     pub(super) page: usize,
     pub(super) variant: Variant,
     /// [`QUAD_TEXELS`] for each quad.
@@ -58,8 +60,8 @@ pub(super) struct Strip {
     pub(super) bins: [usize; 2],
 }
 
-impl Pass {
-    /// Hands each pass of a strip to `run`, in order. There is at least one.
+impl Dispatch {
+    /// Hands each dispatch of a strip to `run`, in order. There is at least one.
     pub(super) fn each<E>(
         &mut self,
         list: &DrawList,
@@ -101,12 +103,13 @@ impl Pass {
         page == self.page
             && (self.variant.divide || piece.fixed.is_some())
             && self.fullest < most
-            && self.quads.len() + QUAD_TEXELS <= table
+            && self.quads.len() + QUAD_TEXELS < table
             && self.entries + 2 * self.counts.len() < table
     }
 
     fn add(&mut self, list: &DrawList, piece: &Piece, page_start: usize, strip: &Strip) {
         let paint = &list.paints[piece.paint as usize];
+        self.variant.recorded = list.is_recorded;
         self.variant.divide |= piece.fixed.is_none();
         self.variant.tinted |= paint.tint.to_bits() != !0;
 
@@ -136,6 +139,10 @@ impl Pass {
             slopes.map(high),
             [low(divisors[0]), high(divisors[0]), low(divisors[1]), high(divisors[1])],
         ]);
+        if list.is_recorded {
+            let pack = |[x, y]: [u16; 2]| u32::from(x) | u32::from(y) << 16;
+            self.quads.push([pack(piece.clip.min), pack(piece.clip.max), paint.blend as u32, 0]);
+        }
 
         piece.reach.each_bin(strip, |bin, _| {
             self.counts[bin] += 1;
@@ -197,8 +204,10 @@ struct Piece {
     paint: u32,
     /// Widened to whole cells. The ramps hold all over it, so they alone tell what is covered.
     area: PixelBox,
+    /// The pixels that it may touch.
+    clip: PixelBox,
     reach: Reach,
-    /// From its frame's first texel to its last, in the scene's numbering.
+    /// From its frame's first texel to its last, in the device's numbering.
     texels: Range<usize>,
     ramps: [Ramp; 2],
     fixed: Option<[FixedRamp; 2]>,
@@ -215,7 +224,7 @@ impl Piece {
         let paint = &list.paints[quad.paint as usize];
         let stride = list.textures[paint.texture as usize].size()[0] as usize;
         let [x, y, width, height] = paint.frame.to_array().map(|texels| texels as usize);
-        let first = numbering.starts[paint.texture as usize] + y * stride + x;
+        let first = numbering.starts[quad.paint as usize] + y * stride + x;
         let area = PixelBox {
             min: [0, 1].map(|axis| area.min[axis] / CELL[axis] * CELL[axis]),
             max: [0, 1].map(|axis| area.max[axis].next_multiple_of(CELL[axis])),
@@ -225,6 +234,7 @@ impl Piece {
         Self {
             paint: quad.paint,
             area,
+            clip: quad.pixels,
             reach: Reach { first: cell(area.min), end: cell(area.max) },
             texels: first..first + (height - 1) * stride + width,
             ramps,

@@ -1,4 +1,4 @@
-//! The compute shader's pipelines, and one dispatch of it.
+//! The compute shader's pipelines, and running one dispatch of it.
 
 use std::collections::HashMap;
 
@@ -6,10 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages, TextureFormat};
 
 use super::context::Context;
-use super::plan::{Pass, Variant};
-use super::tables::Table;
+use super::plan::{Dispatch, Variant};
+use super::table::Table;
 
-/// The shader's `Pass`.
+/// The shader's `Dispatch`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Uniforms {
@@ -71,18 +71,18 @@ impl Shader {
         }
     }
 
-    /// Submits a pass that draws on `pixels`.
-    pub(super) fn dispatch(
+    /// Submits a dispatch that draws on `pixels`.
+    pub(super) fn submit(
         &mut self,
         context: &Context,
-        pass: &mut Pass,
+        dispatch: &mut Dispatch,
         uniforms: Uniforms,
         page: &Table,
         pixels: &wgpu::Buffer,
     ) {
         context.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
-        self.bins.upload(context, &mut pass.bins);
-        self.quads.upload(context, &mut pass.quads);
+        self.bins.upload(context, &mut dispatch.bins);
+        self.quads.upload(context, &mut dispatch.quads);
         let resources = [
             self.uniforms.as_entire_binding(),
             BindingResource::TextureView(&self.bins.view),
@@ -103,7 +103,7 @@ impl Shader {
 
         let mut encoder = context.device.create_command_encoder(&Default::default());
         let mut compute = encoder.begin_compute_pass(&Default::default());
-        compute.set_pipeline(self.pipeline(context, pass.variant));
+        compute.set_pipeline(self.pipeline(context, dispatch.variant));
         compute.set_bind_group(0, &bound, &[]);
         compute.dispatch_workgroups(uniforms.bins[0], uniforms.bins[1], 1);
         drop(compute);
@@ -116,7 +116,11 @@ impl Shader {
                 bind_group_layouts: &[Some(&self.bindings)],
                 ..Default::default()
             });
-            let constants = [("DIVIDE", variant.divide.into()), ("TINTED", variant.tinted.into())];
+            let constants = [
+                ("DIVIDE", variant.divide.into()),
+                ("TINTED", variant.tinted.into()),
+                ("RECORDED", variant.recorded.into()),
+            ];
             context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: Some(&layout),

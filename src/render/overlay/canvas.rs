@@ -11,6 +11,7 @@ use embedded_graphics::text::{Baseline, Text};
 use glam::{I64Vec2, IVec2};
 
 use crate::base::geometry::PIXEL;
+use crate::base::text::printable;
 use crate::picture::Image;
 
 pub(super) type Rgb = [u8; 3];
@@ -89,8 +90,7 @@ impl Canvas {
             Point::from(corner.map(|at| at as i32)),
             MonoTextStyle::new(&FONT_6X10, Rgb888::new(r, g, b)),
         );
-        let Ok(_) =
-            Text::with_baseline(&crate::printable(text), corner, style, Baseline::Top).draw(self);
+        let Ok(_) = Text::with_baseline(&printable(text), corner, style, Baseline::Top).draw(self);
     }
 
     /// Writes a label just below a point, unless it would run into another.

@@ -4,14 +4,15 @@ use super::canvas::{Canvas, LETTER, Rgb};
 use crate::base::error::{Error, Result};
 use crate::picture::Image;
 
-const PAPER: Rgb = [28, 30, 36];
-const INK: Rgb = [236, 238, 242];
-const QUIET: Rgb = [150, 156, 168];
+const BACKGROUND: Rgb = [28, 30, 36];
+const TEXT: Rgb = [236, 238, 242];
+const FAINT_TEXT: Rgb = [150, 156, 168];
 const MARGIN: u32 = 6;
 const LINE: u32 = LETTER[1] + 4;
 /// The legend's width at the least, and at which its letters double.
 const NARROWEST: u32 = 280;
 const WIDE: u32 = 640;
+const LARGEST_SCALE: u32 = 25;
 const MOST_ENTRIES: usize = 40;
 const LONGEST_NAME: usize = 28;
 /// Room for a count, which is kept free whatever the count is, so that nothing moves between ticks.
@@ -27,7 +28,7 @@ impl Legend {
     /// The picture with the legend below it.
     pub(super) fn below(self, picture: Canvas) -> Result<Image> {
         let width = picture.size[0].max(NARROWEST);
-        let scale = (width / WIDE).max(1);
+        let scale = (width / WIDE).clamp(1, LARGEST_SCALE);
         let strip = self.strip(width / scale);
 
         let mut image = Image::default();
@@ -41,7 +42,7 @@ impl Legend {
             let line =
                 &source.pixels[y as usize * source.size[0] as usize..][..source.size[0] as usize];
             for (x, pixel) in row.iter_mut().enumerate() {
-                let [r, g, b] = line.get(x / scale as usize).copied().unwrap_or(PAPER);
+                let [r, g, b] = line.get(x / scale as usize).copied().unwrap_or(BACKGROUND);
                 *pixel = u32::from_ne_bytes([r, g, b, 255]);
             }
         }
@@ -52,7 +53,7 @@ impl Legend {
         if self.entries.len() > MOST_ENTRIES {
             let more = self.entries.len() - MOST_ENTRIES;
             self.entries
-                .splice(MOST_ENTRIES.., [(PAPER, format!("and {more} more"), String::new())]);
+                .splice(MOST_ENTRIES.., [(BACKGROUND, format!("and {more} more"), String::new())]);
         }
         let (mut x, mut y) = (MARGIN, MARGIN + LINE);
         let mut places = Vec::new();
@@ -70,15 +71,15 @@ impl Legend {
             x += room;
         }
 
-        let mut strip = Canvas::filled([width, y + LINE + MARGIN / 2], PAPER);
-        strip.text(&self.title, [MARGIN; 2], INK);
+        let mut strip = Canvas::filled([width, y + LINE + MARGIN / 2], BACKGROUND);
+        strip.text(&self.title, [MARGIN; 2], TEXT);
         for ((color, name, count), [x, y]) in self.entries.iter().zip(places) {
             strip.fill([x, y], [LETTER[1]; 2], *color);
-            strip.text(name, [x + LINE, y + 1], INK);
+            strip.text(name, [x + LINE, y + 1], TEXT);
             strip.text(
                 count,
                 [x + LINE + (name.chars().count() as u32 + 1) * LETTER[0], y + 1],
-                QUIET,
+                FAINT_TEXT,
             );
         }
         strip

@@ -6,7 +6,7 @@ mod legend;
 
 use std::collections::HashMap;
 
-use crate::base::error::{Problem, Result};
+use crate::base::error::{Error, Problem, Result};
 use crate::base::geometry::{Corners, PIXEL};
 use crate::base::text::thousands;
 use crate::frame::PlainFrame;
@@ -45,6 +45,8 @@ const OVERDRAW_STEPS: [u32; 7] = [1, 2, 3, 4, 6, 10, 20];
 const NOTHING: Rgb = [12, 12, 16];
 /// More labels than this cannot be read.
 const MOST_LABELS: usize = 48;
+/// An overlay takes some 20 bytes for each pixel.
+const MOST_PIXELS: u64 = 1 << 28;
 
 /// A debugging view.
 ///
@@ -77,8 +79,15 @@ impl Overlay {
                 Problem::new("an overlay is drawn over the picture of its own frame").into()
             );
         }
+        let [width, height] = frame.view.size;
+        if u64::from(width) * u64::from(height) > MOST_PIXELS {
+            let limit = thousands(MOST_PIXELS);
+            let message =
+                format!("an overlay of {width}×{height} is past the limit of {limit} pixels");
+            return Err(Error::in_file(&frame.names.path, message));
+        }
         frame.check()?;
-        let quads: Vec<PlainQuad<'_>> = frame.quads().filter(PlainQuad::is_visible).collect();
+        let quads: Vec<PlainQuad<'_>> = frame.quads().filter(is_shown).collect();
         let mut canvas = Canvas::over(picture);
         let legend = match self {
             Self::Keys => keys(frame, &quads, &mut canvas)?,
@@ -114,6 +123,11 @@ impl Overlay {
         };
         legend.below(canvas)
     }
+}
+
+/// A recorded draw may be stretched past the limits by the target that it is in.
+fn is_shown(quad: &PlainQuad<'_>) -> bool {
+    quad.is_visible() && quad.corners().passed_limit().is_none()
 }
 
 fn is_sprite(quad: &PlainQuad<'_>) -> bool {

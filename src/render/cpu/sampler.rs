@@ -3,29 +3,26 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x4, u32x16};
 
-use super::band::LANES;
-use super::ink::LazyInk;
+use crate::base::alpha_mask::LANES;
 use crate::base::texture::Texture;
 use crate::render::draw_list::Paint;
 
 /// A paint, with its frame found in its texture. Offsets count texels from the frame's first.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct Sampler<'a> {
     pub(super) paint: Paint,
-    pub(super) ink: &'a LazyInk,
+    pub(super) texture: &'a Texture,
     /// The texels from one row to the next.
     pub(super) stride: u32,
     padded: &'a [u32],
     first: usize,
 }
 
-impl<'a> Source<'a> {
-    pub(super) fn new(paint: Paint, inks: &'a [LazyInk]) -> Self {
-        let ink = &inks[paint.texture as usize];
-        let texture = &ink.texture;
+impl<'a> Sampler<'a> {
+    pub(super) fn new(paint: Paint, texture: &'a Texture) -> Self {
         let stride = texture.size()[0];
         let first = Texture::PADDING + (paint.frame.y * stride + paint.frame.x) as usize;
-        Self { paint, ink, stride, padded: texture.padded(), first }
+        Self { paint, texture, stride, padded: texture.padded(), first }
     }
 
     #[inline(always)]

@@ -1,18 +1,25 @@
 //! Seeded random quads through every renderer, against the reference.
 
+mod recorded;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::I64Vec2;
 
-use super::draw_list::{Batch, DrawList, DrawQuad, Paint};
+use super::device::Device;
+use super::draw_list::{Batch, DrawList, DrawQuad, Output, Paint};
 use super::ramp::Ramp;
-use super::{Adapter, Device, cpu, reference};
+use super::{Adapter, Renderer, cpu, reference};
 use crate::base::color::Color;
 use crate::base::flip::Flip;
 use crate::base::geometry::Corners;
 use crate::base::texture::{TexelRect, Texture};
-use crate::engine::Blend;
+use crate::engine::{Blend, Uv};
+use crate::frame::PlainFrame;
+use crate::frame::builder::{ScreenQuad, Setting};
+use crate::frame::style::Region;
+use crate::frame::view::{View, Viewport};
 use crate::picture::Image;
 
 /// A draw list, and all the quads that were offered to it, each with its own paint.
@@ -27,24 +34,20 @@ impl Case {
         let textures = sizes.map(|size| Arc::new(texture(random, size))).into();
         let background = color(random).premultiplied();
         Self {
-            list: DrawList { size, background, textures, ..DrawList::default() },
+            list: DrawList {
+                size,
+                background,
+                textures,
+                output: Output::Straight,
+                ..DrawList::default()
+            },
             corners: Vec::new(),
         }
     }
 
     fn paint(&self, random: &mut Rng) -> Paint {
         let texture = [0, 1, 1, 1, 2, 2, 2, 3, 4][random.usize(..9)];
-        let [[x, width], [y, height]] = self.list.textures[texture].size().map(|side| {
-            let length = if random.bool() { side } else { random.u32(1..=side) };
-            [random.u32(..=side - length), length]
-        });
-        Paint {
-            texture: texture as u32,
-            frame: TexelRect { x, y, width, height },
-            flip: Flip { x: random.bool(), y: random.bool(), transpose: random.u8(..4) == 0 },
-            tint: if random.bool() { Color::WHITE } else { color(random) }.premultiplied(),
-            blend: if random.u8(..5) == 0 { Blend::Additive } else { Blend::Alpha },
-        }
+        random_paint(random, texture, self.list.textures[texture].size())
     }
 
     fn add(&mut self, corners: Corners, paint: Paint) {
@@ -61,31 +64,10 @@ impl Case {
 
     fn add_random(&mut self, random: &mut Rng) {
         let paint = self.paint(random);
-        let [n, m] = paint.flip.size(paint.frame.size()).map(i64::from);
-        // Coarse grids put pixel centres exactly on edges and between texels.
-        let grid = [1, 1, 64, 128, 256][random.usize(..5)];
-        let (kind, zoom) = (random.u8(..20), random.i64(1..4));
-        let mut within = |reach: i64| random.i64(-reach..=reach) / grid * grid;
-        let mut vector = |reach: i64| I64Vec2::new(within(reach), within(reach));
-        let (a, b) = match kind {
-            0..3 => (I64Vec2::X * n * 256, I64Vec2::Y * m * 256),
-            3..5 => (I64Vec2::X * n * 256 * zoom, I64Vec2::Y * m * 256 * zoom),
-            5..7 => (vector(9_000).with_y(0), vector(9_000).with_x(0)),
-            7..9 => (vector(9_000).with_x(0), vector(9_000).with_y(0)),
-            9 => (vector(1 << 28).with_y(0), vector(1 << 28).with_x(0)),
-            10 => (vector(1 << 23), vector(1 << 23)),
-            11 => (vector(1 << 18), vector(1 << 18)),
-            12 => (vector(1 << 23), vector(600)),
-            13 => (vector(300), vector(300)),
-            14 => {
-                let long = vector(1 << 22);
-                (long, long + vector(3))
-            }
-            _ => (vector(9_000), vector(9_000)),
-        };
-        let view = I64Vec2::from(self.list.size.map(i64::from)) * 128;
-        let middle = view + vector(view.max_element() + 4_000);
-        self.add(Corners { origin: middle - (a + b) / 2 / grid * grid, a, b }, paint);
+        self.add(
+            random_corners(random, paint.flip.size(paint.frame.size()), self.list.size),
+            paint,
+        );
     }
 
     fn expected(&self) -> Vec<[u8; 4]> {
@@ -116,7 +98,7 @@ impl Case {
     fn check(&self, devices: &mut [(String, Device)], what: &str) {
         let (expected, mut image) = (self.expected(), Image::default());
         for (name, device) in devices {
-            device.draw(&self.list, &mut image).unwrap();
+            device.draw(&self.list, image.reshape(self.list.size).unwrap()).unwrap();
             let actual = image.as_rgba().as_chunks::<4>().0;
             if let Some(index) = (0..expected.len()).find(|&index| actual[index] != expected[index])
             {
@@ -127,6 +109,49 @@ impl Case {
             }
         }
     }
+}
+
+fn random_paint(random: &mut Rng, texture: usize, size: [u32; 2]) -> Paint {
+    let [[x, width], [y, height]] = size.map(|side| {
+        let length = if random.bool() { side } else { random.u32(1..=side) };
+        [random.u32(..=side - length), length]
+    });
+    Paint {
+        texture: texture as u32,
+        frame: TexelRect { x, y, width, height },
+        flip: Flip { x: random.bool(), y: random.bool(), transpose: random.u8(..4) == 0 },
+        tint: if random.bool() { Color::WHITE } else { color(random) }.premultiplied(),
+        blend: if random.u8(..5) == 0 { Blend::Additive } else { Blend::Alpha },
+    }
+}
+
+/// A quad near a view, for a frame of this size.
+fn random_corners(random: &mut Rng, frame: [u32; 2], view: [u32; 2]) -> Corners {
+    let [n, m] = frame.map(i64::from);
+    // Coarse grids put pixel centres exactly on edges and between texels.
+    let grid = [1, 1, 64, 128, 256][random.usize(..5)];
+    let (kind, zoom) = (random.u8(..20), random.i64(1..4));
+    let mut within = |reach: i64| random.i64(-reach..=reach) / grid * grid;
+    let mut vector = |reach: i64| I64Vec2::new(within(reach), within(reach));
+    let (a, b) = match kind {
+        0..3 => (I64Vec2::X * n * 256, I64Vec2::Y * m * 256),
+        3..5 => (I64Vec2::X * n * 256 * zoom, I64Vec2::Y * m * 256 * zoom),
+        5..7 => (vector(9_000).with_y(0), vector(9_000).with_x(0)),
+        7..9 => (vector(9_000).with_x(0), vector(9_000).with_y(0)),
+        9 => (vector(1 << 28).with_y(0), vector(1 << 28).with_x(0)),
+        10 => (vector(1 << 23), vector(1 << 23)),
+        11 => (vector(1 << 18), vector(1 << 18)),
+        12 => (vector(1 << 23), vector(600)),
+        13 => (vector(300), vector(300)),
+        14 => {
+            let long = vector(1 << 22);
+            (long, long + vector(3))
+        }
+        _ => (vector(9_000), vector(9_000)),
+    };
+    let view = I64Vec2::from(view.map(i64::from)) * 128;
+    let middle = view + vector(view.max_element() + 4_000);
+    Corners { origin: middle - (a + b) / 2 / grid * grid, a, b }
 }
 
 fn color(random: &mut Rng) -> Color {
@@ -179,6 +204,39 @@ fn random_quads_match_the_reference() {
         let mut case = Case::new(random, size);
         (0..[1, 4, 30, 200][seed as usize % 4]).for_each(|_| case.add_random(random));
         case.check(&mut devices, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_view_past_the_largest_side_is_drawn_in_parts() {
+    for size in [[65_536, 2], [2, 20_000]] {
+        let random = &mut Rng::with_seed(5);
+        let mut case = Case::new(random, [1, 1]);
+        case.list.size = size;
+        let view = View::of_screen(size, case.list.background.straight());
+        let (names, textures) = (&Arc::default(), &case.list.textures.clone());
+        let setting =
+            Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
+        let mut frame = PlainFrame::default();
+        let mut builder = frame.begin(setting, 0, 0);
+        for _ in 0..60 {
+            let paint = case.paint(random);
+            let mut corners = random_corners(random, paint.flip.size(paint.frame.size()), [2, 2]);
+            corners.origin += I64Vec2::from(size.map(|side| random.i64(0..side.into()))) * 256;
+            let region = Region { texture: Some(paint.texture), rect: paint.frame, uv: Uv::FULL };
+            let (flip, tint, blend) = (paint.flip, paint.tint.straight(), paint.blend);
+            builder.draw(ScreenQuad { corners, region, flip, tint, blend });
+            case.corners.push(corners);
+            case.list.paints.push(paint);
+        }
+        let expected = case.expected();
+        for (name, device) in devices() {
+            let picture = Renderer::on(device).picture_of(&frame).unwrap();
+            assert!(picture.as_rgba() == expected.as_flattened(), "{size:?} on {name}");
+        }
+        frame.view.size = [65_536, 16_385];
+        let error = Renderer::cpu().picture_of(&frame).unwrap_err();
+        assert!(error.to_string().contains("past the limit of 4 GiB"), "{error}");
     }
 }
 
@@ -247,6 +305,7 @@ fn an_adapter_with_small_limits_draws_in_strips_and_pages() {
         (0..30).for_each(|_| case.add_random(random));
         case.check(&mut devices, &format!("seed {seed}"));
     }
+    recorded::check_recorded(devices, 3);
 }
 
 #[cfg(feature = "wgpu")]

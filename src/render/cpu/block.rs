@@ -1,0 +1,68 @@
+//! A block of a frame that is drawn at its own size, and blending it into a column of a band.
+
+use fearless_simd::prelude::*;
+
+use super::bits::Bits;
+use super::blend::{blend_lanes, tinted};
+use super::sampler::Sampler;
+use crate::base::alpha_mask::{LANES, ROWS};
+use crate::engine::Blend;
+use crate::render::draw_list::Paint;
+
+pub(super) type Pixels = [[u32; LANES]; ROWS];
+
+/// The [`LANES`] × [`ROWS`] texels from (x, y) in a frame, which they may overhang.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    pub(super) paint: u32,
+    /// A bit for each row that shows.
+    pub(super) rows: u32,
+    pub(super) x: i16,
+    pub(super) y: i16,
+}
+
+impl Block {
+    /// Blends it, flipped as its paint says, on the `shown` lanes of each row.
+    #[inline(always)]
+    pub(super) fn blend<S: Simd>(
+        self,
+        simd: S,
+        sampler: &Sampler<'_>,
+        shown: &[u16; ROWS],
+        pixels: &mut Pixels,
+    ) {
+        // Most sprites are neither tinted nor mirrored, and a loop that knows so is much shorter.
+        let Paint { flip, tint, blend, .. } = sampler.paint;
+        let is_plain = !flip.x && tint.to_bits() == !0;
+        match blend {
+            Blend::Alpha if is_plain => {
+                self.blend_as(simd, *sampler, (Blend::Alpha, false, !0), shown, pixels)
+            }
+            Blend::Additive if is_plain => {
+                self.blend_as(simd, *sampler, (Blend::Additive, false, !0), shown, pixels)
+            }
+            _ => self.blend_as(simd, *sampler, (blend, flip.x, tint.to_bits()), shown, pixels),
+        }
+    }
+
+    #[inline(always)]
+    fn blend_as<S: Simd>(
+        self,
+        simd: S,
+        sampler: Sampler<'_>,
+        (blend, is_mirrored, tint): (Blend, bool, u32),
+        shown: &[u16; ROWS],
+        pixels: &mut Pixels,
+    ) {
+        let stride = sampler.stride as isize;
+        let (first, step) =
+            if sampler.paint.flip.y { (ROWS as isize - 1, -stride) } else { (0, stride) };
+        let start = (isize::from(self.y) + first) * stride + isize::from(self.x);
+        for row in Bits(self.rows) {
+            let texels = sampler.run(simd, start + row as isize * step);
+            let texels = if is_mirrored { texels.reverse() } else { texels };
+            let texels = tinted(simd, texels, tint);
+            blend_lanes(simd, texels, shown[row % ROWS], blend, &mut pixels[row % ROWS]);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The public [`Renderer`], which draws whole frames on one backend.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::adapter::Adapter;
+use super::compositor::Compositor;
+use super::cpu;
+use super::device::Device;
+use super::draw_list::DrawList;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::PixelRect;
+use crate::base::limits;
+use crate::base::texture::Texture;
+use crate::frame::PlainFrame;
+use crate::frame::surface::{Draw, Surface};
+use crate::picture::Image;
+
+/// The side of the parts in which a view is drawn that is too large for a device.
+const PART_SIDE: u32 = 4_096;
+
+/// Which renderer to use. The pictures are the same whichever it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// wgpu on a hardware GPU, and the built-in renderer otherwise.
+    #[default]
+    Auto,
+    /// The built-in renderer.
+    Cpu,
+    /// wgpu on the best adapter that there is, even a software one.
+    Wgpu,
+    /// wgpu on the best adapter whose name or API holds this text, in any letter case.
+    Adapter(String),
+}
+
+/// Draws frames. It keeps its buffers, so use one for many frames. It prints as its backend's name.
+pub struct Renderer {
+    pub(super) device: Device,
+    list: DrawList,
+    compositor: Compositor,
+}
+
+impl Renderer {
+    /// The built-in renderer, with the widest SIMD that the processor has.
+    ///
+    /// The environment variable `LAIGE_SCENE_SIMD` lowers that to `avx2`, `sse4.2`, `sse2` or `off`.
+    pub fn cpu() -> Self {
+        Self::on(Device::Cpu(cpu::Cpu::new(cpu::chosen_level())))
+    }
+
+    /// A renderer on this backend. It fails only if wgpu is asked for and no adapter will do.
+    pub fn new(backend: &Backend) -> Result<Self> {
+        match backend {
+            Backend::Cpu => Ok(Self::cpu()),
+            Backend::Auto => {
+                let hardware =
+                    Adapter::hardware().into_iter().find_map(|adapter| adapter.renderer().ok());
+                Ok(hardware.unwrap_or_else(Self::cpu))
+            }
+            Backend::Wgpu => Adapter::find("")?.renderer(),
+            Backend::Adapter(text) => Adapter::find(text)?.renderer(),
+        }
+    }
+
+    pub(super) fn on(device: Device) -> Self {
+        Self { device, list: DrawList::default(), compositor: Compositor::default() }
+    }
+
+    /// The adapter that it draws on, unless it is the built-in renderer.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        match &self.device {
+            Device::Cpu(_) => None,
+            #[cfg(feature = "wgpu")]
+            Device::Gpu(gpu) => Some(gpu.adapter()),
+        }
+    }
+
+    pub(crate) fn picture_of(&mut self, frame: &PlainFrame) -> Result<Image> {
+        let mut image = Image::default();
+        self.draw(frame, &mut image)?;
+        Ok(image)
+    }
+
+    /// Draws a frame over whatever `image` was, in its memory.
+    pub(crate) fn draw(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
+        if let Some(tick) = &frame.recorded {
+            return self.draw_screen(&tick.screen, image);
+        }
+        let [width, height] = frame.view.size;
+        if width.max(height) > limits::SIDE {
+            return self.draw_in_parts(frame, image);
+        }
+        self.list.project(frame, PixelRect::of_size(frame.view.size))?;
+        self.device.draw(&self.list, image.reshape(frame.view.size).map_err(Error::machine)?)
+    }
+
+    /// Draws a recording's screen over whatever `image` was.
+    pub(crate) fn draw_screen(&mut self, screen: &Surface, image: &mut Image) -> Result<()> {
+        let pixels = image.reshape(screen.size).map_err(Error::machine)?;
+        self.compositor.picture(&mut self.device, screen, pixels)
+    }
+
+    /// A surface's bytes as they stand. It keeps none of the targets that it draws on the way.
+    pub(crate) fn flatten(&mut self, surface: &Surface) -> Result<Arc<Texture>> {
+        Compositor::default().texels(&mut self.device, surface)
+    }
+
+    /// The bytes of a recorded draw's source, as they stand.
+    pub(crate) fn source_of(&mut self, draw: &Draw) -> Result<Arc<Texture>> {
+        self.compositor.texels(&mut self.device, &draw.source)
+    }
+
+    fn draw_in_parts(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
+        let [width, height] = frame.view.size;
+        if 4 * u64::from(width) * u64::from(height) > limits::PICTURE_BYTES {
+            let limit = limits::PICTURE_BYTES >> 30;
+            let message = format!(
+                "a picture of {width}×{height} pixels is past the limit of {limit} GiB; \
+                 show a part of the map through a scene's camera"
+            );
+            return Err(Error::in_file(&frame.names.path, message));
+        }
+        frame.require_images()?;
+        frame.check()?;
+        let pixels = image.reshape(frame.view.size).map_err(Error::machine)?;
+        let mut buffer = Image::default();
+        for part in PixelRect::of_size(frame.view.size).squares(PART_SIDE) {
+            self.list.project(frame, part)?;
+            let drawn = buffer.reshape(part.size.into()).map_err(Error::machine)?;
+            self.device.draw(&self.list, drawn)?;
+            let rows = pixels.chunks_mut(width as usize).skip(part.corner.y as usize);
+            for (row, drawn) in rows.zip(drawn.chunks(part.size.x as usize)) {
+                row[part.corner.x as usize..][..drawn.len()].copy_from_slice(drawn);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Adapter {
+    /// Opens it.
+    pub fn renderer(&self) -> Result<Renderer> {
+        #[cfg(feature = "wgpu")]
+        return Ok(Renderer::on(Device::Gpu(Box::new(super::gpu::Gpu::open(self)?))));
+        #[cfg(not(feature = "wgpu"))]
+        Err(Self::missing(""))
+    }
+}
+
+impl fmt::Display for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.adapter() {
+            Some(adapter) => write!(f, "wgpu on {adapter}"),
+            None => f.write_str("the built-in renderer (cpu)"),
+        }
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Renderer({self})")
+    }
+}
