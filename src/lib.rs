@@ -33,11 +33,12 @@ pub mod golden;
 mod io;
 mod load;
 mod picture;
+mod recording;
 mod render;
 mod scene;
 mod snapshot;
 
-pub use api::{Frame, Hit, Quad, Scene};
+pub use api::{BatchView, Draw, Frame, Hit, Quad, Recording, Scene, TextureId};
 pub use base::error::{Error, ErrorKind, Problem, Result};
 pub use base::text::printable;
 pub use io::output::{abandon_writes, write_file};

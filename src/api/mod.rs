@@ -7,8 +7,10 @@ mod frame;
 mod outputs;
 mod preflight;
 mod quad;
+mod recording;
 mod scene;
 
 pub use frame::{Frame, Hit};
 pub use quad::Quad;
+pub use recording::{BatchView, Draw, Recording, TextureId};
 pub use scene::Scene;

@@ -7,6 +7,7 @@ use crate::base::error::{Problem, Result};
 use crate::base::limits;
 use crate::frame::source::Source;
 use crate::load::{self, LoadOptions};
+use crate::recording::source::RecordingSource;
 use crate::scene::SceneModel;
 use crate::scene::source::SceneSource;
 
@@ -18,15 +19,19 @@ impl Scene {
     /// The last tick that can be asked for.
     pub const LAST_TICK: u32 = limits::TICK;
 
-    /// Loads a JSON scene, a Tiled map or the first level of an LDtk project, with its images. The
-    /// error lists every problem that could be found.
+    /// Loads a JSON scene, a Tiled map, the first level of an LDtk project or a recording, with its
+    /// images. The error lists every problem that could be found, or a recording's first.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &LoadOptions::default())
     }
 
     /// Loads a file with options.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        load::file(path.as_ref(), options).map(Self::of_model)
+        let path = path.as_ref();
+        if load::is_recording(path, options) {
+            return load::recording(path, options).map(Self::of_recording);
+        }
+        load::file(path, options).map(Self::of_model)
     }
 
     /// Loads each scene in a file in turn, and parses the file once: every level of an LDtk project
@@ -35,7 +40,13 @@ impl Scene {
         path: &Path,
         options: &LoadOptions,
     ) -> Result<impl Iterator<Item = Result<Self>> + use<>> {
-        Ok(load::each(path, options)?.map(|model| model.map(Self::of_model)))
+        let (mut recording, mut models) = (None, None);
+        if load::is_recording(path, options) {
+            recording = Some(Self::load_with(path, options));
+        } else {
+            models = Some(load::each(path, options)?.map(|model| model.map(Self::of_model)));
+        }
+        Ok(recording.into_iter().chain(models.into_iter().flatten()))
     }
 
     /// Loads a JSON scene as if it were the file at `path`, which need not exist: errors name it,
@@ -54,7 +65,7 @@ impl Scene {
         &self.0.run().names.path
     }
 
-    /// The last tick of its run. Later ticks may still be asked for.
+    /// The last tick of its run. Later ticks may still be asked for, except of a recording.
     pub fn ticks(&self) -> u32 {
         self.0.run().ticks
     }
@@ -96,6 +107,10 @@ impl Scene {
 
     pub(crate) fn of_model(model: SceneModel) -> Self {
         Self(Box::new(SceneSource::new(model)))
+    }
+
+    pub(crate) fn of_recording(recording: RecordingSource) -> Self {
+        Self(Box::new(recording))
     }
 
     pub(crate) fn source(&self) -> &dyn Source {

@@ -94,6 +94,12 @@ impl Error {
         &self.problems
     }
 
+    /// Moves problems that were found in one line alone to that line's place in its file.
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.problems = self.problems.into_iter().map(|problem| problem.on_line(line)).collect();
+        self
+    }
+
     /// Names the file of a failed write that did not know it.
     pub(crate) fn while_writing(mut self, file: &Path) -> Self {
         if self.io.is_some() {
@@ -192,6 +198,14 @@ impl Problem {
         self
     }
 
+    /// Moves a problem that was found in one line alone to that line's place in its file.
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        let (before, marked, after) = Default::default();
+        self.0.excerpt.get_or_insert(Excerpt { line, column: 1, before, marked, after }).line =
+            line;
+        self
+    }
+
     pub(crate) fn in_field(mut self, field: String) -> Self {
         self.0.field = Some(field).filter(|field| !field.is_empty());
         self
@@ -244,9 +258,15 @@ impl fmt::Display for Problem {
         }
         f.write_str(&printable(message))?;
         match excerpt {
-            Some(excerpt) if f.alternate() => write!(f, "\n{excerpt}"),
+            Some(excerpt) if f.alternate() && excerpt.has_text() => write!(f, "\n{excerpt}"),
             _ => Ok(()),
         }
+    }
+}
+
+impl Excerpt {
+    fn has_text(&self) -> bool {
+        [&self.before, &self.marked, &self.after].iter().any(|part| !part.is_empty())
     }
 }
 

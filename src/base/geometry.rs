@@ -50,7 +50,7 @@ impl Rotation {
 }
 
 /// A parallelogram on the screen, in subpixels: the format's O, A and B.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Corners {
     pub(crate) origin: I64Vec2,
     /// Along the frame's top edge.

@@ -46,3 +46,7 @@ pub(crate) const TILE_RUN_FRAMES: u32 = 64;
 pub(crate) const ANIMATION_FRAMES: u32 = 4_096;
 /// Animation slots in a tile map.
 pub(crate) const TILE_ANIMATIONS: u32 = 256;
+/// Bytes in one line of a recording: enough for the largest texture, in base64.
+pub(crate) const RECORDED_LINE_BYTES: usize = 1_400 << 20;
+/// Textures that a recording holds at once.
+pub(crate) const LIVE_TEXTURES: usize = 1 << 20;

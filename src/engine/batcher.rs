@@ -143,6 +143,11 @@ impl<'a> Batch<'a> {
             .map(move |run| (group(run[0]), self.listed(run)))
     }
 
+    /// The height of each of [`Self::quads`]. Only a tile has one.
+    pub(crate) fn heights(self) -> impl Iterator<Item = i32> + 'a {
+        self.list.order().iter().map(move |&index| self.list.get(index).0.height)
+    }
+
     fn listed(self, indices: &'a [u32]) -> impl ExactSizeIterator<Item = Quad> + 'a {
         indices.iter().map(move |&index| {
             let (&Instance { position, key, .. }, &Surface { uv, frame, group }) =

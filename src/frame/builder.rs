@@ -61,9 +61,9 @@ impl PlainFrame {
 }
 
 impl FrameBuilder<'_> {
-    /// Adds a quad in front of those so far, in the first layer and on the first sheet. The frame's
-    /// viewport must be [`Viewport::of_screen`].
-    pub(crate) fn draw(&mut self, quad: ScreenQuad) {
+    /// Adds a quad in front of those so far, in the first layer and on the first sheet unless its
+    /// style is then changed. The frame's viewport must be [`Viewport::of_screen`].
+    pub(crate) fn draw(&mut self, quad: ScreenQuad) -> &mut Style {
         let Corners { origin, a, b } = quad.corners;
         let style = self.list.add_style(Style {
             outline: Outline::Screen([origin, origin + a, origin + b]),
@@ -81,5 +81,6 @@ impl FrameBuilder<'_> {
         });
         self.list.instances.push(Instance { style, ..Instance::zeroed() });
         self.list.seal();
+        &mut self.list.styles[style as usize]
     }
 }

@@ -1,5 +1,6 @@
 //! Whatever gives frames: a scene, an editor's map, or anything else that draws tick by tick.
 
+use std::any::Any;
 use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use crate::base::error::{Problem, Result};
 /// It never changes, so any tick can be asked for, in any order, from any thread.
 ///
 /// The public `Scene` holds one, and the bounds are those that it has always had.
-pub(crate) trait Source: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+pub(crate) trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// What is known of it without asking for a frame.
     fn run(&self) -> &Run;
 

@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
+use super::case::Case;
 use super::checker::Checker;
 use super::config::{GOLDENS, SCENES, Settings, SuiteConfig, paths, project_file_above};
 use super::mode::Mode;
 use super::project::Project;
 use super::suite::{Scope, Selection, Suite};
+use crate::api::Recording;
 use crate::base::error::Result;
+use crate::base::text::slashed;
 use crate::compare::outcome::Outcome;
+use crate::load::LoadOptions;
 use crate::render::Renderer;
 
 const ACCEPT: &str = "LAIGE_SCENE_ACCEPT";
@@ -25,6 +29,23 @@ const ACCEPT: &str = "LAIGE_SCENE_ACCEPT";
 #[track_caller]
 pub fn assert_scene(path: impl AsRef<Path>) {
     assert_passes(select_scene(path.as_ref()));
+}
+
+/// Checks a [`Recording`] against the goldens in a folder of its own, or accepts it if the
+/// environment variable `LAIGE_SCENE_ACCEPT` is `1`. It fails if any pixel of any tick differs.
+///
+/// # Panics
+///
+/// With the explanation, if the recording has a mistake or anything differs.
+#[track_caller]
+pub fn assert_recording(recording: &Recording, goldens: impl AsRef<Path>) {
+    let (goldens, mut options) = (goldens.as_ref(), LoadOptions::default());
+    match recording.to_bytes() {
+        Ok(bytes) => options.recording = Some(bytes),
+        Err(error) => panic!("{error}"),
+    }
+    let case = Case::of_recording(&slashed(goldens), goldens, goldens, None, options);
+    assert_all_passed(&[Checker::new(mode(), Renderer::cpu()).check(&case)]);
 }
 
 impl Suite {
@@ -76,13 +97,20 @@ fn assert_passes(selection: Result<Selection>) {
         Ok(selection) => selection,
         Err(error) => panic!("{error}"),
     };
-    let accepts = std::env::var_os(ACCEPT).is_some_and(|value| value == "1");
-    let mode = if accepts { Mode::Accept } else { Mode::Verify };
-    let mut checker = Checker::new(mode, Renderer::cpu());
+    let mut checker = Checker::new(mode(), Renderer::cpu());
     let mut outcomes: Vec<Outcome> =
         selection.cases().iter().map(|case| checker.check(case)).collect();
-    outcomes.extend(selection.check_orphans(mode));
+    outcomes.extend(selection.check_orphans(mode()));
+    assert_all_passed(&outcomes);
+}
 
+fn mode() -> Mode {
+    let accepts = std::env::var_os(ACCEPT).is_some_and(|value| value == "1");
+    if accepts { Mode::Accept } else { Mode::Verify }
+}
+
+#[track_caller]
+fn assert_all_passed(outcomes: &[Outcome]) {
     let mut failures = String::new();
     for outcome in outcomes.iter().filter(|outcome| !outcome.passed()) {
         failures += &format!("FAIL {outcome}\n");

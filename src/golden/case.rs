@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::slashed;
 use crate::io::files::has_extension;
 use crate::load::{FileKind, LoadOptions, detect};
+use crate::recording::stream::is_named;
 
 /// A scene, a map, or one level of a project, with its folder of goldens.
 #[derive(Clone, Debug)]
@@ -63,7 +64,7 @@ impl SceneKey {
         if has_any(above, &["ldtk", "json"]) {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
             Self::new(above, Some(level_name(&name)))
-        } else if has_any(folder, &["tmx", "tmj", "xml", "ldtk", "json"]) {
+        } else if has_any(folder, &["tmx", "tmj", "xml", "ldtk", "json"]) || is_named(folder) {
             Self::new(folder, None)
         } else {
             Self::new(&folder.with_added_extension("json"), None)
@@ -114,6 +115,33 @@ impl Case {
                 levels.into_iter().map(level_case).collect()
             }
             _ => vec![case(SceneKey::new(relative, None), relative.into())],
+        }
+    }
+
+    /// A recording that lies in no suite, such as one that a program has just written. `name` is
+    /// what reports call it, and `goldens` its own folder of them. With no `captures`, it has those
+    /// of its header.
+    pub fn of_recording(
+        name: &str,
+        file: impl Into<PathBuf>,
+        goldens: impl Into<PathBuf>,
+        captures: Option<&[u32]>,
+        mut options: LoadOptions,
+    ) -> Self {
+        let folder = PathBuf::from(folder_name(name));
+        options.captures = captures.map(Vec::from);
+        Self {
+            scene: file.into(),
+            place: SceneKey::new(&folder, None),
+            folder,
+            goldens: goldens.into(),
+            options,
+            check: Check::Pixels,
+            keep: Keep::ALL.into(),
+            former: None,
+            fault: None,
+            suite: Arc::default(),
+            name: name.into(),
         }
     }
 

@@ -46,7 +46,7 @@ pub use crate::compare::outcome::{Capture, Evidence, Outcome};
 pub use crate::compare::pixels::PixelDifference;
 pub use crate::compare::summary::SharedCause;
 pub use adopt::Adoption;
-pub use assert::assert_scene;
+pub use assert::{assert_recording, assert_scene};
 pub use case::Case;
 pub use checker::Checker;
 pub use comparison::Comparison;

@@ -42,9 +42,9 @@ pub(crate) trait FileStore: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
 }
 
 /// An open file.
-pub(crate) trait Stream: BufRead + Seek {}
+pub(crate) trait Stream: BufRead + Seek + Send {}
 
-impl<T: BufRead + Seek> Stream for T {}
+impl<T: BufRead + Seek + Send> Stream for T {}
 
 /// Two files with one version have the same bytes, whichever stores they are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -56,6 +56,11 @@ impl TextFile {
         }
     }
 
+    /// Takes text that can only be UTF-8, and may be of any length.
+    pub(crate) fn from_utf8(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        Ok(Self::new(path, String::from_utf8(bytes).map_err(|error| not_utf8(path, &error))?))
+    }
+
     fn new(path: &Path, text: String) -> Self {
         Self { path: path.into(), text, line_starts: OnceLock::new() }
     }

@@ -8,7 +8,10 @@ use super::element::Element;
 use super::format::Format;
 use super::native::foreign;
 use super::options::LoadOptions;
+use super::recording::location;
 use crate::io::files::{beside, has_extension};
+use crate::recording::player::begins_as_recording;
+use crate::recording::stream::is_named;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -27,6 +30,8 @@ pub(crate) enum FileKind {
     LdtkBackup,
     /// A Tiled map that holds automapping rules. It loads as any map does.
     RuleMap,
+    /// JSON Lines that begin as a recording does.
+    Recording,
 }
 
 /// A file that cannot be read is never an asset if its extension could be a scene's: loading it
@@ -34,7 +39,10 @@ pub(crate) enum FileKind {
 pub(crate) fn detect(path: &Path, options: &LoadOptions) -> FileKind {
     let files = &options.files;
     let is = |extension| has_extension(path, extension);
-    if is("tmx") || is("tmj") {
+    if is_named(path) {
+        let is_meant = begins_as_recording(&location(path, options));
+        return if is_meant { FileKind::Recording } else { FileKind::Asset };
+    } else if is("tmx") || is("tmj") {
         return kind_of_tiled_map(path, files);
     } else if is("backup") && has_extension(&path.with_extension(""), "ldtk") {
         return FileKind::LdtkBackup;

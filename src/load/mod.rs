@@ -19,6 +19,7 @@ mod map;
 mod native;
 mod options;
 mod reach;
+mod recording;
 #[cfg(test)]
 mod tests;
 mod tiled;
@@ -36,6 +37,7 @@ use document::Document;
 use format::Format;
 pub use options::LoadOptions;
 pub(crate) use reach::reach;
+pub(crate) use recording::{is_recording, recording};
 
 /// Loads a JSON scene, a Tiled map or a level of an LDtk project, with its images.
 pub(crate) fn file(path: &Path, options: &LoadOptions) -> Result<SceneModel> {

@@ -32,6 +32,10 @@ pub struct LoadOptions {
     pub(super) shapes: bool,
     pub(super) image_folders: Vec<PathBuf>,
     pub(super) files: Files,
+    /// A recording's captures, in place of its own.
+    pub(crate) captures: Option<Vec<u32>>,
+    /// The bytes of a recording that has no file.
+    pub(crate) recording: Option<Arc<[u8]>>,
 }
 
 impl LoadOptions {

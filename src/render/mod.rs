@@ -18,8 +18,8 @@ pub(crate) mod overlay;
 mod probe;
 pub(crate) mod ramp;
 pub(crate) mod reference;
-pub(crate) mod showing;
 mod renderer;
+pub(crate) mod showing;
 #[cfg(test)]
 mod tests;
 

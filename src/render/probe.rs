@@ -60,7 +60,9 @@ fn frame(variant: Variant) -> Result<PlainFrame> {
     let setting = Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
     let mut frame = PlainFrame::default();
     let mut builder = frame.begin(setting, 0, 0);
-    (0..QUADS).for_each(|index| builder.draw(quad(index, variant)));
+    for index in 0..QUADS {
+        builder.draw(quad(index, variant));
+    }
     Ok(frame)
 }
 

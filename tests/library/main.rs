@@ -8,6 +8,7 @@ mod images;
 mod mutations;
 mod one_engine;
 mod properties;
+mod recordings;
 mod scenes;
 mod stored;
 #[path = "../support/mod.rs"]

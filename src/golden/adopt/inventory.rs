@@ -23,7 +23,11 @@ pub(in crate::golden) fn scenes_among(
         kind @ (FileKind::Scene | FileKind::Map | FileKind::Levels(_)) => {
             Some((file.clone(), kind))
         }
-        FileKind::Asset | FileKind::ForeignJson | FileKind::LdtkBackup | FileKind::RuleMap => None,
+        FileKind::Asset
+        | FileKind::ForeignJson
+        | FileKind::LdtkBackup
+        | FileKind::RuleMap
+        | FileKind::Recording => None,
     };
     files.par_iter().filter(|file| !is_hidden(file)).filter_map(scene).collect()
 }

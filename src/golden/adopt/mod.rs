@@ -207,7 +207,9 @@ fn unwanted_in(
                 FileKind::Asset | FileKind::LdtkBackup => return None,
                 FileKind::ForeignJson => "another program's JSON",
                 FileKind::RuleMap => "Tiled's automapping rules",
-                FileKind::Scene | FileKind::Map | FileKind::Levels(_) => "not of this suite",
+                FileKind::Scene | FileKind::Map | FileKind::Levels(_) | FileKind::Recording => {
+                    "not of this suite"
+                }
             }
         };
         Some(Unwanted { file, reason })

@@ -16,6 +16,7 @@ use crate::golden::case::Case;
 use crate::golden::config::{Settings, SuiteConfig, paths};
 use crate::io::files::has_extension;
 use crate::load::{FileKind, detect};
+use crate::recording::stream::is_named;
 
 /// A suite's cases, before the filters and the shard of a run.
 #[derive(Debug)]
@@ -113,9 +114,9 @@ fn any_matches(filters: &[Filter], key: &Path) -> bool {
 pub(in crate::golden) fn cases_in(suite: &Arc<SuiteConfig>, file: &Path) -> Vec<Case> {
     let path = suite.scenes.join(file);
     let mut kind = detect(&path, &suite.base_options);
-    // An XML map may be too damaged to recognise, and a link may have broken. If it has goldens it
-    // was a case, and loading it will say what is wrong.
-    let may_be_broken = has_extension(&path, "xml") || !path.exists();
+    // An XML map or a recording may be too damaged to recognise, and a link may have broken. If it
+    // has goldens it was a case, and loading it will say what is wrong.
+    let may_be_broken = has_extension(&path, "xml") || is_named(&path) || !path.exists();
     if kind == FileKind::Asset && may_be_broken && suite.goldens.join(file).is_dir() {
         kind = FileKind::Map;
     }

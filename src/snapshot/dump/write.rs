@@ -67,6 +67,8 @@ impl<W: Write> DumpWriter<W> {
     pub(crate) fn add(&mut self, frame: &PlainFrame) -> Result<()> {
         frame.check()?;
         let DumpOptions { visible, screen } = self.options;
+        // A recorded quad has no place but the one on the screen.
+        let screen = screen || frame.recorded.is_some();
         let quads = frame.quads().filter(|quad| !visible || quad.is_visible());
         let (draw_calls, groups) = count_groups(quads.clone().map(|quad| quad.style.group));
 
