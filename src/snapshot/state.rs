@@ -170,3 +170,26 @@ fn state_of(quad: PlainQuad<'_>) -> QuadState {
         screen: None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::io::text_file::TextFile;
+    use crate::snapshot::dump;
+
+    #[test]
+    fn a_frames_snapshot_is_what_reading_its_dump_gives() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/scenes");
+        let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let scenes = Vec::from_iter(paths.filter(|path| path.is_file()).map(crate::Scene::load));
+        assert!(scenes.len() > 30);
+        for scene in scenes.into_iter().map(Result::unwrap) {
+            let frame = scene.simulate(scene.ticks()).unwrap();
+            let text = TextFile::from_bytes(scene.path(), dump::of_visible(frame.plain()).unwrap());
+            let read = dump::read::read(text.unwrap(), &[]).unwrap();
+            assert!(read == [Snapshot::of_visible(frame.plain())], "{:?}", scene.path());
+        }
+    }
+}

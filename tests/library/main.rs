@@ -5,6 +5,8 @@ mod conformance;
 mod engine;
 mod engine_vectors;
 mod images;
+#[path = "../support/maps.rs"]
+mod maps;
 mod mutations;
 mod one_engine;
 mod properties;
@@ -13,3 +15,5 @@ mod scenes;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+mod timeline;
+mod verdicts;

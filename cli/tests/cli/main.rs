@@ -4,12 +4,15 @@ mod causes;
 mod cave;
 mod diff;
 mod examples;
+mod explanations;
 #[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
 mod limits;
 mod looking;
 mod manual;
+#[path = "../../../tests/support/maps.rs"]
+mod maps;
 mod mistakes;
 mod movies;
 mod newcomer;

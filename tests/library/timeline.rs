@@ -1,0 +1,108 @@
+//! Timeline 2, worked out from `docs/stored-formats.md` through the public API alone.
+
+use std::path::Path;
+
+use laige_scene::golden::{Check, Checker, Keep, Mode, Suite};
+use laige_scene::{Image, Renderer, Scene};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::maps::Map;
+
+/// The timeline that accepting by pixels writes for the one scene in `folder/scenes`.
+fn accepted(folder: &Path) -> String {
+    let suite = Suite::new(folder.join("scenes"), folder.join("goldens"));
+    let case = suite.check(Check::Pixels).keep([Keep::Timeline]).cases().unwrap().remove(0);
+    assert!(Checker::new(Mode::Accept, Renderer::cpu()).check(&case).passed());
+    std::fs::read_to_string(case.goldens().join("timeline.txt")).unwrap()
+}
+
+fn picture_hash(picture: &Image, [x, y, width, height]: [u32; 4]) -> u64 {
+    let places = (y..y + height).flat_map(|y| (x..x + width).map(move |x| (x, y)));
+    let bytes: Vec<u8> = places.flat_map(|(x, y)| picture.pixel(x, y).unwrap()).collect();
+    xxh3_64_with_seed(&bytes, u64::from(width) + (u64::from(height) << 32))
+}
+
+#[test]
+fn a_spans_pixels_are_hashed_as_the_docs_define() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scenes/sky.json");
+    laige_scene::write_file(&path, |out| {
+        Ok(out.write_all(
+            br##"{ "ticks": 1500, "view": { "size": [3, 2], "background": "#10203080" } }"##,
+        )?)
+    })
+    .unwrap();
+    let picture =
+        Renderer::cpu().render(&Scene::load(&path).unwrap().simulate(0).unwrap()).unwrap();
+    let tick = picture_hash(&picture, [0, 0, 3, 2]).to_le_bytes();
+    let span = xxh3_64_with_seed(&tick, xxh3_64(&tick));
+    let timeline = accepted(folder.path());
+    assert!(timeline.starts_with("laige-scene timeline 2\nticks 1500 step 2\n"), "{timeline}");
+    assert!(timeline.contains(&format!(" {span:016x} camera=")), "{timeline}");
+}
+
+#[test]
+fn a_maps_hashes_are_as_the_docs_define() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut map = Map::new([3, 1], 8).with_layer("Ground", Some(0));
+    map.animations = [(1, vec![(1, 100), (2, 50)])].into();
+    map.paint(0, [2, 0, 1, 1], Some(1));
+    map.save(&folder.path().join("scenes/map.tmx"));
+    let scene = Scene::load(folder.path().join("scenes/map.tmx")).unwrap();
+
+    let art = |tile: usize| {
+        let texels = map.tiles[tile].as_flattened();
+        xxh3_64(&[&[1][..], &8_u32.to_le_bytes(), &8_u32.to_le_bytes(), texels].concat())
+    };
+    let of_numbers = |numbers: &[u64]| {
+        xxh3_64(&Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes())))
+    };
+    let frames = of_numbers(&[art(1), art(2)]);
+    let played = of_numbers(&[frames, 60_f64.to_bits(), 100, 50]);
+    let (mut quads, mut layer) = (0, 0);
+    for (quad, (art, tile)) in
+        scene.simulate(0).unwrap().quads().zip([(art(0), 0), (art(0), 0), (played, 1)])
+    {
+        let bytes = |key: u32, art: u64| {
+            let paint = xxh3_64(&[&art.to_le_bytes()[..], &[255; 4], &[0; 6]].concat());
+            let corners = quad
+                .screen()
+                .as_flattened()
+                .iter()
+                .flat_map(|&at| (at as i32).to_le_bytes())
+                .collect();
+            [corners, key.to_le_bytes().to_vec(), paint.to_le_bytes().to_vec()].concat()
+        };
+        quads = xxh3_64_with_seed(&bytes(quad.key().to_bits(), art), quads);
+        layer = xxh3_64_with_seed(&bytes(0, xxh3_64_with_seed(b"art", tile)), layer);
+    }
+
+    // The loop lasts nine ticks, and only the second block moves.
+    let pictures = Vec::from_iter(
+        (0..9).map(|tick| Renderer::cpu().render(&scene.simulate(tick).unwrap()).unwrap()),
+    );
+    let blocks =
+        Vec::from_iter(pictures.iter().map(|picture| picture_hash(picture, [16, 0, 8, 8])));
+    let motion = (0..65_536_u32).fold(0_u64, |sum, tick| {
+        let weight = xxh3_64(&(tick + 1).to_le_bytes()).wrapping_sub(xxh3_64(&tick.to_le_bytes()));
+        sum.wrapping_add(weight.wrapping_mul(blocks[tick as usize % 9].wrapping_sub(blocks[0])))
+    });
+    let block = [&16_u32.to_le_bytes()[..], &0_u32.to_le_bytes(), &motion.to_le_bytes()].concat();
+    let pixels = xxh3_64_with_seed(&block, picture_hash(&pictures[0], [0, 0, 24, 8]));
+
+    let [still, first, second, layer] =
+        [art(0), art(1), art(2), layer].map(|hash| hash & 0xff_ffff);
+    let expected = format!(
+        "laige-scene timeline 2\n\
+         map ticks=65536 tick_rate=60 part=256\n\
+         view size=24x8 background=#00000000 projection=orthogonal tile=8x8 draw_order=depth\n\
+         layer \"Ground\" 0\n\
+         sheet \"art\" 32x16\n\
+         art \"art\" 0={still:06x} 1={first:06x} 2={second:06x}\n\
+         animation \"art\" 100,50 1={frames:016x}\n\
+         \n\
+         part 0,0 {quads:016x} {pixels:016x} 0={layer:06x}\n\
+         end\n"
+    );
+    assert_eq!(accepted(folder.path()), expected);
+}
