@@ -100,7 +100,8 @@ fn tiles_painted_on_plain_ground_are_not_taken_for_a_move() {
     project.edit(PATH, "[[0, 1], [1, 0]]", "[[0]]").run("accept").exits(0);
     let edits = [2, 3, 4].map(|x| format!(r#"{{ "tick": 0, "at": [{x}, 3], "cell": 3 }}"#));
     project.edit(PATH, r#""edits": []"#, &format!(r#""edits": [{}]"#, edits.join(",")));
-    assert_eq!(project.causes(), [2, 3, 4].map(|x| format!("frame ground/{x},3")));
+    assert_eq!(project.causes(), ["frame layer ground"]);
+    project.run("verify").says("3 tiles changed in 3×1 at (2, 3); another frame: terrain 0 → 3");
 }
 
 #[test]

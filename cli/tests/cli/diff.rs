@@ -60,7 +60,7 @@ fn dumps_are_matched_by_tick_and_id_and_fields_can_be_ignored() {
     project.run("diff a.json b.json --ignore position,key").exits(0);
     project.run("diff a.json b.json --ignore positon").exits(2).says("did you mean \"position\"?");
     project.run("diff a.json goldens/cave/000000.png").exits(2).says("another kind of file");
-    project.run("diff scenes/cave.json scenes/cave.json").exits(2).says("\"frames\" is missing");
+    project.run("diff a.json scenes/cave.json").exits(2).says("another kind of file");
 }
 
 #[test]
