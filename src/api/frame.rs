@@ -47,13 +47,16 @@ pub struct Hit<'a> {
     pub color: [u8; 4],
 }
 
-impl<'s> Frame<'s> {
-    pub(super) fn new(scene: &'s Scene, tick: u32) -> Result<Self> {
-        let mut frame = Self { scene, cursor: scene.source().cursor() };
+impl Scene {
+    /// The state after `tick` ticks. To go on to other ticks, [`Frame::seek`] reuses its buffers.
+    pub fn simulate(&self, tick: u32) -> Result<Frame<'_>> {
+        let mut frame = Frame { scene: self, cursor: self.source().cursor() };
         frame.seek(tick)?;
         Ok(frame)
     }
+}
 
+impl<'s> Frame<'s> {
     /// Becomes the state after `tick` ticks, whatever it was before. It fails if that tick is past
     /// a limit of the format, and then stays as it was.
     pub fn seek(&mut self, tick: u32) -> Result<()> {

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use super::frame::Frame;
 use crate::base::error::{Problem, Result};
 use crate::base::limits;
 use crate::frame::source::Source;
 use crate::load::{self, LoadOptions};
 use crate::recording::source::RecordingSource;
-use crate::scene::SceneModel;
+use crate::scene::model::SceneModel;
 use crate::scene::source::SceneSource;
 
 /// A loaded scene. It never changes, so any tick can be asked for, in any order, from any thread.
@@ -98,11 +97,6 @@ impl Scene {
     /// Whether every sheet has an image. If not, it simulates but does not render.
     pub fn can_render(&self) -> bool {
         self.0.run().can_render()
-    }
-
-    /// The state after `tick` ticks. To go on to other ticks, [`Frame::seek`] reuses its buffers.
-    pub fn simulate(&self, tick: u32) -> Result<Frame<'_>> {
-        Frame::new(self, tick)
     }
 
     pub(crate) fn of_model(model: SceneModel) -> Self {

@@ -1,16 +1,24 @@
-//! One quad of a frame, with its style and its names at hand.
+//! Going through a frame's quads, each with its style and its names at hand.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::I64Vec2;
 
 use super::PlainFrame;
 use super::id::{Item, QuadId};
 use super::names::{CopyNumber, LayerName, SheetName, SpriteName};
 use super::style::{Owner, Style};
-use crate::base::geometry::Corners;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Corners, PIXEL};
+use crate::base::limits;
+use crate::base::text::thousands;
 use crate::engine::cells::cell_of;
 use crate::engine::quad_list::Instance;
+
+/// The limit on the visible quads' area, in square subpixels.
+pub(crate) const MOST_AREA: u64 = limits::FRAME_PIXELS * (PIXEL * PIXEL) as u64;
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlainQuad<'a> {
@@ -65,5 +73,79 @@ impl<'a> PlainQuad<'a> {
     #[inline(always)]
     pub(crate) fn corners(&self) -> Corners {
         self.style.corners(self.instance, &self.frame.viewport)
+    }
+}
+
+impl PlainFrame {
+    /// Every declared quad, in draw order.
+    pub(crate) fn quads(
+        &self,
+    ) -> impl ExactSizeIterator<Item = PlainQuad<'_>> + DoubleEndedIterator + Clone {
+        self.list.order().iter().map(|&index| self.quad(self.list.get(index).0))
+    }
+
+    /// Checks the limits on what is visible: the length of each quad's edges, and their area
+    /// together.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.recorded.is_some() {
+            // Each draw was checked against its own target as it was read.
+            return Ok(());
+        }
+        self.for_each_visible(|_, _| {})
+    }
+
+    /// Visits the visible quads in draw order, and checks the limits on them.
+    #[inline]
+    pub(crate) fn for_each_visible(&self, visit: impl FnMut(PlainQuad<'_>, Corners)) -> Result<()> {
+        self.for_each_visible_in(0..self.list.order().len(), visit).map(drop)
+    }
+
+    /// The same for a part of the draw order, whose visible area it gives, in square subpixels.
+    /// Parts that pass alone may be past [`MOST_AREA`] together.
+    #[inline]
+    pub(crate) fn for_each_visible_in(
+        &self,
+        part: Range<usize>,
+        mut visit: impl FnMut(PlainQuad<'_>, Corners),
+    ) -> Result<u64> {
+        let (mut area, mut fetched) = (0, [Instance::zeroed(); 128]);
+        for indices in self.list.order()[part].chunks(fetched.len()) {
+            // Sorted quads lie all over memory. A loop that only fetches waits for many at once.
+            for (instance, &index) in fetched.iter_mut().zip(indices) {
+                *instance = self.list.instances[index as usize];
+            }
+            for quad in fetched[..indices.len()].iter().map(|instance| self.quad(instance)) {
+                let corners = quad.corners();
+                let Some([min, max]) = corners.clipped(self.viewport.extent) else { continue };
+                if let Some(limit) = corners.passed_limit() {
+                    return Err(self.too_long(quad, limit));
+                }
+                area += (max - min).element_product() as u64;
+                if area > MOST_AREA {
+                    return Err(self.too_large());
+                }
+                visit(quad, corners);
+            }
+        }
+        Ok(area)
+    }
+
+    #[cold]
+    fn too_large(&self) -> Error {
+        let limit = thousands(limits::FRAME_PIXELS);
+        let message = format!("the visible quads cover more than the limit of {limit} pixels");
+        Error::at_tick(&self.names.path, self.tick, message)
+    }
+
+    #[cold]
+    fn too_long(&self, quad: PlainQuad<'_>, limit: i64) -> Error {
+        let (id, limit) = (quad.id(), thousands(limit));
+        let message = format!("an edge of {id} is past the limit of {limit} pixels");
+        Error::at_tick(&self.names.path, self.tick, message)
+    }
+
+    #[inline]
+    pub(super) fn quad<'a>(&'a self, instance: &'a Instance) -> PlainQuad<'a> {
+        PlainQuad { frame: self, instance, style: &self.list.styles[instance.style as usize] }
     }
 }

@@ -13,10 +13,10 @@ use crate::base::limits::TICK_RATES;
 use crate::engine::KeyMath;
 use crate::frame::source::GoldenKinds;
 use crate::frame::view::{DrawOrder, Projection, View};
-use crate::scene::SceneModel;
 use crate::scene::appearance::SheetAnimation;
 use crate::scene::camera::Camera;
 use crate::scene::layer::Content;
+use crate::scene::model::SceneModel;
 use crate::scene::sheet::{Sheet, SheetFrames};
 use crate::scene::sprite::Height;
 

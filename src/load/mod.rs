@@ -31,7 +31,7 @@ use std::path::Path;
 use crate::base::error::Result;
 use crate::io::files::has_extension;
 use crate::io::text_file::TextFile;
-use crate::scene::SceneModel;
+use crate::scene::model::SceneModel;
 pub(crate) use detect::{FileKind, detect};
 use document::Document;
 use format::Format;

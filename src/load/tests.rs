@@ -13,7 +13,7 @@ use crate::frame::hints::MapParallax;
 use crate::io::file_error::{FileError, Missing};
 use crate::io::files::tidy;
 use crate::io::store::{FileStore, Version};
-use crate::scene::SceneModel;
+use crate::scene::model::SceneModel;
 
 /// A store that is not the disk, and that notes what is read from it.
 #[derive(Debug, Default)]

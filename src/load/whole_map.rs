@@ -12,8 +12,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::{MAP_LOOP_TICKS, MAP_SIDE};
 use crate::base::text::thousands;
 use crate::frame::hints::WholeMap;
-use crate::scene::SceneModel;
 use crate::scene::camera::Camera;
+use crate::scene::model::SceneModel;
 
 pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
     let path = document.root().file();

@@ -12,10 +12,11 @@ use crate::base::flip::Flip;
 use crate::base::geometry::{Corners, PIXEL, PixelRect};
 use crate::base::texture::{TexelRect, Texture, Textures};
 use crate::engine::Blend;
+use crate::frame::PlainFrame;
 use crate::frame::names::Names;
+use crate::frame::quad::MOST_AREA;
 use crate::frame::style::Style;
 use crate::frame::surface::Draw;
-use crate::frame::{MOST_AREA, PlainFrame};
 
 /// What fills a quad.
 #[derive(Clone, Copy, Debug)]

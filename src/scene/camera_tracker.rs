@@ -2,8 +2,8 @@
 
 use glam::{DVec2, I64Vec2};
 
-use super::SceneModel;
 use super::camera::Follow;
+use super::model::SceneModel;
 use crate::engine::WorldPos;
 use crate::frame::view::Viewport;
 

@@ -6,9 +6,9 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 use glam::I64Vec2;
 
-use super::SceneModel;
 use super::appearance::{Appearance, Placement};
 use super::layer::{Content, ImageLayer, Layer, Sort};
+use super::model::SceneModel;
 use super::sprite::{Height, Scatter, Sprite};
 use super::tiles::{TileKind, Tiles};
 use crate::base::error::{Error, Result};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::SceneModel;
 use super::appearance::SheetAnimation;
 use super::camera_tracker::CameraTracker;
 use super::declare::declare;
 use super::layer::{Content, Layer};
+use super::model::SceneModel;
 use super::sheet::Sheet;
 use super::sprite::Sprite;
 use crate::base::error::{Error, Result};

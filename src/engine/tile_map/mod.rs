@@ -9,10 +9,11 @@ pub use tile::{DeclareOptions, Tile, TileMapConfig, TileMapError};
 use super::animation::{Animation, Frames, PlayMode};
 use super::batcher::{Batcher, Surface};
 use super::cells::{self, CELLS};
+use super::fixed::WorldPos;
 use super::key::{DepthAxis, DepthKey, Keying, LAYERS};
+use super::layout::{SheetLayout, Uv};
 use super::parallax::{ParallaxLayers, ParallaxSource};
 use super::quad_list::{Group, Instance};
-use super::{SheetLayout, Uv, WorldPos};
 use crate::base::limits::{HEIGHT, TILE_ANIMATIONS, TILE_RUN_FRAMES};
 
 /// An animation that all its tiles play in phase.

@@ -1,6 +1,9 @@
 //! What a caller gives to a tile map, and what it can get wrong.
 
-use crate::engine::{BatchError, Blend, KeyMath, Uv};
+use crate::engine::batcher::BatchError;
+use crate::engine::key::KeyMath;
+use crate::engine::layout::Uv;
+use crate::engine::quad_list::Blend;
 
 /// The shape of a [`TileMap`](super::TileMap).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

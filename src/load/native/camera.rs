@@ -9,9 +9,9 @@ use super::sprites::copy_name;
 use super::values::vector;
 use crate::base::text::suggestion;
 use crate::io::json::Node;
-use crate::scene::SceneModel;
 use crate::scene::camera::Follow;
 use crate::scene::layer::Layer;
+use crate::scene::model::SceneModel;
 
 pub(super) fn resolve(
     written: &model::Camera<'_>,

@@ -35,7 +35,7 @@ use crate::base::error::{Error, Result};
 use crate::frame::view::{Projection, View};
 use crate::io::json::Document;
 use crate::io::json::record::{check_version, file_schema};
-use crate::scene::SceneModel;
+use crate::scene::model::SceneModel;
 use names::Names;
 use resolver::Resolver;
 use values::vector;

@@ -1,6 +1,6 @@
 //! When a map's animations change frame, and which combinations of steps they reach together.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
@@ -110,8 +110,8 @@ impl Phases {
         let mut pending: Vec<&[(u32, u32)]> =
             clocks.iter().map(|&clock| &self.changes[clock][..]).collect();
         let mut steps = vec![0; clocks.len()];
-        let (mut phases, mut by_steps) = (Vec::new(), HashMap::new());
-        let mut tick = 0;
+        let (mut phases, mut by_steps) = (Vec::new(), BTreeMap::new());
+        let (mut tick, mut from) = (0, xxh3_64(&0_u32.to_le_bytes()));
         while tick < self.end {
             for (changes, step) in pending.iter_mut().zip(&mut steps) {
                 if let [(at, new_step), rest @ ..] = *changes
@@ -128,9 +128,9 @@ impl Phases {
                 phases.push(Phase { first_tick: tick, weight: 0 });
                 phases.len() - 1
             });
-            let [from, to] = [tick, next].map(|tick| xxh3_64(&tick.to_le_bytes()));
+            let to = xxh3_64(&next.to_le_bytes());
             phases[index].weight = phases[index].weight.wrapping_add(to.wrapping_sub(from));
-            tick = next;
+            (tick, from) = (next, to);
         }
         phases.into()
     }

@@ -1,0 +1,41 @@
+//! The scene as loaders leave it: every default applied, and every name an index.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::appearance::SheetAnimation;
+use super::camera::Camera;
+use super::layer::Layer;
+use super::sheet::Sheet;
+use crate::base::error::Problem;
+use crate::base::texture::Textures;
+use crate::engine::KeyMath;
+use crate::frame::hints::WholeMap;
+use crate::frame::source::GoldenKinds;
+use crate::frame::view::View;
+
+/// All that a scene or a map says.
+#[derive(Debug)]
+pub(crate) struct SceneModel {
+    pub(crate) path: PathBuf,
+    pub(crate) ticks: u32,
+    /// Present for a map that was given directly. Its animations are left for [`source`](super::source) to list.
+    pub(crate) whole_map: Option<WholeMap>,
+    pub(crate) tick_rate: f64,
+    /// Ascending, with no repeats.
+    pub(crate) captures: Vec<u32>,
+    pub(crate) key_math: KeyMath,
+    pub(crate) golden: GoldenKinds,
+    pub(crate) view: View,
+    pub(crate) camera: Camera,
+    /// Ascending by bytes, so that an index sorts as its name does.
+    pub(crate) atlases: Vec<String>,
+    pub(crate) sheets: Vec<Sheet>,
+    pub(crate) textures: Textures,
+    /// The file that each texture was read from, if any.
+    pub(crate) texture_files: Vec<Option<Arc<Path>>>,
+    pub(crate) animations: Vec<SheetAnimation>,
+    /// By depth; those of one depth are in declaration order.
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) warnings: Vec<Problem>,
+}
