@@ -115,6 +115,9 @@ fn assert_all_passed(outcomes: &[Outcome]) {
     for outcome in outcomes.iter().filter(|outcome| !outcome.passed()) {
         failures += &format!("FAIL {outcome}\n");
     }
+    if let Some(advice) = outcomes.iter().find_map(|outcome| outcome.advice.as_ref()) {
+        failures += &format!("{advice}\n");
+    }
     if outcomes.iter().any(Outcome::differs) {
         failures += &format!("To accept, run the test again with {ACCEPT}=1.");
     }

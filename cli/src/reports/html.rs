@@ -1,5 +1,6 @@
 //! The HTML report: one page that needs no server and no network, with the pictures beside it.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -54,11 +55,15 @@ pub(crate) fn clear_evidence(folder: &Path) {
 }
 
 pub(crate) fn write(run: &Run, folder: &Path) -> Result<()> {
-    let mut cases: Vec<Case> =
-        run.outcomes.iter().map(|outcome| Case::new(run, outcome, folder)).collect();
+    write_titled(run, run.totals(), folder)
+}
+
+pub(crate) fn write_titled(run: &Run, totals: String, folder: &Path) -> Result<()> {
+    let mut cases: Vec<CaseView> =
+        run.outcomes.iter().map(|outcome| CaseView::new(run, outcome, folder)).collect();
     cases.sort_by_key(|case| case.status == "pass");
     let page = Page {
-        totals: run.totals(),
+        totals,
         accept_all: run.accept_all(),
         cases,
         style: include_str!("../../templates/report.css"),
@@ -74,12 +79,12 @@ pub(crate) fn write(run: &Run, folder: &Path) -> Result<()> {
 struct Page {
     totals: String,
     accept_all: Option<String>,
-    cases: Vec<Case>,
+    cases: Vec<CaseView>,
     style: &'static str,
     script: &'static str,
 }
 
-struct Case {
+struct CaseView {
     name: String,
     status: &'static str,
     headline: String,
@@ -89,17 +94,17 @@ struct Case {
     /// What no picture shows: missing and orphaned goldens, and causes between captures.
     notes: Vec<String>,
     accept: Option<String>,
-    shots: Vec<Shot>,
+    ticks: Vec<TickView>,
 }
 
 /// One tick of a case.
-struct Shot {
+struct TickView {
     label: String,
     summary: String,
     size: [u32; 2],
     /// The box around the pixels that differ.
     bounds: Option<[u32; 4]>,
-    causes: Vec<Reason>,
+    causes: Vec<CauseView>,
     more_causes: usize,
     /// Each pane's kind and its picture's address.
     panes: Vec<(&'static str, String)>,
@@ -107,7 +112,7 @@ struct Shot {
     files: Vec<(&'static str, String)>,
 }
 
-struct Reason {
+struct CauseView {
     kind: String,
     subject: String,
     detail: String,
@@ -116,15 +121,15 @@ struct Reason {
     after: String,
 }
 
-impl Case {
+impl CaseView {
     fn new(run: &Run, outcome: &Outcome, folder: &Path) -> Self {
-        let mut shots = Vec::new();
+        let mut ticks = Vec::new();
         for capture in &outcome.captures {
             let evidence = outcome
                 .evidence
                 .iter()
                 .find(|evidence| evidence.tick == capture.tick || evidence.tick.is_none());
-            shots.push(Shot::new(Some(capture), evidence, folder));
+            ticks.push(TickView::new(Some(capture), evidence, folder));
         }
         let is_shown = |evidence: &Evidence| {
             outcome
@@ -133,44 +138,46 @@ impl Case {
                 .any(|capture| evidence.tick.is_none() || evidence.tick == capture.tick)
         };
         let others = outcome.evidence.iter().filter(|evidence| !is_shown(evidence));
-        shots.extend(others.map(|evidence| Shot::new(None, Some(evidence), folder)));
+        ticks.extend(others.map(|evidence| TickView::new(None, Some(evidence), folder)));
 
-        let in_a_shot = |cause: &&Cause| {
-            outcome
-                .captures
-                .iter()
-                .flat_map(|capture| &capture.causes)
-                .any(|other| (other.kind, &other.subject) == (cause.kind, &cause.subject))
+        let headline = if outcome.same_picture {
+            "It changed, with the same picture.".into()
+        } else if outcome.passed() {
+            "Everything matches.".into()
+        } else {
+            outcome.summary()
         };
-        let notes = (outcome
-            .causes
-            .iter()
-            .rev()
-            .take(MOST_CAUSES)
-            .rev()
-            .filter(|cause| !in_a_shot(cause))
-            .map(Cause::to_string))
-        .chain(outcome.missing.iter().map(|path| format!("missing  {}", shown(path))))
-        .chain(outcome.orphans.iter().map(|path| format!("orphan  {}", shown(path))))
-        .chain(outcome.warnings.iter().map(|warning| format!("warning  {warning}")));
         Self {
             name: plain(&outcome.name),
             status: Status::of_outcome(outcome).word(),
-            headline: if outcome.passed() {
-                "Everything matches.".into()
-            } else {
-                outcome.summary()
-            },
-            first_cause: outcome.causes.first().map_or_else(|| headline(outcome), Cause::to_string),
+            headline,
+            first_cause: first_cause(outcome),
             errors: outcome.errors.iter().map(ToString::to_string).collect(),
-            notes: notes.collect(),
+            notes: notes(outcome),
             accept: run.accept_one(outcome),
-            shots,
+            ticks,
         }
     }
 }
 
-impl Shot {
+fn first_cause(outcome: &Outcome) -> String {
+    outcome.causes.first().map_or_else(|| headline(outcome), Cause::to_string)
+}
+
+/// What none of an outcome's pictures shows.
+fn notes(outcome: &Outcome) -> Vec<String> {
+    let pictured = outcome.captures.iter().flat_map(|capture| &capture.causes);
+    let pictured: HashSet<_> = pictured.map(|cause| (cause.kind, &cause.subject)).collect();
+    let others = outcome.causes.iter().filter(|it| !pictured.contains(&(it.kind, &it.subject)));
+    let mut notes: Vec<String> = others.take(MOST_CAUSES).map(Cause::to_string).collect();
+    notes.extend(outcome.missing.iter().map(|path| format!("missing  {}", shown(path))));
+    notes.extend(outcome.orphans.iter().map(|path| format!("orphan  {}", shown(path))));
+    notes.extend(outcome.warnings.iter().map(|warning| format!("warning  {warning}")));
+    notes.extend(outcome.advice.iter().map(plain));
+    notes
+}
+
+impl TickView {
     fn new(capture: Option<&Capture>, evidence: Option<&Evidence>, folder: &Path) -> Self {
         let evidence = evidence.cloned().unwrap_or_default();
         let linked = |files: &[(&'static str, &Option<PathBuf>)]| {
@@ -180,22 +187,22 @@ impl Shot {
                 .collect()
         };
         let causes = capture.map_or(&[][..], |capture| &capture.causes);
+        let tick = capture.and_then(|capture| capture.tick).or(evidence.tick);
         let pixels = capture.and_then(|capture| capture.pixels);
         Self {
-            label: capture
-                .and_then(|capture| capture.tick)
-                .or(evidence.tick)
-                .map_or("files".into(), |tick| format!("tick {tick}")),
+            label: tick.map_or("files".into(), |tick| format!("tick {tick}")),
             summary: match (capture, pixels) {
                 (_, Some(pixels)) => format!("{pixels}, by up to {} levels", pixels.levels),
                 (Some(_), None) => "The quads differ.".into(),
+                (None, None) if evidence.actual.is_none() => "It is what was drawn before.".into(),
+                (None, None) if evidence.expected.is_some() => String::new(),
                 (None, None) => {
                     "Nothing is stored to hold this against; it is what is drawn now.".into()
                 }
             },
             size: evidence.size,
             bounds: pixels.map(|pixels| pixels.bounds),
-            causes: causes.iter().take(MOST_CAUSES).map(Reason::new).collect(),
+            causes: causes.iter().take(MOST_CAUSES).map(CauseView::new).collect(),
             more_causes: causes.len().saturating_sub(MOST_CAUSES),
             panes: linked(&[
                 ("expected", &evidence.expected),
@@ -212,7 +219,7 @@ impl Shot {
     }
 }
 
-impl Reason {
+impl CauseView {
     fn new(cause: &Cause) -> Self {
         let path = |polygons: &[Polygon]| {
             let corners =

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use laige_scene::golden::{Capture, Cause, Outcome, PixelDifference};
+use laige_scene::Problem;
+use laige_scene::golden::{Capture, Cause, Outcome, PixelDifference, SharedCause};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Run;
@@ -11,34 +13,72 @@ use crate::json::{ProblemJson, print_json};
 use crate::status::Status;
 use crate::terminal::slashed;
 
-pub(crate) fn print(run: &Run) -> io::Result<()> {
-    /// Each result is made as it is written, so that a large run is not held twice.
-    struct Results<'a>(&'a Run);
+#[derive(Serialize)]
+struct Document<'a> {
+    ok: bool,
+    passed: usize,
+    failed: usize,
+    errors: usize,
+    renderer: Option<&'a str>,
+    causes: Vec<Value>,
+    results: Results<'a>,
+}
 
-    impl serde::Serialize for Results<'_> {
-        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(self.0.outcomes.iter().map(|outcome| result(self.0, outcome)))
+/// Each result is made as it is written, so that a large run is not held twice.
+struct Results<'a>(&'a Run);
+
+impl Serialize for Results<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.outcomes.iter().map(|outcome| result(self.0, outcome)))
+    }
+}
+
+impl<'a> Document<'a> {
+    fn of(run: &'a Run) -> Self {
+        let [passed, failed, errors] = ["pass", "fail", "error"].map(|word| run.count(word));
+        Self {
+            ok: failed + errors == 0,
+            passed,
+            failed,
+            errors,
+            renderer: run.renderer.as_deref(),
+            causes: SharedCause::all(&run.outcomes).iter().map(shared_cause).collect(),
+            results: Results(run),
         }
     }
+}
 
-    #[derive(serde::Serialize)]
-    struct Document<'a> {
-        ok: bool,
-        passed: usize,
-        failed: usize,
-        errors: usize,
-        renderer: Option<&'a str>,
-        results: Results<'a>,
+pub(crate) fn print(run: &Run) -> io::Result<()> {
+    print_json(&Document::of(run))
+}
+
+/// The same document, with a review's renames and notes.
+pub(crate) fn print_review(
+    run: &Run,
+    renames: &[(String, String)],
+    notes: &[Problem],
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Review<'a> {
+        #[serde(flatten)]
+        document: Document<'a>,
+        renames: Vec<Value>,
+        notes: Vec<ProblemJson>,
     }
 
-    let [passed, failed, errors] = ["pass", "fail", "error"].map(|word| run.count(word));
-    print_json(&Document {
-        ok: failed + errors == 0,
-        passed,
-        failed,
-        errors,
-        renderer: run.renderer.as_deref(),
-        results: Results(run),
+    print_json(&Review {
+        document: Document::of(run),
+        renames: renames.iter().map(|(old, new)| json!({ "from": old, "to": new })).collect(),
+        notes: ProblemJson::all(notes),
+    })
+}
+
+fn shared_cause(cause: &SharedCause) -> Value {
+    json!({
+        "kind": cause.kind.to_string(),
+        "subject": cause.subject,
+        "detail": cause.detail,
+        "scenes": cause.scenes,
     })
 }
 
@@ -58,15 +98,32 @@ fn result(run: &Run, outcome: &Outcome) -> Value {
         "orphans": paths(&outcome.orphans),
         "errors": errors,
         "warnings": ProblemJson::all(&outcome.warnings),
+        "same_picture": outcome.same_picture,
+        "edited": outcome.edited,
+        "advice": outcome.advice,
         "accept": run.accept_one(outcome),
     })
 }
 
 fn capture(capture: &Capture) -> Value {
-    let pixels = |PixelDifference { count, bounds, levels, expected_size, actual_size, .. }| json!({ "count": count, "bounds": bounds, "levels": levels, "expected_size": expected_size, "actual_size": actual_size });
-    json!({ "tick": capture.tick, "pixels": capture.pixels.map(pixels), "causes": causes(&capture.causes) })
+    json!({
+        "tick": capture.tick,
+        "pixels": capture.pixels.map(pixels),
+        "causes": causes(&capture.causes),
+    })
+}
+
+fn pixels(pixels: PixelDifference) -> Value {
+    json!({
+        "count": pixels.count,
+        "bounds": pixels.bounds,
+        "levels": pixels.levels,
+        "expected_size": pixels.expected_size,
+        "actual_size": pixels.actual_size,
+    })
 }
 
 fn causes(causes: &[Cause]) -> Value {
-    causes.iter().map(|cause| json!({ "kind": cause.kind.to_string(), "subject": cause.subject, "detail": cause.detail })).collect()
+    let cause = |cause: &Cause| json!({ "kind": cause.kind.to_string(), "subject": cause.subject, "detail": cause.detail });
+    causes.iter().map(cause).collect()
 }

@@ -1,9 +1,12 @@
 //! The results of a run, for people and for CI. In each format, names from users' files stay text.
 
+mod causes;
 pub(crate) mod github;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
+mod markdown;
+pub(crate) mod review;
 pub(crate) mod text;
 
 use laige_scene::golden::Outcome;
@@ -47,6 +50,18 @@ impl Run {
             line += &format!("; drawn by {}", plain(renderer));
         }
         line
+    }
+
+    /// What would tell more about the failures. Each line is said once, however many scenes have it.
+    fn advice(&self) -> Vec<String> {
+        const MOST_LINES: usize = 3;
+        let mut lines = Vec::new();
+        for line in self.outcomes.iter().filter_map(|outcome| outcome.advice.as_ref()).map(plain) {
+            if lines.len() < MOST_LINES && !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        lines
     }
 
     /// The command that accepts one outcome and no other, if it differs.

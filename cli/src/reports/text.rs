@@ -5,32 +5,50 @@ use std::io;
 use laige_scene::golden::Outcome;
 
 use super::Run;
-use crate::terminal::{self, BAD, GOOD, plain, say_anyway};
+use super::causes::{Room, Summary, noun_for};
+use crate::terminal::{self, BAD, GOOD, counted, plain, say_anyway};
 
 pub(crate) fn verdict(outcome: &Outcome) -> io::Result<()> {
     let (name, summary) = (plain(&outcome.name), outcome.summary());
     terminal::warnings(&outcome.warnings);
     if outcome.passed() {
-        return say_anyway(format_args!("{GOOD}ok{GOOD:#}   {name}"));
+        let note = if outcome.same_picture { "   changed, with the same picture" } else { "" };
+        return say_anyway(inert(&format!("{GOOD}ok{GOOD:#}   {name}{note}")));
     }
     let label = if outcome.errors.is_empty() { "FAIL" } else { "ERROR" };
     say_anyway(inert(format!("{BAD}{label}{BAD:#} {name}   {summary}").trim_end()))?;
-    outcome
-        .explanation()
-        .iter()
-        .try_for_each(|line| say_anyway(format_args!("  {}", inert(line))))?;
+    for line in outcome.explanation() {
+        say_anyway(format_args!("  {}", inert(&line)))?;
+    }
     outcome.errors.iter().for_each(terminal::errors);
     Ok(())
 }
 
+/// What follows the verdicts: the summary by cause, what would tell more, and the totals.
 pub(crate) fn totals(run: &Run) -> io::Result<()> {
+    // The lines of a single failure are their own summary.
+    if run.outcomes.iter().filter(|outcome| !outcome.causes.is_empty()).count() > 1 {
+        let noun = if run.noun == "scene" { noun_for(&run.outcomes) } else { run.noun };
+        let summary = Summary::of(&run.outcomes, noun, Room { rows: 20, names: 3 });
+        say_anyway("By cause:")?;
+        summary.lines().iter().try_for_each(|line| say_anyway(inert(line)))?;
+        if summary.left_out > 0 {
+            say_anyway(format_args!("  and {}", counted(summary.left_out, "more cause")))?;
+        }
+    }
+    for advice in run.advice() {
+        say_anyway(inert(&advice))?;
+    }
     say_anyway(run.totals())?;
-    run.accept_all()
-        .map_or(Ok(()), |command| say_anyway(format_args!("If the changes are right: {command}")))
+    if let Some(command) = run.accept_all() {
+        say_anyway(format_args!("If the changes are right: {command}"))?;
+    }
+    Ok(())
 }
 
-/// GitHub's runner obeys a line of a log that starts with `::`, even after spaces, or that holds `##[`.
-fn inert(line: &str) -> String {
+/// Escapes what GitHub's runner would obey in a log: a line that starts with `::`, even after spaces,
+/// or one that holds `##[`.
+pub(super) fn inert(line: &str) -> String {
     let line = line.replace("##[", r"##\[");
-    if line.trim_start().starts_with("::") { format!("\\{line}") } else { line }
+    if line.trim_start().starts_with("::") { line.replacen("::", r"\::", 1) } else { line }
 }

@@ -124,7 +124,7 @@ fn root_above(start: &Path) -> Option<PathBuf> {
 }
 
 /// `start` and the folders above it, as far as a repository's root or a working folder with `scenes/`.
-fn folders_to_search(start: &Path) -> Vec<PathBuf> {
+pub(in crate::golden) fn folders_to_search(start: &Path) -> Vec<PathBuf> {
     let here = paths::absolute(Path::new(""));
     let mut folders = Vec::new();
     for folder in start.ancestors() {

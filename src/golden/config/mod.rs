@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::load::LoadOptions;
 pub(super) use file::{FILE_NAME, ProjectFile};
 pub use locate::Found;
-pub(super) use locate::{Location, locate, project_file_above};
+pub(super) use locate::{Location, folders_to_search, locate, project_file_above};
 pub use settings::Settings;
 pub(super) use settings::{GOLDENS, SCENES};
 

@@ -77,6 +77,12 @@ impl Settings {
         options
     }
 
+    /// Only the settings that say how a file is loaded.
+    pub(in crate::golden) fn of_loading(self) -> Self {
+        let (scenes, goldens, include, exclude, check, keep) = Default::default();
+        Self { scenes, goldens, include, exclude, check, keep, ..self }
+    }
+
     /// These settings, with those of `under` where they have none.
     pub(in crate::golden) fn over(&self, under: &Self) -> Self {
         let (top, mut under) = (self.clone(), under.clone());

@@ -37,14 +37,25 @@ impl Listing {
     /// Lists the cases among these paths within the folder of scenes. A file that is left out is
     /// never opened.
     pub(in crate::golden) fn of_files(suite: SuiteConfig, files: Vec<PathBuf>) -> Result<Self> {
+        Self::of_chosen(suite, files, |suite, files| {
+            files.par_iter().map(|file| (file.clone(), kind_of(suite, file))).collect()
+        })
+    }
+
+    /// The same, where `choose` says which of the files that are not left out hold what.
+    pub(in crate::golden) fn of_chosen(
+        suite: SuiteConfig,
+        files: Vec<PathBuf>,
+        choose: impl FnOnce(&SuiteConfig, &[PathBuf]) -> Vec<(PathBuf, FileKind)>,
+    ) -> Result<Self> {
         suite.validate()?;
         let suite = Arc::new(suite);
         let coverage = Coverage::of(&suite, &files)?;
         let (opened, mut left_out): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| coverage.opens(file));
-        let found: Vec<Vec<Case>> = opened.par_iter().map(|file| cases_in(&suite, file)).collect();
+        let found = choose(&suite, &opened).into_iter();
         let mut cases = Vec::new();
-        for case in found.into_iter().flatten() {
+        for case in found.flat_map(|(file, kind)| Case::all_in(&suite, &file, kind)) {
             if coverage.covers(&case.place.key) {
                 cases.push(case);
             } else {
@@ -97,7 +108,7 @@ impl Coverage {
         self.covers(file) || (any_matches(&self.projects, file) && !self.excludes(file))
     }
 
-    pub(in crate::golden) fn excludes(&self, key: &Path) -> bool {
+    fn excludes(&self, key: &Path) -> bool {
         any_matches(&self.exclude, key)
     }
 
@@ -110,17 +121,17 @@ fn any_matches(filters: &[Filter], key: &Path) -> bool {
     filters.iter().any(|filter| filter.matches(key))
 }
 
-/// The cases in one file within the folder of scenes.
-pub(in crate::golden) fn cases_in(suite: &Arc<SuiteConfig>, file: &Path) -> Vec<Case> {
+/// What a file within the folder of scenes holds.
+fn kind_of(suite: &SuiteConfig, file: &Path) -> FileKind {
     let path = suite.scenes.join(file);
-    let mut kind = detect(&path, &suite.base_options);
+    let kind = detect(&path, &suite.base_options);
     // An XML map or a recording may be too damaged to recognise, and a link may have broken. If it
     // has goldens it was a case, and loading it will say what is wrong.
     let may_be_broken = has_extension(&path, "xml") || is_named(&path) || !path.exists();
     if kind == FileKind::Asset && may_be_broken && suite.goldens.join(file).is_dir() {
-        kind = FileKind::Map;
+        return FileKind::Map;
     }
-    Case::all_in(suite, file, kind)
+    kind
 }
 
 /// The files under the folder of scenes, as sorted paths within it.

@@ -3,6 +3,7 @@
 pub(super) mod filter;
 pub(super) mod listing;
 mod orphans;
+mod part;
 mod selection;
 
 use std::path::{Path, PathBuf};

@@ -13,6 +13,7 @@ use crate::golden::case::SceneKey;
 use crate::golden::config::{SCENES, SuiteConfig, paths, project_file_above};
 use crate::golden::mode::Mode;
 use crate::golden::store::{self, Golden};
+use crate::snapshot::timeline::Timeline;
 
 /// A folder that holds files named like goldens, and that belongs to no case.
 #[derive(Debug)]
@@ -61,6 +62,15 @@ impl Orphan {
 
     pub(super) fn path(&self) -> PathBuf {
         self.root.join(&self.folder)
+    }
+
+    /// Its timeline, if its scene is really gone and may have been renamed.
+    pub(super) fn timeline(&self) -> Option<Timeline> {
+        if self.owner.is_some() {
+            return None;
+        }
+        let path = self.path().join(Golden::Timeline.file_name());
+        store::timeline(&path, &store::bytes(&path).ok()??).ok()
     }
 
     /// Reports the goldens, or removes those that it is safe to.

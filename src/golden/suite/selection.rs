@@ -1,12 +1,11 @@
 //! What one run covers: the cases and the orphans of its suites that its filters and its shard pick.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::filter::{Filter, starts_with};
-use super::listing::Listing;
 use super::orphans::Orphan;
+use super::part::Part;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::{slashed, suggestion};
 use crate::compare::outcome::Outcome;
@@ -57,6 +56,9 @@ impl Selection {
         }
         let mut parts: Vec<Part> = suites.into_iter().map(Part::of).collect::<Result<_>>()?;
         let emptiness = emptiness(&parts);
+        if scope.filters.is_empty() {
+            parts.iter_mut().for_each(Part::pick_all);
+        }
         for text in &scope.filters {
             let mut has_matched = false;
             // The path of a file among some suite's scenes is not tried as a glob on the others.
@@ -71,10 +73,11 @@ impl Selection {
 
         let (mut cases, mut orphans) = (Vec::new(), Vec::new());
         let has_several = parts.len() > 1;
-        for (number, part) in (1..).zip(parts) {
+        for (number, mut part) in (1..).zip(parts) {
+            part.pair_renames();
             for (mut case, is_picked) in part.listing.cases.into_iter().zip(part.picked_cases) {
                 let shard = xxh3_64(slashed(&case.place.key).as_bytes()) % u64::from(count) + 1;
-                if (is_picked || scope.filters.is_empty()) && shard == u64::from(index) {
+                if is_picked && shard == u64::from(index) {
                     if has_several {
                         case.folder = Path::new(&format!("suite-{number}")).join(case.folder);
                     }
@@ -82,7 +85,7 @@ impl Selection {
                 }
             }
             for (orphan, is_picked) in part.orphans.into_iter().zip(part.picked_orphans) {
-                if (is_picked || scope.filters.is_empty()) && index == 1 {
+                if is_picked && index == 1 {
                     orphans.push(orphan);
                 }
             }
@@ -96,63 +99,6 @@ impl Selection {
             Some(error) => Err(error),
             None => Ok(self),
         }
-    }
-}
-
-/// One suite, and what the filters so far have picked of it.
-struct Part {
-    listing: Listing,
-    orphans: Vec<Orphan>,
-    picked_cases: Vec<bool>,
-    picked_orphans: Vec<bool>,
-}
-
-impl Part {
-    fn of(suite: SuiteConfig) -> Result<Self> {
-        let listing = Listing::of(suite)?;
-        let orphans = Orphan::all_of(&listing)?;
-        let picked_cases = vec![false; listing.cases.len()];
-        let picked_orphans = vec![false; orphans.len()];
-        Ok(Self { listing, orphans, picked_cases, picked_orphans })
-    }
-
-    fn holds(&self, path: &str) -> bool {
-        paths::within(Path::new(path), &self.listing.suite.scenes).is_some()
-    }
-
-    /// Picks what a filter matches, and tells whether it matched anything.
-    fn pick(&mut self, text: &str) -> Result<bool> {
-        let (suite, cases) = (&self.listing.suite, &self.listing.cases);
-        let exists = |path: &Path| cases.iter().any(|case| starts_with(&case.place.key, path));
-        let filter = Filter::typed(text, &suite.scenes, &exists)?;
-        let mut has_matched = false;
-        for (case, picked) in cases.iter().zip(&mut self.picked_cases) {
-            if filter.matches(&case.place.key) {
-                (*picked, has_matched) = (true, true);
-            }
-        }
-
-        // An orphan is picked by its own folder, by the path that its scene had, or as a level that
-        // is gone from a project that the filter picks.
-        let as_goldens = paths::within(Path::new(text), &suite.goldens);
-        let as_scene = paths::within(Path::new(text), &suite.scenes);
-        let is = |path: &Path, written: &Option<PathBuf>| {
-            written.as_ref().is_some_and(|other| path.to_string_lossy() == other.to_string_lossy())
-        };
-        let names_one = self.orphans.iter().any(|orphan| is(&orphan.folder, &as_goldens));
-        for (orphan, picked) in self.orphans.iter().zip(&mut self.picked_orphans) {
-            let is_under =
-                as_goldens.as_ref().is_some_and(|path| starts_with(&orphan.folder, path));
-            let is_level = orphan.scene.level.is_some();
-            if is(&orphan.folder, &as_goldens)
-                || (is_under && !names_one)
-                || is(&orphan.scene.key, &as_scene)
-                || (is_level && filter.matches(&orphan.scene.file) && exists(&orphan.scene.file))
-            {
-                (*picked, has_matched) = (true, true);
-            }
-        }
-        Ok(has_matched)
     }
 }
 

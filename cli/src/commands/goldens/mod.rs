@@ -2,10 +2,12 @@
 
 mod accept;
 mod adopt;
+mod review;
 mod runner;
 mod suite_args;
 mod verify;
 
 pub(super) use accept::Accept;
 pub(super) use adopt::Adopt;
+pub(super) use review::Review;
 pub(super) use verify::Verify;

@@ -1,7 +1,7 @@
 //! The flags that stand for the keys of a `[[suite]]`, and the project that they lead to.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use laige_scene::golden::{Check, Keep, Project, Settings};
@@ -65,7 +65,11 @@ impl SuiteArgs {
         Ok(project.settings(self.settings()))
     }
 
-    fn settings(&self) -> Settings {
+    pub(super) fn config(&self) -> Option<&Path> {
+        self.loading.config.as_deref()
+    }
+
+    pub(super) fn settings(&self) -> Settings {
         let mut settings = self.loading.settings();
         settings.scenes = self.scenes.clone();
         settings.goldens = self.goldens.clone();

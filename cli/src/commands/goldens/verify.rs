@@ -11,7 +11,7 @@ use crate::args::{BackendArgs, TextOrJson};
 use crate::paths::lies_within;
 use crate::reports::{github, html, json, junit, text};
 use crate::status::{CommandResult, Failure, Status};
-use crate::terminal::{self, say_anyway, shown};
+use crate::terminal::{self, counted, say_anyway, shown};
 
 /// Check scenes against their goldens, and say what changed
 ///
@@ -66,6 +66,10 @@ impl Verify {
         let selection = project.select()?;
         let mut run = runner::run(&selection, Mode::Verify, &backend, evidence.as_deref(), print)?;
         run.accepting = Some(self.suite.accepting(&self.scope.filters, self.scope.shard));
+        let same = run.outcomes.iter().filter(|outcome| outcome.same_picture).count();
+        if is_text && self.quiet && same > 0 {
+            say_anyway(format_args!("{} changed with the same picture.", counted(same, "scene")))?;
+        }
         if is_text { text::totals(&run) } else { json::print(&run) }?;
 
         // A report that cannot be written does not stop the others.

@@ -1,0 +1,106 @@
+//! `laige-scene review`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use laige_scene::golden;
+
+use super::suite_args::SuiteArgs;
+use super::verify::check_report_folder;
+use crate::reports::{Run, html, json, review};
+use crate::status::{CommandResult, Status};
+use crate::terminal::{say_anyway, shown};
+
+/// Show what a change looks like: the working tree against HEAD, a branch, or two commits
+///
+/// It needs no goldens and no project file, and changes nothing in the repository. It exits with 1 if
+/// something looks different, and with 2 if the change broke a scene.
+#[derive(Args)]
+#[command(after_help = "Examples:\n  laige-scene review\n  \
+                        laige-scene review main --report report/\n  \
+                        laige-scene review HEAD~3..HEAD --format markdown -- maps/town.tmx")]
+pub(crate) struct Review {
+    /// Hold the working tree against its merge base with REV, or commit B against A [default: HEAD]
+    #[arg(value_name = "REV | A..B")]
+    range: Option<String>,
+
+    /// Take only these: a scene's path, a folder or a glob
+    #[arg(value_name = "FILTER", last = true)]
+    filters: Vec<OsString>,
+
+    /// Write an HTML report, with the old and the new pictures, into this folder
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+
+    /// How to print the results
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: Format,
+
+    /// List every cause and every scene, in place of at most 40 lines
+    #[arg(long, short)]
+    verbose: bool,
+
+    /// Exit with 0 even if something looks different
+    #[arg(long)]
+    exit_zero: bool,
+
+    #[command(flatten)]
+    suite: SuiteArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For a pull request's comment, or a job summary
+    Markdown,
+}
+
+impl Review {
+    pub(crate) fn run(&self) -> CommandResult {
+        let findings = self.review()?.run()?;
+        match self.format {
+            Format::Text => review::print_text(&findings, self.verbose)?,
+            Format::Markdown => review::print_markdown(&findings, self.verbose)?,
+            Format::Json => {}
+        }
+        let headline = review::headline(&findings.outcomes);
+        let run =
+            Run { outcomes: findings.outcomes, noun: "scene", renderer: None, accepting: None };
+        if self.format == Format::Json {
+            json::print_review(&run, &findings.renames, &findings.notes)?;
+        }
+        if let Some(folder) = &self.report {
+            html::write_titled(&run, headline, folder)?;
+            if self.format == Format::Text {
+                say_anyway(format_args!("Report: {}", shown(&folder.join(html::PAGE))))?;
+            }
+        }
+        Ok(match Status::of_all(&run.outcomes) {
+            Status::Differs if self.exit_zero => Status::Done,
+            status => status,
+        })
+    }
+
+    fn review(&self) -> CommandResult<golden::Review> {
+        let mut review = golden::Review::default().settings(self.suite.settings());
+        if let Some(range) = &self.range {
+            review = review.against(range);
+        }
+        if let Some(file) = self.suite.config() {
+            review = review.project_file(file);
+        }
+        for filter in &self.filters {
+            review = review.filter(filter.to_string_lossy());
+        }
+        if let Some(folder) = &self.report {
+            // Two commits can be reviewed even if the working tree's project file is broken.
+            if let Ok(project) = self.suite.project(&self.filters) {
+                check_report_folder(folder, &project, !self.suite.exclude.is_empty())?;
+            }
+            review = review.save_evidence(html::prepare(folder)?);
+        }
+        Ok(review)
+    }
+}

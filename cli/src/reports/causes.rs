@@ -1,0 +1,150 @@
+//! The summary by cause: one row for each cause, with the scenes that it explains.
+
+use std::collections::{HashMap, HashSet};
+
+use laige_scene::golden::{CauseKind, Outcome, SharedCause};
+
+use crate::terminal::{counted, plain};
+
+/// A row's cells are ready to print.
+pub(super) struct Row {
+    /// A file of art or a scene, or else what changed in several scenes.
+    pub(super) what: String,
+    pub(super) change: String,
+    /// The scenes, unless `what` is the only one.
+    pub(super) scenes: String,
+}
+
+/// How much a summary may say.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub(super) rows: usize,
+    /// The scenes that are named in one row.
+    pub(super) names: usize,
+}
+
+/// The rows that fit, and how many causes did not.
+pub(super) struct Summary {
+    pub(super) rows: Vec<Row>,
+    pub(super) left_out: usize,
+}
+
+impl Summary {
+    pub(super) fn of(outcomes: &[Outcome], noun: &str, room: Room) -> Self {
+        let mut causes = group_whole_scenes(SharedCause::all(outcomes), room);
+        let all = causes.len();
+        // One heavily edited scene must not crowd out the others, so each gives up its lesser causes.
+        let mut most_each = room.rows.min(all);
+        while causes.len() > room.rows && most_each > 1 {
+            most_each -= 1;
+            let mut counts = HashMap::<String, usize>::new();
+            causes.retain(|cause| {
+                let Some(scene) = only_scene(cause) else { return true };
+                let count = counts.entry(scene.into()).or_default();
+                *count += 1;
+                *count <= most_each
+            });
+        }
+        causes.truncate(room.rows);
+        let names = ShortNames::of(outcomes);
+        let rows: Vec<Row> = causes.iter().map(|cause| row(cause, noun, &names, room)).collect();
+        Self { left_out: all - rows.len(), rows }
+    }
+
+    /// The rows in columns, each indented.
+    pub(super) fn lines(&self) -> Vec<String> {
+        /// A cell wider than this does not push the others' columns out.
+        const WIDEST: usize = 56;
+        let width = |cells: &mut dyn Iterator<Item = &String>| {
+            cells
+                .map(|cell| cell.chars().count())
+                .filter(|&width| width <= WIDEST)
+                .max()
+                .unwrap_or(0)
+        };
+        let what = width(&mut self.rows.iter().map(|row| &row.what));
+        let shared = self.rows.iter().filter(|row| !row.scenes.is_empty());
+        let change = width(&mut shared.map(|row| &row.change));
+        let line = |row: &Row| {
+            format!("  {:what$}  {:change$}   {}", row.what, row.change, row.scenes)
+                .trim_end()
+                .into()
+        };
+        self.rows.iter().map(line).collect()
+    }
+}
+
+/// The scene of a cause that is that scene's own. A change to art is never one scene's own.
+fn only_scene(cause: &SharedCause) -> Option<&str> {
+    match &cause.scenes[..] {
+        [scene] if cause.kind != CauseKind::Art => Some(scene),
+        _ => None,
+    }
+}
+
+/// Where room is short, many new scenes are one row, as are many removed ones.
+fn group_whole_scenes(mut causes: Vec<SharedCause>, room: Room) -> Vec<SharedCause> {
+    for kind in [CauseKind::Added, CauseKind::Removed] {
+        let is_whole =
+            |cause: &SharedCause| cause.kind == kind && only_scene(cause) == Some(&cause.subject);
+        if causes.iter().filter(|cause| is_whole(cause)).count() > room.names {
+            let mut whole = causes.extract_if(.., |cause| is_whole(cause));
+            let Some(mut group) = whole.next() else { continue };
+            group.scenes.extend(whole.flat_map(|cause| cause.scenes));
+            group.subject = "scenes".into();
+            // It goes first, so that it is never the row that is cut.
+            causes.insert(0, group);
+        }
+    }
+    causes
+}
+
+fn row(cause: &SharedCause, noun: &str, names: &ShortNames<'_>, room: Room) -> Row {
+    let (subject, detail) = (plain(&cause.subject), plain(&cause.detail));
+    match only_scene(cause) {
+        Some(scene) => {
+            let change =
+                if scene == cause.subject { detail } else { format!("{subject}: {detail}") };
+            Row { what: plain(scene), change, scenes: String::new() }
+        }
+        None => {
+            let named = cause.scenes.iter().take(room.names);
+            let mut list: Vec<String> = named.map(|scene| plain(names.short(scene))).collect();
+            if cause.scenes.len() > list.len() {
+                list.push("…".into());
+            }
+            let scenes = format!("{}: {}", counted(cause.scenes.len(), noun), list.join(", "));
+            Row { what: subject, change: detail, scenes }
+        }
+    }
+}
+
+/// Names a scene by the last part of its path, unless another scene shares that.
+struct ShortNames<'a> {
+    shared: HashSet<&'a str>,
+}
+
+impl<'a> ShortNames<'a> {
+    fn of(outcomes: &'a [Outcome]) -> Self {
+        let mut seen = HashSet::new();
+        let ends = outcomes.iter().map(|outcome| last_part(&outcome.name));
+        Self { shared: ends.filter(|&end| !seen.insert(end)).collect() }
+    }
+
+    fn short<'n>(&self, name: &'n str) -> &'n str {
+        if self.shared.contains(last_part(name)) { name } else { last_part(name) }
+    }
+}
+
+fn last_part(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+/// `map` if every outcome is of an editor's map or level, and `scene` if not.
+pub(super) fn noun_for(outcomes: &[Outcome]) -> &'static str {
+    let is_map = |outcome: &Outcome| {
+        let name = outcome.name.to_lowercase();
+        [".tmx", ".tmj", ".xml", ".ldtk"].iter().any(|extension| name.contains(extension))
+    };
+    if outcomes.iter().all(is_map) { "map" } else { "scene" }
+}
