@@ -1,5 +1,7 @@
 //! The command's tests, as one program so that it links once.
 
+mod accepting;
+mod adopt;
 mod causes;
 mod cave;
 mod diff;
@@ -7,6 +9,8 @@ mod examples;
 mod explanations;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game;
+mod git;
 #[cfg(target_os = "linux")]
 mod limits;
 mod looking;
@@ -17,7 +21,9 @@ mod mistakes;
 mod movies;
 mod newcomer;
 mod ordinary;
+mod projects;
 mod reports;
+mod review;
 mod safety;
 #[path = "../support/mod.rs"]
 mod support;

@@ -54,7 +54,7 @@ fn nothing_to_check_is_an_error() {
         .write("scenes/package.json", r#"{ "name": "x" }"#)
         .run("verify")
         .exits(2)
-        .says("unknown field \"name\"");
+        .says("another program's JSON");
 }
 
 #[test]

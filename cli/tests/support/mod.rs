@@ -75,9 +75,13 @@ impl Project {
     /// A program that starts here, without the variables that would change the command's behaviour.
     pub(crate) fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        for name in
-            ["LAIGE_SCENE_BACKEND", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE"]
-        {
+        for name in [
+            "LAIGE_SCENE_BACKEND",
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_WORKSPACE",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(name);
         }
         command.current_dir(&self.0);

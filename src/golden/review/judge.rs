@@ -118,8 +118,11 @@ impl Judge<'_> {
         before: &Error,
         evidence: Option<&Path>,
     ) -> Verdict {
-        let what = format!("it counts as new, since it does not load at {}", self.old_label);
-        Verdict { outcome: alone(new, scene, true, evidence), ..noted(new, &what, before) }
+        let mut outcome = alone(new, scene, true, evidence);
+        outcome.causes[0].detail = format!("counts as new: it does not load at {}", self.old_label);
+        let verdict = noted(new, "its old side cannot be drawn", before);
+        outcome.warnings = verdict.outcome.warnings;
+        Verdict { outcome, note: verdict.note }
     }
 
     fn already_broken(&self, new: &Case, error: &Error) -> Verdict {

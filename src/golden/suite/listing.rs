@@ -77,9 +77,11 @@ pub(in crate::golden) struct Coverage {
 
 impl Coverage {
     pub(in crate::golden) fn of(suite: &SuiteConfig, files: &[PathBuf]) -> Result<Self> {
-        // A path that goes one step past a file names a level of it.
+        // A path that goes one step past a file names a level of it, unless that step is a glob.
         let exists = |path: &Path| {
-            files.iter().any(|file| starts_with(file, path) || path.parent() == Some(file))
+            let is_plain = !path.to_string_lossy().contains(['*', '?', '[', '{']);
+            let is_level_of = |file: &PathBuf| is_plain && path.parent() == Some(file);
+            files.iter().any(|file| starts_with(file, path) || is_level_of(file))
         };
         let filter = |text: &str, is_given: bool| match &suite.project_file {
             Some(file) if !is_given => {
