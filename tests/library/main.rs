@@ -5,6 +5,7 @@ mod conformance;
 mod engine;
 mod engine_vectors;
 mod images;
+mod layout;
 #[path = "../support/maps.rs"]
 mod maps;
 mod mutations;

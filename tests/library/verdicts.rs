@@ -17,8 +17,9 @@ const TILES: u32 = 12;
 /// A tile that is opaque, blank, full of holes or translucent.
 fn texels(random: &mut Rng, side: u32) -> Vec<[u8; 4]> {
     let alphas: &[u8] = [&[255][..], &[255], &[255], &[0], &[0, 255], &[128]][random.usize(..6)];
-    let texel = |_| {
-        [random.u8(..100), random.u8(..100), random.u8(..100), alphas[random.usize(..alphas.len())]]
+    let texel = |_| match alphas[random.usize(..alphas.len())] {
+        0 => [0; 4],
+        alpha => [random.u8(..100), random.u8(..100), random.u8(..100), alpha],
     };
     (0..side * side).map(texel).collect()
 }
