@@ -118,17 +118,13 @@ impl ArtDiff {
             }
             let shown = Shown { sheet, by_frame, old_places, context, is_for_all_time };
             for change in &sheet.changes {
-                if is_for_all_time || is_to_image(&change.edit) {
+                if is_for_all_time || change.edit.is_to_image() {
                     findings.extend(shown.findings(change));
                 }
             }
         }
         findings
     }
-}
-
-fn is_to_image(edit: &ArtEdit) -> bool {
-    matches!(edit, ArtEdit::Repainted | ArtEdit::Painted | ArtEdit::Erased | ArtEdit::Repacked)
 }
 
 /// The quads of one sheet in a snapshot.
@@ -165,7 +161,7 @@ impl Shown<'_> {
 
     /// The frame numbers of the quads that a frame shows in.
     fn tiles_showing(&self, frame: u64, edit: &ArtEdit) -> BTreeSet<u64> {
-        if !self.is_for_all_time || !is_to_image(edit) {
+        if !self.is_for_all_time || !edit.is_to_image() {
             return [frame].into();
         }
         let players = self.sheet.players.get(&frame).into_iter().flatten().copied();

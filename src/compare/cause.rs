@@ -1,6 +1,7 @@
 //! A cause as the library's users get it: in words.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::finding::ArtChange;
 use super::kind::CauseKind;
@@ -23,15 +24,31 @@ pub struct Cause {
     pub before: Vec<Polygon>,
     /// Where they are now.
     pub after: Vec<Polygon>,
+    /// The first frames whose art it changed. They are cut out only where evidence is saved, and
+    /// the old art is at hand.
+    pub repaints: Vec<Repaint>,
     /// About how many pixels it changed, if that is known.
     pub(super) pixels: Option<u64>,
     /// For a change to art: the change as a value, by which it is joined with those of other scenes.
     pub(super) art: Option<SharedArt>,
 }
 
+/// One frame or tile, before and after its art changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repaint {
+    /// Its number in its sheet.
+    pub frame: u64,
+    /// A PNG of it as it was.
+    pub before: Vec<u8>,
+    /// A PNG of it as it is.
+    pub after: Vec<u8>,
+}
+
 /// A change to a sheet's art, which many scenes may share.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct SharedArt {
+    pub(super) sheet: Arc<str>,
     pub(super) change: ArtChange,
     /// Whether its frames are called tiles.
     pub(super) is_of_map: bool,

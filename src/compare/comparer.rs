@@ -266,6 +266,7 @@ impl<'a> Comparer<'a> {
         {
             outcome.first_difference = Some(0..=0);
         }
+        outcome.ticks = self.timelines.ticks();
         outcome.layers = self.timelines.layers_at_first().map(Into::into).collect();
         let mut dated = conclusion::of_ticks(&self.ticks);
         let followed = self.sides[NEW].source.and_then(|source| source.hints().followed.as_ref());

@@ -343,6 +343,13 @@ impl Subject {
     }
 }
 
+impl ArtEdit {
+    /// Whether texels changed, and not only an animation.
+    pub(super) fn is_to_image(&self) -> bool {
+        matches!(self, Self::Repainted | Self::Painted | Self::Erased | Self::Repacked)
+    }
+}
+
 impl Delta {
     pub(super) fn kind(&self) -> CauseKind {
         match self {

@@ -10,6 +10,7 @@
 //! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
 //!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
 
+mod areas;
 mod art;
 mod blame;
 mod cameras;
@@ -26,12 +27,15 @@ pub(crate) mod outcome;
 mod parallax;
 pub(crate) mod pixels;
 mod quads;
+mod repaints;
 mod sides;
 pub(crate) mod summary;
 mod tick;
 mod timelines;
 pub(crate) mod words;
 
+pub(crate) use areas::changed_regions;
 pub(crate) use comparer::Comparer;
 pub(crate) use live::compare_sources;
+pub(crate) use repaints::add_repaints;
 pub(crate) use sides::{Side, Still};

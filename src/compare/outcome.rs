@@ -28,6 +28,33 @@ pub struct Evidence {
     pub expected_dump: Option<PathBuf>,
     /// The dump as it is.
     pub actual_dump: Option<PathBuf>,
+    /// The x, y, width and height of each region of pixels that differ, from the top down.
+    pub regions: Vec<[u32; 4]>,
+    /// The picture as it was within those regions, and clear elsewhere. A scene of more than
+    /// 2,048×2,048 pixels saves this in place of `expected`, and saves no `diff`.
+    pub patch: Option<PathBuf>,
+}
+
+/// Which ticks of a run differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ticks {
+    /// The last tick that was compared.
+    pub last: u32,
+    /// The stretches that differ, in order.
+    pub differing: Vec<RangeInclusive<u32>>,
+    /// How many ticks were compared as one. Above 1, a stretch may hold ticks that match.
+    pub precision: u32,
+}
+
+impl Ticks {
+    /// Adds a stretch that lies after all the others.
+    pub(crate) fn add(&mut self, ticks: RangeInclusive<u32>) {
+        match self.differing.last_mut() {
+            Some(last) if last.end() + 1 == *ticks.start() => *last = *last.start()..=*ticks.end(),
+            _ => self.differing.push(ticks),
+        }
+    }
 }
 
 /// A tick whose picture or quads differ. It prints as a summary.
@@ -99,6 +126,13 @@ pub struct Outcome {
     pub advice: Option<String>,
     /// Whether the scene's own file changed, where that is known.
     pub edited: Option<bool>,
+    /// Whether it has no goldens at all yet.
+    pub is_new: bool,
+    /// Which ticks differ, where it failed and two timelines of a run were compared.
+    pub ticks: Option<Ticks>,
+    /// Where evidence is saved: pictures of the ticks around the first that differs, other than
+    /// those in `evidence`. They are at most 24, and fewer above 1,280×720 pixels.
+    pub playback: Vec<Evidence>,
 }
 
 impl Outcome {

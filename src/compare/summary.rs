@@ -20,6 +20,9 @@ pub struct SharedCause {
     pub subject: String,
     /// How it changed. This is for people, and its wording may change.
     pub detail: String,
+    /// The detail, without the frames of a change to art. Two runs over different scenes give one
+    /// cause the same kind, subject and gist.
+    pub gist: String,
     /// The names of the outcomes that have it, in their order.
     pub scenes: Vec<String>,
 }
@@ -58,6 +61,17 @@ impl SharedCause {
         tallies.sort_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
         tallies.into_iter().map(Tally::finish).collect()
     }
+
+    /// Whether a scene's cause is this one.
+    pub fn includes(&self, cause: &Cause) -> bool {
+        match cause.art {
+            Some(_) => self.subject == file_or_subject(cause) && self.gist == gist(cause),
+            None => {
+                (self.kind, &self.subject, &self.gist)
+                    == (cause.kind, &cause.subject, &cause.detail)
+            }
+        }
+    }
 }
 
 fn identity(cause: &Cause) -> Identity<'_> {
@@ -72,6 +86,13 @@ fn identity(cause: &Cause) -> Identity<'_> {
 fn file_or_subject(cause: &Cause) -> String {
     let file = cause.art.as_ref().and_then(|art| art.change.file.as_deref());
     file.map_or_else(|| cause.subject.clone(), slashed)
+}
+
+fn gist(cause: &Cause) -> String {
+    match &cause.art {
+        Some(art) => words::art::of_any_frames(&art.change.edit),
+        None => cause.detail.clone(),
+    }
 }
 
 impl Tally<'_> {
@@ -92,7 +113,7 @@ impl Tally<'_> {
             Some(art) => words::art::of_file(&art.change, art.is_of_map),
             None => self.first.detail.clone(),
         };
-        let subject = file_or_subject(self.first);
-        SharedCause { kind: self.first.kind, subject, detail, scenes: self.scenes }
+        let (subject, gist) = (file_or_subject(self.first), gist(self.first));
+        SharedCause { kind: self.first.kind, subject, detail, gist, scenes: self.scenes }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::art::ArtDiff;
 use super::check::Check;
 use super::finding::{Change, Delta, Finding, Place, Remark, Subject};
+use super::outcome::Ticks;
 use super::parallax;
 use crate::base::geometry::PixelRect;
 use crate::frame::view::View;
@@ -134,6 +135,15 @@ impl TimelineDiff {
             ));
         }
         self.layers_in_parts = layer_findings(timelines, areas);
+    }
+
+    /// Which ticks differ, if two runs were compared.
+    pub(super) fn ticks(&self) -> Option<Ticks> {
+        let precision = self.spans.first().map_or(1, |span| span.ticks.clone().count() as u32);
+        let last = self.compared.checked_sub(1)?;
+        let mut ticks = Ticks { last, differing: Vec::new(), precision };
+        self.spans.iter().for_each(|span| ticks.add(span.ticks.clone()));
+        Some(ticks)
     }
 
     /// Whether the timelines cover a tick, and match there.

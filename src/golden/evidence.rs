@@ -1,10 +1,10 @@
 //! Saving the files that show a difference to a person.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::Result;
 use crate::base::limits::SIDE;
+use crate::compare::changed_regions;
 use crate::compare::outcome::Evidence;
 use crate::compare::pixels::Pictures;
 use crate::frame::source::Source;
@@ -12,6 +12,10 @@ use crate::io::output::replace;
 use crate::picture::Image;
 use crate::render::Renderer;
 use crate::snapshot::dump;
+
+/// Of a scene with more pixels than this, the old picture is saved only where it differs. Three whole
+/// pictures of each of many large maps would be a burden to upload and to fetch.
+const LARGE: u64 = 2_048 * 2_048;
 
 /// What there is to show of one tick.
 #[derive(Default)]
@@ -42,8 +46,7 @@ pub(crate) fn of_sources(
         let mut cursor = source.cursor();
         let frame = cursor.seek(tick)?;
         // No browser opens a picture of more pixels than the largest view has.
-        let pixels: u64 = frame.view.size.map(u64::from).iter().product();
-        if source.run().can_render() && pixels <= u64::from(SIDE).pow(2) {
+        if source.run().can_render() && area(frame.view.size) <= area([SIDE; 2]) {
             pictures[side] = Some(Renderer::cpu().picture_of(frame)?);
         }
         // A whole map's dump is many times the size of its picture, and its own file says more.
@@ -61,33 +64,60 @@ pub(crate) fn of_sources(
 impl Exhibits<'_> {
     /// Writes `STEM.actual.png` and so on.
     pub(super) fn save(&self, stem: &Path) -> Result<Evidence> {
-        let save = |suffix: &str, fill: &dyn Fn(&mut dyn Write) -> Result<()>| {
-            let path = stem.with_added_extension(suffix);
-            replace(&path, fill).map(|()| path)
-        };
-        let picture = |suffix, image: Option<&Image>| {
-            image.map(|image| save(suffix, &|out| image.write_png(out))).transpose()
+        let picture = |kind, image: Option<&Image>| {
+            image.map(|image| save_png(image, stem, kind)).transpose()
         };
         let dump = |suffix, bytes: Option<&[u8]>| {
-            bytes.map(|bytes| save(suffix, &|out| Ok(out.write_all(bytes)?))).transpose()
+            let path = stem.with_added_extension(suffix);
+            bytes.map(|bytes| replace(&path, |out| Ok(out.write_all(bytes)?)).map(|()| path))
         };
-        let both = self
-            .expected
-            .zip(self.actual)
-            .map(|(expected, actual)| Pictures::exact(expected, actual));
-        let marked = self.compared.or(both).map(|pictures| pictures.marked()).transpose()?;
-        let size = match both {
-            Some(pictures) => pictures.size(),
-            None => self.expected.or(self.actual).map_or([0; 2], Image::size),
-        };
-        Ok(Evidence {
+        let mut saved = Evidence {
             tick: self.tick,
-            size,
-            expected: picture("expected.png", self.expected)?,
-            actual: picture("actual.png", self.actual)?,
-            diff: picture("diff.png", marked.as_ref())?,
-            expected_dump: dump("expected.json", self.expected_dump)?,
-            actual_dump: dump("actual.json", self.actual_dump)?,
-        })
+            size: self.expected.or(self.actual).map_or([0; 2], Image::size),
+            actual: picture("actual", self.actual)?,
+            expected_dump: dump("expected.json", self.expected_dump).transpose()?,
+            actual_dump: dump("actual.json", self.actual_dump).transpose()?,
+            ..Evidence::default()
+        };
+        let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
+            return Ok(Evidence { expected: picture("expected", self.expected)?, ..saved });
+        };
+        let pictures = self.compared.unwrap_or(Pictures::exact(expected, actual));
+        (saved.size, saved.regions) = (pictures.size(), changed_regions(pictures));
+        let is_large = self.tick.is_some() && area(saved.size) > LARGE;
+        if is_large && expected.size() == actual.size() {
+            saved.patch = picture("patch", patch(expected, &saved.regions).as_ref())?;
+        } else {
+            saved.expected = picture("expected", Some(expected))?;
+        }
+        if !is_large {
+            saved.diff = picture("diff", Some(&pictures.marked()?))?;
+        }
+        Ok(saved)
     }
+}
+
+/// Writes `STEM.KIND.png`.
+pub(super) fn save_png(image: &Image, stem: &Path, kind: &str) -> Result<PathBuf> {
+    let path = stem.with_added_extension(kind).with_added_extension("png");
+    replace(&path, |out| image.write_png(out))?;
+    Ok(path)
+}
+
+pub(super) fn area(size: [u32; 2]) -> u64 {
+    size.map(u64::from).iter().product()
+}
+
+/// A picture within these regions, and clear elsewhere.
+fn patch(picture: &Image, regions: &[[u32; 4]]) -> Option<Image> {
+    let (stride, whole) = (4 * picture.size()[0] as usize, picture.as_rgba());
+    let mut bytes = vec![0; whole.len()];
+    for region in regions {
+        let [x, y, width, height] = region.map(|pixels| pixels as usize);
+        for row in y..y + height {
+            let run = row * stride + 4 * x..row * stride + 4 * (x + width);
+            bytes[run.clone()].copy_from_slice(&whole[run]);
+        }
+    }
+    Image::from_rgba(picture.size(), &bytes)
 }

@@ -14,6 +14,7 @@ use crate::base::limits::FILE_BYTES;
 use crate::base::text::slashed;
 use crate::git::{Gap, GitError, ObjectId, Repository, Revision};
 use crate::io::store::{Disk, FileStore};
+use crate::load::reach;
 
 /// Why a scene cannot be had as it was accepted. It prints as one line that says what would tell more.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,19 +75,21 @@ pub(super) struct History {
 }
 
 impl History {
-    /// The scene as it was in the commit that wrote its stored timeline. The caller checks that it
-    /// gives that timeline, and if not asks [`why_another`](Self::why_another).
-    pub(super) fn accepted_scene(&mut self, case: &Case) -> Result<Scene, NoHistory> {
+    /// The scene as it was in the commit that wrote its stored timeline, and whether its own file has
+    /// been edited since. The caller checks that it gives that timeline, and if not asks
+    /// [`why_another`](Self::why_another).
+    pub(super) fn accepted_scene(&mut self, case: &Case) -> Result<(Scene, bool), NoHistory> {
         let log = self.log(case)?;
         let commit = log.writer_of(&timeline_of(case))?;
         let revision = Arc::new(log.revision(commit));
         let scene = case.former.as_ref().map_or(&case.place, |former| &former.place);
-        load(scene, &suite_at(&revision, &case.suite)).map_err(|_| {
+        let old = load(scene, &suite_at(&revision, &case.suite)).map_err(|_| {
             match (log.why_another(commit), revision.gaps().into_iter().next()) {
                 (NoHistory::OtherScene, Some(gap)) => NoHistory::Lacks(gap, commit.short().into()),
                 (reason, _) => reason,
             }
-        })
+        })?;
+        Ok((old, is_edited(case, &revision)))
     }
 
     /// Why the scene from [`accepted_scene`](Self::accepted_scene) gives another timeline.
@@ -103,6 +106,22 @@ impl History {
         let log = self.logs.entry(goldens.clone()).or_insert_with(|| Log::of(goldens));
         log.as_ref().map_err(NoHistory::clone)
     }
+}
+
+/// Whether a scene's own file has other lines than in a revision. A level may have a file of its own.
+fn is_edited(case: &Case, revision: &Revision) -> bool {
+    let mut file = case.scene.clone();
+    if case.place.level.is_some() {
+        let mut files = reach(&case.scene, &case.options).files.into_iter();
+        file = files.find(|file| file.extension() == Some("ldtkl".as_ref())).unwrap_or(file);
+    }
+    let (Ok(old), Ok(new)) = (revision.read(&file, FILE_BYTES), Disk.read(&file, FILE_BYTES))
+    else {
+        return true;
+    };
+    // Git may have changed the ends of lines as it checked the file out.
+    let [old, new] = [&old, &new].map(|bytes| bytes.iter().filter(|&&byte| byte != b'\r'));
+    !old.eq(new)
 }
 
 fn timeline_of(case: &Case) -> PathBuf {

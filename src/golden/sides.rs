@@ -4,12 +4,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::evidence;
 use super::rules::Check;
+use super::{evidence, playback};
 use crate::api::Scene;
 use crate::compare::finding::{Change, Delta, Finding, Remark, Subject};
 use crate::compare::outcome::Outcome;
-use crate::compare::{cause::Cause, compare_sources, words};
+use crate::compare::{add_repaints, cause::Cause, compare_sources, words};
 use crate::frame::source::Source;
 
 /// The outcome for a scene as it was and as it is. `evidence` is a folder of its own for its pictures.
@@ -36,10 +36,12 @@ pub(super) fn compare_into(
         let first = outcome.first_difference.as_ref().map(|ticks| *ticks.start());
         let ticks: BTreeSet<u32> =
             outcome.captures.iter().filter_map(|capture| capture.tick).chain(first).collect();
-        for tick in ticks {
+        for &tick in &ticks {
             outcome.evidence.push(evidence::of_sources(sources.map(Some), tick, folder)?);
         }
-        Ok(())
+        add_repaints(&mut outcome.causes, sources, &Vec::from_iter(ticks))?;
+        playback::narrow(sources, outcome)?;
+        playback::save(Some(sources[0]), sources[1], folder, outcome)
     });
     outcome.errors.extend(compared.err());
 }

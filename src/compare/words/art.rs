@@ -30,9 +30,17 @@ pub(in crate::compare) fn of_file(change: &ArtChange, is_of_map: bool) -> String
         ..=MOST_NAMED => several(noun, &change.frames),
         _ => counted(count as u64, noun),
     };
-    let [was, is, plays] =
-        if count == 1 { ["was", "is", "plays"] } else { ["were", "are", "play"] };
-    match &change.edit {
+    of_frames(&frames, count == 1, &change.edit)
+}
+
+/// The same, without saying which frames or how many.
+pub(in crate::compare) fn of_any_frames(edit: &ArtEdit) -> String {
+    of_frames("tiles or frames", false, edit)
+}
+
+fn of_frames(frames: &str, is_one: bool, edit: &ArtEdit) -> String {
+    let [was, is, plays] = if is_one { ["was", "is", "plays"] } else { ["were", "are", "play"] };
+    match edit {
         ArtEdit::Repainted => format!("{frames} repainted"),
         ArtEdit::Painted => format!("{frames} {was} blank and {is} now painted"),
         ArtEdit::Erased => format!("{frames} {is} now blank"),

@@ -19,10 +19,12 @@ use spell::{at_ticks, listed, or_none, plain, point, several};
 pub(crate) fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
     let [before, after] =
         finding.outlines.each_ref().map(|quads| quads.iter().map(polygon).collect());
-    let art = match &finding.change {
-        Change::Art(change) => {
-            Some(SharedArt { change: change.clone(), is_of_map: map_view.is_some() })
-        }
+    let art = match (&finding.subject, &finding.change) {
+        (Subject::Sheet(sheet), Change::Art(change)) => Some(SharedArt {
+            sheet: sheet.clone(),
+            change: change.clone(),
+            is_of_map: map_view.is_some(),
+        }),
         _ => None,
     };
     Cause {
@@ -31,6 +33,7 @@ pub(crate) fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
         detail: detail(&finding.change, Wording { map_view }),
         before,
         after,
+        repaints: Vec::new(),
         pixels: finding.pixels,
         art,
     }

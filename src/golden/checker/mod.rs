@@ -71,6 +71,9 @@ impl Checker {
                 evidence.as_deref(),
                 outcome,
             )?;
+            if case.former.is_some() {
+                outcome.removed.extend(store::list(goldens.folder)?.into_iter().map(|it| it.1));
+            }
         } else {
             accept::run(goldens, &mut self.canvas, self.mode, outcome)?;
             if let Some(former) = &case.former {

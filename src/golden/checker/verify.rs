@@ -6,13 +6,14 @@ use std::path::Path;
 use super::stored::{Canvas, Capture, Goldens, Stored, Timelines};
 use crate::base::error::{Problem, Result};
 use crate::compare::finding::{Finding, Remark, Subject};
-use crate::compare::outcome::Outcome;
+use crate::compare::outcome::{Evidence, Outcome};
 use crate::compare::{Comparer, Side, Still};
 use crate::frame::PlainFrame;
 use crate::frame::source::Source;
 use crate::golden::case::Case;
 use crate::golden::evidence::{self, Exhibits};
 use crate::golden::history::{History, NoHistory};
+use crate::golden::playback;
 use crate::golden::sides::{compare_into, scene_renamed};
 use crate::golden::store::{self, Golden};
 use crate::snapshot::state::Snapshot;
@@ -82,10 +83,10 @@ fn explain_from_git(
     history: &mut History,
     evidence: Option<&Path>,
 ) -> Result<Outcome, NoHistory> {
-    let old = history.accepted_scene(case)?;
+    let (old, is_edited) = history.accepted_scene(case)?;
     let gives_timeline = Timelines::new(timelines.stored.clone(), old.source(), timelines.check)
         .is_ok_and(|then| !then.comparer(old.source()).differs());
-    let mut outcome = Outcome::named(case.name());
+    let mut outcome = Outcome { edited: Some(is_edited), ..Outcome::named(case.name()) };
     if gives_timeline {
         compare_into([old.source(), source], timelines.check, evidence, &mut outcome);
     }
@@ -127,16 +128,21 @@ fn explain_from_files(
         }
     }
     comparer.conclude(outcome);
-    if let (Some(folder), true) = (evidence, comparer.timelines_differ()) {
+    outcome.is_new = !outcome.missing.is_empty() && store::list(goldens.folder)?.is_empty();
+    let is_unseen = outcome.is_new && outcome.evidence.iter().all(|saved| saved.actual.is_none());
+    if let (Some(folder), true) = (evidence, comparer.timelines_differ() || is_unseen) {
         // What is drawn now at the first tick that differs is shown, though nothing is stored of it.
         let tick = outcome.first_difference.as_ref().map_or(0, |ticks| *ticks.start());
+        // A capture whose picture is not kept has no picture yet.
+        let is_bare = |saved: &Evidence| saved.tick == Some(tick) && saved.actual.is_none();
+        let bare = outcome.evidence.iter().position(is_bare).map(|at| outcome.evidence.remove(at));
         if !outcome.evidence.iter().any(|saved| saved.tick == Some(tick)) {
-            outcome.evidence.push(evidence::of_sources(
-                [None, Some(goldens.source)],
-                tick,
-                folder,
-            )?);
+            let saved = evidence::of_sources([None, Some(goldens.source)], tick, folder)?;
+            let Evidence { expected_dump, actual_dump, .. } = bare.unwrap_or_default();
+            let actual_dump = saved.actual_dump.clone().or(actual_dump);
+            outcome.evidence.push(Evidence { expected_dump, actual_dump, ..saved });
         }
+        playback::save(None, goldens.source, folder, outcome)?;
     }
     Ok(comparer.wants_old_source())
 }
