@@ -5,6 +5,7 @@
 mod commands;
 mod frames;
 mod peers;
+mod recorded;
 mod table;
 mod timing;
 mod workloads;
@@ -19,10 +20,11 @@ const THREADS: usize = 2;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("pixman", frames::beside_pixman),
     ("peers", frames::beside_the_others),
     ("wgpu", frames::on_lavapipe),
+    ("sdl", recorded::beside_sdl),
     ("declare", frames::declare),
     ("tiled", commands::tiled),
     ("diff", commands::diff),

@@ -42,7 +42,12 @@ fn exercise(scene: &Scene) -> Result<()> {
     let frame = scene.simulate(scene.ticks().min(1_000))?;
     if frame.quads().len() <= MOST_QUADS {
         DumpWriter::new(std::io::sink(), DumpOptions::default().screen(true)).write(&frame)?;
-        if scene.size().iter().product::<u32>() <= MOST_PIXELS {
+        if scene
+            .size()
+            .iter()
+            .try_fold(1_u32, |area, &side| area.checked_mul(side))
+            .is_some_and(|area| area <= MOST_PIXELS)
+        {
             Renderer::cpu().render(&frame)?;
         }
     }

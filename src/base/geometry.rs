@@ -107,6 +107,10 @@ impl PixelRect {
         Self { corner: UVec2::ZERO, size: size.into() }
     }
 
+    pub(crate) fn area(self) -> u64 {
+        self.size.as_u64vec2().element_product()
+    }
+
     /// The pixel after its last, along each axis.
     pub(crate) fn end(self) -> UVec2 {
         self.corner + self.size

@@ -289,15 +289,7 @@ impl<'a> Comparer<'a> {
 
     fn put_in_words(&self, dated: Vec<conclusion::Dated>, outcome: &mut Outcome) {
         let map_view = self.sides[NEW].view().filter(|_| self.sides[NEW].is_whole_map());
-        for (finding, later_capture) in dated {
-            let mut cause = words::cause(&finding, map_view);
-            if let Some(tick) = later_capture {
-                cause.detail += &format!(" (capture {tick})");
-                // Its outlines are those of another picture than the first.
-                (cause.before, cause.after) = Default::default();
-            }
-            outcome.causes.push(cause);
-        }
+        outcome.causes.extend(dated.into_iter().map(|dated| words::dated_cause(dated, map_view)));
         outcome.captures.extend(self.ticks.iter().map(|tick| Capture {
             tick: tick.tick,
             pixels: tick.pixels,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use glam::I64Vec2;
 
+use super::draws::change::DrawChange;
 use super::kind::CauseKind;
 use crate::base::color::Color;
 use crate::base::flip::Flip;
@@ -87,6 +88,8 @@ pub(crate) enum Change {
     },
     /// Several cells of a tile layer.
     Tiles(TileChange),
+    /// Some of a recording's draws.
+    Recorded(DrawChange),
 
     /// What only a timeline's labels tell.
     Differs(Place),
@@ -312,6 +315,7 @@ impl Finding {
             Change::Tiles(_) => CauseKind::Removed,
             Change::Differs(_) | Change::FollowedDiffers { .. } => CauseKind::Layer,
             Change::LayersReordered(_) => CauseKind::Reordered,
+            Change::Recorded(change) => change.kind(),
             Change::Whole(delta) => delta.kind(),
             Change::Guess(Guess::Background | Guess::BackgroundShows)
             | Change::Remark(Remark::CrossedEdge(_)) => CauseKind::View,

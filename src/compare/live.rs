@@ -2,19 +2,25 @@
 
 use super::check::Check;
 use super::comparer::Comparer;
+use super::draws;
 use super::outcome::Outcome;
 use super::sides::Side;
 use crate::base::error::Result;
 use crate::frame::source::Source;
+use crate::recording::source::RecordingSource;
 use crate::snapshot::timeline::Timeline;
 
 /// Holds one source against another, and puts the verdict and its causes into an outcome. Sources
-/// that cannot be drawn are judged by their quads.
+/// that cannot be drawn are judged by their quads, and recordings always by their pixels.
 pub(crate) fn compare_sources(
     [old, new]: [&dyn Source; 2],
     check: Check,
     outcome: &mut Outcome,
 ) -> Result<()> {
+    if [old, new].into_iter().any(|source| RecordingSource::of(source).is_some()) {
+        let [before, now] = timelines([old, new], Check::Pixels)?;
+        return draws::compare_live([old, new], [&before, &now], outcome);
+    }
     let check = if old.run().can_render() && new.run().can_render() { check } else { Check::Quads };
     let has_timelines = [old, new].iter().all(|source| source.run().golden.timeline != Some(false));
     let timelines = if has_timelines { Some(timelines([old, new], check)?) } else { None };

@@ -9,6 +9,8 @@
 //!    (`effects`). Findings are ranked by that, and joined into one list (`conclusion`).
 //! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
 //!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
+//!
+//! A recording's draws have no ids, so [`draws`] does the finding and the weighing for those.
 
 mod areas;
 mod art;
@@ -18,6 +20,7 @@ pub(crate) mod cause;
 pub(crate) mod check;
 mod comparer;
 mod conclusion;
+pub(crate) mod draws;
 mod effects;
 pub(crate) mod finding;
 pub(crate) mod kind;

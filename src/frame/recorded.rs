@@ -11,6 +11,7 @@ use glam::{DAffine2, DVec2, I64Vec2};
 use super::surface::{Content, Draw, DrawKind, Surface};
 use crate::base::color::Color;
 use crate::base::geometry::{Corners, PIXEL, PixelRect};
+use crate::engine::Blend;
 
 /// How many draws within targets are looked at. A target that is drawn a thousand times is not
 /// listed a thousand times over.
@@ -23,7 +24,6 @@ pub(crate) struct RecordedTick {
     pub(crate) background: Color,
     /// In the order in which they reach the screen.
     pub(crate) draws: Vec<ListedDraw>,
-    pub(crate) notes: Vec<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,18 +38,24 @@ pub(crate) struct ListedDraw {
     pub(crate) target: Option<Arc<str>>,
     /// How many of the entries just before it were drawn into its source.
     pub(crate) nested: usize,
+    /// Whether what is opaque in its target is opaque on the screen.
+    pub(crate) stays_opaque: bool,
 }
 
 impl RecordedTick {
     /// The tick whose own draws are the top pass of `screen`.
-    pub(crate) fn new(screen: Arc<Surface>, notes: Vec<Arc<str>>) -> Self {
+    pub(crate) fn new(screen: Arc<Surface>) -> Self {
         let (base, own) = match screen.pass() {
             Some(pass) => (&pass.base, &pass.draws[..]),
             None => (&screen, &[][..]),
         };
         let mut lister = Lister { list: Vec::with_capacity(own.len()), room: MOST_NESTED };
-        let whole =
-            Mapping { transform: None, window: PixelRect::of_size(screen.size), name: None };
+        let whole = Mapping {
+            transform: None,
+            window: PixelRect::of_size(screen.size),
+            name: None,
+            stays_opaque: true,
+        };
         let mut background = Color::BLACK;
         if let Content::Color(Color([r, g, b, _])) = base.content {
             background = Color([r, g, b, 255]);
@@ -59,7 +65,7 @@ impl RecordedTick {
             lister.add(&earlier, &whole);
         }
         own.iter().for_each(|draw| lister.add(draw, &whole));
-        Self { screen, background, draws: lister.list, notes }
+        Self { screen, background, draws: lister.list }
     }
 }
 
@@ -70,6 +76,7 @@ struct Mapping {
     /// The pixels of the screen that the target may touch.
     window: PixelRect,
     name: Option<Arc<str>>,
+    stays_opaque: bool,
 }
 
 impl Mapping {
@@ -106,14 +113,24 @@ impl Lister {
         let before = self.list.len();
         if let (DrawKind::Texture, Some(window), Some(_)) = (draw.kind, pixels, draw.source.pass())
         {
+            let covers =
+                matches!(draw.blend, Blend::Alpha | Blend::Replace) && draw.tint.0[3] == 255;
+            let stays_opaque = mapping.stays_opaque && covers;
             let transform = Some(texels_to_screen(draw, corners));
             self.look_through(
                 &draw.source,
-                &Mapping { transform, window, name: Some(draw.name.clone()) },
+                &Mapping { transform, window, name: Some(draw.name.clone()), stays_opaque },
             );
         }
         let (target, nested) = (mapping.name.clone(), self.list.len() - before);
-        self.list.push(ListedDraw { draw: draw.clone(), corners, pixels, target, nested });
+        self.list.push(ListedDraw {
+            draw: draw.clone(),
+            corners,
+            pixels,
+            target,
+            nested,
+            stays_opaque: mapping.stays_opaque,
+        });
     }
 
     /// Adds what was drawn into a target since it was last cleared.

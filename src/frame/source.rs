@@ -27,6 +27,11 @@ pub(crate) trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe 
     /// A lower bound on the quads of all the ticks up to `last`, by which work is refused or shared
     /// out before it starts.
     fn least_quads(&self, last: u32) -> u64;
+
+    /// For each tick, a hash of all that decides its pixels, if the source has those already.
+    fn tick_hashes(&self) -> Option<&[u64]> {
+        None
+    }
 }
 
 /// A place in a source's run.

@@ -9,6 +9,7 @@ use crate::io::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
 use crate::io::files::{self, TRUNCATED};
 use crate::io::text_file::TextFile;
 use crate::picture::Image;
+use crate::recording::hashed::StoredDraws;
 use crate::snapshot::dump::read;
 use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::Timeline;
@@ -18,6 +19,8 @@ use crate::snapshot::timeline::Timeline;
 pub(super) enum Golden {
     Picture(u32),
     Quads(u32),
+    /// A recording's draws, with hashes in the place of texels.
+    Draws,
     Timeline,
 }
 
@@ -26,6 +29,7 @@ impl Golden {
         match self {
             Self::Picture(tick) => format!("{tick:06}.png"),
             Self::Quads(tick) => format!("{tick:06}.json"),
+            Self::Draws => "draws.jsonl.zst".into(),
             Self::Timeline => "timeline.txt".into(),
         }
     }
@@ -33,7 +37,7 @@ impl Golden {
     /// The golden with exactly this file name. Any other file is not ours, and is never touched.
     pub(super) fn named(name: &str) -> Option<Self> {
         let tick = name.split('.').next()?.parse().unwrap_or_default();
-        [Self::Picture(tick), Self::Quads(tick), Self::Timeline]
+        [Self::Picture(tick), Self::Quads(tick), Self::Draws, Self::Timeline]
             .into_iter()
             .find(|golden| golden.file_name() == name)
     }
@@ -52,6 +56,9 @@ impl Golden {
             Self::Quads(_) => dump(path, &bytes, &[])
                 .err()
                 .is_none_or(|error| is_damaged(error, br#"{"version":1,"frames":["#)),
+            Self::Draws => StoredDraws::open(path, &bytes)
+                .err()
+                .is_none_or(|error| is_damaged(error, b"\x28\xb5\x2f\xfd")),
             Self::Timeline => timeline(path, &bytes)
                 .err()
                 .is_none_or(|error| is_damaged(error, b"laige-scene timeline")),

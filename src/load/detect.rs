@@ -10,7 +10,7 @@ use super::native::foreign;
 use super::options::LoadOptions;
 use super::recording::location;
 use crate::io::files::{beside, has_extension};
-use crate::recording::player::begins_as_recording;
+use crate::recording::peek::begins_as_recording;
 use crate::recording::stream::is_named;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

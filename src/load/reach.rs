@@ -13,8 +13,10 @@ use super::document::Document;
 use super::element::Element;
 use super::format::Format;
 use super::options::LoadOptions;
+use super::recording::{is_recording, location};
 use crate::io::files::{beside, tidy};
 use crate::io::json::Node;
+use crate::recording::peek::images_of;
 
 /// The files that a load depends on.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +47,11 @@ pub(crate) fn reach(path: &Path, options: &LoadOptions) -> Reach {
         followed: HashSet::new(),
     };
     walk.add(path);
-    if let Ok(document) = options.read(path) {
+    if is_recording(path, options) {
+        for image in images_of(&location(path, options)) {
+            walk.add(&image);
+        }
+    } else if let Ok(document) = options.read(path) {
         let level = options.level.as_deref();
         match (Format::of(document.root()), document.root()) {
             (Format::Other, Element::Json(scene)) => walk.scene(scene, level),

@@ -5,18 +5,57 @@
 //! recording's do.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::line::{Header, Key, Line, QuadLine, Texels};
-use super::player::{Purpose, Tape};
-use crate::base::error::Result;
+use super::player::{Player, Purpose, Tape};
+use super::stream::{Lines, Location};
+use crate::base::error::{Error, Result};
 use crate::frame::surface::Surface;
+use crate::io::store::Disk;
 
-/// Writes the golden's text.
-pub(crate) fn write(tape: &Tape, out: &mut dyn Write) -> Result<()> {
-    let mut player = tape.play(Purpose::Hashes)?;
-    writeln!(out, "{}", Header { captures: None, ..player.header.clone() })?;
-    let mut keys = Keys::default();
+/// A golden that has been read.
+pub(crate) struct StoredDraws {
+    pub(crate) tape: Tape,
+    text_hash: u64,
+}
+
+impl StoredDraws {
+    /// Checks that the bytes decompress and have a header. The other lines are parsed only when they are needed.
+    pub(crate) fn open(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let location =
+            Location { path: path.into(), store: Arc::new(Disk), memory: Some(bytes.into()) };
+        let (mut lines, mut text_hash) = (Lines::open(&location)?, 0);
+        let tape = Tape::new(location, false);
+        tape.play(Purpose::Hashes)?;
+        while let Some(line) = lines.next().map_err(|why| Error::in_file(path, why))? {
+            text_hash = xxh3_64_with_seed(&line, text_hash);
+        }
+        Ok(Self { tape, text_hash })
+    }
+
+    /// Whether it is what [`lines`] gives for this recording.
+    pub(crate) fn is_of(&self, recording: &Tape) -> Result<bool> {
+        let mut hash = 0;
+        for line in lines(recording)? {
+            hash = xxh3_64_with_seed(line?.trim_end().as_bytes(), hash);
+        }
+        Ok(hash == self.text_hash)
+    }
+}
+
+/// The lines of a recording's golden, each with its end.
+pub(crate) fn lines(recording: &Tape) -> Result<impl Iterator<Item = Result<String>>> {
+    let (mut player, mut keys) = (recording.play(Purpose::Hashes)?, Keys::default());
+    let header = format!("{}\n", Header { captures: None, ..player.header.clone() });
+    let rest = std::iter::from_fn(move || next_line(&mut player, &mut keys).transpose());
+    Ok(std::iter::once(Ok(header)).chain(rest))
+}
+
+fn next_line(player: &mut Player, keys: &mut Keys) -> Result<Option<String>> {
     while let Some(mut line) = player.next_line()? {
         match &mut line {
             Line::Texture { key, texels, .. } | Line::Update { key, texels, .. } => {
@@ -32,9 +71,9 @@ pub(crate) fn write(tape: &Tape, out: &mut dyn Write) -> Result<()> {
             Line::Unsupported(_) => continue,
             _ => {}
         }
-        writeln!(out, "{line}")?;
+        return Ok(Some(format!("{line}\n")));
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Gives each live texture the least number that no other has.

@@ -15,15 +15,14 @@ use crate::engine::Blend;
 use crate::frame::surface::Surface;
 use crate::io::inflate::from_base64;
 use crate::io::json::decode::{Decode, Either, List};
-use crate::io::json::scalars::{read_word, real, whole};
+use crate::io::json::scalars::{read_whole, read_word, real, whole};
 use crate::io::json::{Kind, Node};
 
 whole!(Side(u32), 1, limits::SIDE);
 whole!(Texel(u32), 0, limits::SIDE);
 whole!(Tick(u32), 0, limits::TICK);
-whole!(Version(u32), 1, 1);
 whole!(WholePixels(i64), -FAR, FAR);
-real!(Pixels, f64::MIN, f64::MAX, "a finite number");
+real!(Number, f64::MIN, f64::MAX, "a finite number");
 real!(TickRate, 0.001, 1e6, "from 0.001 to 1,000,000");
 
 /// Each kind of line, and then its other fields.
@@ -81,7 +80,8 @@ impl<'a> Fields<'a> {
     }
 
     pub(super) fn header(&self) -> Option<Header> {
-        self.required::<Version>("recording")?;
+        self.required::<Number>("recording")?;
+        read_whole(self.values[0]?, 1..=1)?;
         let captures = match self.optional::<List<'_, Tick>>("captures")? {
             Some(list) => Some(list.all()?.iter().map(|tick| tick.0).collect()),
             None => None,
@@ -141,7 +141,7 @@ impl<'a> Fields<'a> {
             }
             None => Blend::Alpha,
         };
-        let id = match self.optional::<Either<&str, Pixels>>("id")? {
+        let id = match self.optional::<Either<&str, Number>>("id")? {
             Some(Either::Left(text)) => Some(text.into()),
             Some(Either::Right(_)) => Some(self.node("id")?.text().into()),
             None => None,
@@ -160,10 +160,10 @@ impl<'a> Fields<'a> {
 
     fn place(&self) -> Option<Corners> {
         let has_edges = ["o", "a", "b"].iter().any(|name| self.node(name).is_some());
-        let vector = |name| Some(DVec2::from(self.required::<[Pixels; 2]>(name)?.map(f64::from)));
+        let vector = |name| Some(DVec2::from(self.required::<[Number; 2]>(name)?.map(f64::from)));
         let [origin, a, b] = match (self.node("dst"), has_edges) {
             (Some(dst), false) => {
-                let [x, y, w, h] = dst.decode::<[Pixels; 4]>()?.map(f64::from);
+                let [x, y, w, h] = dst.decode::<[Number; 4]>()?.map(f64::from);
                 [DVec2::new(x, y), DVec2::new(w, 0.0), DVec2::new(0.0, h)]
             }
             (None, true) => [vector("o")?, vector("a")?, vector("b")?],

@@ -52,7 +52,7 @@ pub(crate) struct Presented {
 
 pub(crate) struct Player {
     tape: Tape,
-    purpose: Purpose,
+    pub(crate) purpose: Purpose,
     lines: Lines,
     state: State,
     pub(crate) header: Header,
@@ -91,25 +91,6 @@ impl Tape {
             warnings: Vec::new(),
             warned_of: HashSet::new(),
         })
-    }
-}
-
-/// Whether a file is meant as a recording: it begins with a header, even a damaged one or one of a
-/// later version, or it is a Git LFS pointer, or it cannot be opened. Other programs write JSON
-/// Lines too.
-pub(crate) fn begins_as_recording(location: &Location) -> bool {
-    let Ok(mut lines) = Lines::open(location) else { return true };
-    let Ok(Some(first)) = next_text(&mut lines) else { return false };
-    if is_lfs_pointer(&first) {
-        return true;
-    }
-    let starts_as_header = first
-        .trim_ascii()
-        .strip_prefix(b"{")
-        .is_some_and(|rest| rest.trim_ascii().starts_with(br#""recording""#));
-    match TextFile::from_bytes(&location.path, first).and_then(Document::parse) {
-        Ok(line) => line.root().get("recording").is_some_and(|version| version.as_f64().is_some()),
-        Err(_) => starts_as_header,
     }
 }
 
@@ -168,16 +149,16 @@ impl Player {
             document.root().get(field).unwrap_or(document.root()).problem(message)
         };
         match &mut line {
-            Line::Texture { name, texels: texels @ Texels::Image(_), .. } => {
-                let Texels::Image(path) = texels.clone() else { unreachable!() };
-                let image = self.tape.images.get(&self.tape.location, &path);
+            Line::Texture { key, name, texels: Texels::Image(path) } => {
+                let image = self.tape.images.get(&self.tape.location, path);
                 let image = image.map_err(|why| at("image", why))?;
                 if image.is_lossy {
                     let message = "the image is lossy, and other decoders may give other texels";
                     self.warn(path.as_str().into(), at("image", message.into()));
                 }
-                name.get_or_insert(path.replace('\\', "/").into());
-                *texels = Texels::Given(image.surface);
+                let name = name.take().or_else(|| Some(path.replace('\\', "/").into()));
+                line =
+                    Line::Texture { key: key.clone(), name, texels: Texels::Given(image.surface) };
             }
             Line::Texture { texels: Texels::Given(surface), .. }
             | Line::Update { texels: Texels::Given(surface), .. } => {
@@ -244,19 +225,6 @@ fn checked<T>(line: &Document, value: Option<T>) -> Result<T> {
     }
 }
 
-/// The next line that is neither blank nor a comment.
-fn next_text(lines: &mut Lines) -> Result<Option<Vec<u8>>, String> {
-    while let Some(mut line) = lines.next()? {
-        if line.starts_with(b"\xef\xbb\xbf") {
-            line.drain(..3);
-        }
-        if !line.trim_ascii().is_empty() && !line.trim_ascii().starts_with(b"//") {
-            return Ok(Some(line));
-        }
-    }
-    Ok(None)
-}
-
 fn next_document(lines: &mut Lines, path: &Path) -> Result<Option<Document>> {
     let parse = |line: Vec<u8>| {
         if is_lfs_pointer(&line) {
@@ -270,7 +238,7 @@ fn next_document(lines: &mut Lines, path: &Path) -> Result<Option<Document>> {
         }
         Document::parse(text)
     };
-    let document = match next_text(lines) {
+    let document = match lines.next_with_content() {
         Ok(line) => line.map(parse).transpose(),
         Err(why) => Err(Error::in_file(path, why)),
     };

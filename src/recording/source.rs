@@ -100,25 +100,6 @@ impl RecordingSource {
     pub(crate) fn tape(&self) -> &Tape {
         &self.shared.tape
     }
-
-    /// For each tick, a hash of all that reaches its screen.
-    pub(crate) fn hashes(&self) -> &[u64] {
-        &self.shared.hashes
-    }
-
-    /// Plays to the end of a tick, and shows `look` the tick and the player there.
-    pub(crate) fn at<T>(
-        &self,
-        tick: u32,
-        look: impl FnOnce(&Presented, &Player) -> T,
-    ) -> Result<T> {
-        let mut position = None;
-        let presented = self.shared.seek(&mut position, tick)?;
-        let position = position.expect("a seek that succeeds leaves a player");
-        let seen = look(&presented, &position.player);
-        self.shared.leave(position);
-        Ok(seen)
-    }
 }
 
 impl Source for RecordingSource {
@@ -137,6 +118,10 @@ impl Source for RecordingSource {
             position: Mutex::default(),
             frame: PlainFrame::default(),
         })
+    }
+
+    fn tick_hashes(&self) -> Option<&[u64]> {
+        Some(&self.shared.hashes)
     }
 
     /// Threads would each have to play it from the start, so its work is never shared out.
@@ -220,9 +205,9 @@ struct RecordingCursor {
 impl Cursor for RecordingCursor {
     fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
         let position = self.position.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let Presented { screen, notes } = self.shared.seek(position, tick)?;
+        let Presented { screen, .. } = self.shared.seek(position, tick)?;
         let path = &self.shared.tape.location.path;
-        listing::fill(&mut self.frame, path, tick, RecordedTick::new(screen, notes));
+        listing::fill(&mut self.frame, path, tick, RecordedTick::new(screen));
         Ok(&self.frame)
     }
 

@@ -242,7 +242,7 @@ impl State {
     /// Adds a draw to the open pass of a live texture, or of the screen.
     fn add(&mut self, field: &'static str, key: Option<&Key>, draw: Draw) -> Result<(), Refusal> {
         self.quads += 1;
-        self.area += draw.pixels().map_or(0, |pixels| pixels.size.as_u64vec2().element_product());
+        self.area += draw.pixels().map_or(0, PixelRect::area);
         for (count, limit, what) in
             [(self.quads, limits::QUADS, "quads"), (self.area, limits::FRAME_PIXELS, "pixels")]
         {

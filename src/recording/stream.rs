@@ -72,6 +72,19 @@ impl Lines {
         Ok(Self { bytes, number: 0, ended_in_return: false })
     }
 
+    /// The next line that is neither blank nor a comment.
+    pub(super) fn next_with_content(&mut self) -> Result<Option<Vec<u8>>, String> {
+        while let Some(mut line) = self.next()? {
+            if line.starts_with(b"\xef\xbb\xbf") {
+                line.drain(..3);
+            }
+            if !line.trim_ascii().is_empty() && !line.trim_ascii().starts_with(b"//") {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
     /// The next line, without its end: LF, CRLF or CR. The error is the reason, in words.
     pub(super) fn next(&mut self) -> Result<Option<Vec<u8>>, String> {
         let mut line = Vec::new();

@@ -1,45 +1,19 @@
-//! Lines as text, in their shortest spelling, and text as a compressed file.
+//! Lines as text, in their shortest spelling.
 
 use std::fmt;
-use std::io::{self, Write};
-use std::path::Path;
 
 use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
-use flate2::write::GzEncoder;
 use glam::I64Vec2;
 use serde_json::Value;
 
 use super::line::{Header, Key, Line, QuadLine, Texels};
 use crate::base::color::Color;
-use crate::base::error::Result;
 use crate::base::flip::Flip;
 use crate::base::geometry::{Corners, PIXEL};
 use crate::base::texture::TexelRect;
 use crate::engine::Blend;
 use crate::frame::surface::Content;
-use crate::io::files::has_extension;
-
-/// Gives `fill` a writer that compresses into `out`, as a file of this name should be.
-pub(crate) fn compressed(
-    name: &Path,
-    out: &mut dyn Write,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    if has_extension(name, "zst") {
-        let mut text = Vec::new();
-        fill(&mut text)?;
-        let level = ruzstd::encoding::CompressionLevel::Fastest;
-        out.write_all(&ruzstd::encoding::compress_to_vec(&text[..], level))?;
-    } else if has_extension(name, "gz") {
-        let mut encoder = io::BufWriter::new(GzEncoder::new(out, flate2::Compression::default()));
-        fill(&mut encoder)?;
-        encoder.into_inner().map_err(io::Error::from)?.finish()?;
-    } else {
-        fill(out)?;
-    }
-    Ok(())
-}
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

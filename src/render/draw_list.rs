@@ -77,6 +77,13 @@ impl PixelBox {
         I64Vec2::new(self.min[0].into(), self.min[1].into()) * PIXEL + PIXEL / 2
     }
 
+    /// Its part within a clip, if it has any.
+    pub(crate) fn clipped(self, clip: PixelRect) -> Option<Self> {
+        let [min, max] = [self.min, self.max].map(|at| I64Vec2::from(at.map(i64::from)));
+        let part = clip.within(min, max)?;
+        Some(Self { min: part.corner.as_u16vec2().into(), max: part.end().as_u16vec2().into() })
+    }
+
     /// Its part within these rows, if it has any.
     #[inline]
     pub(crate) fn within(self, rows: &Range<usize>) -> Option<Self> {
@@ -276,10 +283,10 @@ impl DrawList {
         self.batches[0].refill(|quads| {
             for (&(draw, touched, _), index) in draws.iter().zip(0..) {
                 self.paints.push(Paint::of_draw(draw, index));
-                if let Some(quad) = DrawQuad::new(draw.corners, index, extent) {
-                    let [min, max] =
-                        [touched.corner, touched.end()].map(|at| at.as_u16vec2().into());
-                    quads.push(DrawQuad { pixels: PixelBox { min, max }, ..quad });
+                if let Some(quad) = DrawQuad::new(draw.corners, index, extent)
+                    && let Some(pixels) = quad.pixels.clipped(touched)
+                {
+                    quads.push(DrawQuad { pixels, ..quad });
                 }
             }
         });

@@ -82,7 +82,7 @@ fn recorded(variant: Variant) -> Result<PlainFrame> {
     let target = Surface::drawn(cleared.clone(), (0..QUADS).map(draw).collect());
     let screen = Surface::drawn(cleared, vec![Draw { blend: Blend::Alpha, ..whole(target) }]);
     let mut frame = PlainFrame::default();
-    frame.recorded = Some(RecordedTick::new(screen, Vec::new()));
+    frame.recorded = Some(RecordedTick::new(screen));
     Ok(frame)
 }
 

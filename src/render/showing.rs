@@ -4,10 +4,14 @@
 
 use std::ops::Range;
 
-use super::draw_list::{DrawQuad, Paint};
+use super::draw_list::{DrawQuad, Paint, PixelBox};
 use super::ramp::Ramp;
+use super::renderer::Renderer;
+use crate::base::error::Result;
+use crate::base::geometry::{Corners, PixelRect};
 use crate::engine::Blend;
 use crate::frame::PlainFrame;
+use crate::frame::recorded::RecordedTick;
 
 /// A set of pixels, with a bit for each.
 #[derive(Clone, Debug)]
@@ -35,6 +39,38 @@ impl PixelSet {
     pub(crate) fn count_within(&self, columns: Range<usize>, rows: Range<usize>) -> u64 {
         let words = self.words_within(columns, rows);
         words.map(|(word, mask, _)| u64::from((self.words[word] & mask).count_ones())).sum()
+    }
+
+    pub(crate) fn count_in(&self, rect: PixelRect) -> u64 {
+        let [min, max] = [rect.corner, rect.end()].map(|corner| corner.as_usizevec2());
+        self.count_within(min.x..max.x, min.y..max.y)
+    }
+
+    /// Counts the pixels within `area` at which a quad shows, and takes out those that it hides.
+    /// `effect` tells both of a texel.
+    fn draw(
+        &mut self,
+        corners: Corners,
+        area: PixelBox,
+        paint: &Paint,
+        effect: impl Fn([u32; 2]) -> (bool, bool),
+    ) -> u64 {
+        let ([column_at, row_at], mut count) = (Ramp::pair(corners, paint, area), 0);
+        for (word, mask, [first_x, y]) in self.words_within(area.columns(), area.rows()) {
+            let mut bits = self.words[word] & mask;
+            while bits != 0 {
+                let bit = bits.trailing_zeros();
+                bits &= bits - 1;
+                let (x, y) = (first_x + bit as usize - area.columns().start, y - area.rows().start);
+                let (Some(column), Some(row)) = (column_at.at(x, y), row_at.at(x, y)) else {
+                    continue;
+                };
+                let (shows, hides) = effect([column, row]);
+                count += u64::from(shows);
+                self.words[word] &= !(u64::from(hides) << bit);
+            }
+        }
+        count
     }
 
     fn word_of(&self, x: usize, y: usize) -> usize {
@@ -71,23 +107,48 @@ pub(crate) fn pixels_shown(frame: &PlainFrame, mut open: PixelSet) -> Vec<u64> {
         };
         let paint = Paint::of(quad.style);
         let texture = &frame.textures[paint.texture as usize];
-        let [column_at, row_at] = Ramp::pair(corners, &paint, area);
-        for (word, mask, [first_x, y]) in open.words_within(area.columns(), area.rows()) {
-            let mut bits = open.words[word] & mask;
-            while bits != 0 {
-                let bit = bits.trailing_zeros();
-                bits &= bits - 1;
-                let (x, y) = (first_x + bit as usize - area.columns().start, y - area.rows().start);
-                let (Some(column), Some(row)) = (column_at.at(x, y), row_at.at(x, y)) else {
-                    continue;
-                };
-                let alpha = texture.texel(paint.frame, [column, row]).tinted(paint.tint).0[3];
-                *count += u64::from(alpha > 0);
-                if alpha == 255 && paint.blend == Blend::Alpha {
-                    open.words[word] &= !(1 << bit);
-                }
-            }
-        }
+        *count = open.draw(corners, area, &paint, |texel| {
+            let alpha = texture.texel(paint.frame, texel).tinted(paint.tint).0[3];
+            (alpha > 0, alpha == 255 && paint.blend == Blend::Alpha)
+        });
     }
     shown
+}
+
+/// The same for each draw of a recorded tick, and then the number at which the background shows.
+pub(crate) fn recorded_pixels_shown(
+    tick: &RecordedTick,
+    mut open: PixelSet,
+    renderer: &mut Renderer,
+) -> Result<(Vec<u64>, u64)> {
+    let screen = PixelRect::of_size(tick.screen.size);
+    let mut shown = vec![0; tick.draws.len()];
+    for (listed, count) in tick.draws.iter().zip(&mut shown).rev() {
+        let (draw, corners) = (&listed.draw, listed.corners);
+        let Some(pixels) = listed.pixels.filter(|&pixels| open.count_in(pixels) > 0) else {
+            continue;
+        };
+        // A draw within a target may be stretched past the limits, or shrunk to nothing.
+        let quad = match corners.passed_limit() {
+            None => DrawQuad::new(corners, 0, screen.corners().bounds()[1]),
+            Some(_) => None,
+        };
+        let Some(area) = quad.and_then(|quad| quad.pixels.clipped(pixels)) else {
+            *count = open.count_in(pixels);
+            continue;
+        };
+        let texture = renderer.source_of(draw)?;
+        // The draws within a target come next, and must still find its pixels open.
+        let may_hide = listed.stays_opaque && listed.nested == 0;
+        *count = open.draw(corners, area, &Paint::of_draw(draw, 0), |texel| {
+            let alpha = texture.texel(draw.src, texel).0[3];
+            match draw.blend {
+                Blend::Replace => (true, may_hide && listed.target.is_none()),
+                Blend::Modulate => (true, false),
+                Blend::Additive => (alpha > 0, false),
+                Blend::Alpha => (alpha > 0, may_hide && alpha & draw.tint.0[3] == 255),
+            }
+        });
+    }
+    Ok((shown, open.count_in(screen)))
 }

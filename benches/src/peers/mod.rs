@@ -5,6 +5,7 @@
 
 mod pipeline;
 mod pixman;
+mod sdl;
 mod tiny_skia;
 mod vello;
 
@@ -18,6 +19,7 @@ use laige_scene::{Frame, Image, Scene};
 pub use self::pixman::Pixman;
 pub use self::tiny_skia::TinySkia;
 pub use pipeline::Pipeline;
+pub use sdl::{Blit, Sdl};
 pub use vello::Vello;
 
 use crate::workloads;

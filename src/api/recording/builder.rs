@@ -15,10 +15,10 @@ use crate::frame::surface::Surface;
 use crate::io::output::write_file;
 use crate::io::store::Disk;
 use crate::picture::Image;
+use crate::recording::compress::compress;
 use crate::recording::line::{Header, Line, Texels};
 use crate::recording::source::{RecordingSource, Settings};
 use crate::recording::stream::Location;
-use crate::recording::write::compressed;
 
 /// What a program draws, tick by tick. It becomes a [`Scene`], a file, or
 /// [a test](crate::golden::assert_recording).
@@ -151,9 +151,8 @@ impl Recording {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         self.load_as(path)?;
-        write_file(path, |out| {
-            compressed(path, out, |out| Ok(write!(out, "{}\n{}", self.header, self.text)?))
-        })
+        let bytes = compress(path, [Ok(self.to_text())].into_iter())?;
+        write_file(path, |out| Ok(out.write_all(&bytes)?))
     }
 
     /// The size that the screen starts with.
@@ -170,8 +169,12 @@ impl Recording {
     pub(crate) fn to_bytes(&self) -> Result<Arc<[u8]>> {
         match &self.mistake {
             Some(mistake) => Err(mistake.clone()),
-            None => Ok(format!("{}\n{}", self.header, self.text).into_bytes().into()),
+            None => Ok(self.to_text().into_bytes().into()),
         }
+    }
+
+    fn to_text(&self) -> String {
+        format!("{}\n{}", self.header, self.text)
     }
 
     fn load_as(&self, path: &Path) -> Result<Scene> {

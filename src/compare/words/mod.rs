@@ -1,10 +1,12 @@
 //! Turning findings into words. This is the last step, and nothing reads the words again.
 
 pub(super) mod art;
+mod draws;
 mod quads;
 pub(super) mod spell;
 
 use super::cause::{Cause, Polygon, SharedArt};
+use super::conclusion::Dated;
 use super::finding::{Change, Finding, Guess, Place, Remark, Subject};
 use crate::base::geometry::{Corners, PIXEL};
 use crate::engine::fixed::Decimal;
@@ -37,6 +39,17 @@ pub(crate) fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
         pixels: finding.pixels,
         art,
     }
+}
+
+/// The same, for a finding that may have first come up at a later capture.
+pub(super) fn dated_cause((finding, later_capture): Dated, map_view: Option<View>) -> Cause {
+    let mut cause = cause(&finding, map_view);
+    if let Some(tick) = later_capture {
+        cause.detail += &format!(" (capture {tick})");
+        // Its outlines are those of another picture than the first.
+        (cause.before, cause.after) = Default::default();
+    }
+    cause
 }
 
 fn polygon(&Corners { origin, a, b }: &Corners) -> Polygon {
@@ -91,6 +104,7 @@ fn detail(change: &Change, wording: Wording) -> String {
             wording.many_quads(deltas, *are_alike, *count, members)
         }
         Change::Tiles(change) => wording.tiles(change),
+        Change::Recorded(change) => draws::detail(change),
         Change::Whole(delta) => wording.deltas(std::slice::from_ref(delta)),
         Change::Differs(at) => format!("differs {}", place(at)),
         Change::CameraDiffers { place: at, layers } if layers.is_empty() => {

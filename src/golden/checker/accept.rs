@@ -1,5 +1,6 @@
 //! Accepting one scene: writing the goldens that fail, and leaving the others as they are.
 
+use super::recorded;
 use super::stored::{Canvas, Goldens, Stored, Timelines};
 use crate::base::error::{Problem, Result};
 use crate::compare::outcome::Outcome;
@@ -7,6 +8,7 @@ use crate::golden::mode::Mode;
 use crate::golden::rules::Check;
 use crate::golden::store::Golden;
 use crate::io::output::replace;
+use crate::recording::source::RecordingSource;
 use crate::snapshot::timeline::Timeline;
 
 /// A golden of more bytes than this is a burden to a repository.
@@ -42,6 +44,12 @@ pub(super) fn run(
         if capture.dump_fails() {
             write(goldens, Golden::Quads(tick), &capture.json, mode, outcome)?;
         }
+    }
+
+    if let Some(recording) = RecordingSource::of(source)
+        && let Some(draws) = recorded::draws_to_store(goldens, recording)?
+    {
+        write(goldens, Golden::Draws, &draws, mode, outcome)?;
     }
 
     // By pixels, stale labels mean drawing on every run. By quads they cost nothing, and are mended

@@ -5,6 +5,7 @@
 
 mod accept;
 mod plan;
+mod recorded;
 mod stored;
 mod verify;
 

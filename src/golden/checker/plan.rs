@@ -7,12 +7,15 @@ use crate::base::text::thousands;
 use crate::golden::case::Case;
 use crate::golden::rules::{Check, Keep};
 use crate::golden::store::Golden;
+use crate::recording::source::RecordingSource;
 
 pub(super) struct Plan {
     pub(super) check: Check,
     pub(super) keeps_timeline: bool,
     pub(super) keeps_pictures: bool,
     pub(super) keeps_dumps: bool,
+    /// A recording keeps the draws of all its ticks in the place of dumps.
+    pub(super) keeps_draws: bool,
     /// The ticks that have a picture or a dump, ascending.
     pub(super) captures: Vec<u32>,
 }
@@ -28,8 +31,13 @@ impl Plan {
             keeps_timeline: keeps(run.golden.timeline, Keep::Timeline),
             keeps_pictures: keeps(run.golden.pixels, Keep::Pixels),
             keeps_dumps: keeps(run.golden.quads, Keep::Quads),
+            keeps_draws: false,
             captures: run.captures.clone(),
         };
+        if RecordingSource::of(scene.source()).is_some() {
+            plan.check = Check::Pixels;
+            plan.keeps_draws = std::mem::take(&mut plan.keeps_dumps);
+        }
 
         if plan.keeps_pictures && !run.can_render() {
             plan.keeps_pictures = false;
@@ -73,6 +81,7 @@ impl Plan {
         match golden {
             Golden::Picture(tick) => self.keeps_pictures && is_captured(tick),
             Golden::Quads(tick) => self.keeps_dumps && is_captured(tick),
+            Golden::Draws => self.keeps_draws,
             Golden::Timeline => self.keeps_timeline,
         }
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::plan::Plan;
 use crate::base::error::{Error, Result};
 use crate::base::text::slashed;
+use crate::compare::outcome::Outcome;
 use crate::compare::pixels::{Pictures, PixelDifference};
 use crate::compare::{Comparer, Side};
 use crate::frame::PlainFrame;
@@ -38,6 +39,15 @@ pub(super) enum Stored<T> {
 impl<T> Stored<T> {
     pub(super) fn value(&self) -> Option<&T> {
         if let Self::Read(value, _) = self { Some(value) } else { None }
+    }
+
+    /// Puts a missing or a damaged golden into an outcome.
+    pub(super) fn note_if_unusable(&self, outcome: &mut Outcome) {
+        match self {
+            Self::Missing(path) => outcome.missing.push(path.clone()),
+            Self::Damaged(error) => outcome.errors.push(error.clone()),
+            Self::Same | Self::Read(..) => {}
+        }
     }
 
     pub(super) fn is_unusable(&self) -> bool {

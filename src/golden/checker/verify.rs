@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use super::recorded;
 use super::stored::{Canvas, Capture, Goldens, Stored, Timelines};
 use crate::base::error::{Problem, Result};
 use crate::compare::finding::{Finding, Remark, Subject};
@@ -16,6 +17,7 @@ use crate::golden::history::{History, NoHistory};
 use crate::golden::playback;
 use crate::golden::sides::{compare_into, scene_renamed};
 use crate::golden::store::{self, Golden};
+use crate::recording::source::RecordingSource;
 use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::Timeline;
 
@@ -33,7 +35,7 @@ pub(super) fn run(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let (source, stored) = (goldens.source, goldens.timeline()?);
-    note_unusable(&stored, outcome);
+    stored.note_if_unusable(outcome);
     let mut timelines = None;
     if let Stored::Read(stored, _) = stored {
         if Timelines::is_outdated(&stored, source, goldens.plan.check) {
@@ -64,7 +66,9 @@ pub(super) fn run(
             Err(reason) => no_history = Some(reason),
         }
     }
-    if outcome.causes.is_empty() {
+    if let (true, Some(recording)) = (outcome.causes.is_empty(), RecordingSource::of(source)) {
+        recorded::verify(goldens, recording, timelines.as_ref(), canvas, evidence, outcome)?;
+    } else if outcome.causes.is_empty() {
         let wants_old_scene = explain_from_files(comparer, goldens, canvas, evidence, outcome)?;
         outcome.advice = no_history.filter(|_| wants_old_scene).map(|reason| reason.to_string());
     }
@@ -105,8 +109,8 @@ fn explain_from_files(
     for &tick in &goldens.plan.captures {
         let frame = cursor.seek(tick)?;
         let capture = goldens.capture(frame, canvas)?;
-        note_unusable(&capture.picture, outcome);
-        note_unusable(&capture.dump, outcome);
+        capture.picture.note_if_unusable(outcome);
+        capture.dump.note_if_unusable(outcome);
         let picture = Some(&canvas.picture).filter(|_| goldens.plan.keeps_pictures);
         let now = Still { frame: Some(frame), snapshot: None, picture };
         let differs = add_capture(&mut comparer, &capture, frame, now, goldens.plan.keeps_dumps)?;
@@ -184,20 +188,12 @@ fn add_capture(
 fn note_unusable_captures(goldens: Goldens<'_>, outcome: &mut Outcome) -> Result<()> {
     for &tick in &goldens.plan.captures {
         if goldens.plan.keeps_pictures {
-            note_unusable(&goldens.read(Golden::Picture(tick), None, store::picture)?, outcome);
+            goldens.read(Golden::Picture(tick), None, store::picture)?.note_if_unusable(outcome);
         }
         if goldens.plan.keeps_dumps {
             let parse = |path: &Path, bytes: &[u8]| store::dump(path, bytes, &[]);
-            note_unusable(&goldens.read(Golden::Quads(tick), None, parse)?, outcome);
+            goldens.read(Golden::Quads(tick), None, parse)?.note_if_unusable(outcome);
         }
     }
     Ok(())
-}
-
-fn note_unusable<T>(stored: &Stored<T>, outcome: &mut Outcome) {
-    match stored {
-        Stored::Missing(path) => outcome.missing.push(path.clone()),
-        Stored::Damaged(error) => outcome.errors.push(error.clone()),
-        Stored::Same | Stored::Read(..) => {}
-    }
 }

@@ -14,15 +14,16 @@ use crate::io::files::has_extension;
 use crate::io::json::Document;
 use crate::io::text_file::TextFile;
 use crate::load::{FileKind, detect};
+use crate::recording::stream::is_named;
 use crate::render::Renderer;
 
-/// Whether a file is a scene or a map. JSON that has `frames`, or is damaged, is taken for a dump.
+/// Whether a file is a scene, a map or a recording. JSON that has `frames`, or is damaged, is taken for a dump.
 pub(super) fn is_scene(options: &Comparison, path: &Path) -> bool {
     if has_extension(path, "json") {
         let document = TextFile::read(path).and_then(Document::parse);
         return document.is_ok_and(|document| document.root().get("frames").is_none());
     }
-    detect(path, &options.load_options) != FileKind::Asset
+    is_named(path) || detect(path, &options.load_options) != FileKind::Asset
 }
 
 pub(super) fn compare(options: &Comparison, paths: [&Path; 2]) -> Result<Vec<Outcome>> {

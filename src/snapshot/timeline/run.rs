@@ -180,6 +180,10 @@ impl<'s> TickHasher<'s> {
             let (mut hash, mut camera) = (0, 0);
             let mut layers = vec![(0, false); self.layers.len()];
             for tick in run.ticks_of(span) {
+                if let Some(known) = self.source.tick_hashes() {
+                    hash = xxh3_64_with_seed(&known[tick as usize].to_le_bytes(), hash);
+                    continue;
+                }
                 let frame = self.cursor.seek(tick)?;
                 let quads = frame.quads().len() as u64;
                 if declared.fetch_add(quads, Ordering::Relaxed) + quads > MOST_QUADS {
@@ -204,6 +208,10 @@ impl<'s> TickHasher<'s> {
     fn record(&mut self) -> Result<()> {
         let Self { cursor, art, paints, tick, layers, .. } = self;
         let frame = cursor.frame();
+        if let Some(recorded) = &frame.recorded {
+            *tick = recorded.screen.hash.to_le_bytes().into();
+            return Ok(());
+        }
         paints.clear();
         paints.resize(frame.styles().len(), None);
         layers.iter_mut().for_each(Vec::clear);

@@ -1,10 +1,15 @@
 //! Recordings: their pixels, their refusals, the builder, and their goldens.
 
+mod builder;
+mod edits;
+mod explanations;
+mod goldens;
 mod pixels;
 mod refusals;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use laige_scene::golden::{Case, Checker, Comparison, Mode, Outcome};
 use laige_scene::{Image, LoadOptions, Renderer, Result, Scene};
 use tempfile::TempDir;
 
@@ -35,4 +40,30 @@ fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded> {
 
 fn picture_at(scene: &Scene, tick: u32) -> Image {
     Renderer::cpu().render(&scene.simulate(tick).unwrap()).unwrap()
+}
+
+/// What `diff` says of two recordings, and what `verify` says of the second once the first has been
+/// accepted and is gone.
+fn outcomes(old: &str, new: &str) -> [Outcome; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let [a, b] = [("a.jsonl", old), ("b.jsonl", new)].map(|(name, text)| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    });
+    let diff = Comparison::default().compare(&a, &b).unwrap().remove(0);
+    let check = |mode, file: &Path| {
+        let case = Case::of_recording(
+            "game",
+            file,
+            folder.path().join("goldens"),
+            None,
+            LoadOptions::default(),
+        );
+        Checker::new(mode, Renderer::cpu()).check(&case)
+    };
+    let accepted = check(Mode::Accept, &a);
+    assert!(accepted.passed(), "{accepted}");
+    let both = [diff, check(Mode::Verify, &b)];
+    both.iter().for_each(|outcome| assert!(outcome.errors.is_empty(), "{outcome}"));
+    both
 }
