@@ -59,7 +59,7 @@ fn handle_signals() {
     // With a handler, a write past the limit on file sizes fails instead of ending the process.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
-    // Without a handler, the drafts that are left are removed by the next run.
+    // Ctrl-C removes half-written files. If no handler can be set, the next run removes them.
     let _ = ctrlc::set_handler(|| {
         laige_scene::abandon_writes();
         std::process::exit(INTERRUPTED);

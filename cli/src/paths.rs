@@ -5,11 +5,20 @@ use std::path::{Component, Path, PathBuf};
 use crate::status::{CommandResult, Failure};
 use crate::terminal::shown;
 
-/// Refuses an `--out` that is one of the files that were read.
+/// Refuses an `--out` that is one of the files that were read, or a folder whose numbered pictures
+/// would replace one.
 pub(crate) fn refuse_input_as_output(out: &Path, inputs: &[PathBuf]) -> CommandResult<()> {
-    let Ok(real) = out.canonicalize() else { return Ok(()) };
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
-        let message = format!("--out {}: this file is an input; choose another", shown(out));
+    let Some(real) = resolve(out) else { return Ok(()) };
+    let is_replaced = |input: PathBuf| {
+        let name = input.file_name().unwrap_or_default().to_string_lossy();
+        let number = name.strip_suffix(".png").unwrap_or_default();
+        let is_numbered = number.len() >= 6 && number.bytes().all(|byte| byte.is_ascii_digit());
+        input == real || (is_numbered && input.parent() == Some(&real))
+    };
+    if inputs.iter().filter_map(|input| input.canonicalize().ok()).any(is_replaced) {
+        let what =
+            if real.is_dir() { "this folder holds an input" } else { "this file is an input" };
+        let message = format!("--out {}: {what}; choose another", shown(out));
         return Err(Failure::Usage(message));
     }
     Ok(())

@@ -20,12 +20,13 @@ pub(crate) fn say(line: impl Display) -> io::Result<()> {
 
 /// Writes a line of a verdict. If nobody is reading, the run goes on, so that its exit code is true.
 pub(crate) fn say_anyway(line: impl Display) -> io::Result<()> {
-    say(line).or_else(
-        |cause| if cause.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) },
-    )
+    match say(line) {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
-/// There is nowhere to report that standard error has failed.
+/// Writes a labelled line. A failure is ignored, since there is nowhere left to report it.
 fn say_on_stderr(label: &str, style: Style, message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }
@@ -42,7 +43,7 @@ pub(crate) fn warning(message: impl Display) {
     say_on_stderr("warning", NOTE, message);
 }
 
-/// Each is said once, though every level of a project may bring it.
+/// Prints each warning once a run, though every level of a project may have it.
 pub(crate) fn warnings(problems: &[Problem]) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);

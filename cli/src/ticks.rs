@@ -30,7 +30,7 @@ impl TickArgs {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Run {
+struct TickRange {
     first: u32,
     last: u32,
     step: u32,
@@ -38,15 +38,15 @@ struct Run {
 
 /// Ticks in the order in which they were given. There is at least one.
 #[derive(Clone, Debug)]
-pub(crate) struct Ticks(Vec<Run>);
+pub(crate) struct Ticks(Vec<TickRange>);
 
 impl Ticks {
     fn between(first: u32, last: u32) -> Self {
-        Self(vec![Run { first, last, step: 1 }])
+        Self(vec![TickRange { first, last, step: 1 }])
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
-        self.0.iter().flat_map(|run| (run.first..=run.last).step_by(run.step as usize))
+        self.0.iter().flat_map(|range| (range.first..=range.last).step_by(range.step as usize))
     }
 
     /// Each tick, and how many ticks it shows for in a movie. The last shows as long as the one before.
@@ -59,7 +59,7 @@ impl Ticks {
     }
 
     pub(crate) fn len(&self) -> u64 {
-        self.0.iter().map(|run| u64::from((run.last - run.first) / run.step) + 1).sum()
+        self.0.iter().map(|range| u64::from((range.last - range.first) / range.step) + 1).sum()
     }
 
     pub(crate) fn first(&self) -> u32 {
@@ -80,7 +80,7 @@ impl FromStr for Ticks {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let run = |part: &str| {
+        let range = |part: &str| {
             let (first, rest) = part.split_once("..").unwrap_or((part, part));
             let (last, step) = rest.split_once('/').unwrap_or((rest, "1"));
             match (parse_tick(first)?, parse_tick(last)?, parse_tick(step)?) {
@@ -88,10 +88,10 @@ impl FromStr for Ticks {
                 (first, last, _) if last < first => {
                     Err(format!("the range {part:?} runs backwards"))
                 }
-                (first, last, step) => Ok(Run { first, last, step }),
+                (first, last, step) => Ok(TickRange { first, last, step }),
             }
         };
-        text.split(',').map(run).collect::<Result<_, _>>().map(Self)
+        text.split(',').map(range).collect::<Result<_, _>>().map(Self)
     }
 }
 

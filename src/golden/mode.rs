@@ -21,6 +21,8 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// Lists these orphans in the outcome. Accepting also removes each that really holds a golden, and
+    /// the folders below `root` that are left empty.
     pub(super) fn settle_orphans(
         self,
         orphans: Vec<(Golden, PathBuf)>,

@@ -3,7 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use laige_scene::golden::assert_scene;
+use laige_scene::Renderer;
+use laige_scene::golden::{Checker, Keep, Mode, Project, Suite, assert_scene};
+
+use crate::support::repository;
 
 const SCENE: &str = "LAIGE_TEST_SCENE";
 
@@ -18,7 +21,7 @@ fn a_test_fails_with_the_explanation_and_a_variable_accepts() {
     let run = |accept: &str| {
         let mut test = Command::new(std::env::current_exe().unwrap());
         let output = test
-            .args(["assertions::", "--nocapture"])
+            .args(["assertions::a_test_fails", "--nocapture"])
             .env(SCENE, &scene)
             .env("LAIGE_SCENE_ACCEPT", accept)
             .output()
@@ -35,4 +38,36 @@ fn a_test_fails_with_the_explanation_and_a_variable_accepts() {
     );
     fs::write(&scene, r#"{ "camera": { "zoom": 2 } }"#).unwrap();
     assert!(matches!(run("0"), (false, said) if said.contains("camera  zoomed 1 → 2")));
+}
+
+#[test]
+fn the_library_honours_the_project_file_and_a_suites_methods_win() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scenes, goldens] = ["levels", "stored"].map(|name| folder.path().join(name));
+    fs::create_dir(&scenes).unwrap();
+    fs::write(scenes.join("sky.json"), "{}").unwrap();
+    fs::write(scenes.join("notes.json"), "{ broken").unwrap();
+    let file = "[[suite]]\nscenes = 'levels'\ngoldens = 'stored'\ninclude = ['sky.*']\nkeep = ['timeline']";
+    fs::write(folder.path().join("laige-scene.toml"), file).unwrap();
+
+    let suite = Suite::new(&scenes, &goldens);
+    let written = |suite: Suite, mode| {
+        let cases = suite.cases().unwrap();
+        assert_eq!(cases.len(), 1);
+        Checker::new(mode, Renderer::cpu()).check(&cases[0]).written
+    };
+    assert_eq!(
+        written(suite.clone().keep([Keep::Pixels]), Mode::DryRun),
+        [goldens.join("sky/000000.png")]
+    );
+    assert_eq!(written(suite.clone(), Mode::Accept), [goldens.join("sky/timeline.txt")]);
+    assert_eq!(suite.include("*.json").cases().unwrap().len(), 2);
+    assert_scene(scenes.join("sky.json"));
+}
+
+#[test]
+fn a_stored_project_file_with_every_key_still_passes() {
+    let project = Project::open(repository("tests/version-2/project/laige-scene.toml")).unwrap();
+    assert_eq!(project.select().unwrap().cases().len(), 3);
+    project.assert();
 }

@@ -35,10 +35,12 @@ pub(crate) struct Inspect {
 }
 
 fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
-    let pixel = text
-        .split_once(',')
-        .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
-    pixel.ok_or("expected two whole numbers from 0, as in 301,160")
+    if let Some((x, y)) = text.split_once(',')
+        && let (Ok(x), Ok(y)) = (x.trim().parse(), y.trim().parse())
+    {
+        return Ok([x, y]);
+    }
+    Err("expected two whole numbers from 0, as in 301,160")
 }
 
 fn hex(color: [u8; 4]) -> String {

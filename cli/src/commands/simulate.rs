@@ -46,7 +46,9 @@ impl Simulate {
     pub(crate) fn run(&self) -> CommandResult {
         let (scene, inputs) = trace_files(|| self.scene.load());
         let scene = scene?;
-        self.out.iter().try_for_each(|out| refuse_input_as_output(out, &inputs))?;
+        if let Some(out) = &self.out {
+            refuse_input_as_output(out, &inputs)?;
+        }
         match &self.out {
             Some(path) => write_file(path, |out| self.write(&scene, out))?,
             None => {
@@ -59,14 +61,18 @@ impl Simulate {
     fn write(&self, scene: &Scene, out: &mut dyn Write) -> Result<()> {
         let ticks = self.ticks.of(scene);
         let mut frame = scene.simulate(ticks.first())?;
-        // A bar would only garble a dump that goes to the same terminal.
-        let progress = (self.out.is_some() || !io::stdout().is_terminal())
-            .then(|| Progress::new(ticks.len(), "ticks"));
-        let mut each_frame = |write: &mut dyn FnMut(&Frame<'_>) -> Result<()>| {
-            ticks.iter().try_for_each(|tick| {
-                progress.iter().for_each(Progress::advance);
-                frame.seek(tick).and_then(|()| write(&frame))
-            })
+        // A bar would garble a dump that goes to the same terminal.
+        let shows_progress = self.out.is_some() || !io::stdout().is_terminal();
+        let progress = Progress::new(ticks.len(), "ticks");
+        let mut each_frame = |write: &mut dyn FnMut(&Frame<'_>) -> Result<()>| -> Result<()> {
+            for tick in ticks.iter() {
+                if shows_progress {
+                    progress.advance();
+                }
+                frame.seek(tick)?;
+                write(&frame)?;
+            }
+            Ok(())
         };
         match self.format {
             TableOrJson::Json => {

@@ -6,6 +6,11 @@ use laige_scene::golden::{CauseKind, Outcome, SharedCause};
 
 use crate::terminal::{counted, plain};
 
+/// The subject of a row for many scenes that came or went.
+const GROUP: &str = "whole scenes";
+/// In the first column, a longer path gives way to the scene's short name.
+const LONGEST_NAME: usize = 28;
+
 /// A row's cells are ready to print.
 pub(super) struct Row {
     /// A file of art or a scene, or else what changed in several scenes.
@@ -45,7 +50,14 @@ impl Summary {
                 *count <= most_each
             });
         }
-        causes.truncate(room.rows);
+        // Changed art reaches maps that nobody opened, and a scene that came or went has no size to be
+        // ranked by. So these are cut last, as long as they leave half the rows to the others.
+        while causes.len() > room.rows {
+            let is_minor = |cause: &SharedCause| cause.kind != CauseKind::Art && !is_whole(cause);
+            let has_spare = causes.iter().filter(|cause| is_minor(cause)).count() > room.rows / 2;
+            let last = causes.iter().rposition(|cause| is_minor(cause) == has_spare);
+            causes.remove(last.unwrap_or(causes.len() - 1));
+        }
         let names = ShortNames::of(outcomes);
         let rows: Vec<Row> = causes.iter().map(|cause| row(cause, noun, &names, room)).collect();
         Self { left_out: all - rows.len(), rows }
@@ -82,21 +94,30 @@ fn only_scene(cause: &SharedCause) -> Option<&str> {
     }
 }
 
+/// Whether a cause is about scenes as a whole: they are new, removed or renamed.
+fn is_whole(cause: &SharedCause) -> bool {
+    cause.subject == GROUP || only_scene(cause) == Some(&cause.subject)
+}
+
 /// Where room is short, many new scenes are one row, as are many removed ones.
-fn group_whole_scenes(mut causes: Vec<SharedCause>, room: Room) -> Vec<SharedCause> {
-    for kind in [CauseKind::Added, CauseKind::Removed] {
-        let is_whole =
-            |cause: &SharedCause| cause.kind == kind && only_scene(cause) == Some(&cause.subject);
-        if causes.iter().filter(|cause| is_whole(cause)).count() > room.names {
-            let mut whole = causes.extract_if(.., |cause| is_whole(cause));
-            let Some(mut group) = whole.next() else { continue };
-            group.scenes.extend(whole.flat_map(|cause| cause.scenes));
-            group.subject = "scenes".into();
-            // It goes first, so that it is never the row that is cut.
-            causes.insert(0, group);
+fn group_whole_scenes(causes: Vec<SharedCause>, room: Room) -> Vec<SharedCause> {
+    let mut counts = HashMap::<String, usize>::new();
+    for cause in causes.iter().filter(|cause| is_whole(cause)) {
+        *counts.entry(cause.detail.clone()).or_default() += 1;
+    }
+    let (mut rows, mut groups) = (Vec::new(), Vec::<SharedCause>::new());
+    for mut cause in causes {
+        if !is_whole(&cause) || counts[&cause.detail] <= room.names {
+            rows.push(cause);
+        } else if let Some(group) = groups.iter_mut().find(|group| group.detail == cause.detail) {
+            group.scenes.append(&mut cause.scenes);
+        } else {
+            cause.subject = GROUP.into();
+            groups.push(cause);
         }
     }
-    causes
+    rows.append(&mut groups);
+    rows
 }
 
 fn row(cause: &SharedCause, noun: &str, names: &ShortNames<'_>, room: Room) -> Row {
@@ -105,7 +126,12 @@ fn row(cause: &SharedCause, noun: &str, names: &ShortNames<'_>, room: Room) -> R
         Some(scene) => {
             let change =
                 if scene == cause.subject { detail } else { format!("{subject}: {detail}") };
-            Row { what: plain(scene), change, scenes: String::new() }
+            let is_long = scene.chars().count() > LONGEST_NAME && room.names != usize::MAX;
+            Row {
+                what: plain(if is_long { names.short(scene) } else { scene }),
+                change,
+                scenes: String::new(),
+            }
         }
         None => {
             let named = cause.scenes.iter().take(room.names);

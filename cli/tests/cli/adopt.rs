@@ -89,6 +89,7 @@ fn the_workflows_own_commands_verify_and_review_a_pull_request() {
     game.commit();
     let (workflow, runner) = (game.text(WORKFLOW), Project::new());
     assert!(workflow.contains("fetch-depth: 0"));
+    assert!(std::fs::read_to_string(repository("docs/levels.md")).unwrap().contains(&workflow));
     for command in workflow.lines().filter_map(|line| line.split_once("run: laige-scene")) {
         let mut step = game.program("bash");
         step.args(["-c", &format!("'{BINARY}'{}", command.1)]).env("BASE", "origin/main");

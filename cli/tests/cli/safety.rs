@@ -305,11 +305,16 @@ fn no_command_writes_over_its_own_input() {
     for arguments in [
         "render scenes/cave.json --out scenes/../scenes/art/actors.png",
         "simulate scenes/cave.json --out scenes/cave.json",
+        "simulate scenes/cave.json --out scenes/new/../cave.json",
         "diff goldens/cave/000000.png goldens/cave/000030.png --out goldens/cave/000030.png",
     ] {
         project.run(arguments).exits(2).says("this file is an input");
     }
     assert!(project.tree("") == before);
+
+    project.rename("scenes/art/hills.png", "scenes/art/000030.png");
+    project.edit(PATH, "hills.png", "000030.png");
+    project.run("render scenes/cave.json --out scenes/art/").exits(2).says("holds an input");
 }
 
 #[test]
