@@ -140,4 +140,7 @@ fn a_submodule_is_named() {
     game.run("review").exits(1).says(CELL).says("assets/art: this submodule did not change");
     game.run("verify").exits(1).says("the submodule assets/art");
     game.paint(ART, 9).run("review").exits(1).says("it is in the submodule assets/art");
+    game.git("checkout -q .").git("-C assets/art checkout -q .");
+    game.edit("laige-scene.toml", "assets/maps", "assets/art").commit();
+    game.run("review").exits(2).says("assets/art: these scenes are in a submodule");
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use super::config::{ProjectFile, Settings, SuiteConfig, folders_to_search, locate, paths};
 use super::threads::map_in_order;
-use crate::base::error::{Problem, Result};
+use crate::base::error::{Error, Problem, Result};
 use crate::compare::outcome::Outcome;
 use crate::git::Repository;
 use crate::load::LoadOptions;
@@ -103,7 +103,9 @@ impl Review {
         let mut pairs = pairs::all(&old, &new, changes);
         if pairs.is_empty() {
             let message = "there is no map, LDtk project or scene to review, on either side";
-            return Err(Problem::new(message).into());
+            let mut problems = vec![Problem::new(message)];
+            problems.extend(trees.submodule_notes(repository.root(), &new));
+            return Err(Error::from_problems(problems));
         }
         pairs::filter(&mut pairs, &self.filters, [&old, &new])?;
         let judge = Judge { old: &old, new: &new, changes, old_label: &range.old.label };
@@ -115,7 +117,7 @@ impl Review {
             judge.verdict(pair, folder.as_deref())
         });
 
-        notes.extend(trees.submodule_notes(repository.root()));
+        notes.extend(trees.submodule_notes(repository.root(), &new));
         let mut findings = Findings { outcomes: Vec::new(), renames: Vec::new(), notes };
         for (pair, verdict) in pairs.into_iter().zip(verdicts) {
             if let Pair::Renamed { old, new } = pair {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::changes::Changes;
 use super::range::{Named, Range, without_git};
-use super::side::Tree;
+use super::side::{Side, Tree};
 use crate::base::error::{Error, Problem, Result};
 use crate::git::{Gap, Repository, Revision};
 use crate::golden::config::paths;
@@ -41,13 +41,19 @@ impl Trees {
         Ok(Self { old, new, changes, old_revision })
     }
 
-    /// A note for each submodule that changed, and for each that a scene read files from.
-    pub(super) fn submodule_notes(&self, root: &Path) -> Vec<Problem> {
+    /// A note for each submodule that changed, that holds a suite, or that a scene read files from.
+    pub(super) fn submodule_notes(&self, root: &Path, new: &Side) -> Vec<Problem> {
         let (mut notes, mut named) = (Vec::new(), HashSet::new());
         for path in self.changes.listed() {
             if self.old_revision.is_in_submodule(path) && named.insert(path.clone()) {
                 let message = "this submodule changed, and its old files cannot be read from here";
                 notes.push(Problem::new(message).in_file(path));
+            }
+        }
+        for scenes in new.listings.iter().map(|listing| &listing.suite.scenes) {
+            if self.old_revision.is_in_submodule(scenes) && named.insert(scenes.clone()) {
+                let message = "these scenes are in a submodule; to review them, run review there";
+                notes.push(Problem::new(message).in_file(scenes));
             }
         }
         for gap in self.old_revision.gaps() {

@@ -140,7 +140,13 @@ fn kind_of(suite: &SuiteConfig, file: &Path) -> FileKind {
 pub(in crate::golden) fn walk(suite: &SuiteConfig) -> Result<Vec<PathBuf>> {
     let scenes = paths::or_here(&suite.scenes);
     if !scenes.is_dir() {
-        return Err(Error::in_file(scenes, "there is no such folder of scenes"));
+        let is_default = suite.project_file.is_none() && suite.given.scenes.is_none();
+        let hint = match (is_default, &suite.given.goldens) {
+            (true, None) => ", and no laige-scene.toml; `laige-scene adopt` writes one",
+            (true, Some(_)) => "; with --goldens, give --scenes or --config too",
+            (false, _) => "",
+        };
+        return Err(Error::in_file(scenes, format!("there is no such folder of scenes{hint}")));
     }
     let goldens = paths::or_here(&suite.goldens).canonicalize().ok();
     if let Some(goldens) = &goldens
