@@ -12,7 +12,8 @@ use crate::base::limits::COORDINATE;
 /// The cells whose far edge is within the world, along either axis.
 pub(crate) const CELLS: RangeInclusive<i32> = -COORDINATE..=COORDINATE - 1;
 
-/// A tile. Its `style` is its owner's to interpret, until it is declared.
+/// A tile's instance. Its `style` may be any number of the caller's: [`declare`] turns that into the
+/// index of a frame's style.
 pub(crate) fn tile(
     cell: [i32; 2],
     position: WorldPos,

@@ -91,7 +91,7 @@ impl fmt::Display for DepthKey {
     }
 }
 
-/// The way into the picture.
+/// Which coordinate of a position makes a quad nearer to the viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DepthAxis {
     /// x + y.

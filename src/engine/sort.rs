@@ -2,10 +2,10 @@
 //!
 //! The keys of a frame lie close together, so one counting pass usually sorts them.
 
-/// The bits of the widest digit that pays for so many items.
+/// The bits in the widest radix digit that is worth using for so many items.
 fn digit_bits(items: usize) -> u32 {
     // With few items, clearing many counts would cost more than another pass. The counts of 14 bits
-    // stay in cache, and more pay only where the items do not.
+    // stay in cache, and wider digits help only once the items no longer fit in cache.
     match items.max(4).ilog2() {
         bits @ ..12 => bits + 2,
         bits => (bits - 2).clamp(14, 17),

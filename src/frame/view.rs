@@ -17,7 +17,7 @@ pub(crate) enum Projection {
 }
 
 impl Projection {
-    /// The way into the picture, for a quad that stands `below` its position.
+    /// The axis that depth is measured along, for a quad that stands `below` its position.
     pub(crate) fn depth_axis(self, below: Fixed) -> DepthAxis {
         match self {
             Self::Isometric => DepthAxis::Diagonal,

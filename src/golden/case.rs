@@ -30,6 +30,8 @@ pub struct Case {
     /// Why it cannot be checked at all.
     pub(super) fault: Option<Error>,
     pub(super) suite: Arc<SuiteConfig>,
+    /// Whether it is a file of its suite, whose old self may be in git.
+    pub(super) is_in_suite: bool,
     name: String,
 }
 
@@ -99,6 +101,7 @@ impl Case {
             former: None,
             fault: None,
             suite: Arc::clone(suite),
+            is_in_suite: true,
         };
         // A file called `...json` keeps its extension, since `..` would lead out of the goldens.
         let stem = relative.file_stem().unwrap_or_default();
@@ -141,6 +144,7 @@ impl Case {
             former: None,
             fault: None,
             suite: Arc::default(),
+            is_in_suite: false,
             name: name.into(),
         }
     }

@@ -21,9 +21,10 @@ pub(crate) enum Compression {
 pub(crate) fn from_base64(text: &str) -> Result<Vec<u8>, String> {
     let lenient =
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let digits: String = text.split_ascii_whitespace().collect();
-    GeneralPurpose::new(&base64::alphabet::STANDARD, lenient)
-        .decode(digits)
+    let engine = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient);
+    // Most data has no white space, and need not be copied.
+    (engine.decode(text))
+        .or_else(|_| engine.decode(String::from_iter(text.split_ascii_whitespace())))
         .map_err(|_| "the data is not base64, or is cut short".into())
 }
 

@@ -19,6 +19,9 @@ use crate::io::text_file::TextFile;
 
 /// Further warnings, and further notes in one tick, are passed over.
 const MOST_REMARKS: usize = 100;
+/// How many parsed quads are remembered by their text, and the most bytes of that.
+const MOST_KNOWN_QUADS: usize = 3_500;
+const LONGEST_KNOWN_QUAD: usize = 256;
 const HEADER: &str =
     r#"a recording begins with its header, such as {"recording": 1, "size": [320, 180]}"#;
 
@@ -58,6 +61,7 @@ pub(crate) struct Player {
     pub(crate) header: Header,
     /// The tick that is being read, which is the number of those that have ended.
     pub(crate) tick: u32,
+    known_quads: HashMap<Box<[u8]>, Line>,
     notes: Vec<Arc<str>>,
     presented: Option<Presented>,
     /// The first line that has drawn since the last tick ended, and its number.
@@ -74,10 +78,11 @@ impl Tape {
     pub(crate) fn play(&self, purpose: Purpose) -> Result<Player> {
         let path = &self.location.path;
         let mut lines = Lines::open(&self.location)?;
-        let Some(first) = next_document(&mut lines, path)? else {
+        let Some(first) = next_text(&mut lines, path)? else {
             return Err(Error::in_file(path, format!("the file is empty; {HEADER}")));
         };
-        let header = read_header(&first).map_err(|error| error.on_line(lines.number))?;
+        let header = parse_json(first, path).and_then(|first| read_header(&first));
+        let header = header.map_err(|error| error.on_line(lines.number))?;
         Ok(Player {
             tape: self.clone(),
             state: State::new(header.size, !matches!(purpose, Purpose::Hashes)),
@@ -85,6 +90,7 @@ impl Tape {
             lines,
             header,
             tick: 0,
+            known_quads: HashMap::new(),
             notes: Vec::new(),
             presented: None,
             unpresented: None,
@@ -107,12 +113,11 @@ impl Player {
 
     /// Plays lines up to the next that may matter, which is any but a quad that touches no pixel.
     pub(super) fn next_line(&mut self) -> Result<Option<Line>> {
-        while let Some(document) = next_document(&mut self.lines, &self.tape.location.path)? {
-            let number = self.lines.number;
-            let (line, is_idle) = self.apply(&document).map_err(|error| error.on_line(number))?;
-            if matches!(line, Line::Quad(_) | Line::Clear(_)) && self.unpresented.is_none() {
-                self.unpresented = Some((document, number));
-            }
+        while let Some(text) = next_text(&mut self.lines, &self.tape.location.path)? {
+            let (line, is_idle) = match self.apply_known(&text) {
+                Some(applied) => applied,
+                None => self.apply_text(text).map_err(|error| error.on_line(self.lines.number))?,
+            };
             if !is_idle {
                 return Ok(Some(line));
             }
@@ -139,6 +144,32 @@ impl Player {
             }
             None => Ok(()),
         }
+    }
+
+    /// Applies a quad whose very text has been parsed before, as most have. Errors need the parsed
+    /// text, so a quad that is refused or is the first of its tick takes the long way.
+    fn apply_known(&mut self, text: &[u8]) -> Option<(Line, bool)> {
+        self.unpresented.as_ref()?;
+        let line = self.known_quads.get(text)?;
+        let is_idle = self.state.apply(line).ok()?;
+        Some((line.clone(), is_idle))
+    }
+
+    /// Gives the line, and whether it is a quad that touches no pixel.
+    fn apply_text(&mut self, text: Vec<u8>) -> Result<(Line, bool)> {
+        let document = parse_json(text, &self.tape.location.path)?;
+        let (line, is_idle) = self.apply(&document)?;
+        let text = document.source.text.as_bytes();
+        if matches!(line, Line::Quad(_)) && text.len() <= LONGEST_KNOWN_QUAD {
+            if self.known_quads.len() == MOST_KNOWN_QUADS {
+                self.known_quads.clear();
+            }
+            self.known_quads.insert(text.into(), line.clone());
+        }
+        if matches!(line, Line::Quad(_) | Line::Clear(_)) && self.unpresented.is_none() {
+            self.unpresented = Some((document, self.lines.number));
+        }
+        Ok((line, is_idle))
     }
 
     fn apply(&mut self, document: &Document) -> Result<(Line, bool)> {
@@ -225,22 +256,19 @@ fn checked<T>(line: &Document, value: Option<T>) -> Result<T> {
     }
 }
 
-fn next_document(lines: &mut Lines, path: &Path) -> Result<Option<Document>> {
-    let parse = |line: Vec<u8>| {
-        if is_lfs_pointer(&line) {
-            return Err(Error::in_file(path, LFS_POINTER));
-        }
-        let is_unclosed = line.starts_with(b"{") && !line.contains(&b'}');
-        let text = TextFile::from_utf8(path, line)?;
-        if is_unclosed {
-            let message = "the line is cut short: each line holds one whole object";
-            return Err(text.problem(0..1, message).into());
-        }
-        Document::parse(text)
-    };
-    let document = match lines.next_with_content() {
-        Ok(line) => line.map(parse).transpose(),
-        Err(why) => Err(Error::in_file(path, why)),
-    };
-    document.map_err(|error| error.on_line(lines.number))
+fn next_text(lines: &mut Lines, path: &Path) -> Result<Option<Vec<u8>>> {
+    lines.next_with_content().map_err(|why| Error::in_file(path, why).on_line(lines.number))
+}
+
+fn parse_json(line: Vec<u8>, path: &Path) -> Result<Document> {
+    if is_lfs_pointer(&line) {
+        return Err(Error::in_file(path, LFS_POINTER));
+    }
+    let is_unclosed = line.starts_with(b"{") && memchr::memrchr(b'}', &line).is_none();
+    let text = TextFile::from_utf8(path, line)?;
+    if is_unclosed {
+        let message = "the line is cut short: each line holds one whole object";
+        return Err(text.problem(0..1, message).into());
+    }
+    Document::parse(text)
 }

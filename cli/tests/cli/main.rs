@@ -22,6 +22,7 @@ mod movies;
 mod newcomer;
 mod ordinary;
 mod projects;
+mod recordings;
 mod reports;
 mod review;
 mod safety;

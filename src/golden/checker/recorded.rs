@@ -14,7 +14,7 @@ use crate::recording::compress::compress;
 use crate::recording::hashed::{self, StoredDraws};
 use crate::recording::source::RecordingSource;
 
-fn stored_draws(goldens: Goldens<'_>) -> Result<Stored<StoredDraws>> {
+pub(super) fn stored_draws(goldens: Goldens<'_>) -> Result<Stored<StoredDraws>> {
     if !goldens.plan.keeps_draws {
         return Ok(Stored::Same);
     }

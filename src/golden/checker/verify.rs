@@ -57,7 +57,7 @@ pub(super) fn run(
     };
 
     let mut no_history = None;
-    if let (Some(timelines), true) = (&timelines, comparer.differs()) {
+    if let (Some(timelines), true) = (&timelines, comparer.differs() && case.is_in_suite) {
         match explain_from_git(case, source, timelines, history, evidence) {
             Ok(explained) => {
                 *outcome = Outcome { warnings: std::mem::take(&mut outcome.warnings), ..explained };
@@ -186,6 +186,7 @@ fn add_capture(
 
 /// With the old scene at hand, the stored captures are read only to find those that are unusable.
 fn note_unusable_captures(goldens: Goldens<'_>, outcome: &mut Outcome) -> Result<()> {
+    recorded::stored_draws(goldens)?.note_if_unusable(outcome);
     for &tick in &goldens.plan.captures {
         if goldens.plan.keeps_pictures {
             goldens.read(Golden::Picture(tick), None, store::picture)?.note_if_unusable(outcome);

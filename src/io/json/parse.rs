@@ -71,7 +71,9 @@ impl<'a> Parser<'a> {
                 self.entries[index].end = self.entries.len() as u32;
                 Ok(())
             }
-            Token::String(_) if self.text[span].contains(['\n', '\r']) => {
+            Token::String(_)
+                if memchr::memchr2(b'\n', b'\r', self.text[span].as_bytes()).is_some() =>
+            {
                 Err(self.fault("this string is not closed on its line; is a \" missing?"))
             }
             Token::String(text) => {

@@ -13,7 +13,7 @@ const SHORTEST_DELAY: i64 = 2;
 const CLEAR: [u8; 4] = [0; 4];
 
 pub(super) struct Gif<W: Write> {
-    /// Until the first picture tells the size.
+    /// The output, which is held here until the first picture gives the encoder its size.
     out: Option<W>,
     encoder: Option<Encoder<W>>,
     /// A frame can be laid over the last only if nothing ever has to turn clear again.

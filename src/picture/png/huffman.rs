@@ -16,7 +16,7 @@ pub(super) fn codes<const N: usize>(counts: &[u32; N], longest: u8) -> [Code; N]
     leaves.sort_unstable();
     let leaves = &leaves[N - used.max(2)..];
 
-    // Raising the rarest symbols' counts flattens the tree, and leaves the common ones be.
+    // Raising the rarest symbols' counts flattens the tree, and hardly changes the common ones.
     let mut floor = 1;
     let depths = loop {
         let depths = depths(leaves.iter().map(|&(count, _)| count.max(floor)).collect());

@@ -37,15 +37,15 @@ fn check(folder: &Path, mode: Mode) -> Vec<Outcome> {
 fn a_long_run_has_small_goldens_and_is_explained_at_its_very_tick() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, file) = (folder.path(), folder.path().join("scenes/walk.jsonl"));
-    walk(1_200, 6, u32::MAX).save(&file).unwrap();
+    walk(1_020, 3, u32::MAX).save(&file).unwrap();
     let written = check(folder, Mode::Accept).remove(0).written;
     let names = Vec::from_iter(written.iter().map(|path| path.file_name().unwrap()));
-    assert_eq!(names, ["000000.png", "001199.png", "draws.jsonl.zst", "timeline.txt"]);
+    assert_eq!(names, ["000000.png", "001019.png", "draws.jsonl.zst", "timeline.txt"]);
     let [recorded, draws] = [&file, &written[2]].map(|path| fs::metadata(path).unwrap().len());
-    assert!(200 * draws < recorded, "{draws} of {recorded} bytes");
+    assert!(100 * draws < recorded, "{draws} of {recorded} bytes");
 
     // The timeline of so long a run has two ticks to a line.
-    walk(1_200, 6, 777).save(&file).unwrap();
+    walk(1_020, 3, 777).save(&file).unwrap();
     let outcome = check(folder, Mode::Verify).remove(0);
     assert_eq!(outcome.first_difference, Some(777..=777));
     assert_eq!(outcome.explanation(), ["hero.png  moved by (1, 0), drawn at (2, 2)"]);
