@@ -40,7 +40,10 @@ pub(super) fn fill(frame: &mut PlainFrame, path: &Path, number: u32, tick: Recor
             });
             names.layers.len() - 1
         });
-        let item = listed.draw.id.as_deref().map_or(Item::Number(index), Item::parse);
+        let item = match listed.draw.id.as_deref() {
+            None | Some("") => Item::Number(index),
+            Some(id) => Item::parse(id),
+        };
         // An id is unique in a frame, so one that comes again gets the number of a copy.
         let earlier: &mut u32 = uses.entry((layer, item.clone())).or_default();
         let copy = CopyNumber::Fixed(Some(*earlier).filter(|&earlier| earlier > 0));

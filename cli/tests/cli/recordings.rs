@@ -83,10 +83,13 @@ fn git_gives_the_old_art_of_a_recording() {
 #[test]
 fn memory_does_not_follow_the_length_of_the_run() {
     let project = project();
+    // Draws off the screen take no time to draw, and as much memory to keep as any.
+    let idle = "{\"draw\": 1, \"dst\": [-9, 0, 8, 8]}\n".repeat(12) + "{\"present\"";
     let peak = |ticks: u32| {
-        project.write("scenes/walk.jsonl", walk("hero.png", ticks));
+        let text = walk("hero.png", ticks).replace("64, 48", "8, 8").replace("{\"present\"", &idle);
+        project.write("scenes/walk.jsonl", text);
         project.peak_memory("render scenes/walk.jsonl --backend cpu --out last.png")
     };
-    let (Some(short), Some(long)) = (peak(2_000), peak(20_000)) else { return };
+    let (Some(short), Some(long)) = (peak(500), peak(5_000)) else { return };
     assert!(10 * long < 12 * short, "{long} KiB, against {short}");
 }

@@ -27,8 +27,13 @@ impl Differ<'_> {
     /// With the weightiest first.
     pub(super) fn deltas(&mut self, old: &Entry<'_>, new: &Entry<'_>) -> Result<Vec<DrawDelta>> {
         let (a, b, mut deltas) = (old.draw, new.draw, Vec::new());
-        // A target's name may follow what is drawn into it.
-        let is_replaced = a.name != b.name && old.art != new.art && new.listed.nested == 0;
+        // A target may be named, sized and placed by what is drawn into it, as one that holds a
+        // label is. The draws within it then tell the change.
+        let is_target = old.listed.nested > 0 && new.listed.nested > 0;
+        if is_target && a.name != b.name && a.source.size != b.source.size {
+            return Ok(deltas);
+        }
+        let is_replaced = a.name != b.name && old.art != new.art && !is_target;
         if is_replaced {
             deltas.push(DrawDelta::Replaced(new.name()));
         } else if a.src != b.src {

@@ -108,9 +108,10 @@ fn take_scroll(changes: &mut Vec<Changed<'_>>, draws: usize) -> Option<Finding> 
         let entry = change.entry();
         let is_backdrop =
             2 * entry.draw.corners.a.x.abs() >= i64::from(entry.draw.clip.size.x) * PIXEL;
-        own == by
-            || shifts.contains(&own.to_array())
-            || (is_backdrop && own.as_dvec2().dot(by.as_dvec2()) > 0.0)
+        // A camera that stands between pixels rounds some draws one way and some the other.
+        let is_rounded = shifts.len() > 1 && (own - by).abs().max_element() <= PIXEL;
+        let is_shared = own == by || shifts.contains(&own.to_array());
+        is_shared || is_rounded || (is_backdrop && own.as_dvec2().dot(by.as_dvec2()) > 0.0)
     };
     let members = Vec::from_iter(changes.extract_if(.., goes_along));
     let others = members.iter().filter(|member| member.shift().is_some()).count() - count;

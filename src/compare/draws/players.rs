@@ -27,7 +27,6 @@ pub(super) struct Players {
     old: Option<Player>,
     new: Player,
     is_golden: bool,
-    renderer: Renderer,
 }
 
 impl Players {
@@ -39,7 +38,7 @@ impl Players {
         };
         let (new, is_golden) =
             (new.tape().play(Purpose::Pixels)?, matches!(old, OldSide::Golden(_)));
-        Ok(Self { old: player, new, is_golden, renderer: Renderer::cpu() })
+        Ok(Self { old: player, new, is_golden })
     }
 
     /// The new side goes first, so that a golden finds the art that it loads in the same tick.
@@ -54,25 +53,28 @@ impl Players {
 
     /// `None` if the pictures are known to be the same.
     pub(super) fn compare(
-        &mut self,
+        &self,
         tick: u32,
         before: Option<Presented>,
         now: Presented,
         stored: Option<Image>,
         witness: Witness<'_>,
     ) -> Result<Option<TickFindings>> {
+        // A renderer remembers targets by their hash, and a stand-in must not pass for the real one
+        // at a later tick.
+        let mut renderer = Renderer::cpu();
         let (new, mut actual) = (RecordedTick::new(now.screen), Image::default());
-        self.renderer.draw_screen(&new.screen, &mut actual)?;
+        renderer.draw_screen(&new.screen, &mut actual)?;
         let (mut expected, mut is_exact) = (stored, true);
         let (mut old, mut guessed) = (None, Default::default());
         if let Some(before) = before {
             let art = art_in(self.new.textures().chain([&new.screen]));
             let mut new_draws = new.draws.iter().map(|listed| &listed.draw);
-            let mut restorer = Restorer::new(art, &mut new_draws, &mut self.renderer);
+            let mut restorer = Restorer::new(art, &mut new_draws, &mut renderer);
             let screen = restorer.restore(&before.screen, "")?;
             guessed = restorer.guessed;
             if expected.is_none() {
-                self.renderer.draw_screen(&screen, expected.insert(Image::default()))?;
+                renderer.draw_screen(&screen, expected.insert(Image::default()))?;
                 is_exact = !guessed.contains(&screen.hash);
             }
             old = Some(RecordedTick::new(screen));
@@ -88,7 +90,7 @@ impl Players {
         if let (Some(old), Some(expected)) = (&old, &expected) {
             let pictures = Pictures::exact(expected, &actual);
             let pair = TickPair { ticks: [old, &new], pictures, is_exact, guessed: &guessed };
-            findings = pair.findings(&mut self.renderer)?;
+            findings = pair.findings(&mut renderer)?;
         }
         let (tick, has_quads) = (Some(tick), old.is_some());
         Ok(Some(TickFindings { tick, is_capture: false, has_quads, pixels, findings }))

@@ -111,6 +111,27 @@ fn other_text_is_named_by_what_it_says() {
 }
 
 #[test]
+fn a_label_in_a_target_of_its_own_is_one_line_too() {
+    let label = |words: &str, width: usize| {
+        let lines = [
+            r#"{"recording": 1, "size": [16, 4]}"#.into(),
+            texture("l", &format!("{words:?}"), [width, 2], [250, 250, 0, 255], 0),
+            json!({ "texture": 1, "name": format!("target of {words:?}"), "size": [width, 2] })
+                .to_string(),
+            r#"{"target": 1}"#.into(),
+            json!({ "draw": "l", "dst": [0, 0, width, 2] }).to_string(),
+            r#"{"target": null}"#.into(),
+            json!({ "draw": 1, "dst": [8 - width / 2, 1, width, 2] }).to_string(),
+            r#"{"present": true}"#.into(),
+        ];
+        lines.join("\n")
+    };
+    for outcome in outcomes(&label("100", 6), &label("99", 4)) {
+        assert_eq!(outcome.explanation(), [r#""100"  text changed to "99", drawn at (0, 0)"#]);
+    }
+}
+
+#[test]
 fn repainted_texels_are_counted_where_the_old_art_is_at_hand() {
     let [old, new] =
         [0, 3].map(|painted| texture("z", "zombie.png", [4, 4], [40, 40, 200, 255], painted));
