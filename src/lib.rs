@@ -42,6 +42,7 @@ pub use api::{BatchView, Draw, Frame, Hit, Quad, Recording, Scene, TextureId};
 pub use base::error::{Error, ErrorKind, Problem, Result};
 pub use base::text::printable;
 pub use io::output::{abandon_writes, write_file};
+pub use io::text_file::read_text;
 pub use io::trace::trace_files;
 pub use load::LoadOptions;
 pub use picture::Image;

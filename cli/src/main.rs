@@ -9,6 +9,7 @@ mod drawing;
 mod json;
 mod paths;
 mod progress;
+mod record;
 mod reports;
 mod shell;
 mod status;
@@ -61,6 +62,9 @@ fn handle_signals() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     // Ctrl-C removes half-written files. If no handler can be set, the next run removes them.
     let _ = ctrlc::set_handler(|| {
+        if record::interrupt() == record::Interrupt::EndsThePlay {
+            return;
+        }
         laige_scene::abandon_writes();
         std::process::exit(INTERRUPTED);
     });

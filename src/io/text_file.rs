@@ -11,6 +11,11 @@ use crate::base::limits;
 /// What to say at a marker that Git has left in a file.
 pub(crate) const CONFLICT: &str = "this is a merge conflict's marker; resolve the conflict";
 
+/// Reads a text file as scenes are read: in UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+    Ok(TextFile::read(path.as_ref())?.text)
+}
+
 #[derive(Debug)]
 pub(crate) struct TextFile {
     pub(crate) path: PathBuf,

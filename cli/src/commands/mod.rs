@@ -7,6 +7,7 @@ mod diff;
 mod goldens;
 mod init;
 mod inspect;
+mod record;
 mod reference;
 mod render;
 mod simulate;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Watch(watch::Watch),
     Inspect(inspect::Inspect),
     Check(check::Check),
+    Record(record::Record),
     Verify(goldens::Verify),
     Accept(goldens::Accept),
     Review(goldens::Review),
@@ -45,6 +47,7 @@ impl Command {
             Self::Watch(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Record(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Accept(command) => command.run(),
             Self::Review(command) => command.run(),

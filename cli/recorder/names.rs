@@ -1,0 +1,184 @@
+//! Where each surface came from, so that a texture is named by its file or its text.
+//!
+//! A name follows the pixels through streams, conversions and blits. It never holds a count or an
+//! absolute path, since it must be the same on every run and on every machine.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+use crate::protocol;
+use crate::sdl::{Stream, Surface};
+use crate::session::{inside, locked};
+
+/// The first few files and texts that went into some pixels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Lineage(Vec<String>);
+
+impl Lineage {
+    const MOST_SOURCES: usize = 3;
+
+    pub(crate) fn of(name: impl Into<String>) -> Self {
+        Self(vec![name.into()])
+    }
+
+    /// The name of rendered text is the text, in quotes.
+    pub(crate) fn of_text(text: &str) -> Self {
+        const LONGEST: usize = 120;
+        let more = if text.chars().count() > LONGEST { "…" } else { "" };
+        Self::of(format!("\"{}{more}\"", text.chars().take(LONGEST).collect::<String>()))
+    }
+
+    /// The name of a file that was opened by this path.
+    pub(crate) fn of_file(path: &str) -> Self {
+        let (working, program) = inside(|| (std::env::current_dir(), std::env::current_exe()));
+        let (working, program) = (working.unwrap_or_default(), program.unwrap_or_default());
+        Self::of(portable_path(
+            &working.join(path),
+            &[&working, program.parent().unwrap_or(&working)],
+        ))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        for source in &other.0 {
+            if self.0.len() <= Self::MOST_SOURCES && !self.0.contains(source) {
+                self.0.push(source.clone());
+            }
+        }
+    }
+
+    pub(crate) fn name(&self) -> Option<String> {
+        match &self.0[..] {
+            [] => None,
+            sources if sources.len() <= Self::MOST_SOURCES => Some(sources.join(" + ")),
+            sources => Some(format!("{} + …", sources[0])),
+        }
+    }
+}
+
+/// The path from the first of `roots` that holds it, or else the file's name alone.
+fn portable_path(path: &Path, roots: &[&Path]) -> String {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir { _ = plain.pop() } else { plain.push(part) }
+    }
+    let mut roots = roots.iter().filter(|root| root.parent().is_some());
+    let within = roots.find_map(|root| plain.strip_prefix(root).ok());
+    // The fresh home is a temporary folder, which may well lie within a root.
+    let is_temporary = std::env::var_os(protocol::FOLDER).is_some_and(|it| plain.starts_with(it));
+    match within {
+        Some(within) if !is_temporary => within.to_string_lossy().into(),
+        _ => plain.file_name().unwrap_or_default().to_string_lossy().into(),
+    }
+}
+
+struct Named {
+    /// Where its pixels are. This also tells it from a later surface at the same address.
+    pixels: std::ops::Range<usize>,
+    lineage: Lineage,
+}
+
+static SURFACES: Mutex<BTreeMap<Surface, Named>> = Mutex::new(BTreeMap::new());
+static STREAMS: Mutex<BTreeMap<Stream, Lineage>> = Mutex::new(BTreeMap::new());
+
+thread_local! {
+    /// The image file that this thread opened last, until some pixels take its name.
+    static OPENED: RefCell<Lineage> = const { RefCell::new(Lineage(Vec::new())) };
+}
+
+pub(crate) fn is_image(path: &[u8]) -> bool {
+    const KINDS: [&str; 11] =
+        ["png", "bmp", "jpg", "jpeg", "gif", "tga", "webp", "pcx", "qoi", "xpm", "svg"];
+    let extension = path.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    KINDS.iter().any(|kind| extension.eq_ignore_ascii_case(kind.as_bytes()))
+}
+
+/// Notes an image file that the game opened itself, to decode it or to wrap it in a stream.
+pub(crate) fn opened(file: Lineage) {
+    OPENED.set(file);
+}
+
+pub(crate) fn take_opened() -> Lineage {
+    OPENED.take()
+}
+
+pub(crate) fn name_stream(stream: Stream, lineage: Lineage) {
+    locked(&STREAMS, |streams| streams.insert(stream, lineage));
+}
+
+pub(crate) fn take_stream(stream: Stream) -> Option<Lineage> {
+    locked(&STREAMS, |streams| streams.remove(&stream))
+}
+
+fn pixels_of(surface: Surface) -> Option<std::ops::Range<usize>> {
+    let fields = surface.fields()?;
+    let start = fields.pixels as usize;
+    Some(start..start + fields.pitch.max(0) as usize * fields.size[1] as usize)
+}
+
+/// Gives a surface this lineage in place of any other, and returns it.
+pub(crate) fn name_surface(surface: Surface, lineage: Lineage) -> Surface {
+    locked(&SURFACES, |surfaces| match pixels_of(surface) {
+        Some(pixels) if !lineage.is_empty() => surfaces.insert(surface, Named { pixels, lineage }),
+        _ => surfaces.remove(&surface),
+    });
+    surface
+}
+
+pub(crate) fn of_surface(surface: Surface) -> Lineage {
+    locked(&SURFACES, |surfaces| {
+        // Run-length encoding moves a surface's pixels, so only their amount is compared.
+        let length = pixels_of(surface).map(|pixels| pixels.len());
+        let named = surfaces.get(&surface).filter(|named| Some(named.pixels.len()) == length);
+        named.map(|named| named.lineage.clone()).unwrap_or_default()
+    })
+}
+
+/// The lineage of pixels in memory: that of the surface that holds them, or of the file just opened.
+pub(crate) fn of_pixels(pixels: *const u8) -> Lineage {
+    let holder = locked(&SURFACES, |surfaces| {
+        let holder = surfaces.values().find(|named| named.pixels.contains(&(pixels as usize)));
+        holder.map(|named| named.lineage.clone())
+    });
+    holder.unwrap_or_else(take_opened)
+}
+
+pub(crate) fn blit(from: Surface, to: Surface) {
+    let mut lineage = of_surface(to);
+    lineage.add(&of_surface(from));
+    name_surface(to, lineage);
+}
+
+/// Forgets a surface that the game is about to free, unless others still hold it.
+pub(crate) fn release(surface: Surface) {
+    if surface.fields().is_some_and(|fields| fields.references <= 1) {
+        name_surface(surface, Lineage::default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_holds_no_absolute_path() {
+        let name = |path: &str, root: &str| portable_path(Path::new(path), &[Path::new(root)]);
+        assert_eq!(name("/game/bin/../art/./hero.png", "/game"), "art/hero.png");
+        assert_eq!(name("/usr/share/game/hero.png", "/game"), "hero.png");
+        assert_eq!(name("/usr/share/game/hero.png", "/"), "hero.png");
+    }
+
+    #[test]
+    fn many_sources_are_named_by_the_first() {
+        let mut lineage = Lineage::of("a.png");
+        ["b.png", "a.png"].into_iter().for_each(|name| lineage.add(&Lineage::of(name)));
+        assert_eq!(lineage.name().unwrap(), "a.png + b.png");
+        ["c", "d", "e"].into_iter().for_each(|text| lineage.add(&Lineage::of_text(text)));
+        assert_eq!(lineage.name().unwrap(), "a.png + …");
+    }
+}
