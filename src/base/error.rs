@@ -57,6 +57,10 @@ impl Error {
         Self { kind: ErrorKind::Machine, ..Problem::new(message).into() }
     }
 
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
     /// A failure to write or remove `file`.
     pub(crate) fn writing(file: &Path, cause: &io::Error) -> Self {
         let problem = Problem::new(format!("cannot write: {cause}")).in_file(file);

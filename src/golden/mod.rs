@@ -54,7 +54,7 @@ pub use assert::{assert_recording, assert_scene};
 pub use case::Case;
 pub use checker::Checker;
 pub use comparison::Comparison;
-pub use config::{Found, Settings};
+pub use config::{Found, Play, Recorder, Settings};
 pub use mode::Mode;
 pub use project::Project;
 pub use review::{Findings, Review};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::config::{Found, Location, Settings, SuiteConfig, locate, paths};
 use super::suite::listing::Coverage;
+use super::suite::plays::Plays;
 use super::suite::{Scope, Selection};
 use crate::base::error::{Error, Result};
 use crate::base::text::slashed;
@@ -89,7 +90,13 @@ impl Project {
 
     /// Lists what a run covers. It is an error if there is no scene, or if a filter matches nothing.
     pub fn select(&self) -> Result<Selection> {
-        Selection::of(self.suites()?, &self.scope)?.with_scenes()
+        let plays = Plays::of(&self.location, &self.given);
+        let mut suites = self.suites()?;
+        // A project of plays alone needs no folder of scenes.
+        if !plays.is_empty() && self.location.file.as_ref().is_some_and(|file| !file.has_suite) {
+            suites.retain(|suite| suite.scenes.is_dir());
+        }
+        Selection::with_plays(suites, plays, &self.scope)?.with_scenes()
     }
 
     /// Each suite's folder of scenes. The path is empty for the working folder.
@@ -97,9 +104,11 @@ impl Project {
         Ok(self.suites()?.into_iter().map(|suite| suite.scenes).collect())
     }
 
-    /// Each suite's folder of goldens.
+    /// Each suite's folder of goldens, and each play's.
     pub fn golden_folders(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.suites()?.into_iter().map(|suite| suite.goldens).collect())
+        let plays = self.location.file.iter().flat_map(|file| &file.plays);
+        let suites = self.suites()?.into_iter().map(|suite| suite.goldens);
+        Ok(suites.chain(plays.map(|play| play.goldens.clone())).collect())
     }
 
     /// Whether some suite would open a file at this path, which need not exist.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::plays::{self, Play, WrittenPlay};
 use super::settings::{GOLDENS, SCENES, Settings};
 use super::{mistakes, paths};
 use crate::base::error::{Error, Problem, Result};
@@ -29,6 +30,9 @@ pub(in crate::golden) struct ProjectFile {
     pub(in crate::golden) path: PathBuf,
     /// A file with no `[[suite]]` has the default one.
     pub(in crate::golden) suites: Vec<Settings>,
+    /// Whether it has a `[[suite]]` of its own.
+    pub(in crate::golden) has_suite: bool,
+    pub(in crate::golden) plays: Vec<Play>,
 }
 
 /// The file as it is written. Unknown keys and the version have been checked by then.
@@ -36,6 +40,8 @@ pub(in crate::golden) struct ProjectFile {
 struct Written {
     #[serde(default)]
     suite: Vec<Spanned<WrittenSuite>>,
+    #[serde(default)]
+    play: Vec<Spanned<WrittenPlay>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,15 +69,17 @@ impl ProjectFile {
         let bytes = store.read(path, FILE_BYTES).map_err(|why| Error::in_file(path, why))?;
         let source = &TextFile::from_bytes(path, bytes)?;
         let mut written: Written = mistakes::deserialize(source)?;
-        if written.suite.is_empty() {
+        let has_suite = !written.suite.is_empty();
+        if !has_suite {
             written.suite.push(Spanned::new(0..0, WrittenSuite::default()));
         }
         let mut reader = Reader { source, goldens: Vec::new(), problems: Vec::new() };
         let suites = written.suite.into_iter().map(|suite| reader.suite(suite)).collect();
+        let plays = plays::read(source, written.play, &mut reader.problems);
         if !reader.problems.is_empty() {
             return Err(Error::from_problems(reader.problems));
         }
-        Ok(Self { path: source.path.clone(), suites })
+        Ok(Self { path: source.path.clone(), suites, has_suite, plays })
     }
 
     /// The folder that its paths count from.

@@ -17,7 +17,19 @@ const VERSION: i64 = 1;
 type Key = (&'static str, &'static str);
 
 /// Each kind of `[[table]]`, with its keys.
-const TABLES: [(&str, &[Key]); 1] = [("suite", &SUITE_KEYS)];
+const TABLES: [(&str, &[Key]); 2] = [("suite", &SUITE_KEYS), ("play", &PLAY_KEYS)];
+
+const PLAY_KEYS: [Key; 9] = [
+    ("name", r#""river""#),
+    ("command", r#"["./game", "--level=1"]"#),
+    ("ticks", "600"),
+    ("input", r#""tests/river.input""#),
+    ("home", r#""tests/home""#),
+    ("captures", "[100, 300]"),
+    ("recorder", r#""self""#),
+    ("timeout", "60"),
+    ("allow_unsupported", "true"),
+];
 
 const SUITE_KEYS: [Key; 12] = [
     ("scenes", r#""assets/maps""#),

@@ -4,6 +4,7 @@ mod file;
 mod locate;
 mod mistakes;
 pub(super) mod paths;
+mod plays;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,8 @@ use crate::load::LoadOptions;
 pub(super) use file::{FILE_NAME, ProjectFile};
 pub use locate::Found;
 pub(super) use locate::{Location, folders_to_search, locate, project_file_above};
+pub(super) use plays::PLAY_EXTENSION;
+pub use plays::{Play, Recorder};
 pub use settings::Settings;
 pub(super) use settings::{GOLDENS, SCENES};
 

@@ -4,6 +4,7 @@ pub(super) mod filter;
 pub(super) mod listing;
 mod orphans;
 mod part;
+pub(super) mod plays;
 mod selection;
 
 use std::path::{Path, PathBuf};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::listing::{Listing, is_system_file};
+use super::plays::is_of_play;
 use crate::base::error::{Problem, Result};
 use crate::base::text::slashed;
 use crate::compare::outcome::Outcome;
@@ -45,7 +46,9 @@ impl Orphan {
         let walk = WalkDir::new(&suite.goldens).min_depth(1).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(is_folder).flatten() {
             let folder = entry.path().strip_prefix(&suite.goldens).unwrap_or(entry.path());
+            // Only the project file knows whether a play is gone, and this run may not have read it.
             let is_claimed = claimed.contains(entry.path())
+                || is_of_play(folder)
                 || left_out.contains(&folder.with_added_extension("json"))
                 || folder.ancestors().any(|above| keys.contains(above));
             let files = if is_claimed { Vec::new() } else { store::list(entry.path())? };
@@ -58,6 +61,14 @@ impl Orphan {
             find_owners(suite, &mut orphans);
         }
         Ok(orphans)
+    }
+
+    /// The goldens, if there are any, in the folder of a play that is gone.
+    pub(super) fn of_play(path: &Path) -> Result<Option<Self>> {
+        let (root, folder) =
+            (paths::parent(path).into(), PathBuf::from(path.file_name().unwrap_or_default()));
+        let (scene, files) = (SceneKey::new(&folder, None), store::list(path)?);
+        Ok(Some(Self { folder, scene, owner: None, root, files }).filter(|it| !it.files.is_empty()))
     }
 
     pub(super) fn path(&self) -> PathBuf {

@@ -32,6 +32,16 @@ impl Part {
         Ok(Self { listing, orphans, picked_cases, picked_orphans })
     }
 
+    /// Whether a folder of goldens is a scene's, or holds this suite's.
+    pub(super) fn claims(&self, folder: &Path) -> bool {
+        let Listing { suite, cases, left_out } = &self.listing;
+        let left_out = left_out.iter().map(|key| suite.goldens.join(key.with_extension("")));
+        let scenes = cases.iter().map(|case| case.goldens.clone()).chain(left_out);
+        scenes
+            .chain([suite.goldens.clone()])
+            .any(|goldens| paths::within(&goldens, folder).is_some())
+    }
+
     pub(super) fn holds(&self, path: &str) -> bool {
         paths::within(Path::new(path), &self.listing.suite.scenes).is_some()
     }

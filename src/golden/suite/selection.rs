@@ -6,11 +6,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::orphans::Orphan;
 use super::part::Part;
+use super::plays::Plays;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::{slashed, suggestion};
 use crate::compare::outcome::Outcome;
 use crate::golden::case::Case;
-use crate::golden::config::{SuiteConfig, paths};
+use crate::golden::config::{Play, SuiteConfig, paths};
 use crate::golden::mode::Mode;
 
 /// The part of some suites that a run asks for.
@@ -19,6 +20,13 @@ pub(in crate::golden) struct Scope {
     pub(in crate::golden) filters: Vec<String>,
     /// Which part, counted from 1, of how many.
     pub(in crate::golden) shard: (u32, u32),
+}
+
+impl Scope {
+    fn shard_holds(&self, key: &str) -> bool {
+        let (index, count) = self.shard;
+        xxh3_64(key.as_bytes()) % u64::from(count) + 1 == u64::from(index)
+    }
 }
 
 impl Default for Scope {
@@ -31,6 +39,8 @@ impl Default for Scope {
 #[derive(Debug)]
 pub struct Selection {
     cases: Vec<Case>,
+    plays: Vec<Play>,
+    warnings: Vec<Problem>,
     orphans: Vec<Orphan>,
     /// Why there is nothing to check, if the suites have no scene at all.
     emptiness: Option<Error>,
@@ -42,6 +52,16 @@ impl Selection {
         &self.cases
     }
 
+    /// Its plays, as the project file lists them. There are none if that file may not start a program.
+    pub fn plays(&self) -> &[Play] {
+        &self.plays
+    }
+
+    /// What was left out, and why.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
     /// Reports or removes the folders of goldens whose scene is gone, with one outcome for each.
     pub fn check_orphans(&self, mode: Mode) -> Vec<Outcome> {
         self.orphans.iter().map(|orphan| orphan.settle(mode)).collect()
@@ -49,13 +69,21 @@ impl Selection {
 
     /// It is an error if a filter matches nothing.
     pub(in crate::golden) fn of(suites: Vec<SuiteConfig>, scope: &Scope) -> Result<Self> {
+        Self::with_plays(suites, Plays::default(), scope)
+    }
+
+    pub(in crate::golden) fn with_plays(
+        suites: Vec<SuiteConfig>,
+        mut plays: Plays,
+        scope: &Scope,
+    ) -> Result<Self> {
         let (index, count) = scope.shard;
         if !(1..=count).contains(&index) {
             let message = format!("there is no shard {index} of {count}; they count from 1");
             return Err(Problem::new(message).into());
         }
         let mut parts: Vec<Part> = suites.into_iter().map(Part::of).collect::<Result<_>>()?;
-        let emptiness = emptiness(&parts);
+        let mut emptiness = emptiness(&parts).filter(|_| plays.is_empty());
         if scope.filters.is_empty() {
             parts.iter_mut().for_each(Part::pick_all);
         }
@@ -66,18 +94,26 @@ impl Selection {
             for part in parts.iter_mut().filter(|part| !is_path || part.holds(text)) {
                 has_matched |= part.pick(text)?;
             }
+            has_matched |= !is_path && plays.pick(text)?;
             if !has_matched {
-                return Err(emptiness.unwrap_or_else(|| no_match(text, &parts)));
+                return Err(emptiness.unwrap_or_else(|| no_match(text, &parts, &plays)));
             }
         }
 
+        let warnings: Vec<Problem> = plays.refusal.iter().cloned().collect();
+        let (mut plays, unclaimed) = plays.into_picked(scope.filters.is_empty());
+        plays.retain(|play| scope.shard_holds(&play.name));
         let (mut cases, mut orphans) = (Vec::new(), Vec::new());
+        for folder in unclaimed.iter().filter(|_| index == 1) {
+            if !parts.iter().any(|part| part.claims(folder)) {
+                orphans.extend(Orphan::of_play(folder)?);
+            }
+        }
         let has_several = parts.len() > 1;
         for (number, mut part) in (1..).zip(parts) {
             part.pair_renames();
             for (mut case, is_picked) in part.listing.cases.into_iter().zip(part.picked_cases) {
-                let shard = xxh3_64(slashed(&case.place.key).as_bytes()) % u64::from(count) + 1;
-                if is_picked && shard == u64::from(index) {
+                if is_picked && scope.shard_holds(&slashed(&case.place.key)) {
                     if has_several {
                         case.folder = Path::new(&format!("suite-{number}")).join(case.folder);
                     }
@@ -90,7 +126,11 @@ impl Selection {
                 }
             }
         }
-        Ok(Self { cases, orphans, emptiness })
+        // A run must not pass if all that it was asked to check is plays that it may not start.
+        if let (Some(refusal), true) = (warnings.first(), cases.is_empty() && count == 1) {
+            emptiness = Some(refusal.clone().into());
+        }
+        Ok(Self { cases, plays, warnings, orphans, emptiness })
     }
 
     /// Refuses suites with no scene, so that a wrong folder neither passes nor loses its goldens.
@@ -118,7 +158,7 @@ fn emptiness(parts: &[Part]) -> Option<Error> {
     Some(Error::in_file(paths::or_here(&suite.scenes), message))
 }
 
-fn no_match(text: &str, parts: &[Part]) -> Error {
+fn no_match(text: &str, parts: &[Part], plays: &Plays) -> Error {
     let is_left_out = |part: &Part| {
         let key = paths::within(Path::new(text), &part.listing.suite.scenes);
         key.is_some_and(|key| part.listing.left_out.contains(&key))
@@ -127,7 +167,7 @@ fn no_match(text: &str, parts: &[Part]) -> Error {
         "; include or exclude leaves that file out".into()
     } else {
         let names = parts.iter().flat_map(|part| &part.listing.cases).map(Case::name);
-        suggestion(text, names).unwrap_or_default()
+        suggestion(text, names.chain(plays.names())).unwrap_or_default()
     };
     let problem = Problem::new(format!("the filter {text:?} matches no scene{hint}"));
     match parts {

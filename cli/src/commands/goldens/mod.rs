@@ -2,6 +2,7 @@
 
 mod accept;
 mod adopt;
+mod plays;
 mod review;
 mod runner;
 mod suite_args;

@@ -8,9 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use laige_scene::golden::{Case, Checker, Mode, Outcome, Selection};
 use laige_scene::{Backend, Renderer};
 
+use super::plays;
 use crate::progress::Progress;
 use crate::reports::Run;
 use crate::status::CommandResult;
+use crate::terminal;
 
 /// Two threads keep one GPU busy, and each needs a device of its own.
 const GPU_THREADS: usize = 2;
@@ -44,6 +46,13 @@ pub(super) fn run(
     print: impl Fn(&Outcome) -> io::Result<()> + Sync,
 ) -> CommandResult<Run> {
     let mut run = check_cases(selection.cases(), mode, backend, evidence, &print)?;
+    terminal::warnings(selection.warnings());
+    // Plays run one at a time, since a game may keep files in its own folder.
+    for play in selection.plays() {
+        let outcome = plays::check(play, mode, backend, evidence)?;
+        print(&outcome)?;
+        run.outcomes.push(outcome);
+    }
     for outcome in selection.check_orphans(mode) {
         print(&outcome)?;
         run.outcomes.push(outcome);
