@@ -21,10 +21,16 @@ mod mistakes;
 mod movies;
 mod newcomer;
 mod ordinary;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod plays;
 mod projects;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod record;
 mod recordings;
 mod reports;
 mod review;
 mod safety;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod sdl;
 #[path = "../support/mod.rs"]
 mod support;
