@@ -29,7 +29,7 @@ pub(crate) enum Image {
 pub(crate) struct Canvas {
     pub(crate) writer: Writer,
     images: BTreeMap<Image, (Renderer, Texels)>,
-    /// The custom blend modes that the software renderer refused: a texture's, or under null the fills'.
+    /// The blend modes that SDL refused, by texture. That of fills is under the null one.
     pub(crate) refused_blends: BTreeMap<Texture, u32>,
     /// What has been drawn into each target that is new in this tick.
     new_targets: BTreeMap<Key, Lineage>,

@@ -35,8 +35,9 @@ macro_rules! hooks {
     (@each $real:ident $is_wanted:path, [$($name:ident)+] $args:tt $result:ty $body:block) => {
         $(hooks!(@one $real $is_wanted, $name $args $result $body);)+
     };
-    (@one $real:ident $is_wanted:path, $name:ident ($($arg:ident: $type:ty),* $(,)?) $result:ty $body:block) => {
-        // SAFETY: Taking the place of the function with this name is the purpose, and the type is its own.
+    (@one $real:ident $is_wanted:path, $name:ident
+     ($($arg:ident: $type:ty),* $(,)?) $result:ty $body:block) => {
+        // SAFETY: Taking the place of the function with this name is the purpose.
         #[unsafe(no_mangle)]
         extern "C" fn $name($($arg: $type),*) -> $result {
             let is_wanted = $is_wanted();

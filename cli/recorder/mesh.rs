@@ -88,14 +88,15 @@ fn quad(corners: [Vertex; 4]) -> Result<Quad, Misfit> {
     });
 
     // Of the ways to go round that fit the texture, the most upright is taken.
-    let ways = (0..4).flat_map(|at| [[at, at + 1, at + 3], [at, at + 3, at + 1]]);
-    let fitting = ways.map(|way| way.map(|at| corners[at % 4])).filter(|[o, right, down]| {
+    let ways = (0..4).flat_map(|at| [[1, 3], [3, 1]].map(|[a, b]| [at, at + a, at + b, at + 2]));
+    let fitting = ways.map(|way| way.map(|at| corners[at % 4])).filter(|[o, right, down, far]| {
         is_near(o.texel, low)
+            && is_near(far.texel, high)
             && is_near(right.texel, [high[0], low[1]])
             && is_near(down.texel, [low[0], high[1]])
     });
     let places = fitting
-        .map(|[o, right, down]| Place::of_corners(o.position, right.position, down.position));
+        .map(|[o, right, down, _]| Place::of_corners(o.position, right.position, down.position));
     let place = places.max_by(|p, q| (p.a[0] + p.b[1]).total_cmp(&(q.a[0] + q.b[1])));
     Ok(Quad { place: place.ok_or(Misfit::Mapping)?, src: Rect { x, y, w, h }, color })
 }

@@ -39,7 +39,7 @@ pub(crate) fn record(
 }
 
 impl<'a> Painter<'a> {
-    /// There is none for a renderer that draws into a surface, whose pixels are read where they are used.
+    /// There is none for a renderer that draws into a surface: that is read where it is used.
     fn new(canvas: &'a mut Canvas, renderer: Renderer) -> Option<Self> {
         let window = window::of_renderer(renderer)?;
         let target = sdl::SDL_GetRenderTarget(renderer);

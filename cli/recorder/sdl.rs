@@ -165,7 +165,9 @@ imports! {
 
 // SDL2.
 imports! {
-    fn SDL_QueryTexture(texture: Texture, format: &mut u32, access: &mut c_int, w: &mut c_int, h: &mut c_int);
+    fn SDL_QueryTexture(
+        texture: Texture, format: &mut u32, access: &mut c_int, w: &mut c_int, h: &mut c_int
+    );
     fn SDL_RenderGetViewport(renderer: Renderer, rect: &mut Rect);
     fn SDL_RenderGetClipRect(renderer: Renderer, rect: &mut Rect);
     fn SDL_RenderIsClipEnabled(renderer: Renderer) -> Bool;
@@ -186,7 +188,9 @@ imports! {
     fn SDL_RenderClipEnabled(renderer: Renderer) -> Bool;
     fn SDL_GetRenderScale(renderer: Renderer, x: &mut f32, y: &mut f32);
     fn SDL_GetRenderColorScale(renderer: Renderer, scale: &mut f32);
-    fn SDL_GetRenderLogicalPresentation(renderer: Renderer, w: &mut c_int, h: &mut c_int, mode: &mut c_int);
+    fn SDL_GetRenderLogicalPresentation(
+        renderer: Renderer, w: &mut c_int, h: &mut c_int, mode: &mut c_int
+    );
     fn SDL_GetRenderLogicalPresentationRect(renderer: Renderer, rect: &mut FRect);
     fn SDL_GetTexturePalette(texture: Texture) -> Option<&'static Palette>;
     fn SDL_ConvertSurface(surface: Surface, format: u32) -> Surface;

@@ -11,7 +11,7 @@ use crate::sdl::{self, Renderer, Surface, Texture};
 use crate::session::{inside, locked};
 use crate::textures::Texels;
 
-/// `SDL_SCALEMODE_NEAREST`. SDL's own pictures are drawn with it too, so that ours can be held against them.
+/// `SDL_SCALEMODE_NEAREST`. SDL's own pictures use it too, so that ours can be held against them.
 pub(crate) const NEAREST: i32 = 0;
 
 /// The part of each locked texture that the game is writing: its rectangle, address and pitch.

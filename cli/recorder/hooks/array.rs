@@ -22,7 +22,7 @@ impl<T> Array<T> {
     /// Its items. `count` is the length that came with it.
     pub(super) fn items(&self, count: c_int) -> &[T] {
         match usize::try_from(count) {
-            // SAFETY: SDL's manual asks for `count` items there, and only a hook's caller makes an array.
+            // SAFETY: SDL's manual asks for `count` items there, and only the game makes one.
             Ok(count) if !self.0.is_null() => unsafe { std::slice::from_raw_parts(self.0, count) },
             _ => &[],
         }

@@ -76,17 +76,23 @@ fn nine_grid(
 hooks! {
     real if wants_draw_call;
 
-    fn SDL_RenderCopy(renderer: Renderer, texture: Texture, src: Option<&Rect>, dst: Option<&Rect>) -> Status {
+    fn SDL_RenderCopy(
+        renderer: Renderer, texture: Texture, src: Option<&Rect>, dst: Option<&Rect>,
+    ) -> Status {
         let call = || real(renderer, texture, src, dst);
         record(renderer, call, |painter| copy(painter, texture, float(src), float(dst), UPRIGHT))
     }
 
-    fn SDL_RenderCopyF(renderer: Renderer, texture: Texture, src: Option<&Rect>, dst: Option<&FRect>) -> Status {
+    fn SDL_RenderCopyF(
+        renderer: Renderer, texture: Texture, src: Option<&Rect>, dst: Option<&FRect>,
+    ) -> Status {
         let call = || real(renderer, texture, src, dst);
         record(renderer, call, |painter| copy(painter, texture, float(src), dst.copied(), UPRIGHT))
     }
 
-    fn SDL_RenderTexture(renderer: Renderer, texture: Texture, src: Option<&FRect>, dst: Option<&FRect>) -> Status {
+    fn SDL_RenderTexture(
+        renderer: Renderer, texture: Texture, src: Option<&FRect>, dst: Option<&FRect>,
+    ) -> Status {
         let call = || real(renderer, texture, src, dst);
         record(renderer, call, |painter| copy(painter, texture, src.copied(), dst.copied(), UPRIGHT))
     }
@@ -155,7 +161,9 @@ hooks! {
     ) -> Status {
         let call = || real(renderer, texture, src, left, right, top, bottom, scale, dst, tile_scale);
         let grid = ([left, right, top, bottom], scale);
-        record(renderer, call, |painter| nine_grid(painter, texture, [src, dst], grid, Some(tile_scale)))
+        record(renderer, call, |painter| {
+            nine_grid(painter, texture, [src, dst], grid, Some(tile_scale));
+        })
     }
 
     fn SDL_RenderDebugText(renderer: Renderer, x: f32, y: f32, text: Text) -> Status {

@@ -78,7 +78,9 @@ hooks! {
         locked(&GAME_FILTER, |stored| *stored = (filter, user_data));
     }
 
-    fn SDL_GetEventFilter(filter: Option<&mut Option<Filter>>, user_data: Option<&mut usize>) -> Bool {
+    fn SDL_GetEventFilter(
+        filter: Option<&mut Option<Filter>>, user_data: Option<&mut usize>,
+    ) -> Bool {
         let stored = locked(&GAME_FILTER, |stored| *stored);
         filter.into_iter().for_each(|out| *out = stored.0);
         user_data.into_iter().for_each(|out| *out = stored.1);
@@ -89,7 +91,9 @@ hooks! {
         devices::modifiers().into()
     }
 
-    fn SDL_GetMouseState | SDL_GetGlobalMouseState(x: Option<&mut u32>, y: Option<&mut u32>) -> u32 {
+    fn SDL_GetMouseState | SDL_GetGlobalMouseState(
+        x: Option<&mut u32>, y: Option<&mut u32>,
+    ) -> u32 {
         locked(&MOUSE, |mouse| {
             give(mouse.position, [x, y]);
             mouse.buttons
@@ -105,7 +109,8 @@ hooks! {
 
     /// The position is in integer registers for SDL2, and in floating-point ones for SDL3.
     fn SDL_WarpMouseInWindow(_window: Window, x2: c_int, y2: c_int, x3: f32, y3: f32) -> () {
-        locked(&MOUSE, |mouse| mouse.position = if is_sdl3() { [x3 as i32, y3 as i32] } else { [x2, y2] });
+        let position = if is_sdl3() { [x3 as i32, y3 as i32] } else { [x2, y2] };
+        locked(&MOUSE, |mouse| mouse.position = position);
     }
 
     /// The input file has no joysticks, so a player must have none either.

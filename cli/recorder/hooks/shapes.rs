@@ -47,17 +47,23 @@ hooks! {
         record(renderer, || real(renderer, points, count), |painter| painter.points(all))
     }
 
-    fn SDL_RenderDrawPointsF | SDL_RenderPoints(renderer: Renderer, points: Array<Point>, count: c_int) -> Status {
+    fn SDL_RenderDrawPointsF | SDL_RenderPoints(
+        renderer: Renderer, points: Array<Point>, count: c_int,
+    ) -> Status {
         let all = points.items(count).iter().copied();
         record(renderer, || real(renderer, points, count), |painter| painter.points(all))
     }
 
-    fn SDL_RenderDrawLine(renderer: Renderer, x1: c_int, y1: c_int, x2: c_int, y2: c_int) -> Status {
+    fn SDL_RenderDrawLine(
+        renderer: Renderer, x1: c_int, y1: c_int, x2: c_int, y2: c_int,
+    ) -> Status {
         let ends = [[x1, y1], [x2, y2]].map(point);
         record(renderer, || real(renderer, x1, y1, x2, y2), |painter| painter.path(&ends))
     }
 
-    fn SDL_RenderDrawLineF | SDL_RenderLine(renderer: Renderer, x1: f32, y1: f32, x2: f32, y2: f32) -> Status {
+    fn SDL_RenderDrawLineF | SDL_RenderLine(
+        renderer: Renderer, x1: f32, y1: f32, x2: f32, y2: f32,
+    ) -> Status {
         let ends = [[x1, y1], [x2, y2]];
         record(renderer, || real(renderer, x1, y1, x2, y2), |painter| painter.path(&ends))
     }
@@ -67,7 +73,9 @@ hooks! {
         record(renderer, || real(renderer, points, count), |painter| painter.path(&all))
     }
 
-    fn SDL_RenderDrawLinesF | SDL_RenderLines(renderer: Renderer, points: Array<Point>, count: c_int) -> Status {
+    fn SDL_RenderDrawLinesF | SDL_RenderLines(
+        renderer: Renderer, points: Array<Point>, count: c_int,
+    ) -> Status {
         let all = points.items(count);
         record(renderer, || real(renderer, points, count), |painter| painter.path(all))
     }
@@ -89,7 +97,9 @@ hooks! {
         record(renderer, || real(renderer, rects, count), |painter| painter.outlines(all))
     }
 
-    fn SDL_RenderDrawRectsF | SDL_RenderRects(renderer: Renderer, rects: Array<FRect>, count: c_int) -> Status {
+    fn SDL_RenderDrawRectsF | SDL_RenderRects(
+        renderer: Renderer, rects: Array<FRect>, count: c_int,
+    ) -> Status {
         let all = rects.items(count).iter().copied();
         record(renderer, || real(renderer, rects, count), |painter| painter.outlines(all))
     }

@@ -42,9 +42,8 @@ hooks! {
         real(stream)
     }
 
-    fn SDL_RWFromMem | SDL_RWFromConstMem | SDL_IOFromMem | SDL_IOFromConstMem | SDL_AllocRW | SDL_OpenIO(
-        a: usize, b: usize,
-    ) -> Stream {
+    fn SDL_RWFromMem | SDL_RWFromConstMem | SDL_IOFromMem | SDL_IOFromConstMem
+        | SDL_AllocRW | SDL_OpenIO(a: usize, b: usize) -> Stream {
         let stream = real(a, b);
         // A stream that SDL closed for the game may have had this address.
         names::take_stream(stream);
@@ -93,7 +92,9 @@ hooks! {
     }
 
     fn TTF_RenderUNICODE_Solid | TTF_RenderUNICODE_Shaded | TTF_RenderUNICODE_Blended
-        | TTF_RenderUNICODE_Blended_Wrapped(font: usize, text: *const u16, a: usize, b: usize) -> Surface {
+        | TTF_RenderUNICODE_Blended_Wrapped(
+        font: usize, text: *const u16, a: usize, b: usize,
+    ) -> Surface {
         let mut units = Vec::new();
         // SAFETY: The text ends with a zero, and no unit after that is read.
         while let Some(&unit @ 1..) = unsafe { text.wrapping_add(units.len()).as_ref() } {
@@ -111,7 +112,9 @@ hooks! {
     }
 
     fn SDL_ConvertSurface | SDL_ConvertSurfaceFormat | SDL_ConvertSurfaceAndColorspace
-        | SDL_DuplicateSurface | SDL_ScaleSurface(from: Surface, a: usize, b: usize, c: usize, d: usize) -> Surface {
+        | SDL_DuplicateSurface | SDL_ScaleSurface(
+        from: Surface, a: usize, b: usize, c: usize, d: usize,
+    ) -> Surface {
         name_surface(real(from, a, b, c, d), names::of_surface(from))
     }
 

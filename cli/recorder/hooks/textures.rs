@@ -22,7 +22,9 @@ fn note_blend(texture: Texture, mode: u32, status: Status) -> Status {
 hooks! {
     real if wants_draw_call;
 
-    fn SDL_CreateTexture(renderer: Renderer, format: u32, access: c_int, w: c_int, h: c_int) -> Texture {
+    fn SDL_CreateTexture(
+        renderer: Renderer, format: u32, access: c_int, w: c_int, h: c_int,
+    ) -> Texture {
         uploads::created(renderer, inside(|| real(renderer, format, access, w, h)), Surface::NULL)
     }
 
@@ -57,11 +59,14 @@ hooks! {
         note_blend(Texture::NULL, mode, real(renderer, mode))
     }
 
-    fn SDL_UpdateTexture(texture: Texture, rect: Option<&Rect>, start: *const u8, pitch: c_int) -> Status {
+    fn SDL_UpdateTexture(
+        texture: Texture, rect: Option<&Rect>, start: *const u8, pitch: c_int,
+    ) -> Status {
         let status = inside(|| real(texture, rect, start, pitch));
         if status.is_success() {
+            let rows = Rows { start, pitch };
             // SAFETY: SDL has just read the same pixels.
-            unsafe { uploads::updated(texture, uploads::area(texture, rect), Rows { start, pitch }, None) }
+            unsafe { uploads::updated(texture, uploads::area(texture, rect), rows, None) }
         }
         status
     }
@@ -81,7 +86,8 @@ hooks! {
     }
 
     fn SDL_UpdateNVTexture(
-        texture: Texture, rect: Option<&Rect>, y: *const u8, y_pitch: c_int, uv: *const u8, uv_pitch: c_int,
+        texture: Texture, rect: Option<&Rect>,
+        y: *const u8, y_pitch: c_int, uv: *const u8, uv_pitch: c_int,
     ) -> Status {
         let status = inside(|| real(texture, rect, y, y_pitch, uv, uv_pitch));
         let [luma, chroma] = [(y, y_pitch), (uv, uv_pitch)].map(|(start, pitch)| Rows { start, pitch });
@@ -92,16 +98,21 @@ hooks! {
         status
     }
 
-    fn SDL_LockTexture(texture: Texture, rect: Option<&Rect>, start: &mut *const u8, pitch: &mut c_int) -> Status {
+    fn SDL_LockTexture(
+        texture: Texture, rect: Option<&Rect>, start: &mut *const u8, pitch: &mut c_int,
+    ) -> Status {
         let status = inside(|| real(texture, rect, start, pitch));
         if status.is_success() {
+            let rows = Rows { start: *start, pitch: *pitch };
             // SAFETY: SDL has just given these rows.
-            unsafe { uploads::lock(texture, uploads::area(texture, rect), Rows { start: *start, pitch: *pitch }) }
+            unsafe { uploads::lock(texture, uploads::area(texture, rect), rows) }
         }
         status
     }
 
-    fn SDL_LockTextureToSurface(texture: Texture, rect: Option<&Rect>, surface: &mut Surface) -> Status {
+    fn SDL_LockTextureToSurface(
+        texture: Texture, rect: Option<&Rect>, surface: &mut Surface,
+    ) -> Status {
         let status = inside(|| real(texture, rect, surface));
         if status.is_success() && let Some(fields) = surface.fields() {
             let rows = Rows { start: fields.pixels, pitch: fields.pitch };
@@ -116,7 +127,9 @@ hooks! {
         inside(|| real(texture));
     }
 
-    fn SDL_RenderReadPixels(renderer: Renderer, rect: usize, format: usize, out: usize, pitch: usize) -> usize {
+    fn SDL_RenderReadPixels(
+        renderer: Renderer, rect: usize, format: usize, out: usize, pitch: usize,
+    ) -> usize {
         if session::get().skips_drawing && window::of_renderer(renderer).is_some() {
             session::stop(Report::ReadsBack);
         }

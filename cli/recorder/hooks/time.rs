@@ -153,7 +153,10 @@ hooks! {
     fn SDL_AddTimer(milliseconds: u32, callback: TimerCallback, data: usize) -> u32 {
         clock::add_timer(u64::from(milliseconds) * MILLISECOND, Arc::new(move |id, interval| {
             let interval = (interval / MILLISECOND) as usize;
-            let next = if is_sdl3() { callback(data, id as usize, interval) } else { callback(interval, data, 0) };
+            let next = match is_sdl3() {
+                true => callback(data, id as usize, interval),
+                false => callback(interval, data, 0),
+            };
             u64::from(next as u32) * MILLISECOND
         }))
     }

@@ -71,8 +71,11 @@ hooks! {
 
     /// SDL2 takes a position before the size, and SDL3 takes none.
     fn SDL_CreateWindow(title: usize, a: usize, b: usize, c: usize, d: usize, e: usize) -> Window {
-        let ([a3, b3, c3], [c2, d2, e2]) = (plain([a, b, c]), plain([c, d, e]));
-        opened(inside(|| if is_sdl3() { real(title, a3, b3, c3, 0, 0) } else { real(title, a, b, c2, d2, e2) }))
+        let [width, height, flags] = plain(if is_sdl3() { [a, b, c] } else { [c, d, e] });
+        opened(inside(|| match is_sdl3() {
+            true => real(title, width, height, flags, 0, 0),
+            false => real(title, a, b, width, height, flags),
+        }))
     }
 
     fn SDL_CreateWindowWithProperties(properties: u32) -> Window {
@@ -81,9 +84,14 @@ hooks! {
     }
 
     /// SDL3 takes a title first. Both then take the size, the flags and where the results go.
-    fn SDL_CreateWindowAndRenderer(a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> Status {
-        let ([a2, b2, c2], [b3, c3, d3]) = (plain([a, b, c]), plain([b, c, d]));
-        let status = inside(|| if is_sdl3() { real(a, b3, c3, d3, e, f) } else { real(a2, b2, c2, d, e, 0) });
+    fn SDL_CreateWindowAndRenderer(
+        a: usize, b: usize, c: usize, d: usize, e: usize, f: usize,
+    ) -> Status {
+        let [width, height, flags] = plain(if is_sdl3() { [b, c, d] } else { [a, b, c] });
+        let status = inside(|| match is_sdl3() {
+            true => real(a, width, height, flags, e, f),
+            false => real(width, height, flags, d, e, 0),
+        });
         if status.is_success() {
             // SAFETY: SDL has just written the window there.
             opened(unsafe { *((if is_sdl3() { e } else { d }) as *const Window) });
@@ -113,7 +121,9 @@ hooks! {
         window::focused_flags(real(window))
     }
 
-    fn SDL_GetDesktopDisplayMode | SDL_GetCurrentDisplayMode(display: u32, mode: *mut [c_int; 4]) -> usize {
+    fn SDL_GetDesktopDisplayMode | SDL_GetCurrentDisplayMode(
+        display: u32, mode: *mut [c_int; 4],
+    ) -> usize {
         fixed_mode(real(display, mode), mode)
     }
 
@@ -147,7 +157,9 @@ hooks! {
         status
     }
 
-    fn SDL_UpdateWindowSurface | SDL_UpdateWindowSurfaceRects(window: Window, rects: usize, count: usize) -> Status {
+    fn SDL_UpdateWindowSurface | SDL_UpdateWindowSurfaceRects(
+        window: Window, rects: usize, count: usize,
+    ) -> Status {
         let status = inside(|| real(window, rects, count));
         if status.is_success() {
             tick::surface_presented(window);

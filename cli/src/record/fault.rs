@@ -122,8 +122,8 @@ impl fmt::Display for Fault {
             Self::Input(path, line, InputMistake::Syntax(mistake)) => write!(f, "{}:{line}: {mistake}", slashed(path)),
             Self::Input(path, line, InputMistake::UnknownKey(name)) => write!(
                 f,
-                "{}:{line}: SDL has no key named {name:?}; its names are like A, 1, Space, Return, Left, \
-                 Left Shift and F1",
+                "{}:{line}: SDL has no key named {name:?}; its names are like A, 1, Space, \
+                 Return, Left, Left Shift and F1",
                 slashed(path)
             ),
             Self::Misbehaved(game) => game.fmt(f),
@@ -177,7 +177,8 @@ impl fmt::Display for Misbehaviour {
                 {
                     write!(
                         f,
-                        "; if it only waits for input, a line such as `{} move 0 0` in the input file lets ticks pass",
+                        "; if it only waits for input, a line such as `{} move 0 0` in the \
+                         input file lets ticks pass",
                         last + 1
                     )?;
                 }

@@ -75,7 +75,7 @@ impl Drop for Game {
 #[cfg(unix)]
 fn start_warden(game: &mut Command, folder: &Path) -> io::Result<Option<Child>> {
     use std::os::unix::process::CommandExt;
-    // It does what `scratch` would have done: $0 is the variable that marks the game, and $1 its folder.
+    // It does what `scratch` would have. $0 is the variable that marks the game, and $1 its folder.
     const SCRIPT: &str = r#"read _
         for file in $(grep -lsxzF -e "$0=$1" /proc/[0-9]*/environ); do
             id=${file#/proc/}; kill -s KILL "${id%/*}"

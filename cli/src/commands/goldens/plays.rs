@@ -86,7 +86,7 @@ fn unsteadiness(
         format!("two runs drew different pictures, so nothing is accepted; {}", checked.summary());
     let mut details: Vec<String> =
         checked.explanation().iter().map(|line| format!("  {line}")).collect();
-    details.push("  look for what the recorder cannot fix: threads, sound, the network or files outside the home".into());
+    details.push("  look for threads, sound, the network, or files outside the home".into());
     Ok(Some(play.failure(ErrorKind::Input, &message, &details)))
 }
 
