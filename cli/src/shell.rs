@@ -40,13 +40,21 @@ impl Accepting {
     /// The command for just these scenes and orphans.
     pub(crate) fn of_names(&self, names: &[String]) -> String {
         let mut words = vec!["laige-scene accept".to_owned()];
-        for name in names {
-            // A name that starts with a hyphen must not be taken for a flag.
-            let prefix = if name.starts_with('-') { "./" } else { "" };
-            words.push(quoted(&format!("{prefix}{name}")));
-        }
+        words.extend(names.iter().map(|name| Self::word(name)));
         words.extend_from_slice(&self.flags);
         words.join(" ")
+    }
+
+    /// A scene's or an orphan's name as a word of the command.
+    pub(crate) fn word(name: &str) -> String {
+        // A name that starts with a hyphen must not be taken for a flag.
+        let prefix = if name.starts_with('-') { "./" } else { "" };
+        quoted(&format!("{prefix}{name}"))
+    }
+
+    /// What follows the names in the command.
+    pub(crate) fn flags(&self) -> String {
+        self.flags.join(" ")
     }
 
     /// The command for everything that the run covered.

@@ -30,8 +30,8 @@ pub struct Evidence {
     pub actual_dump: Option<PathBuf>,
     /// The x, y, width and height of each region of pixels that differ, from the top down.
     pub regions: Vec<[u32; 4]>,
-    /// The picture as it was within those regions, and clear elsewhere. A scene of more than
-    /// 2,048×2,048 pixels saves this in place of `expected`, and saves no `diff`.
+    /// Those regions as they were, each below the last at the left edge. A scene of more than
+    /// 2,048×2,048 pixels saves this in place of `expected` if it is smaller, and saves no `diff`.
     pub patch: Option<PathBuf>,
 }
 

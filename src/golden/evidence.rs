@@ -87,7 +87,8 @@ impl Exhibits<'_> {
         let is_large = self.tick.is_some() && area(saved.size) > LARGE;
         if is_large && expected.size() == actual.size() {
             saved.patch = picture("patch", patch(expected, &saved.regions).as_ref())?;
-        } else {
+        }
+        if saved.patch.is_none() {
             saved.expected = picture("expected", Some(expected))?;
         }
         if !is_large {
@@ -108,16 +109,21 @@ pub(super) fn area(size: [u32; 2]) -> u64 {
     size.map(u64::from).iter().product()
 }
 
-/// A picture within these regions, and clear elsewhere.
+/// These regions of a picture, each below the last at the left edge. `None` unless that is smaller
+/// than the picture itself.
 fn patch(picture: &Image, regions: &[[u32; 4]]) -> Option<Image> {
-    let (stride, whole) = (4 * picture.size()[0] as usize, picture.as_rgba());
-    let mut bytes = vec![0; whole.len()];
+    let width = regions.iter().map(|region| region[2]).max()?;
+    let size = [width, regions.iter().map(|region| region[3]).sum()];
+    if size[1] > SIDE || area(size) >= area(picture.size()) {
+        return None;
+    }
+    let (stride, mut bytes) = (4 * picture.size()[0] as usize, Vec::new());
     for region in regions {
-        let [x, y, width, height] = region.map(|pixels| pixels as usize);
-        for row in y..y + height {
-            let run = row * stride + 4 * x..row * stride + 4 * (x + width);
-            bytes[run.clone()].copy_from_slice(&whole[run]);
+        let [x, y, columns, rows] = region.map(|pixels| pixels as usize);
+        for row in y..y + rows {
+            bytes.extend(&picture.as_rgba()[row * stride + 4 * x..][..4 * columns]);
+            bytes.resize(bytes.len() + 4 * (width as usize - columns), 0);
         }
     }
-    Image::from_rgba(picture.size(), &bytes)
+    Image::from_rgba(size, &bytes)
 }

@@ -10,6 +10,7 @@ use crate::compare::outcome::{Evidence, Outcome};
 use crate::compare::pixels::Pictures;
 use crate::frame::source::Source;
 use crate::picture::Image;
+use crate::recording::source::RecordingSource;
 use crate::render::Renderer;
 use crate::snapshot::timeline::tick_hashes;
 
@@ -20,6 +21,10 @@ const MOST_PIXELS: u64 = MOST_TICKS * 1_280 * 720;
 
 /// Narrows a long run's spans that differ down to the very ticks whose quads do.
 pub(super) fn narrow(sources: [&dyn Source; 2], outcome: &mut Outcome) -> Result<()> {
+    // A recording's quads only list its draws, and may match where its pixels do not.
+    if sources.into_iter().any(|source| RecordingSource::of(source).is_some()) {
+        return Ok(());
+    }
     let Some(ticks) = outcome.ticks.as_mut().filter(|ticks| ticks.precision > 1) else {
         return Ok(());
     };

@@ -6,7 +6,7 @@ use clap::Args;
 use laige_scene::golden::Comparison;
 
 use crate::args::{CheckName, LevelArgs, TextOrJson};
-use crate::paths::{lies_within, refuse_input_as_output};
+use crate::paths::refuse_input_as_output;
 use crate::reports::{Run, html, json, text};
 use crate::status::{CommandResult, Status};
 
@@ -86,10 +86,8 @@ impl Diff {
         }
         if let Some(folder) = &self.report {
             // The pictures that are compared may be those of an earlier report.
-            if ![&self.expected, &self.actual].iter().any(|path| lies_within(path, folder)) {
-                html::clear_evidence(&html::evidence_folder(folder));
-            }
-            comparison = comparison.save_evidence(html::evidence_folder(folder));
+            let inputs = [&*self.expected, &*self.actual];
+            comparison = comparison.save_evidence(html::prepare_beside(folder, &inputs)?);
         }
         let run = Run {
             outcomes: comparison.compare(&self.expected, &self.actual)?,

@@ -7,6 +7,7 @@ mod diff;
 mod goldens;
 mod init;
 mod inspect;
+mod merge;
 mod record;
 mod reference;
 mod render;
@@ -31,6 +32,7 @@ pub(crate) enum Command {
     Accept(goldens::Accept),
     Review(goldens::Review),
     Diff(diff::Diff),
+    Merge(merge::Merge),
     Bench(bench::Bench),
     Adapters(adapters::Adapters),
     Schema(reference::Schema),
@@ -52,6 +54,7 @@ impl Command {
             Self::Accept(command) => command.run(),
             Self::Review(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Merge(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Adapters(command) => command.run(),
             Self::Schema(command) => command.run(),

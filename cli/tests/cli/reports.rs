@@ -39,49 +39,8 @@ fn ci_gets_json_junit_annotations_and_a_summary() {
     assert_snapshot!("json", run.stdout);
 }
 
-/// Loads the report in Chromium with `script` added, and gives the page's title afterwards.
-fn browse(project: &Project, script: &str) -> Option<String> {
-    let page = project
-        .text("report/index.html")
-        .replace("</body>", &format!("<script type=module>{script}</script></body>"));
-    let mut browser = project.program(program("chromium")?.to_str().unwrap());
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-    ]);
-    browser.args([
-        "--disable-sync",
-        "--disable-quic",
-        "--window-size=1280,800",
-        "--virtual-time-budget=20000",
-        "--dump-dom",
-    ]);
-    // Chromium's sandbox does not start as root.
-    if Run::of(project.program("id").arg("-u")).stdout.trim() == "0" {
-        browser.arg("--no-sandbox");
-    }
-    browser.arg(format!("--user-data-dir={}", project.path("profile").display()));
-    let dom =
-        Run::of(browser.arg(project.write("report/driven.html", page).path("report/driven.html")))
-            .exits(0)
-            .stdout;
-    Some(dom.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0.into())
-}
-
-const DRIVER: &str = r#"
-    const seen = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.checkVisibility());
-    const texts = (selector) => seen(selector).map((node) => node.textContent.trim()).join('+');
-    const press = (...keys) => keys.forEach((key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true })));
-    const type = (input, value) => { input.value = value; input.dispatchEvent(new Event('input', { bubbles: true })); };
-    const widths = () => Promise.all(seen('img').map((img) => { img.loading = 'eager'; return img.decode().then(() => img.naturalWidth, () => 0); }));
-    const log = [];
-"#;
-
 #[test]
-fn the_report_works_from_a_file_by_keyboard() {
+fn a_report_holds_what_accept_would_store_and_replaces_an_earlier_one() {
     let project = mixed();
     project.run("verify --report report").exits(2).says("Report: report/index.html");
     assert!(!project.text("report/index.html").contains("http"));
@@ -98,24 +57,73 @@ fn the_report_works_from_a_file_by_keyboard() {
     project.write("other/files/cave/000000.actual.png", "old").write("other/files/mine.txt", "");
     project.run("verify --report other").exits(2);
     assert_eq!(project.tree("other").keys().collect::<Vec<_>>(), ["files/mine.txt", "index.html"]);
-    let script = r#"
-        log.push(texts('h2'), texts('article code'), texts('figcaption'), await widths());
-        press('l');
-        const outline = () => seen('.expected .before')[0].getAttribute('d');
-        log.push(texts('.ticks [aria-pressed=true]'), texts('.causes [aria-pressed=true] b'), outline());
-        press('n');
-        log.push(texts('.causes [aria-pressed=true] b'), outline());
-        press('4'); log.push(texts('figcaption'));
-        press('3'); log.push(getComputedStyle(seen('.actual')[0]).animationName);
-        press('2'); type(seen('.split')[0], 20); log.push(getComputedStyle(seen('.actual .canvas')[0]).clipPath);
-        press('0'); const fitted = seen('.canvas')[0].offsetWidth;
-        press('+'); log.push(seen('.canvas')[0].offsetWidth > fitted, getComputedStyle(seen('img')[0]).imageRendering);
-        press('j'); log.push(texts('h2'), seen('.problem').length);
-        type(seen('#filter')[0], 'CALM'); log.push(texts('nav li b'), texts('h2'));
-        document.title = log.join(' | ');
-    "#;
-    if let Some(title) = browse(&project, &format!("{DRIVER}{script}")) {
-        assert_snapshot!(title.replace(" | ", "\n"));
+}
+
+/// Runs the tests in `cli/tests/browser`, which drive the page in Chromium and in Firefox.
+#[test]
+fn the_report_works_in_browsers() {
+    let [Some(node), Some(chromium), Some(firefox)] =
+        ["node", "chromium", "firefox-esr"].map(program)
+    else {
+        return;
+    };
+    if !repository(".ci/node_modules/puppeteer-core").is_dir() {
+        return skip("LAIGE_REQUIRE_TOOLS", "`npm install --prefix .ci` has not been run");
+    }
+    let project = Project::new();
+    let mut tests = project.program(node.to_str().unwrap());
+    tests.arg(repository("cli/tests/browser/main.mjs"));
+    tests.env("LAIGE_SCENE", BINARY).env("CHROMIUM", chromium).env("FIREFOX", firefox);
+    Run::of(&mut tests).exits(0);
+}
+
+#[test]
+fn merge_joins_the_scenes_the_causes_and_the_pictures_of_shards() {
+    let project = Project::with_art();
+    let names = ["a", "b", "c", "d"].map(|name| format!("scenes/{name}.json"));
+    names.iter().for_each(|name| _ = project.write(name, SCENE));
+    project.run("accept").exits(0);
+    names.iter().for_each(|name| _ = project.edit(name, "[4, 2.0625]", "[4, 3]"));
+    project.run("verify --shard 1/2 --report one").exits(1);
+    project.run("verify --shard 2/2 --report two").exits(1);
+    project
+        .run("merge one two one --out all")
+        .exits(0)
+        .says("4 scenes in 3 reports: 0 passed, 4 failed");
+
+    let page = project.text("all/index.html");
+    let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
+    let report: serde_json::Value = serde_json::from_str(data).unwrap();
+    assert_eq!(report["groups"][0]["subject"], "props/barrel");
+    for (scene, name) in report["scenes"].as_array().unwrap().iter().zip(&names) {
+        assert!(scene["name"] == **name && scene["groups"][0] == 0, "{scene}");
+        assert!(project.path("all").join(scene["stills"][0]["actual"].as_str().unwrap()).is_file());
+    }
+
+    project.run("merge one two --out two").exits(2).says("overlaps");
+    project.run("merge one scenes --out all").exits(2).says("not a report's folder");
+    project.edit("two/index.html", "\"format\":1", "\"format\":2");
+    project.run("merge one two --out all").exits(2).says("another release");
+    assert_eq!(project.text("all/index.html"), page);
+}
+
+#[test]
+fn a_report_leaves_files_that_are_not_its_own() {
+    let project = cave::accepted();
+    project.edit(PATH, "[4, 2.0625]", "[4, 3]").run("verify --report shard").exits(1);
+    project.write("web/index.html", "<title>laige-scene: my notes</title>");
+    project.write("shots/files/cave/000000.actual.png", "mine");
+    project.write("mixed/files/save.expected.json", "{}");
+    let diff = "diff goldens/cave/000000.png goldens/cave/000030.png --report";
+    for command in ["verify --report", diff, "merge shard --out"] {
+        for folder in ["web", "shots"] {
+            let before = project.tree(folder);
+            project.run(&format!("{command} {folder}")).exits(2).says("is not a report's");
+            assert_eq!(project.tree(folder), before);
+        }
+        project.run(&format!("{command} mixed"));
+        assert!(project.path("mixed/index.html").is_file());
+        assert_eq!(project.text("mixed/files/save.expected.json"), "{}");
     }
 }
 
@@ -157,9 +165,6 @@ fn names_stay_text_everywhere() {
         );
     }
     assert!(!project.text("summary.md").contains("[a](b)"));
-    if let Some(title) = browse(&project, &format!("{DRIVER} document.title = await widths();")) {
-        assert_eq!(title, "160,160");
-    }
 
     let accept = run
         .stdout

@@ -84,6 +84,7 @@ impl RunComparison<'_> {
         outcome.same_picture = false;
         // The verdict stands even if the old side then turns out to be damaged.
         outcome.first_difference = diff.spans.first().map(|span| span.ticks.clone());
+        outcome.ticks = diff.ticks();
         let ends = Vec::from_iter(diff.settings.iter().map(|finding| words::cause(finding, None)));
         outcome.causes.extend(ends);
 

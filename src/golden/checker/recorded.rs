@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::compare::draws::{OldSide, RunComparison};
 use crate::compare::outcome::Outcome;
 use crate::golden::evidence::{self, Exhibits};
+use crate::golden::playback;
 use crate::golden::store::{self, Golden};
 use crate::picture::Image;
 use crate::recording::compress::compress;
@@ -74,6 +75,14 @@ pub(super) fn verify(
     saved.sort_by_key(|evidence| evidence.tick);
     saved.dedup_by_key(|evidence| evidence.tick);
     outcome.evidence.extend(saved);
+    outcome.is_new = !outcome.missing.is_empty() && store::list(goldens.folder)?.is_empty();
+    if let Some(folder) = evidence {
+        if outcome.is_new && outcome.evidence.is_empty() {
+            let (sources, last) = ([None, Some(goldens.source)], goldens.source.run().ticks);
+            outcome.evidence.push(evidence::of_sources(sources, last, folder)?);
+        }
+        playback::save(None, goldens.source, folder, outcome)?;
+    }
     if outcome.first_difference.is_some() && !goldens.plan.keeps_draws {
         outcome.advice =
             Some("to have the draws named, add \"quads\" to the goldens to keep".into());

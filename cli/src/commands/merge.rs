@@ -1,0 +1,32 @@
+//! `laige-scene merge`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::reports::html;
+use crate::status::{CommandResult, Status};
+use crate::terminal::{say_anyway, shown};
+
+/// Join the HTML reports of shards into one
+///
+/// It exits with 0 once the report is written, whatever the shards found.
+#[derive(Args)]
+#[command(after_help = "Example:\n  laige-scene merge report-1 report-2 --out report")]
+pub(crate) struct Merge {
+    /// The folders that `--report` wrote
+    #[arg(value_name = "DIR", required = true)]
+    reports: Vec<PathBuf>,
+
+    /// Write the joined report into this folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Merge {
+    pub(crate) fn run(&self) -> CommandResult {
+        say_anyway(html::merge(&self.reports, &self.out)?)?;
+        say_anyway(format_args!("Report: {}", shown(&self.out.join(html::PAGE))))?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,133 @@
+//! What a report holds. `templates/report/model.js` has the same types for the page's script.
+
+use serde::{Deserialize, Serialize};
+
+/// It rises when an older report can no longer be merged with a newer one.
+pub(super) const FORMAT: u32 = 1;
+
+/// A file's address from the page.
+pub(super) type Address = String;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub(super) format: u32,
+    /// Whether it only stands in for the report of a run that is going on, or was cut short.
+    pub(super) is_unfinished: bool,
+    pub(super) title: String,
+    /// What would tell more.
+    pub(super) advice: Vec<String>,
+    /// The weightiest first.
+    pub(super) groups: Vec<Group>,
+    pub(super) scenes: Vec<Scene>,
+}
+
+/// One cause across all the scenes, or all the scenes that are new, removed or broken.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Group {
+    pub(super) kind: String,
+    pub(super) subject: String,
+    pub(super) detail: String,
+    /// With the kind and the subject, this tells the same group in another shard's report.
+    pub(super) gist: String,
+    pub(super) repaints: Vec<Repaint>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Repaint {
+    pub(super) frame: u64,
+    pub(super) before: Option<Address>,
+    pub(super) after: Option<Address>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum State {
+    Error,
+    Changed,
+    New,
+    Removed,
+    /// It is a folder of goldens whose scene is gone.
+    Orphan,
+    /// It changed, with the same picture.
+    Same,
+    Pass,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Scene {
+    pub(super) name: String,
+    pub(super) state: State,
+    pub(super) headline: String,
+    pub(super) edited: Option<bool>,
+    pub(super) errors: Vec<String>,
+    pub(super) notes: Vec<String>,
+    pub(super) accept: Option<Accept>,
+    /// Its places among the report's groups.
+    pub(super) groups: Vec<usize>,
+    pub(super) causes: Vec<Cause>,
+    /// How many causes are left out.
+    pub(super) more_causes: usize,
+    pub(super) strip: Option<Strip>,
+    /// In the order of their ticks.
+    pub(super) stills: Vec<Still>,
+}
+
+/// The parts of the command that accepts a scene, quoted for a shell, and what that removes.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Accept {
+    pub(super) word: String,
+    pub(super) flags: String,
+    pub(super) deletes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Cause {
+    pub(super) kind: String,
+    pub(super) subject: String,
+    pub(super) detail: String,
+    pub(super) is_harmless: bool,
+    pub(super) group: Option<usize>,
+    pub(super) sightings: Vec<Sighting>,
+}
+
+/// A cause at one tick.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sighting {
+    pub(super) tick: Option<u32>,
+    /// Each quad is an x, a y, a width and a height, or else the x and y of four corners.
+    pub(super) before: Vec<Vec<serde_json::Number>>,
+    pub(super) after: Vec<Vec<serde_json::Number>>,
+}
+
+/// Which ticks differ.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Strip {
+    pub(super) last: u32,
+    pub(super) precision: u32,
+    /// The first and the last tick of each stretch.
+    pub(super) differing: Vec<[u32; 2]>,
+}
+
+/// One tick of both sides.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Still {
+    pub(super) tick: Option<u32>,
+    /// Whether it is a capture or the first tick that differs, and not only there to be played.
+    pub(super) is_key: bool,
+    pub(super) summary: String,
+    pub(super) size: [u32; 2],
+    pub(super) regions: Vec<[u32; 4]>,
+    pub(super) expected: Option<Address>,
+    pub(super) patch: Option<Address>,
+    pub(super) actual: Option<Address>,
+    pub(super) diff: Option<Address>,
+    pub(super) expected_dump: Option<Address>,
+    pub(super) actual_dump: Option<Address>,
+}
+
+impl Still {
+    pub(super) fn files(&mut self) -> [&mut Option<Address>; 6] {
+        let Self { expected, patch, actual, diff, expected_dump, actual_dump, .. } = self;
+        [expected, patch, actual, diff, expected_dump, actual_dump]
+    }
+}
