@@ -71,3 +71,12 @@ fn a_stored_project_file_with_every_key_still_passes() {
     assert_eq!(project.select().unwrap().cases().len(), 3);
     project.assert();
 }
+
+/// Each scene of this set was edited, after it was accepted, in a way that changes its quads and no
+/// pixel. So it passes only while both kinds of stored hash mean what they did.
+#[test]
+fn stored_hashes_of_pixels_still_pass() {
+    let project = Project::open(repository("tests/version-2/pixels/laige-scene.toml")).unwrap();
+    assert_eq!(project.select().unwrap().cases().len(), 4);
+    project.assert();
+}

@@ -58,6 +58,7 @@ impl Summary {
             let last = causes.iter().rposition(|cause| is_minor(cause) == has_spare);
             causes.remove(last.unwrap_or(causes.len() - 1));
         }
+        bring_each_scenes_own_together(&mut causes);
         let names = ShortNames::of(outcomes);
         let rows: Vec<Row> = causes.iter().map(|cause| row(cause, noun, &names, room)).collect();
         Self { left_out: all - rows.len(), rows }
@@ -92,6 +93,21 @@ fn only_scene(cause: &SharedCause) -> Option<&str> {
         [scene] if cause.kind != CauseKind::Art => Some(scene),
         _ => None,
     }
+}
+
+/// A designer reads one map at a time, so a scene's lesser causes move up to follow its largest.
+fn bring_each_scenes_own_together(causes: &mut Vec<SharedCause>) {
+    let mut firsts = HashMap::<String, usize>::new();
+    let mut ranked = Vec::new();
+    for (place, cause) in causes.drain(..).enumerate() {
+        let rank = match only_scene(&cause) {
+            Some(scene) => *firsts.entry(scene.into()).or_insert(place),
+            None => place,
+        };
+        ranked.push((rank, cause));
+    }
+    ranked.sort_by_key(|&(rank, _)| rank);
+    causes.extend(ranked.into_iter().map(|(_, cause)| cause));
 }
 
 /// Whether a cause is about scenes as a whole: they are new, removed or renamed.

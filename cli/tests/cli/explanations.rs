@@ -4,6 +4,8 @@ use crate::cave::{self, PATH};
 use crate::maps::Map;
 use crate::support::{Project, Run, program};
 
+type Edit = fn(&mut Map);
+
 const TOWN: &str = "scenes/town.tmx";
 const BY_PIXELS: &str = "--check pixels --keep timeline";
 
@@ -99,7 +101,7 @@ fn what_changed_no_pixel_is_one_closing_line() {
 
 #[test]
 fn art_and_animations_are_told_in_the_editors_words_with_git_or_without() {
-    let edits: [(fn(&mut Map), &str); 8] = [
+    let edits: [(Edit, &str); 8] = [
         (
             |map| map.tiles[7][0] = [1, 2, 3, 255],
             "sheet art  scenes/art.png: tile 7 was blank and is now painted",
@@ -273,7 +275,7 @@ fn by_pixels_a_scene_passes_what_no_tick_shows() {
         .run("verify --check pixels")
         .exits(1)
         .says("actors/hero  moved");
-    project.run("verify --check pixels --keep pixels").exits(2).says("\"timeline\" must be among");
+    project.run("verify --check pixels --keep pixels").exits(2).says("needs the timeline");
 }
 
 #[test]

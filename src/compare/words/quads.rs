@@ -89,7 +89,7 @@ impl Wording {
                 format!("{} in {} places: {places}", listed(parts), regions.len())
             }
         };
-        if change.changed > 0 && change.are_alike {
+        if change.added + change.removed == 0 && change.are_alike {
             text += &format!("; {}", self.deltas(&change.deltas));
         }
         text
