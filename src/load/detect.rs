@@ -119,24 +119,28 @@ fn kind_of_tiled_map(path: &Path, files: &Files) -> FileKind {
     }
 }
 
-/// Whether a map has both the `input_…` and the `output_…` layers that automapping needs.
+/// Whether a map has both the `input_…` and the `output_…` layers that automapping needs, or the
+/// `RuleRegions` and `Rule_…` layers that it needed in early releases of Tiled.
 fn has_rule_layers(path: &Path, files: &Files) -> bool {
     let Ok(source) = files.text(path) else { return false };
     // Most maps have no such word, and need not be parsed.
-    let has_word = |word| memchr::memmem::find(source.text.as_bytes(), word).is_some();
-    if !has_word(b"utput") && !has_word(b"UTPUT") {
+    let has_word = |word: &str| memchr::memmem::find(source.text.as_bytes(), word.as_bytes());
+    if ["utput", "UTPUT", "egions", "EGIONS"].into_iter().find_map(has_word).is_none() {
         return false;
     }
     let Ok(map) = Document::parse(source) else { return false };
-    has_layer_named(map.root(), "input") && has_layer_named(map.root(), "output")
+    let has = |fits: &dyn Fn(&str) -> bool| has_layer(map.root(), fits);
+    let has_one_for = |role| has(&|name| name.starts_with(role) && name.contains('_'));
+    (has_one_for("input") && has_one_for("output"))
+        || (has(&|name| name == "ruleregions") && has_one_for("rule"))
 }
 
-/// Whether some layer's name starts with `prefix`, in any letter case, and has a `_` later on.
-fn has_layer_named(parent: Element<'_>, prefix: &str) -> bool {
+/// Whether some layer's name fits, in lower case.
+fn has_layer(parent: Element<'_>, fits: &dyn Fn(&str) -> bool) -> bool {
     let lists = ["layer", "objectgroup", "group", "layers"];
     lists.iter().flat_map(|list| parent.list(list).unwrap_or_default()).any(|layer| {
         let name = layer.or("name", String::new()).unwrap_or_default().to_lowercase();
-        (name.starts_with(prefix) && name.contains('_')) || has_layer_named(layer, prefix)
+        fits(&name) || has_layer(layer, fits)
     })
 }
 

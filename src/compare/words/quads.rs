@@ -5,7 +5,7 @@ use glam::I64Vec2;
 use super::spell::{listed, or_none, plain, point, several};
 use crate::base::flip::Flip;
 use crate::base::geometry::PIXEL;
-use crate::base::text::counted;
+use crate::base::text::{counted, thousands};
 use crate::compare::finding::{Delta, Members, QuadChange, SheetFrame, TileChange};
 use crate::compare::kind::CauseKind;
 use crate::frame::view::View;
@@ -52,6 +52,7 @@ impl Wording {
         let what = self.deltas(deltas) + if are_alike { "" } else { ", and the like" };
         let quads = counted(count as u64, "quad");
         match members {
+            Members::Layer(others) if others.is_empty() && self.map_view.is_some() => what,
             Members::Layer(others) if others.is_empty() => format!("{what} ({quads})"),
             Members::Layer(others) => format!("{what}, and {} with it", several("layer", others)),
             Members::Copies => format!("{what} ({count} copies)"),
@@ -74,8 +75,11 @@ impl Wording {
             [(change.changed, "changed"), (change.added, "added"), (change.removed, "removed")];
         let mut parts = Vec::new();
         for (count, verb) in counts.into_iter().filter(|&(count, _)| count > 0) {
-            let number =
-                if parts.is_empty() { counted(count as u64, "tile") } else { plain(count) };
+            let number = if parts.is_empty() {
+                counted(count as u64, "tile")
+            } else {
+                thousands(count as u64)
+            };
             parts.push(format!("{number} {verb}"));
         }
         let region = |&[least, most]: &[I64Vec2; 2]| {
