@@ -31,7 +31,9 @@ fn what_is_no_level_is_passed_over_and_what_is_broken_is_listed() {
     let rules = map("../../art/tiles.png", "1")
         .replace("Ground", "input_a")
         .replace("Collision", "output_a");
+    let early_rules = rules.replace("input_a", "RuleRegions").replace("output_a", "Rule_Ground");
     game.write(".gitignore", "build/\n")
+        .write("assets/maps/rules/early.tmx", early_rules)
         .write("build/copy.tmx", game.read(TOWN))
         .write("assets/maps/build/copy.tmx", "<broken")
         .write("assets/maps/rules/walls.tmx", rules)
