@@ -103,7 +103,7 @@ fn links_lead_to_files_and_headings() {
                 line.trim_start_matches('#')
                     .trim()
                     .to_lowercase()
-                    .replace(['.', ',', '`'], "")
+                    .replace(['.', ',', '`', '\''], "")
                     .replace(' ', "-")
             };
             let has_heading = || {

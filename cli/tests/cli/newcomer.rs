@@ -93,7 +93,7 @@ fn every_command_has_help_with_an_example_and_is_completed() {
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
         .collect();
-    assert_eq!(commands.len(), 13, "{help}");
+    assert_eq!(commands.len(), 17, "{help}");
     let scripts = ["bash", "zsh", "fish", "powershell"]
         .map(|shell| project.run(&format!("completions {shell}")).exits(0).stdout);
     for command in commands {

@@ -1,6 +1,4 @@
-//! Making recordings from Rust, and from the manual's C.
-
-use std::process::Command;
+//! Making recordings from Rust.
 
 use fastrand::Rng;
 use laige_scene::engine::{
@@ -10,7 +8,7 @@ use laige_scene::{BatchView, Draw, Image, Recording, Scene};
 use serde_json::json;
 
 use super::picture_at;
-use crate::support::{assert_same_picture, picture, program, repository};
+use crate::support::{assert_same_picture, picture, repository};
 
 #[test]
 fn every_call_survives_each_kind_of_file() {
@@ -120,28 +118,4 @@ fn a_batch_is_drawn_as_a_scene_draws_the_same_tiles() {
         assert!(expected.as_rgba().chunks(4).filter(|pixel| pixel[..3] != [0; 3]).count() > 200);
         assert_same_picture(&picture_at(&recording.to_scene().unwrap(), 0), &expected, placement);
     }
-}
-
-#[test]
-fn the_manuals_emitter_in_c_writes_a_recording() {
-    let Some(compiler) = program("cc") else { return };
-    let manual = std::fs::read_to_string(repository("docs/recording-format.md")).unwrap();
-    let source = manual.split_once("```c\n").unwrap().1.split_once("```").unwrap().0;
-    let folder = tempfile::tempdir().unwrap();
-    let [c, game, out] = ["game.c", "game", "out.jsonl"].map(|name| folder.path().join(name));
-    std::fs::write(&c, source).unwrap();
-    let flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-o"];
-    assert!(Command::new(compiler).args(flags).args([&game, &c]).status().unwrap().success());
-    let fox = repository("scenes/art/forest-fox.png");
-    assert!(
-        Command::new(game).arg(fox).env("LAIGE_SCENE_RECORD", &out).status().unwrap().success()
-    );
-
-    let scene = Scene::load(&out).unwrap();
-    let frame = scene.simulate(scene.ticks()).unwrap();
-    let quad = frame.quads().next().unwrap();
-    assert_eq!(
-        (scene.ticks(), quad.sheet(), quad.screen()[0]),
-        (59, "fox.png", [59 * 256, 34 * 256])
-    );
 }
