@@ -64,10 +64,12 @@ fn a_maps_new_size_comes_after_what_changed_in_it() {
     };
     write(2, "1,2,3,4").run("accept").exits(0);
     assert_eq!(write(3, "1,2,0,3,4,0").causes(), ["view view"]);
-    assert_eq!(write(3, "1,2,1,3,4,0").causes(), ["added a/2,0", "added b/2,0", "view view"]);
-    assert_eq!(write(1, "1,0").causes()[0], "removed a/1,0");
+    // Layer b covers layer a, so the edits to a change no pixel, and come last.
+    assert_eq!(write(3, "1,2,1,3,4,0").causes(), ["added b/2,0", "view view", "added a/2,0"]);
+    assert_eq!(write(1, "1,0").causes(), ["removed layer a", "removed layer b", "view view"]);
+    project.run("verify").says("3 tiles removed in 2×2 at (0, 0)");
     assert_eq!(write(3, "0,1,2,0,3,4").causes(), ["moved layer a", "view view"]);
-    project.run("verify").says("moved by (1, 0), and layer b with it");
+    project.run("verify").says("moved by (1, 0) cells, and layer b with it");
     write(2, "1,2,3,4").edit("scenes/cave.tmx", r#"name="b""#, r#"name="b" offsetx="4""#);
     assert_eq!(project.causes(), ["moved layer b", "view view"]);
 }
