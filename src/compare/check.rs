@@ -1,4 +1,4 @@
-//! The two rules by which two sides are judged.
+//! The two rules by which two sides are judged: by their quads, or by their pixels alone.
 
 /// What makes a scene fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@
 //! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
 //!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
 //!
-//! A recording's draws have no ids, so [`draws`] does the finding and the weighing for those.
+//! Most of a recording's draws have no id, so [`draws`] does the finding and the weighing for those.
 
 mod areas;
 mod art;

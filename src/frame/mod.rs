@@ -1,8 +1,8 @@
 //! The frame: one tick's quads in draw order, with their textures and names.
 //!
 //! This is the middle of the library. A [`Source`](source::Source) fills frames through the
-//! [`builder`]. Renderers, dumps, timelines and the comparer read them, and never learn whether a
-//! scene, a map or anything else made one.
+//! [`builder`]. Renderers, dumps, timelines and the comparer read them, and never see the scene
+//! behind one. A recorded tick comes with its passes, which only renderers and `compare/draws` read.
 
 pub(crate) mod builder;
 pub(crate) mod hints;

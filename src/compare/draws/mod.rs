@@ -1,4 +1,4 @@
-//! Comparing recordings, whose draws have no ids and are always judged by their pixels.
+//! Comparing recordings, which are always judged by their pixels. Most of their draws have no id.
 //!
 //! The timelines give the verdict (`run`). Both sides are then played (`players`) up to the first
 //! tick that differs, and to the captures that do. At each of those (`tick`) the draws are paired

@@ -1,4 +1,4 @@
-//! Turning findings into words. This is the last step, and nothing reads the words again.
+//! Turning findings into words. This is the last step, and no verdict reads the words.
 
 pub(super) mod art;
 mod draws;
