@@ -26,6 +26,16 @@ impl Projection {
     }
 }
 
+/// What a layer's positions count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Space {
+    /// Cells on the ground, which the camera looks at.
+    #[default]
+    World,
+    /// Pixels from the view's top left. The camera and its zoom do not apply.
+    Screen,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DrawOrder {
     Depth,

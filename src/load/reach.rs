@@ -83,6 +83,10 @@ impl Walk<'_> {
         for sheet in scene.get("sheets").into_iter().flat_map(Node::members) {
             let sheet = Element::Json(sheet.value);
             self.image(path_in(sheet, "image"));
+            let frames = sheet.member("images").into_iter().flat_map(Node::items);
+            for written in frames.filter_map(Node::as_str) {
+                self.image(Some(beside(sheet.file(), written)));
+            }
             if let Some(path) = path_in(sheet, "data") {
                 self.atlas(path);
             }

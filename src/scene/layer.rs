@@ -8,6 +8,7 @@ use super::tiles::Tiles;
 use crate::base::color::Color;
 use crate::engine::Blend;
 use crate::engine::parallax::Parallax;
+use crate::frame::view::Space;
 
 /// How the quads of one depth are ordered. Ties keep their declaration order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub(crate) struct Layer {
     /// The same for all layers of one depth.
     pub(crate) sort: Sort,
     pub(crate) enabled: bool,
+    pub(crate) space: Space,
     pub(crate) parallax: Parallax,
     pub(crate) blend: Blend,
     pub(crate) material: u32,

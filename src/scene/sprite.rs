@@ -60,6 +60,8 @@ pub(crate) struct Sprite {
     pub(crate) appearance: Appearance,
     pub(crate) placement: Placement,
     pub(crate) position: DVec2,
+    /// An index into the scene's parents. That sprite's position is added to this one's.
+    pub(crate) parent: Option<u32>,
     pub(crate) height: Height,
     pub(crate) rotation: Rotation,
     pub(crate) path: Option<Box<SpritePath>>,

@@ -16,6 +16,7 @@ use super::files::{AsepriteFile, ColorKey, Failure, Files, Header};
 use super::image_folders::ImageFolders;
 use super::image_ref::ImageRef;
 use super::tags::NamedAnimation;
+use crate::base::color::Color;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::limits;
 use crate::base::text::slashed;
@@ -32,7 +33,7 @@ enum Origin {
     Embedded(Vec<u8>),
     /// A frame of an Aseprite file.
     Aseprite(Arc<AsepriteFile>, usize),
-    White,
+    Solid(Color),
     /// A frame that is trimmed or rotated in an earlier image.
     Packed(ImageRef, Packing),
 }
@@ -153,8 +154,17 @@ impl Images {
 
     /// Adds one white texel, for a tint to colour.
     pub(in crate::load) fn add_white(&mut self, path: &Path) -> Result<ImageRef, String> {
-        let place = Problem::new("").in_file(path);
-        let (origin, size) = (Origin::White, [1, 1]);
+        self.add_solid(Color::WHITE, [1, 1], path)
+    }
+
+    /// Adds an image of one colour, which the file at `path` asks for.
+    pub(in crate::load) fn add_solid(
+        &mut self,
+        color: Color,
+        size: [u32; 2],
+        path: &Path,
+    ) -> Result<ImageRef, String> {
+        let (origin, place) = (Origin::Solid(color), Problem::new("").in_file(path));
         self.push(Pending { origin, path: path.into(), size, key: None, place })
     }
 
@@ -244,7 +254,7 @@ impl Images {
         let mut files = Vec::new();
         for Pending { origin, path, .. } in &self.pending {
             files.push(match origin {
-                Origin::Embedded(_) | Origin::White => None,
+                Origin::Embedded(_) | Origin::Solid(_) => None,
                 _ => {
                     Some(tidied.entry(path).or_insert_with(|| self.files.tidy(path).into()).clone())
                 }
@@ -297,7 +307,7 @@ impl Pending {
             Origin::Aseprite(file, frame) => {
                 files.aseprite_texture(file, *frame, self.key).map_err(Failure::Content)
             }
-            Origin::White => filled([255; 4]),
+            Origin::Solid(color) => filled(color.0),
             Origin::Packed(..) => filled([0; 4]),
         };
         let failure = match texture {

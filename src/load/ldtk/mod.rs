@@ -118,6 +118,7 @@ pub(super) fn import(
     Ok(Map {
         transform,
         canvas: [DVec2::ZERO, reader.size],
+        bounds: [DVec2::ZERO, transform.cells(reader.size)],
         background,
         exports_background: true,
         parallax: reader.parallax,

@@ -26,6 +26,7 @@ use crate::engine::key::{Keying, LAYERS};
 use crate::engine::parallax::Parallax;
 use crate::engine::{Blend, Fixed};
 use crate::frame::hints::MapParallax;
+use crate::frame::view::Space;
 use crate::scene::layer::{Content, Layer, Sort};
 use crate::scene::sprite::Sprite;
 
@@ -37,6 +38,8 @@ pub(super) struct Map {
     pub(super) transform: MapTransform,
     /// The top left corner and the size of the editor's picture, in whole pixels.
     pub(super) canvas: [DVec2; 2],
+    /// The least and the greatest corner of the ground that its grid covers, in cells.
+    pub(super) bounds: [DVec2; 2],
     pub(super) background: Option<Color>,
     /// Whether the editor's picture shows the background. LDtk's does, and Tiled's is clear.
     pub(super) exports_background: bool,
@@ -141,6 +144,7 @@ pub(super) fn empty_layer(name: String, depth: i32, enabled: bool) -> Layer {
         depth,
         sort: Sort::Declared,
         enabled,
+        space: Space::World,
         parallax: Parallax::default(),
         blend: Blend::Alpha,
         material: 0,

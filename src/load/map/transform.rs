@@ -43,7 +43,8 @@ impl MapTransform {
         Self { projection, tile, origin, scale }
     }
 
-    fn cells(&self, pixel: DVec2) -> DVec2 {
+    /// The point, in cells, that lands on one of the editor's pixels.
+    pub(in crate::load) fn cells(&self, pixel: DVec2) -> DVec2 {
         let along = (pixel - self.origin) / self.tile;
         match self.projection {
             Projection::Orthogonal => along,
@@ -108,6 +109,7 @@ impl MapTransform {
             appearance,
             placement,
             position: self.position(pixel)?,
+            parent: None,
             height: Height::Steps(0),
             rotation,
             path: None,

@@ -140,6 +140,7 @@ fn settings(written: &model::Layer<'_>, place: Option<i32>, depths: &mut Depths)
         depth: depths.next(written, place, sort),
         sort,
         enabled: written.enabled.get().unwrap_or(true),
+        space: Default::default(),
         parallax: written.parallax.as_ref().map(parallax).unwrap_or_default(),
         blend: written.blend.get().unwrap_or_default(),
         material: written.material.get().map_or(0, |material| material.0),

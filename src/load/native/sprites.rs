@@ -72,6 +72,7 @@ impl Resolver<'_> {
             appearance: fields.showing(art?),
             placement,
             position: written.position.get().map_or(DVec2::ZERO, vector),
+            parent: None,
             height: height?,
             rotation: written
                 .rotation

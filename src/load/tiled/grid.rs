@@ -207,6 +207,18 @@ impl Grid {
         }
     }
 
+    /// The least and the greatest corner of the map's cells in the world, where they need not be
+    /// whole: a staggered map's rows lie half a cell apart.
+    pub(super) fn ground(&self, occupied: Extent) -> [DVec2; 2] {
+        if !self.is_isometric() {
+            let [corner, size] = self.bounds(occupied);
+            return [corner, corner + size].map(|pixel| self.transform(None).cells(pixel));
+        }
+        let (first, cells) =
+            if self.infinite { occupied.chunks() } else { (IVec2::ZERO, self.size.as_dvec2()) };
+        [first.as_dvec2(), first.as_dvec2() + cells]
+    }
+
     /// The top left and the size, in whole pixels, of the map's cells: those of the `occupied`
     /// chunks, if it is infinite.
     pub(super) fn bounds(&self, occupied: Extent) -> [DVec2; 2] {

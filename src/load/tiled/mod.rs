@@ -74,7 +74,8 @@ pub(super) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, 
     let before = offsets.clone().fold(DVec2::ZERO, DVec2::min).floor();
     let after = offsets.fold(DVec2::ZERO, DVec2::max).ceil();
     let canvas = [corner + before, size - before + after];
-    Ok(Map { transform, canvas, background, exports_background: false, parallax, groups })
+    let bounds = grid.ground(reader.occupied);
+    Ok(Map { transform, canvas, bounds, background, exports_background: false, parallax, groups })
 }
 
 impl Reader<'_, '_> {
