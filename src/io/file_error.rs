@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use crate::base::text::{slashed, thousands};
+use super::files::shown;
+use crate::base::text::thousands;
 
 /// It prints as a reason that follows the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,11 +33,7 @@ impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotFound(Missing::OtherCase(real)) => {
-                write!(
-                    f,
-                    "no such file; the letter case differs: on disk it is {:?}",
-                    slashed(real)
-                )
+                write!(f, "no such file; the letter case differs: on disk it is {:?}", shown(real))
             }
             Self::NotFound(Missing::Remark(remark)) => write!(f, "no such file{remark}"),
             Self::Folder => f.write_str("it is a folder, not a file"),

@@ -33,7 +33,19 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 
 /// What to say where a file is named that cannot be used.
 pub(crate) fn cannot_load(path: &Path, why: impl std::fmt::Display) -> String {
-    format!("cannot load {:?}: {why}", slashed(path))
+    format!("cannot load {:?}: {why}", shown(path))
+}
+
+/// A path as messages show it: without `a/../`, unless `a` is a link and so it matters.
+pub(crate) fn shown(path: &Path) -> String {
+    let leaves_a_link =
+        |start: &Path| start.ends_with("..") && start.parent().is_some_and(Path::is_symlink);
+    let tidied = tidy(path);
+    if tidied.as_os_str().is_empty() || path.ancestors().any(leaves_a_link) {
+        slashed(path)
+    } else {
+        slashed(&tidied)
+    }
 }
 
 /// Whether a path has this extension, in any letter case.

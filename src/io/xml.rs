@@ -134,10 +134,6 @@ impl<'a> Node<'a> {
         &self.document.source
     }
 
-    pub(crate) fn root(self) -> Self {
-        self.document.root()
-    }
-
     pub(crate) fn name(self) -> &'a str {
         self.tag().split(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default()
     }

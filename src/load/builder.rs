@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::assets::files::Files;
 use super::assets::images::Images;
+use super::map_images::MapImages;
 use super::options::LoadOptions;
 use crate::base::color::Color;
 use crate::base::error::{Error, Problem, Result};
@@ -27,6 +28,10 @@ pub(super) struct Builder {
     pub(super) images: Images,
     /// Whether an editor's marks are drawn as outlines.
     pub(super) draws_shapes: bool,
+    /// False for a map that is drawn as an image.
+    pub(super) plays_animations: bool,
+    pub(super) map_images: MapImages,
+    pub(super) options_for_images: LoadOptions,
     allow_unsupported: bool,
     unsupported: Vec<Problem>,
 }
@@ -69,6 +74,9 @@ impl Builder {
             scene,
             images: Images::new(options.files.clone(), &options.image_folders),
             draws_shapes: options.shapes,
+            plays_animations: true,
+            map_images: MapImages::default(),
+            options_for_images: options.for_images(),
             allow_unsupported: options.allow_unsupported,
             unsupported: Vec::new(),
         })

@@ -31,14 +31,6 @@ impl<'a> Element<'a> {
         }
     }
 
-    /// The outermost element of its file.
-    pub(super) fn root(self) -> Self {
-        match self {
-            Self::Xml(node) => Self::Xml(node.root()),
-            Self::Json(node) => Self::Json(node.root()),
-        }
-    }
-
     pub(super) fn is_xml(self) -> bool {
         matches!(self, Self::Xml(_))
     }

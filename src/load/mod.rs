@@ -16,6 +16,7 @@ mod import;
 mod ldtk;
 mod levels;
 mod map;
+mod map_images;
 mod native;
 mod options;
 mod reach;

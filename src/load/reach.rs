@@ -12,8 +12,10 @@ use super::assets::image_folders::{ImageFolders, file_name};
 use super::document::Document;
 use super::element::Element;
 use super::format::Format;
+use super::map_images;
 use super::options::LoadOptions;
 use super::recording::{is_recording, location};
+use super::tiled::is_built_in;
 use crate::io::files::{beside, tidy};
 use crate::io::json::Node;
 use crate::recording::peek::images_of;
@@ -45,6 +47,7 @@ pub(crate) fn reach(path: &Path, options: &LoadOptions) -> Reach {
         reach: Reach::default(),
         images: HashSet::new(),
         followed: HashSet::new(),
+        maps: Vec::new(),
     };
     walk.add(path);
     if is_recording(path, options) {
@@ -58,6 +61,9 @@ pub(crate) fn reach(path: &Path, options: &LoadOptions) -> Reach {
             _ => walk.map(&document, level),
         }
     }
+    while let Some(map) = walk.maps.pop() {
+        walk.tiled_file(Some(map), 0);
+    }
     walk.reach
 }
 
@@ -68,6 +74,8 @@ struct Walk<'a> {
     images: HashSet<PathBuf>,
     /// The Tiled files that have been walked, each with the number of files that led to it.
     followed: HashSet<(PathBuf, u32)>,
+    /// The Tiled maps that other files name, and that are still to be walked.
+    maps: Vec<PathBuf>,
 }
 
 impl Walk<'_> {
@@ -191,13 +199,20 @@ impl Walk<'_> {
 
     fn image(&mut self, path: Option<PathBuf>) {
         let Some(path) = path.filter(|path| self.images.insert(path.clone())) else { return };
-        self.add(&path);
+        self.add_image(&path);
         let store = &*self.files.store;
         if self.folders.are_searched_for(&path, store) {
             self.reach.stale_names.insert(file_name(&path));
             for found in self.folders.matches(&path, store).unwrap_or_default() {
-                self.add(&found);
+                self.add_image(&found);
             }
+        }
+    }
+
+    fn add_image(&mut self, path: &Path) {
+        self.add(path);
+        if map_images::is_named(path) {
+            self.maps.push(path.into());
         }
     }
 
@@ -206,11 +221,11 @@ impl Walk<'_> {
     }
 }
 
-/// The path in a field, unless the field is wrong or holds an image itself.
+/// The path in a field, unless the field is wrong, holds an image itself or names a part of Tiled.
 fn path_in(element: Element<'_>, field: &str) -> Option<PathBuf> {
     let written = element.text(field).ok()??;
     let is_embedded = written.starts_with("data:") && written.contains(";base64,");
-    if is_embedded { None } else { Some(beside(element.file(), &written)) }
+    if is_embedded || is_built_in(&written) { None } else { Some(beside(element.file(), &written)) }
 }
 
 /// The values in a JSON field, whether it is a list or an object.

@@ -16,11 +16,20 @@ use crate::scene::camera::Camera;
 use crate::scene::model::SceneModel;
 
 pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
+    let mut builder = Builder::new(document.root().file(), options)?;
+    fill(document, options.level.as_deref(), &mut builder, &mut LayerFilter::new(options))?;
+    builder.finish()
+}
+
+/// Imports the map into an empty scene, and fits the view and the run to it.
+pub(super) fn fill(
+    document: &Document,
+    level: Option<&str>,
+    builder: &mut Builder,
+    filter: &mut LayerFilter,
+) -> Result<()> {
     let path = document.root().file();
-    let mut builder = Builder::new(path, options)?;
-    let mut filter = LayerFilter::new(options);
-    let import = Import::new(&mut builder, &mut filter, None);
-    let map = import_map(document, options.level.as_deref(), import)
+    let map = import_map(document, level, Import::new(builder, filter, None))
         .map_err(|error| builder.failure(error))?;
     let [corner, size] = map.canvas;
     let center = map.transform.position(corner + (size / 2.0).floor());
@@ -45,7 +54,7 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
         parallax: map.parallax,
         ..WholeMap::default()
     });
-    builder.finish()
+    Ok(())
 }
 
 fn too_large(size: DVec2) -> String {

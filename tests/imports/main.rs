@@ -7,6 +7,7 @@ mod files;
 mod folder;
 mod generated;
 mod ldtk;
+mod map_images;
 mod mutations;
 mod refusals;
 mod scenes;
@@ -14,3 +15,4 @@ mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiled;
+mod unneeded;

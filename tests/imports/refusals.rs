@@ -25,7 +25,7 @@ fn a_bad_tiled_map_is_refused_with_its_file_place_layer_and_cell() {
     let maps = [
         strip(2, &(layer("Ground", 2, "", &[1, FLIP_X | 3]) + &layer("Roof", 2, "", &[9, 0]))),
         good.replace("tiles.png", "Tiles.png"),
-        strip(1, "").replace("tiles.png", "unused.png"),
+        good.replace("tiles.png", "lost.png"),
         external("gone.tsx").replace("</map>", &(layer("Roof", 1, "", &[1]) + "</map>")),
         external("loop.tsx"),
         external("loop.tx"),
@@ -42,7 +42,7 @@ fn a_bad_tiled_map_is_refused_with_its_file_place_layer_and_cell() {
         base64("zlib", &packed(&[1, 2], "zlib")[..16]),
         base64("gzip", &packed(&[1; 1000], "gzip")),
         base64("zstd", &packed(&[1; 100_000], "zstd")),
-        base64("lzma", ""),
+        base64("lzma", "AQAAAA=="),
         good.replace(r#"tilewidth="1" tileheight="1" >"#, r#"tilewidth="0" tileheight="1" >"#),
         map([1, 1], [1, 1], r#"orientation="round""#, ""),
         map([5000, 10], [16, 16], "", ""),

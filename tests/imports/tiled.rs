@@ -343,3 +343,26 @@ fn an_unsupported_feature_is_an_error_or_else_a_warning() {
         Scene::load_with(folder.path("a.tmx"), &LoadOptions::default().hide_layer("fog")).is_ok()
     );
 }
+
+#[test]
+fn in_json_a_layers_data_may_start_at_another_cell() {
+    let text = r#"{ "width": 2, "height": 2, "tilewidth": 1, "tileheight": 1,
+        "tilesets": [{ "firstgid": 1, "tilewidth": 1, "tileheight": 1, "image": "tiles.png" }],
+        "layers": [{ "type": "tilelayer", "startx": 1, "starty": 1, "width": 1, "height": 1, "data": [1] }] }"#;
+    assert_eq!(with_tiles("r").shows("a.tmj", text), ".. .r");
+}
+
+#[test]
+fn an_animation_may_be_kept_in_properties_with_delays_in_hundredths() {
+    let property =
+        |(name, value)| format!(r#"<property name="animation-{name}" value="{value}"/>"#);
+    // The third frame has no delay, and so does not count.
+    let properties = [("frame1", 2), ("delay1", 10), ("frame0", 1), ("delay0", 5), ("frame2", 0)];
+    let tile = format!(
+        r#"<tile id="0"><properties>{}</properties></tile>"#,
+        properties.map(property).concat()
+    );
+    let text = map([1, 1], [1, 1], "", &(tileset([1, 1], "", &tile) + &layer("a", 1, "", &[1])));
+    let scene = with_tiles("rgb").load("a.tmx", text);
+    assert_eq!([0, 2, 3, 8, 9].map(|tick| letters(&render(&scene, tick))).concat(), "ggbbg");
+}

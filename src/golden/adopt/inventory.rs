@@ -69,7 +69,8 @@ impl FilesByName {
             let known = folders.len();
             for image in error.missing_images() {
                 let namesakes = image.file_name().and_then(|name| self.0.get(name));
-                let Some([only]) = namesakes.map(Vec::as_slice) else { return Err(error) };
+                // One that cannot be found may be one that nothing drawn needs.
+                let Some([only]) = namesakes.map(Vec::as_slice) else { continue };
                 let folder = paths::parent(only);
                 if !folders.iter().any(|other| other == folder) {
                     options = options.image_folder(paths::or_here(folder));

@@ -101,10 +101,6 @@ impl<'a> Node<'a> {
         &self.document.source
     }
 
-    pub(crate) fn root(self) -> Self {
-        self.document.root()
-    }
-
     pub(crate) fn bookmark(self) -> Bookmark {
         Bookmark(self.index)
     }

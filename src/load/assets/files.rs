@@ -24,6 +24,7 @@ use crate::io::files::{cannot_load, tidy};
 use crate::io::store::{Disk, FileStore, Version};
 use crate::io::text_file::TextFile;
 use crate::load::document::Document;
+use crate::picture::Image;
 
 const MIB: usize = 1 << 20;
 
@@ -122,7 +123,9 @@ impl Files {
         self.cached(&self.caches.documents, path, FILE_BYTES, key, |bytes, _| {
             // The text, and a tree that is seldom more than twice as large.
             let size = 3 * bytes.len();
-            Ok((Document::parse(TextFile::from_bytes(path, bytes)?)?, size))
+            // Its problems show this path, and so do those of the files that it names.
+            let shown = self.tidy(path);
+            Ok((Document::parse(TextFile::from_bytes(&shown, bytes)?)?, size))
         })
     }
 
@@ -245,6 +248,15 @@ impl Files {
 fn decode(bytes: &[u8], path: &Path, color_key: ColorKey) -> Result<(Texture, usize), String> {
     let decoder = Decoder::new(Cursor::new(bytes), path)?;
     texture(decoder.size(), color_key, |texels| decoder.read(texels))
+}
+
+/// The texture of a picture that was drawn, and not read from a file.
+pub(super) fn drawn_texture(picture: &Image, color_key: ColorKey) -> Result<Arc<Texture>, String> {
+    let fill = |texels: &mut [[u8; 4]]| {
+        texels.as_flattened_mut().copy_from_slice(picture.as_rgba());
+        Ok(())
+    };
+    Ok(Arc::new(texture(picture.size(), color_key, fill)?.0))
 }
 
 /// A texture of the RGBA texels that `fill` writes, and its size in bytes.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::aseprite;
 use super::cut_sheet::CutSheet;
-use super::files::{AsepriteFile, ColorKey, Failure, Files, Header};
+use super::files::{AsepriteFile, ColorKey, Failure, Files, Header, drawn_texture};
 use super::image_folders::ImageFolders;
 use super::image_ref::ImageRef;
 use super::tags::NamedAnimation;
@@ -23,8 +23,9 @@ use crate::base::text::slashed;
 use crate::base::texture::{Packing, Texture};
 use crate::io::codecs::{Decoder, check_size};
 use crate::io::file_error::FileError;
-use crate::io::files::cannot_load;
+use crate::io::files::{cannot_load, shown};
 use crate::io::trace;
+use crate::picture::Image;
 
 /// Where an image's texels come from.
 enum Origin {
@@ -34,6 +35,8 @@ enum Origin {
     /// A frame of an Aseprite file.
     Aseprite(Arc<AsepriteFile>, usize),
     Solid(Color),
+    /// The picture of a map.
+    Drawn(Arc<Image>),
     /// A frame that is trimmed or rotated in an earlier image.
     Packed(ImageRef, Packing),
 }
@@ -152,6 +155,24 @@ impl Images {
         })
     }
 
+    /// Adds the picture of the map at `path`.
+    pub(in crate::load) fn add_drawn(
+        &mut self,
+        picture: Arc<Image>,
+        path: &Path,
+        key: ColorKey,
+        place: Problem,
+    ) -> Result<ImageRef, String> {
+        let name = (self.files.store.identity(path), key, 0);
+        if let Some(&known) = self.known.get(&name) {
+            return Ok(known);
+        }
+        let (size, origin) = (picture.size(), Origin::Drawn(picture));
+        let image = self.push(Pending { origin, path: path.into(), size, key, place })?;
+        self.known.insert(name, image);
+        Ok(image)
+    }
+
     /// Adds one white texel, for a tint to colour.
     pub(in crate::load) fn add_white(&mut self, path: &Path) -> Result<ImageRef, String> {
         self.add_solid(Color::WHITE, [1, 1], path)
@@ -182,7 +203,7 @@ impl Images {
     }
 
     /// The path itself, or if it is stale, the one file of that name in the image folders.
-    fn locate(&mut self, path: &Path) -> Result<PathBuf, String> {
+    pub(in crate::load) fn locate(&mut self, path: &Path) -> Result<PathBuf, String> {
         let store = &*self.files.store;
         if !self.folders.are_searched_for(path, store) {
             return Ok(path.into());
@@ -212,7 +233,7 @@ impl Images {
         }
         let file = self.files.aseprite(path).map_err(|why| self.note_failure(path, why))?;
         for feature in &file.content.unsupported {
-            let message = format!("in {:?}, {feature}", slashed(path));
+            let message = format!("in {:?}, {feature}", shown(path));
             self.unsupported.push(place.clone().saying(message));
         }
         self.aseprites.insert(identity, file.clone());
@@ -232,7 +253,7 @@ impl Images {
             self.warnings.push(place.clone().saying(format!(
                 "{:?} is a lossy image, and decoders differ: its pixels may change with another \
                  release; save it as PNG",
-                slashed(path)
+                shown(path)
             )));
         }
     }
@@ -307,6 +328,7 @@ impl Pending {
             Origin::Aseprite(file, frame) => {
                 files.aseprite_texture(file, *frame, self.key).map_err(Failure::Content)
             }
+            Origin::Drawn(picture) => drawn_texture(picture, self.key).map_err(Failure::Content),
             Origin::Solid(color) => filled(color.0),
             Origin::Packed(..) => filled([0; 4]),
         };

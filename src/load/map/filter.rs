@@ -28,10 +28,10 @@ impl Pattern {
         Self { text: text.into(), glob, has_matched: false, place }
     }
 
-    fn matches(&mut self, names: [&str; 2]) -> bool {
+    fn matches(&mut self, names: &[&str]) -> bool {
         let is_match =
             |name: &str| name == self.text || self.glob.as_ref().is_some_and(|g| g.is_match(name));
-        let matches = names.into_iter().any(is_match);
+        let matches = names.iter().copied().any(is_match);
         self.has_matched |= matches;
         matches
     }
@@ -68,15 +68,15 @@ impl LayerFilter {
     }
 
     /// Decides on a layer or a group, by its name and its path. `visible` is the editor's choice.
-    pub(in crate::load) fn decide(
+    pub(in crate::load) fn decide<const N: usize>(
         &mut self,
         parent: Visibility,
-        names: [&str; 2],
+        names: [&str; N],
         visible: bool,
     ) -> Visibility {
         // Every pattern is tried, so that each knows whether it ever matched.
         let [hidden, shown] = [&mut self.hidden, &mut self.shown]
-            .map(|patterns| patterns.iter_mut().fold(false, |any, p| p.matches(names) | any));
+            .map(|patterns| patterns.iter_mut().fold(false, |any, p| p.matches(&names) | any));
         if hidden || parent == Visibility::Excluded {
             Visibility::Excluded
         } else if shown || (visible && parent == Visibility::Drawn) {

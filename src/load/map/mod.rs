@@ -30,7 +30,7 @@ use crate::frame::view::Space;
 use crate::scene::layer::{Content, Layer, Sort};
 use crate::scene::sprite::Sprite;
 
-/// The most mistakes that one map reports.
+/// The most mistakes that one map reports, and the most warnings.
 const MOST_MISTAKES: usize = 100;
 
 /// What a map brings, besides its sheets and layers.
@@ -91,6 +91,20 @@ impl<'a> Import<'a> {
         let is_known = |known: &Problem| *known == problem || known.is_at_same_place(&problem);
         if !self.has_given_up() && !self.problems.iter().any(is_known) {
             self.problems.push(problem);
+        }
+    }
+
+    /// Notes a missing file or a stale id that nothing drawn needs.
+    pub(super) fn warn_unneeded(&mut self, problem: Problem) {
+        let message = format!("{} (nothing that is drawn needs it)", problem.message());
+        self.warn(problem.saying(message));
+    }
+
+    pub(super) fn warn(&mut self, problem: Problem) {
+        let warnings = &mut self.builder.scene.warnings;
+        let is_known = |known: &Problem| *known == problem || known.is_at_same_place(&problem);
+        if warnings.len() < MOST_MISTAKES && !warnings.iter().any(is_known) {
+            warnings.push(problem);
         }
     }
 

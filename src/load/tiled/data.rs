@@ -23,19 +23,23 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
+    /// A layer with no data has no blocks. Tiled takes it for an empty one.
     pub(super) fn of_layer(layer: Element<'a>) -> Result<Vec<Self>, Problem> {
-        let format = if layer.is_xml() { layer.need_child("data")? } else { layer };
-        let origin = corner(layer)?;
+        let format = if layer.is_xml() { layer.child("data")? } else { Some(layer) };
+        let Some(format) = format else { return Ok(Vec::new()) };
+        let origin = corner(layer, ["x", "y"])?;
+        let mut blocks = Vec::new();
         let chunks = format.each("chunk", "chunks")?;
-        let is_empty = match format {
-            Element::Xml(data) => data.children().next().is_none() && data.content().trim() == "",
-            Element::Json(_) => layer.has("chunks"),
-        };
-        if !chunks.is_empty() || (is_empty && is_of_infinite_map(layer)) {
-            let block = |chunk| Self::new(chunk, format, origin + corner(chunk)?, chunk);
-            return chunks.into_iter().map(block).collect();
+        if chunks.is_empty() && has_ids(format) {
+            // Only JSON can say that the data starts at another cell than the layer's first.
+            let start =
+                if layer.is_xml() { I64Vec2::ZERO } else { corner(layer, ["startx", "starty"])? };
+            blocks.push(Self::new(format, format, origin + start, layer)?);
         }
-        Ok(vec![Self::new(format, format, origin, layer)?])
+        for chunk in chunks.into_iter().filter(|&chunk| has_ids(chunk)) {
+            blocks.push(Self::new(chunk, format, origin + corner(chunk, ["x", "y"])?, chunk)?);
+        }
+        Ok(blocks)
     }
 
     fn new(
@@ -75,7 +79,7 @@ impl<'a> Block<'a> {
                 let text = text.trim().trim_end_matches(',');
                 match plain_csv(text, self.area() as usize + 1) {
                     Some(ids) => ids,
-                    None => self.listed(text.split(',').filter(|_| !text.is_empty()), |id| {
+                    None => self.listed(text.split(','), |id| {
                         u32::parse(id.trim_ascii()).map_err(|why| node.problem_in(id.trim(), why))
                     })?,
                 }
@@ -177,11 +181,18 @@ fn plain_csv(text: &str, most: usize) -> Option<Vec<u32>> {
     Some(ids)
 }
 
-fn corner(element: Element<'_>) -> Result<I64Vec2, Problem> {
-    Ok(IVec2::new(element.or("x", 0)?, element.or("y", 0)?).into())
+fn corner(element: Element<'_>, [x, y]: [&str; 2]) -> Result<I64Vec2, Problem> {
+    Ok(IVec2::new(element.or(x, 0)?, element.or(y, 0)?).into())
 }
 
-/// An empty layer of an infinite map has a size, but no chunks and no data.
-fn is_of_infinite_map(layer: Element<'_>) -> bool {
-    layer.root().or("infinite", false).unwrap_or(false)
+/// Whether anything is written where a block's ids belong.
+fn has_ids(holder: Element<'_>) -> bool {
+    if let Element::Xml(node) = holder {
+        return node.children().next().is_some() || !node.content().trim_start().is_empty();
+    }
+    match holder.member("data") {
+        None => false,
+        Some(list) if list.kind() == Kind::List => list.items().next().is_some(),
+        Some(other) => other.as_str() != Some(""),
+    }
 }

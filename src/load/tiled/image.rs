@@ -7,6 +7,7 @@ use crate::load::assets::files::ColorKey;
 use crate::load::assets::image_ref::ImageRef;
 use crate::load::builder::Builder;
 use crate::load::element::Element;
+use crate::load::map_images;
 
 /// The image that `owner` names or embeds, if any. The size that it claims is never trusted.
 pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<ImageRef>, Problem> {
@@ -26,6 +27,11 @@ pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<I
     let in_address = written.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let image = match (in_address, holder.path(source)?) {
         (Some((_, text)), _) => embedded(text),
+        (None, Some(path)) if map_images::is_named(&path) => {
+            let path = builder.images.locate(&path).map_err(|why| place().saying(why))?;
+            let picture = map_images::draw(&path, &place(), builder)?;
+            builder.images.add_drawn(picture, &path, key, place())
+        }
         (None, Some(path)) => builder.images.add(&path, key, place),
         (None, None) => match holder.child("data") {
             Ok(Some(Element::Xml(data))) => embedded(&data.content()),

@@ -8,6 +8,7 @@ use super::reader::Reader;
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::base::flip::Flip;
+use crate::load::element::about;
 use crate::load::map::MapTransform;
 use crate::scene::appearance::{Appearance, Art};
 use crate::scene::layer::{Content, ImageLayer};
@@ -19,8 +20,14 @@ impl Reader<'_, '_> {
         &mut self,
         source: &TiledLayer<'_>,
     ) -> Result<Option<Content>, Problem> {
-        let Some(image) = image::read(source.element, self.import.builder)? else {
-            return Ok(None);
+        let image = match image::read(source.element, self.import.builder) {
+            Ok(Some(image)) => image,
+            Ok(None) => return Ok(None),
+            Err(problem) if source.is_drawn() => return Err(problem),
+            Err(problem) => {
+                self.import.warn_unneeded(about(source, problem));
+                return Ok(None);
+            }
         };
         let name = self.import.sheet_names.claim(&source.path, source.id);
         let frames = SheetFrames::List(vec![Some(image.whole())]);

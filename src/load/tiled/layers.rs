@@ -53,6 +53,15 @@ impl fmt::Display for TiledLayer<'_> {
     }
 }
 
+/// Where a map lies in a world.
+pub(super) struct Placing<'a> {
+    /// What its layers' paths start with.
+    pub(super) prefix: &'a str,
+    /// Pixels.
+    pub(super) offset: DVec2,
+    pub(super) visibility: Visibility,
+}
+
 /// All the layers of a map.
 #[derive(Default)]
 pub(super) struct LayerList<'a> {
@@ -63,7 +72,12 @@ pub(super) struct LayerList<'a> {
 }
 
 impl<'a> LayerList<'a> {
-    pub(super) fn read(map: Element<'a>, import: &mut Import<'_>) -> Result<Self, Problem> {
+    /// A map of a world is read as a group that holds all its layers.
+    pub(super) fn read(
+        map: Element<'a>,
+        placing: &Placing<'_>,
+        import: &mut Import<'_>,
+    ) -> Result<Self, Problem> {
         if !map.is_xml() && !map.has("layers") {
             return Err(map.missing("layers"));
         }
@@ -72,13 +86,14 @@ impl<'a> LayerList<'a> {
             kind: Kind::Objects,
             path: String::new(),
             id: 0,
-            offset: DVec2::ZERO,
+            offset: placing.offset,
             scroll: DVec2::ONE,
             tint: DVec4::ONE,
-            visibility: import.filter.root(),
+            visibility: placing.visibility,
         };
-        let mut walk = Walk { list: Self::default(), import, names: Default::default(), met: 0 };
-        walk.children(&root, "")?;
+        let (list, names) = Default::default();
+        let mut walk = Walk { list, import, names, met: 0, map_prefix: placing.prefix.len() };
+        walk.children(&root, placing.prefix)?;
         Ok(walk.list)
     }
 }
@@ -90,6 +105,8 @@ struct Walk<'a, 'i, 'b> {
     names: UniqueNames,
     /// The layers and groups so far.
     met: u32,
+    /// The bytes at the start of each path that name its map, in a world.
+    map_prefix: usize,
 }
 
 impl<'a> Walk<'a, '_, '_> {
@@ -123,7 +140,8 @@ impl<'a> Walk<'a, '_, '_> {
         }
         let path = self.names.claim(&format!("{prefix}{name}"), id);
         let visible = element.or("visible", true)?;
-        let visibility = self.import.filter.decide(group.visibility, [&name, &path], visible);
+        let names = [&name, &path, &path[self.map_prefix..]];
+        let visibility = self.import.filter.decide(group.visibility, names, visible);
 
         // Before layers had offsets, an image layer had a position in pixels.
         let is_old_image =

@@ -7,7 +7,7 @@ use super::gid::Gid;
 use super::layers::TiledLayer;
 use super::reader::Reader;
 use super::templates::Settings;
-use super::tilesets::Tile;
+use super::tilesets::{Fault, Tile};
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
 use crate::load::element::{Element, about};
@@ -57,19 +57,35 @@ impl Reader<'_, '_> {
         name: &str,
         source: &TiledLayer<'_>,
     ) -> Result<Option<Drawn>, Problem> {
-        let at_gid = |message| object.problem_at("gid", message);
-        let template = self.templates.of(object, &mut self.tilesets, self.import)?;
-        let find = |gid| self.tilesets.find(gid).map_err(|fault| fault.at(at_gid));
-        let mut settings = template.overridden_by(object, find)?;
+        let is_hidden = !source.is_drawn() || object.get("visible")? == Some(false);
+        let template = match self.templates.of(object, self.tilesets, self.import) {
+            Ok(template) => template,
+            Err(problem) if is_hidden => {
+                self.warn_of_hidden(problem, name, source);
+                return Ok(None);
+            }
+            Err(problem) => return Err(problem),
+        };
+        let mut settings = template.overridden_by(object, |gid| self.tilesets.find(gid))?;
         let is_drawn = settings.visible && source.is_drawn();
 
-        // The tile of a hidden object is looked up too, so that a wrong one is reported.
+        // The tile of a hidden object is looked up too, so that a stale one is warned of.
         let mut tile = None;
-        if let Some((gid, slot, id)) = settings.tile {
-            let found = self.tilesets.tile(slot, id, is_drawn, self.import.builder);
-            tile = Some((gid, found.map_err(|fault| fault.at(at_gid))?));
-            if settings.class.is_none() {
-                settings.class = self.tilesets.class(slot, id).map(String::from);
+        if let Some((gid, found)) = settings.tile.take() {
+            let found = found.and_then(|(slot, id)| {
+                if settings.class.is_none() {
+                    settings.class = self.tilesets.class(slot, id).map(String::from);
+                }
+                self.tilesets.tile(slot, id, is_drawn, self.import.builder)
+            });
+            let at_gid = |message| object.problem_at("gid", message);
+            match found {
+                Ok(Some(found)) => tile = Some((gid, found)),
+                Ok(None) => return Ok(None),
+                Err(fault) if is_drawn => return Err(fault.at(at_gid)),
+                Err(Fault::Id(why)) => self.warn_of_hidden(at_gid(why), name, source),
+                // A missing file is the tileset's to warn of.
+                Err(Fault::File(_)) => {}
             }
         }
         if !is_drawn || (tile.is_none() && !self.import.builder.draws_shapes) {
@@ -87,6 +103,10 @@ impl Reader<'_, '_> {
             piece.label = label.clone();
         }
         Ok(Some(Drawn { y: stored.y, pieces }))
+    }
+
+    fn warn_of_hidden(&mut self, problem: Problem, name: &str, source: &TiledLayer<'_>) {
+        self.import.warn_unneeded(about(format_args!("{source}: object {name}"), problem));
     }
 
     fn tile_object(

@@ -10,8 +10,8 @@ pub(super) struct Reader<'i, 'b> {
     pub(super) import: &'i mut Import<'b>,
     pub(super) grid: Grid,
     pub(super) transform: MapTransform,
-    pub(super) tilesets: Tilesets,
-    pub(super) templates: Templates,
+    pub(super) tilesets: &'i mut Tilesets,
+    pub(super) templates: &'i mut Templates,
     /// The cells that hold a tile, in any layer. They give an infinite map its size.
     pub(super) occupied: Extent,
 }

@@ -1,14 +1,14 @@
 //! An object's settings: its own, over those of its template.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::gid::Gid;
 use super::tileset::class_of;
-use super::tilesets::Tilesets;
+use super::tilesets::{Fault, Found, Tilesets};
 use crate::base::error::{Problem, Result};
 use crate::load::element::{Element, Scalar};
 use crate::load::map::Import;
@@ -17,8 +17,8 @@ use crate::load::map::shapes::Figure;
 /// What an object may take from its template.
 #[derive(Clone)]
 pub(super) struct Settings {
-    /// The global id as it is written, the tileset's slot, and the tile's id there.
-    pub(super) tile: Option<(Gid, usize, u32)>,
+    /// The global id as it is written, and where it leads.
+    pub(super) tile: Option<(Gid, Found)>,
     /// 0 stands for the tile's own.
     pub(super) size: DVec2,
     pub(super) degrees: f64,
@@ -48,18 +48,15 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// These settings, with what an object says itself in their place. `find` gives the tileset's
-    /// slot and the tile's id for a global id.
+    /// These settings, with what an object says itself in their place. `find` looks up a
+    /// global id.
     pub(super) fn overridden_by(
         self,
         object: Element<'_>,
-        find: impl FnOnce(u32) -> Result<(usize, u32), Problem>,
+        find: impl FnOnce(u32) -> Found,
     ) -> Result<Self, Problem> {
         let tile = match object.get("gid")?.map(Gid) {
-            Some(gid) if gid.id() != 0 => {
-                let (slot, id) = find(gid.id())?;
-                Some((gid, slot, id))
-            }
+            Some(gid) if gid.id() != 0 => Some((gid, find(gid.id()))),
             _ => self.tile,
         };
         Ok(Self {
@@ -124,7 +121,7 @@ fn points(object: Element<'_>, kind: &str) -> Result<Option<Arc<[DVec2]>>, Probl
 
 /// The templates that a map has used so far, by path.
 #[derive(Default)]
-pub(super) struct Templates(HashMap<PathBuf, Settings>);
+pub(super) struct Templates(HashMap<PathBuf, Result<Settings, Problem>>);
 
 impl Templates {
     /// The settings of an object's template, or the defaults if it has none.
@@ -135,11 +132,18 @@ impl Templates {
         import: &mut Import<'_>,
     ) -> Result<Settings, Problem> {
         let Some(path) = instance.path("template")? else { return Ok(Settings::default()) };
-        if let Some(known) = self.0.get(&path) {
-            return Ok(known.clone());
-        }
+        let read = |path: &PathBuf| Self::read(path, instance, tilesets, import);
+        self.0.entry(path).or_insert_with_key(read).clone()
+    }
+
+    fn read(
+        path: &Path,
+        instance: Element<'_>,
+        tilesets: &mut Tilesets,
+        import: &mut Import<'_>,
+    ) -> Result<Settings, Problem> {
         let place = |why| instance.problem_at("template", why);
-        let file = import.builder.files().named_document(&path, place)?;
+        let file = import.builder.files().named_document(path, place)?;
         let object = file.root().need_child("object")?;
         if object.has("template") {
             let message = "a template cannot have a template: that may form a cycle";
@@ -152,14 +156,11 @@ impl Templates {
         };
         let mut settings = Settings::default().overridden_by(object, |gid| match tileset {
             Some((first, slot)) if gid >= first => Ok((slot, gid - first)),
-            _ => {
-                Err(object.problem_at("gid", format!("the global tile id {gid} is in no tileset")))
-            }
+            _ => Err(Fault::Id(format!("its template's global tile id {gid} is in no tileset"))),
         })?;
         if import.builder.draws_shapes {
             settings = settings.with_figure_of(object)?;
         }
-        self.0.insert(path, settings.clone());
         Ok(settings)
     }
 }

@@ -21,12 +21,13 @@ use crate::scene::layer::Content;
 use crate::scene::tiles::{TileKind, Tiles};
 
 /// Refuses a map with too many cells before any is decoded. Hidden layers are decoded too, for
-/// their mistakes and their extent, so they have a limit of their own.
+/// their mistakes and their extent, so they have a limit of their own. `hidden`
+/// counts their cells.
 pub(super) fn count_cells(
     layers: &[TiledLayer<'_>],
+    hidden: &mut u64,
     import: &mut Import<'_>,
 ) -> Result<(), Problem> {
-    let mut hidden = 0_u64;
     for source in layers.iter().filter(|source| source.kind == Kind::Tiles) {
         let blocks = Block::of_layer(source.element).unwrap_or_default();
         let area = blocks.iter().map(Block::area).sum();
@@ -35,8 +36,8 @@ pub(super) fn count_cells(
             import.count(area).map_err(refuse)?;
             continue;
         }
-        hidden += area;
-        if area > QUADS || hidden > 4 * QUADS {
+        *hidden += area;
+        if area > QUADS || *hidden > 4 * QUADS {
             let (each, all) = (thousands(QUADS), thousands(4 * QUADS));
             return Err(refuse(format!(
                 "hidden layers are past the limit of {each} cells each, or {all} together"
@@ -55,24 +56,39 @@ impl Reader<'_, '_> {
     ) -> Result<Option<Content>, Problem> {
         let (mut distinct, mut kind_of) = (Vec::<PlacedTile>::new(), HashMap::new());
         let (mut placed, mut area) = (Vec::<(IVec2, u32)>::new(), 0);
+        let mut has_warned = false;
         for block in Block::of_layer(source.element)? {
             area += block.area();
             let ids = block.ids()?.into_iter().map(Gid).enumerate();
             for (ordinal, gid) in ids.filter(|(_, gid)| gid.id() != 0) {
                 let cell = block.cell(ordinal);
+                self.occupied.include(cell);
                 let kind = match kind_of.get(&gid) {
                     Some(&kind) => kind,
                     None => {
-                        let tile = self.tile_of_cell(gid, source).map_err(|fault| {
+                        let locate = |fault: Fault| {
                             let place = |message| block.problem_with(ordinal, message);
                             about(format_args!("cell {},{}", cell.x, cell.y), fault.at(place))
-                        })?;
-                        distinct.push(tile);
-                        *kind_of.entry(gid).or_insert(distinct.len() as u32 - 1)
+                        };
+                        let mut kind = None;
+                        match self.tile_of_cell(gid, source) {
+                            Ok(Some(tile)) => {
+                                kind = Some(distinct.len() as u32);
+                                distinct.push(tile);
+                            }
+                            Err(fault) if source.is_drawn() => return Err(locate(fault)),
+                            // A hidden layer warns of its first stale id. A missing file is the
+                            // tileset's to warn of.
+                            Err(stale @ Fault::Id(_)) if !has_warned => {
+                                self.import.warn_unneeded(about(source, locate(stale)));
+                                has_warned = true;
+                            }
+                            Ok(None) | Err(_) => {}
+                        }
+                        *kind_of.entry(gid).or_insert(kind)
                     }
                 };
-                self.occupied.include(cell);
-                if source.is_drawn() {
+                if let Some(kind) = kind {
                     placed.push((cell, kind));
                 }
             }
@@ -110,11 +126,17 @@ impl Reader<'_, '_> {
     }
 
     /// A cell's tile, placed from the cell's centre. It stands on the cell's bottom left corner.
-    fn tile_of_cell(&mut self, gid: Gid, source: &TiledLayer<'_>) -> Result<PlacedTile, Fault> {
+    /// A tile that is not drawn is only looked up.
+    fn tile_of_cell(
+        &mut self,
+        gid: Gid,
+        source: &TiledLayer<'_>,
+    ) -> Result<Option<PlacedTile>, Fault> {
         let (tileset, id) = self.tilesets.find(gid.id())?;
         let tile = self.tilesets.tile(tileset, id, source.is_drawn(), self.import.builder)?;
+        let Some(tile) = tile.filter(|_| source.is_drawn()) else { return Ok(None) };
         let size = if tile.style.fills_cell { self.grid.tile } else { tile.size };
         let corner = DVec2::new(-self.grid.tile.x / 2.0, self.grid.tile.y / 2.0 - size.y);
-        Ok(self.place_tile(&tile, gid, [corner, size], 0.0, source))
+        Ok(Some(self.place_tile(&tile, gid, [corner, size], 0.0, source)))
     }
 }

@@ -1,10 +1,10 @@
 //! One tileset: a sheet whose frame numbers are its tile ids.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec2;
 
-use super::image;
+use super::{animation, image};
 use crate::base::error::{Problem, Result};
 use crate::base::limits::{COLLECTION_IDS, SIDE};
 use crate::base::text::thousands;
@@ -36,6 +36,8 @@ pub(super) struct Tileset {
     pub(super) animations: HashMap<u32, Vec<(u32, u32)>>,
     /// The classes of the tiles that have one.
     pub(super) classes: HashMap<u32, String>,
+    /// In a collection, why a tile has no image. It is a mistake only if that tile is drawn.
+    pub(super) broken: BTreeMap<u32, Problem>,
 }
 
 impl Tileset {
@@ -47,6 +49,7 @@ impl Tileset {
         import: &mut Import<'_>,
     ) -> Result<Self, Problem> {
         let (tiles, style) = (tiles(element)?, style(element)?);
+        let mut broken = BTreeMap::new();
         let frames = match image::read(element, import.builder)? {
             Some(image) => {
                 let layout = layout(element, image)?;
@@ -60,11 +63,11 @@ impl Tileset {
                 }
                 SheetFrames::Grid { texture: Some(image.texture), size: image.size, layout }
             }
-            None => collection(&tiles, ids, import.builder)?,
+            None => collection(&tiles, ids, &mut broken, import.builder)?,
         };
         let mut animations = HashMap::new();
         for &(id, tile) in &tiles {
-            let frames = animation_frames(tile)?;
+            let frames = animation::frames(tile)?;
             if !frames.is_empty() {
                 animations.insert(id, frames);
             }
@@ -72,20 +75,8 @@ impl Tileset {
         let name = import.sheet_names.claim(&element.or("name", String::new())?, ordinal);
         let sheet = import.builder.add_sheet(&name, &name, frames, true);
         let classes = tiles.iter().filter_map(|&(id, tile)| Some((id, class_of(tile)?))).collect();
-        Ok(Self { sheet, style, animations, classes })
+        Ok(Self { sheet, style, animations, classes, broken })
     }
-}
-
-/// The tile id and the milliseconds of each frame of a tile's animation.
-fn animation_frames(tile: Element<'_>) -> Result<Vec<(u32, u32)>, Problem> {
-    let frames = match tile {
-        Element::Json(_) => tile.list("animation")?,
-        Element::Xml(_) => match tile.child("animation")? {
-            Some(animation) => animation.list("frame")?,
-            None => Vec::new(),
-        },
-    };
-    frames.into_iter().map(|frame| Ok((frame.need("tileid")?, frame.or("duration", 0)?))).collect()
 }
 
 /// The class of a tile or an object. Only Tiled 1.9 writes it as `class`.
@@ -148,6 +139,7 @@ fn layout(tileset: Element<'_>, image: ImageRef) -> Result<SheetLayout, Problem>
 fn collection(
     tiles: &[(u32, Element<'_>)],
     ids: &mut u64,
+    broken: &mut BTreeMap<u32, Problem>,
     builder: &mut Builder,
 ) -> Result<SheetFrames, Problem> {
     let Some(&(last, tile)) = tiles.iter().max_by_key(|(id, _)| id) else {
@@ -161,8 +153,14 @@ fn collection(
     }
     let mut regions = vec![None; last as usize + 1];
     for &(id, tile) in tiles {
-        if let Some(image) = image::read(tile, builder)? {
-            regions[id as usize] = Some(part(tile, image)?);
+        let region = match image::read(tile, builder) {
+            Ok(None) => continue,
+            Ok(Some(image)) => part(tile, image),
+            Err(problem) => Err(problem),
+        };
+        match region {
+            Ok(region) => regions[id as usize] = Some(region),
+            Err(problem) => _ = broken.insert(id, problem),
         }
     }
     Ok(SheetFrames::List(regions))

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 
+use super::animation;
 use super::tileset::{Style, Tileset};
 use crate::base::error::{Problem, Result};
 use crate::base::text::counted;
-use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
+use crate::engine::animation::TimeUnit;
 use crate::load::builder::Builder;
-use crate::load::element::Element;
+use crate::load::element::{Element, about};
 use crate::load::map::Import;
 use crate::scene::appearance::{Art, SheetAnimation};
 use crate::scene::sheet::{Sheet, SheetFrames};
@@ -27,11 +28,12 @@ pub(super) struct Tile {
 }
 
 /// Why a tile cannot be drawn.
+#[derive(Clone)]
 pub(super) enum Fault {
     /// The id is wrong.
     Id(String),
-    /// Its tileset did not load.
-    Tileset(Problem),
+    /// Its tileset or its image did not load.
+    File(Problem),
 }
 
 impl Fault {
@@ -39,16 +41,17 @@ impl Fault {
     pub(super) fn at(self, place: impl FnOnce(String) -> Problem) -> Problem {
         match self {
             Self::Id(message) => place(message),
-            Self::Tileset(problem) => problem,
+            Self::File(problem) => problem,
         }
     }
 }
 
-struct Slot {
-    /// A mistake waits for the first cell that needs the tileset, so that it can name that cell.
-    tileset: Result<Tileset, Problem>,
-    is_needed: bool,
-}
+/// Where a global id leads: its tileset's slot, and the tile's id there.
+pub(super) type Found = Result<(usize, u32), Fault>;
+
+/// A tileset, or `None` for one of Tiled's own. A mistake waits here for the first drawn tile that
+/// needs the tileset, so that it can name that tile. If there is none, it is only a warning.
+type Slot = Result<Option<Tileset>, Problem>;
 
 #[derive(Default)]
 pub(super) struct Tilesets {
@@ -63,14 +66,21 @@ pub(super) struct Tilesets {
 }
 
 impl Tilesets {
-    pub(super) fn read(map: Element<'_>, import: &mut Import<'_>) -> Result<Self, Problem> {
-        let mut tilesets = Self::default();
+    /// Reads the tilesets of a map, and finds global ids among them from now on. Those of a world's
+    /// earlier maps are not read again.
+    pub(super) fn enter(
+        &mut self,
+        map: Element<'_>,
+        import: &mut Import<'_>,
+    ) -> Result<(), Problem> {
+        self.ranges.clear();
         for element in map.each("tileset", "tilesets")? {
-            let range = tilesets.add(element, import)?;
-            tilesets.ranges.push(range);
+            let range = self.add(element, import)?;
+            self.ranges.push(range);
         }
-        tilesets.ranges.sort_unstable();
-        Ok(tilesets)
+        // Of two with one first id, the later one counts.
+        self.ranges.sort_unstable();
+        Ok(())
     }
 
     /// Reads a tileset that a map or a template embeds or names. Gives its first id and its slot.
@@ -80,6 +90,14 @@ impl Tilesets {
         import: &mut Import<'_>,
     ) -> Result<(u32, usize), Problem> {
         let (first, slot) = (element.or("firstgid", 1)?, self.slots.len());
+        if let Some(source) = element.text("source")?.filter(|source| is_built_in(source)) {
+            let note = format!(
+                "tileset {source:?} is built into Tiled; its tiles are editor marks and are not drawn"
+            );
+            import.warn(element.problem_at("source", note));
+            self.slots.push(Ok(None));
+            return Ok((first, slot));
+        }
         let ids = &mut self.collection_ids;
         let tileset = match element.path("source")? {
             None => Tileset::read(element, slot + 1, ids, import),
@@ -99,12 +117,12 @@ impl Tilesets {
                 tileset
             }
         };
-        self.slots.push(Slot { tileset, is_needed: false });
+        self.slots.push(tileset.map(Some));
         Ok((first, slot))
     }
 
     /// The slot of a global id of the map, and the tile's id there.
-    pub(super) fn find(&self, gid: u32) -> Result<(usize, u32), Fault> {
+    pub(super) fn find(&self, gid: u32) -> Found {
         match self.ranges[..self.ranges.partition_point(|&(first, _)| first <= gid)].last() {
             Some(&(first, slot)) => Ok((slot, gid - first)),
             None => Err(Fault::Id(format!("the global tile id {gid} is in no tileset"))),
@@ -112,55 +130,82 @@ impl Tilesets {
     }
 
     /// Looks up a tile. If it is animated and drawn, its animation is added to the scene: a hidden
-    /// one must not lengthen the map's run.
+    /// one must not lengthen the map's run. One of Tiled's own tiles gives `None`.
     pub(super) fn tile(
         &mut self,
         slot: usize,
         id: u32,
         is_drawn: bool,
         builder: &mut Builder,
-    ) -> Result<Tile, Fault> {
-        self.slots[slot].is_needed = true;
-        let tileset = self.slots[slot].tileset.as_ref().map_err(|p| Fault::Tileset(p.clone()))?;
-        let sheet = &builder.scene.sheets[tileset.sheet as usize];
-        let size_of = |id: u32| match sheet.get(id.into()) {
-            Some(region) => Ok(DVec2::from(region.rect.size().map(f64::from))),
-            None => Err(out_of_range(id, sheet)),
+    ) -> Result<Option<Tile>, Fault> {
+        let tileset = match &self.slots[slot] {
+            Ok(Some(tileset)) => tileset,
+            Ok(None) => return Ok(None),
+            Err(problem) => return Err(Fault::File(problem.clone())),
         };
-        let (style, size) = (tileset.style, size_of(id).map_err(Fault::Id)?);
+        let sheet = &builder.scene.sheets[tileset.sheet as usize];
+        let size_of = |id: u32| match (sheet.get(id.into()), tileset.broken.get(&id)) {
+            (Some(region), _) => Ok(DVec2::from(region.rect.size().map(f64::from))),
+            (None, Some(problem)) => Err(Fault::File(problem.clone())),
+            (None, None) => Err(Fault::Id(out_of_range(id, sheet))),
+        };
+        let (style, size) = (tileset.style, size_of(id)?);
         let art = Art::Still { sheet: tileset.sheet, frame: id.into() };
         let mut tile = Tile { art, style, size, shown_size: size, has_uneven_frames: false };
-        let Some(frames) = tileset.animations.get(&id).filter(|_| is_drawn) else {
-            return Ok(tile);
+        let plays = is_drawn && builder.plays_animations;
+        let Some(frames) = tileset.animations.get(&id).filter(|_| plays) else {
+            return Ok(Some(tile));
         };
 
-        let sizes = (frames.iter().map(|&(frame, _)| size_of(frame)))
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|why| Fault::Id(format!("in the animation of tile {id}, {why}")))?;
+        let mut sizes = Vec::with_capacity(frames.len());
+        for &(frame, _) in frames {
+            sizes.push(size_of(frame).map_err(|fault| match fault {
+                Fault::Id(why) => Fault::Id(format!("in the animation of tile {id}, {why}")),
+                of_file => of_file,
+            })?);
+        }
         tile.shown_size = sizes[0];
         tile.has_uneven_frames = sizes.iter().any(|&size| size != sizes[0]);
         let animation = *self.animated.entry((slot, id)).or_insert_with(|| {
-            let animation = animation(frames, TimeUnit::millisecond(builder.scene.tick_rate));
+            let animation =
+                animation::of_frames(frames, TimeUnit::millisecond(builder.scene.tick_rate));
             builder.add_animation(SheetAnimation {
                 sheet: tileset.sheet,
                 tile: Some(id.into()),
                 animation,
             })
         });
-        Ok(Tile { art: Art::Animated { animation, phase: 0 }, ..tile })
+        Ok(Some(Tile { art: Art::Animated { animation, phase: 0 }, ..tile }))
     }
 
     /// The class that a tile gives its objects.
     pub(super) fn class(&self, slot: usize, id: u32) -> Option<&str> {
-        self.slots[slot].tileset.as_ref().ok()?.classes.get(&id).map(String::as_str)
+        self.slots[slot].as_ref().ok()?.as_ref()?.classes.get(&id).map(String::as_str)
     }
 
-    /// Reports the mistakes in the tilesets that nothing needed.
-    pub(super) fn report_unused(&self, import: &mut Import<'_>) {
-        for slot in self.slots.iter().filter(|slot| !slot.is_needed) {
-            import.keep(slot.tileset.as_ref().map_err(Problem::clone));
+    /// Warns of each tileset that did not load, and of each collection that lacks images. Had a
+    /// drawn tile needed one, the load would have failed.
+    pub(super) fn warn_of_unneeded(&self, import: &mut Import<'_>) {
+        for slot in &self.slots {
+            match slot {
+                Err(problem) => import.warn_unneeded(problem.clone()),
+                Ok(Some(Tileset { broken, .. })) => {
+                    let Some((id, first)) = broken.first_key_value() else { continue };
+                    let tiles = match broken.len() - 1 {
+                        0 => format!("tile {id}"),
+                        more => format!("tile {id}, and {}", counted(more as u64, "other")),
+                    };
+                    import.warn_unneeded(about(tiles, first.clone()));
+                }
+                Ok(None) => {}
+            }
         }
     }
+}
+
+/// Whether a tileset is one of the editor's resources, as its marks for automapping rules are.
+pub(in crate::load) fn is_built_in(source: &str) -> bool {
+    source.starts_with(":/") || source.starts_with("qrc:")
 }
 
 fn out_of_range(id: u32, sheet: &Sheet) -> String {
@@ -185,15 +230,4 @@ fn checked(root: Element<'_>) -> Result<Element<'_>, Problem> {
     } else {
         Ok(root)
     }
-}
-
-/// A tile's animation. As in Tiled, it stops at a frame whose duration is 0.
-fn animation(frames: &[(u32, u32)], unit: TimeUnit) -> Animation {
-    let (frames, mode) = match frames.iter().position(|&(_, duration)| duration == 0) {
-        Some(halt) => (&frames[..=halt], PlayMode::Once),
-        None => (frames, PlayMode::Loop),
-    };
-    let (ids, durations): (Vec<u64>, Vec<u32>) =
-        frames.iter().map(|&(id, duration)| (u64::from(id), duration.max(1))).unzip();
-    Animation::uneven(Frames::List(ids), &durations, unit, mode)
 }
