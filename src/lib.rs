@@ -41,7 +41,7 @@ mod snapshot;
 pub use api::{BatchView, Draw, Frame, Hit, Quad, Recording, Scene, TextureId};
 pub use base::error::{Error, ErrorKind, Problem, Result};
 pub use base::text::printable;
-pub use io::output::{abandon_writes, write_file};
+pub use io::output::{Output, abandon_writes, note_input, protect_inputs, real_path, write_file};
 pub use io::text_file::read_text;
 pub use io::trace::trace_files;
 pub use load::LoadOptions;

@@ -8,7 +8,7 @@ use laige_scene::{Backend, LoadOptions, Scene};
 
 use crate::shell::Accepting;
 use crate::status::{CommandResult, Failure};
-use crate::terminal::{self, slashed};
+use crate::terminal;
 
 /// How files are loaded. Each flag wins over its key in the project file.
 #[derive(Args)]
@@ -56,11 +56,11 @@ impl LoadArgs {
 
     /// Adds the flags that were given to an `accept` command.
     pub(crate) fn repeat_in(&self, accepting: &mut Accepting) {
-        accepting.flag("--config", self.config.as_deref().map(slashed));
+        accepting.paths("--config", self.config.as_deref());
         accepting.flag("--hide-layer", &self.hide_layer);
         accepting.flag("--show-layer", &self.show_layer);
         accepting.switch("--shapes", self.shapes);
-        accepting.flag("--image-folder", self.image_folder.iter().map(|folder| slashed(folder)));
+        accepting.paths("--image-folder", self.image_folder.iter().map(PathBuf::as_path));
         accepting.flag("--tick-rate", self.tick_rate);
         accepting.switch("--allow-unsupported", self.allow_unsupported);
     }

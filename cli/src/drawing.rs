@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use laige_scene::{Image, Movie, MovieFormat, Overlay, Renderer, Result, Scene, write_file};
 
 use crate::args::BackendArgs;
+use crate::paths::{check_numbered_pictures, numbered_picture};
 use crate::progress::Progress;
 use crate::status::{CommandResult, Failure};
 use crate::terminal::{self, counted, plain, shown};
@@ -38,7 +39,7 @@ pub(crate) struct DrawingArgs {
 
 /// What `--out` names.
 pub(crate) struct Target {
-    pub(crate) path: PathBuf,
+    path: PathBuf,
     kind: Kind,
 }
 
@@ -90,9 +91,12 @@ impl DrawingArgs {
             Kind::Png => {
                 self.each_picture(scene, renderer, &ticks, |picture, _| picture.save_png(path))?
             }
-            Kind::Folder => self.each_picture(scene, renderer, &ticks, |picture, (tick, _)| {
-                picture.save_png(path.join(format!("{tick:06}.png")))
-            })?,
+            Kind::Folder => {
+                check_numbered_pictures(path, &ticks)?;
+                self.each_picture(scene, renderer, &ticks, |picture, (tick, _)| {
+                    picture.save_png(numbered_picture(path, tick))
+                })?
+            }
             Kind::Movie(format) => {
                 let frames = ticks
                     .len()

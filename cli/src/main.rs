@@ -2,6 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(all(feature = "wgpu", panic = "abort"))]
+compile_error!(
+    "wgpu reports a lost device by a panic, which must unwind for the command to exit 3"
+);
+
 mod allocations;
 mod args;
 mod commands;
@@ -11,6 +16,7 @@ mod paths;
 mod progress;
 mod record;
 mod reports;
+mod repository;
 mod shell;
 mod status;
 mod terminal;
@@ -52,6 +58,7 @@ fn main() -> ExitCode {
         return status::Status::MachineFailed.into();
     }
     handle_signals();
+    laige_scene::protect_inputs();
     cli.command.run().unwrap_or_else(|failure| failure.report()).into()
 }
 

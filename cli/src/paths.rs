@@ -1,47 +1,39 @@
-//! Keeping a command's output away from what it must not touch.
+//! Questions about the paths that a command is to write to.
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use crate::status::{CommandResult, Failure};
-use crate::terminal::shown;
+use laige_scene::{Output, Result, real_path};
 
-/// Refuses an `--out` that is one of the files that were read, or a folder whose numbered pictures
-/// would replace one.
-pub(crate) fn refuse_input_as_output(out: &Path, inputs: &[PathBuf]) -> CommandResult<()> {
-    let Some(real) = resolve(out) else { return Ok(()) };
-    let is_replaced = |input: PathBuf| {
-        let name = input.file_name().unwrap_or_default().to_string_lossy();
-        let number = name.strip_suffix(".png").unwrap_or_default();
-        let is_numbered = number.len() >= 6 && number.bytes().all(|byte| byte.is_ascii_digit());
-        input == real || (is_numbered && input.parent() == Some(&real))
-    };
-    if inputs.iter().filter_map(|input| input.canonicalize().ok()).any(is_replaced) {
-        let what =
-            if real.is_dir() { "this folder holds an input" } else { "this file is an input" };
-        let message = format!("--out {}: {what}; choose another", shown(out));
-        return Err(Failure::Usage(message));
+use crate::ticks::Ticks;
+
+/// The picture of a tick in a folder of them.
+pub(crate) fn numbered_picture(folder: &Path, tick: u32) -> PathBuf {
+    folder.join(format!("{tick:06}.png"))
+}
+
+/// Fails unless the picture of each tick may be written into a folder, so that a run that would be
+/// refused at some tick writes nothing.
+pub(crate) fn check_numbered_pictures(folder: &Path, ticks: &Ticks) -> Result<()> {
+    let entries = fs::read_dir(real_path(folder).unwrap_or_else(|| folder.into()));
+    let number = |entry: fs::DirEntry| entry.path().file_stem()?.to_str()?.parse().ok();
+    let mut taken: HashSet<u32> =
+        entries.into_iter().flatten().flatten().filter_map(number).collect();
+    for tick in ticks.iter() {
+        if taken.is_empty() {
+            break;
+        } else if taken.remove(&tick) {
+            Output::picture(numbered_picture(folder, tick)).check()?;
+        }
     }
     Ok(())
 }
 
 /// Whether a path, which need not exist yet, is in a folder, through any links.
 pub(crate) fn lies_within(path: &Path, folder: &Path) -> bool {
-    match (resolve(path), resolve(folder)) {
+    match (real_path(path), real_path(folder)) {
         (Some(path), Some(folder)) => path.starts_with(folder),
         _ => false,
     }
-}
-
-/// The absolute path, with the links followed in as much of it as exists.
-pub(crate) fn resolve(path: &Path) -> Option<PathBuf> {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(Path::new(".").join(path)).ok()?.components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-        }
-        real = real.canonicalize().unwrap_or(real);
-    }
-    Some(real)
 }

@@ -2,8 +2,11 @@
 
 use std::ffi::OsString;
 use std::fmt::Write;
+use std::path::Path;
 
 use laige_scene::printable;
+
+use crate::terminal::slashed;
 
 /// How to call `accept` so that it sees the scenes as a run of `verify` did.
 pub(crate) struct Accepting {
@@ -25,6 +28,17 @@ impl Accepting {
             let value = value.to_string();
             let separator = if value.starts_with('-') { '=' } else { ' ' };
             self.flags.push(format!("{name}{separator}{}", quoted(&value)));
+        }
+    }
+
+    /// Adds a flag once for each path. One that is not UTF-8 is spelt by its bytes.
+    pub(crate) fn paths<'a>(&mut self, name: &str, paths: impl IntoIterator<Item = &'a Path>) {
+        for path in paths {
+            if path.to_str().is_some() {
+                self.flag(name, [slashed(path)]);
+            } else {
+                self.flags.push(format!("{name}={}", escaped(path.as_os_str().as_encoded_bytes())));
+            }
         }
     }
 
@@ -74,13 +88,18 @@ fn quoted(word: &str) -> String {
     } else if printable(word) == word {
         format!("'{}'", word.replace('\'', r"'\''"))
     } else {
-        let mut escaped = String::new();
-        for byte in word.bytes() {
-            let _ = match byte {
-                b' '..=b'~' if !br"\'".contains(&byte) => escaped.write_char(byte.into()),
-                _ => write!(escaped, "\\{byte:03o}"),
-            };
-        }
-        format!("$'{escaped}'")
+        escaped(word.as_bytes())
     }
+}
+
+/// Any bytes as one word, in the `$'...'` quotes of bash, zsh and POSIX 2024.
+fn escaped(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for &byte in bytes {
+        let _ = match byte {
+            b' '..=b'~' if !br"\'".contains(&byte) => text.write_char(byte.into()),
+            _ => write!(text, "\\{byte:03o}"),
+        };
+    }
+    format!("$'{text}'")
 }

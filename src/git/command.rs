@@ -47,9 +47,15 @@ const IGNORED_VARIABLES: [&str; 8] = [
     "GIT_ICASE_PATHSPECS",
 ];
 
-/// No hook or file monitor starts, and fetching a partial clone's missing file starts no upkeep.
-const CONFIGURATION: [&str; 4] =
-    ["core.hooksPath=/dev/null", "core.fsmonitor=", "gc.auto=0", "maintenance.auto=false"];
+/// No hook or file monitor starts, and fetching a partial clone's missing file starts no upkeep. On
+/// Windows, a path may have over 260 characters.
+const CONFIGURATION: [&str; 5] = [
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "core.longpaths=true",
+];
 
 /// `git`, to be run in `folder`.
 pub(super) fn git(folder: &Path) -> Command {

@@ -1,10 +1,10 @@
 //! One scene, and where its goldens are kept.
 
-use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{SuiteConfig, paths};
+use super::folder_names::{folder_in, folder_name, level_name, original, portable};
 use super::rules::{Check, Keep};
 use crate::api::Scene;
 use crate::base::error::{Error, Result};
@@ -65,11 +65,11 @@ impl SceneKey {
         let above = paths::parent(folder);
         if has_any(above, &["ldtk", "json"]) {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
-            Self::new(above, Some(level_name(&name)))
+            Self::new(&original(above), Some(level_name(&name)))
         } else if has_any(folder, &["tmx", "tmj", "xml", "ldtk", "json"]) || is_named(folder) {
-            Self::new(folder, None)
+            Self::new(&original(folder), None)
         } else {
-            Self::new(&folder.with_added_extension("json"), None)
+            Self::new(&original(folder).with_added_extension("json"), None)
         }
     }
 
@@ -92,10 +92,10 @@ impl Case {
         let case = |place: SceneKey, folder: PathBuf| Self {
             scene: suite.scenes.join(relative),
             name: slashed(&suite.scenes.join(&place.key)),
-            goldens: suite.goldens.join(&folder),
+            goldens: folder_in(&suite.goldens, &folder),
             options: place.picked_in(suite.load_options()),
             place,
-            folder,
+            folder: portable(&folder),
             check: settings.check.unwrap_or_default(),
             keep: settings.keep.clone().unwrap_or_else(|| Keep::ALL.into()),
             former: None,
@@ -179,61 +179,5 @@ impl Case {
                 _ => error,
             }
         })
-    }
-}
-
-/// A level's name as one folder that every system allows: what is not plain becomes `%XX`.
-fn folder_name(level: &str) -> String {
-    let stem = level.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let numbered = stem.len() == 4
-        && (stem.starts_with("COM") || stem.starts_with("LPT"))
-        && stem.ends_with(char::is_numeric);
-    let is_device = numbered || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str());
-    let mut name = String::from(if level.is_empty() { "%" } else { "" });
-    for (at, c) in level.char_indices() {
-        let at_an_end = at == 0 || at + c.len_utf8() == level.len();
-        if c.is_control()
-            || r#"%/\:*?"<>|"#.contains(c)
-            || (at_an_end && " .".contains(c))
-            || (at == 0 && is_device)
-        {
-            c.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(name, "%{byte:02X}"));
-        } else {
-            name.push(c);
-        }
-    }
-    name
-}
-
-/// The level that [`folder_name`] gives this name for.
-fn level_name(folder: &str) -> String {
-    let mut pieces = folder.split('%');
-    let mut bytes: Vec<u8> = pieces.next().unwrap_or_default().into();
-    for piece in pieces {
-        let (digits, rest) = piece.split_at_checked(2).unwrap_or(("", piece));
-        bytes.extend(u8::from_str_radix(digits, 16));
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8_lossy(&bytes).into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_levels_name_stays_one_harmless_folder() {
-        for (level, folder) in [
-            ("Level_0", "Level_0"),
-            ("Île 2.b", "Île 2.b"),
-            ("..", "%2E%2E"),
-            ("../../etc", "%2E.%2F..%2Fetc"),
-            ("C:\\x", "C%3A%5Cx"),
-            ("nul", "%6Eul"),
-            ("", "%"),
-        ] {
-            assert_eq!(folder_name(level), folder);
-            assert_eq!(level_name(folder), level);
-        }
     }
 }

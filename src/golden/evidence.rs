@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::store::Golden;
 use crate::base::error::Result;
 use crate::base::limits::SIDE;
 use crate::compare::changed_regions;
 use crate::compare::outcome::Evidence;
 use crate::compare::pixels::Pictures;
 use crate::frame::source::Source;
-use crate::io::output::replace;
+use crate::io::output::Output;
 use crate::picture::Image;
 use crate::render::Renderer;
 use crate::snapshot::dump;
@@ -69,7 +70,7 @@ impl Exhibits<'_> {
         };
         let dump = |suffix, bytes: Option<&[u8]>| {
             let path = stem.with_added_extension(suffix);
-            bytes.map(|bytes| replace(&path, |out| Ok(out.write_all(bytes)?)).map(|()| path))
+            bytes.map(|bytes| save_dump(bytes, &path).map(|()| path))
         };
         let mut saved = Evidence {
             tick: self.tick,
@@ -101,8 +102,13 @@ impl Exhibits<'_> {
 /// Writes `STEM.KIND.png`.
 pub(super) fn save_png(image: &Image, stem: &Path, kind: &str) -> Result<PathBuf> {
     let path = stem.with_added_extension(kind).with_added_extension("png");
-    replace(&path, |out| image.write_png(out))?;
+    Output::picture(&path).write(|out| image.write_png(out))?;
     Ok(path)
+}
+
+fn save_dump(bytes: &[u8], path: &Path) -> Result<()> {
+    let is_dump = |path: &Path| Golden::Quads(0).is_ours(path);
+    Output::chosen(path, is_dump).write(|out| Ok(out.write_all(bytes)?))
 }
 
 pub(super) fn area(size: [u32; 2]) -> u64 {

@@ -32,6 +32,7 @@ mod checker;
 mod comparison;
 mod config;
 mod evidence;
+mod folder_names;
 mod history;
 mod mode;
 mod playback;

@@ -1,12 +1,11 @@
 //! Verifying or accepting, and what each does with an orphan.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::store::Golden;
-use crate::base::error::{Error, Problem, Result};
+use crate::base::error::{Problem, Result};
 use crate::compare::outcome::Outcome;
-use crate::io::output::sweep;
+use crate::io::output::{Output, sweep};
 
 /// What is done about a golden that is different, missing or orphaned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,33 +31,31 @@ impl Mode {
         for (golden, path) in orphans {
             if self == Self::Verify {
                 outcome.orphans.push(path);
-            } else if golden.is_ours(&path) {
-                if self == Self::Accept {
-                    remove(&path, root)?;
-                }
-                outcome.removed.push(path);
-            } else {
-                let message = "this orphan is kept, as it holds no golden that this release knows; move it or remove it";
-                outcome.warnings.push(Problem::new(message).in_file(&path));
+                continue;
             }
+            let orphan = Output::chosen(&path, |path| golden.is_ours(path));
+            if orphan.check().is_err() {
+                let message = "this orphan is kept, as it is an input or holds no golden that this \
+                               release knows; move it or remove it";
+                outcome.warnings.push(Problem::new(message).in_file(&path));
+                continue;
+            }
+            if self == Self::Accept {
+                orphan.remove()?;
+                remove_empty_folders(&path, root);
+            }
+            outcome.removed.push(path);
         }
         Ok(())
     }
 }
 
-/// Removes a file, and the folders below `root` that this leaves empty.
-fn remove(file: &Path, root: &Path) -> Result<()> {
-    match std::fs::remove_file(file) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => {
-            return Err(Error::writing(file, &cause));
-        }
-        _ => {}
-    }
+/// Removes the folders below `root` that are empty now that `file` is gone.
+fn remove_empty_folders(file: &Path, root: &Path) {
     for folder in file.ancestors().skip(1).take_while(|folder| *folder != root) {
         sweep(folder);
         if std::fs::remove_dir(folder).is_err() {
             break;
         }
     }
-    Ok(())
 }

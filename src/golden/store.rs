@@ -8,7 +8,7 @@ use crate::base::limits;
 use crate::io::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
 use crate::io::files::{self, TRUNCATED};
 use crate::io::text_file::TextFile;
-use crate::picture::Image;
+use crate::picture::{Image, png};
 use crate::recording::hashed::StoredDraws;
 use crate::snapshot::dump::read;
 use crate::snapshot::state::Snapshot;
@@ -45,25 +45,39 @@ impl Golden {
     /// Whether a file of this golden's name also holds one, even damaged, that is not from a later
     /// release. Only such a file may be removed.
     pub(super) fn is_ours(self, path: &Path) -> bool {
-        let bytes = match bytes(path) {
-            Ok(Some(bytes)) if !bytes.is_empty() && check_marks(path, &bytes).is_ok() => bytes,
-            found => return found.is_ok(),
+        // Whether the file parses, or is a damaged one that begins as this kind does.
+        let holds = |start: &[u8], parse: fn(&Path, &[u8]) -> Option<Error>| match bytes(path) {
+            Ok(Some(bytes)) if check_marks(path, &bytes).is_ok() && !start.starts_with(&bytes) => {
+                parse(path, &bytes)
+                    .is_none_or(|error| bytes.starts_with(start) && !error.is_from_newer_release())
+            }
+            found => found.is_ok(),
         };
-        let is_damaged =
-            |error: Error, start: &[u8]| bytes.starts_with(start) && !error.is_from_newer_release();
         match self {
-            Self::Picture(_) => bytes.starts_with(b"\x89PNG"),
-            Self::Quads(_) => dump(path, &bytes, &[])
-                .err()
-                .is_none_or(|error| is_damaged(error, br#"{"version":1,"frames":["#)),
-            Self::Draws => StoredDraws::open(path, &bytes)
-                .err()
-                .is_none_or(|error| is_damaged(error, b"\x28\xb5\x2f\xfd")),
-            Self::Timeline => timeline(path, &bytes)
-                .err()
-                .is_none_or(|error| is_damaged(error, b"laige-scene timeline")),
+            // Anyone may have a picture called 000001.png. One of ours that was recompressed, edited
+            // or left in Git LFS is known by the dump beside it.
+            Self::Picture(tick) => {
+                let dump = path.with_file_name(Self::Quads(tick).file_name());
+                png::is_ours(path) || (dump.is_file() && Self::Quads(tick).is_ours(&dump))
+            }
+            Self::Quads(_) => {
+                holds(br#"{"version":1,"frames":["#, |path, bytes| dump(path, bytes, &[]).err())
+            }
+            Self::Draws => {
+                holds(b"\x28\xb5\x2f\xfd", |path, bytes| StoredDraws::open(path, bytes).err())
+            }
+            Self::Timeline => {
+                holds(b"laige-scene timeline", |path, bytes| timeline(path, bytes).err())
+            }
         }
     }
+}
+
+/// Whether some of a folder's files show that it is a folder of goldens. A picture alone does not,
+/// since `render` writes pictures of the same names.
+pub(super) fn holds_proof(files: &[(Golden, PathBuf)]) -> bool {
+    let mut others = files.iter().rev().filter(|(golden, _)| !matches!(golden, Golden::Picture(_)));
+    others.any(|(golden, path)| golden.is_ours(path))
 }
 
 /// The goldens that lie directly in a folder, in order. One that does not exist has none.
@@ -89,7 +103,7 @@ pub(super) fn list(folder: &Path) -> Result<Vec<(Golden, PathBuf)>> {
 pub(super) fn bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     match path.metadata() {
         Err(cause) if is_absence(&cause) => Ok(None),
-        _ => files::read(path, limits::IMAGE_BYTES)
+        _ => files::read_untraced(path, limits::IMAGE_BYTES)
             .map(Some)
             .map_err(|why| Error::in_file(path, why)),
     }

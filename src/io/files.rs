@@ -67,6 +67,10 @@ pub(super) fn as_spelt_on_disk(path: &Path) -> Cow<'_, Path> {
 pub(crate) fn open(path: &Path) -> Result<File, FileError> {
     let path = &*as_spelt_on_disk(path);
     trace::note(path);
+    open_untraced(path)
+}
+
+fn open_untraced(path: &Path) -> Result<File, FileError> {
     let found = fs::metadata(path).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => FileError::NotFound(guess_at_missing(path)),
         _ => cause.into(),
@@ -82,7 +86,15 @@ pub(crate) fn open(path: &Path) -> Result<File, FileError> {
 
 /// Reads an ordinary file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let file = open(path)?;
+    read_open(open(path)?, limit)
+}
+
+/// The same for a file that is not an input of the run, and that the run may go on to replace.
+pub(crate) fn read_untraced(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    read_open(open_untraced(path)?, limit)
+}
+
+fn read_open(file: File, limit: u64) -> Result<Vec<u8>, FileError> {
     let length = file.metadata()?.len();
     if length > limit {
         return Err(FileError::TooLarge(limit));

@@ -1,5 +1,5 @@
 //! Bytes in and out: finding files, decoding text, JSON, XML and images as people save them, and
-//! writing a file whole or not at all. Nothing here knows of scenes.
+//! writing a file without losing another. Nothing here knows of scenes.
 
 pub(crate) mod codecs;
 pub(crate) mod file_error;

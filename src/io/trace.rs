@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::output::note_input;
+
 thread_local! {
     // Loaders open each file on the calling thread first, even one that others then decode.
     static SOUGHT: RefCell<Option<BTreeSet<PathBuf>>> = const { RefCell::new(None) };
@@ -24,6 +26,8 @@ pub fn trace_files<T>(load: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
     (loaded, files)
 }
 
+/// Notes a file as sought, and as an input that no output may replace.
 pub(crate) fn note(path: &Path) {
+    note_input(path);
     SOUGHT.with_borrow_mut(|sought| sought.as_mut().map(|sought| sought.insert(path.into())));
 }

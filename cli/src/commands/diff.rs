@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use laige_scene::golden::Comparison;
+use laige_scene::{Output, note_input};
 
 use crate::args::{CheckName, LevelArgs, TextOrJson};
-use crate::paths::refuse_input_as_output;
 use crate::reports::{Run, html, json, text};
 use crate::status::{CommandResult, Status};
 
@@ -80,8 +80,10 @@ impl Diff {
         if let Some(name) = self.check {
             comparison = comparison.check(name.into());
         }
+        note_input(&self.expected);
+        note_input(&self.actual);
         if let Some(file) = &self.out {
-            refuse_input_as_output(file, &[self.expected.clone(), self.actual.clone()])?;
+            Output::named(file).check()?;
             comparison = comparison.save_marked(file);
         }
         if let Some(folder) = &self.report {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use laige_scene::golden::{Adoption, Checker, Mode, Suite};
-use laige_scene::{Renderer, Scene, write_file};
+use laige_scene::{Output, Renderer, Scene};
 
+use crate::repository::RepositoryRoot;
 use crate::status::{CommandResult, Status};
 use crate::terminal::{self, say_anyway, shown};
 
@@ -15,15 +16,15 @@ const ART: [(&str, &[u8]); 2] = [
     ("tiles.png", include_bytes!("../../templates/init/tiles.png")),
     ("hero.png", include_bytes!("../../templates/init/hero.png")),
 ];
-const OTHERS: [(&str, &[u8]); 3] = [
+const OTHERS: [(&str, &[u8]); 2] = [
     ("budgets.json", include_bytes!("../../templates/init/budgets.json")),
     (".gitattributes", include_bytes!("../../templates/init/gitattributes")),
-    (".github/workflows/laige-scene.yml", include_bytes!("../../templates/init/workflow.yml")),
 ];
+const WORKFLOW: &str = include_str!("../../templates/init/workflow.yml");
 
 /// Start a project: a scene with its art and goldens, a budget, and a CI workflow
 ///
-/// No file that exists is ever overwritten.
+/// The workflow goes at the root of the repository. No file that exists is ever overwritten.
 #[derive(Args)]
 #[command(after_help = "Example:\n  laige-scene init my-game && cd my-game && laige-scene verify")]
 pub(crate) struct Init {
@@ -43,14 +44,10 @@ impl Init {
         files.extend(OTHERS.map(|(name, contents)| (name.to_owned(), contents)));
         files.push(("scene.schema.json".into(), schema.as_bytes()));
         for (name, contents) in files {
-            let path = folder.join(name);
-            if path.symlink_metadata().is_ok() {
-                say_anyway(format_args!("kept  {}, which was already there", shown(&path)))?;
-            } else {
-                write_file(&path, |out| Ok(out.write_all(contents)?))?;
-                say_anyway(format_args!("wrote {}", shown(&path)))?;
-            }
+            create(&folder.join(name), contents)?;
         }
+        let (path, workflow) = RepositoryRoot::of(folder).workflow(WORKFLOW);
+        create(&path, workflow.as_bytes())?;
         let status = write_goldens(folder)?;
         if status != Status::Done {
             return Ok(status);
@@ -69,6 +66,16 @@ impl Init {
         }
         Ok(status)
     }
+}
+
+/// Writes a file, unless anything is in its place.
+fn create(path: &Path, contents: &[u8]) -> CommandResult<()> {
+    let output = Output::chosen(path, |_| false);
+    if output.check().is_err() {
+        return Ok(say_anyway(format_args!("kept  {}, which was already there", shown(path)))?);
+    }
+    output.write(|out| Ok(out.write_all(contents)?))?;
+    Ok(say_anyway(format_args!("wrote {}", shown(path)))?)
 }
 
 /// The scene's art goes in `art`, unless the project has other images of the same names there.

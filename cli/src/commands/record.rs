@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use laige_scene::ErrorKind;
+use laige_scene::{ErrorKind, Output, note_input};
 
-use crate::paths::refuse_input_as_output;
+use crate::paths::{check_numbered_pictures, numbered_picture};
 use crate::record::{Compression, Fault, Launch, Recording, TIMEOUT_SECONDS, Take};
 use crate::status::{CommandResult, Failure, Status};
 use crate::terminal::{self, counted, plain, say, shown};
@@ -77,12 +77,17 @@ impl Record {
             let message = "a recording's name ends in .jsonl, .jsonl.gz or .jsonl.zst";
             return Err(Failure::Usage(format!("--out {}: {message}", shown(out))));
         };
-        refuse_input_as_output(out, self.input.as_slice())?;
+        launch.note_inputs();
+        self.input.iter().for_each(|input| note_input(input));
+        Output::named(out).check()?;
         let own_ticks = || self.at.iter().flat_map(Ticks::iter);
         if let Some(late) = own_ticks().find(|&tick| tick > last_tick) {
             return Err(Failure::Usage(format!(
                 "--at {late}: the game ends after tick {last_tick}"
             )));
+        }
+        if let (Some(folder), Some(ticks)) = (&self.own_pixels, &self.at) {
+            check_numbered_pictures(folder, ticks)?;
         }
         let take = Take {
             last_tick,
@@ -116,7 +121,7 @@ impl Record {
         let Some(folder) = &self.own_pixels else { return Ok(()) };
         for &tick in &take.own_ticks {
             match recording.own_picture(tick) {
-                Some(picture) => picture.save_png(folder.join(format!("{tick:06}.png")))?,
+                Some(picture) => picture.save_png(numbered_picture(folder, tick))?,
                 None => terminal::warning(format_args!("SDL had no picture at tick {tick}")),
             }
         }
@@ -128,6 +133,9 @@ fn play(launch: &Launch, input: &Path) -> CommandResult {
     if input.is_dir() {
         return Err(Failure::Usage(format!("--input {}: this is a folder", shown(input))));
     }
+    // The player must not play for nothing, so this is checked before the game starts.
+    launch.note_inputs();
+    Output::named(input).check()?;
     let played = match launch.play() {
         Ok(played) => played,
         Err(fault) => return report(fault),

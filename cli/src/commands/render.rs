@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use laige_scene::{Renderer, trace_files};
+use laige_scene::Renderer;
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
-use crate::paths::refuse_input_as_output;
 use crate::status::{CommandResult, Status};
 use crate::terminal::say;
 
@@ -31,9 +30,7 @@ pub(crate) struct Render {
 impl Render {
     pub(crate) fn run(&self) -> CommandResult {
         let (target, backend) = (Target::new(&self.out)?, self.drawing.backend.backend()?);
-        let (scene, inputs) = trace_files(|| self.scene.load());
-        let scene = scene?;
-        refuse_input_as_output(&self.out, &inputs)?;
+        let scene = self.scene.load()?;
         let summary = self.drawing.draw(&scene, &mut Renderer::new(&backend)?, &target)?;
         // The picture itself may be going to standard output.
         if self.out.is_file() || self.out.is_dir() {

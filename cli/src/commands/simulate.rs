@@ -4,10 +4,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, trace_files, write_file};
+use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, write_file};
 
 use crate::args::{SceneArgs, TableOrJson};
-use crate::paths::refuse_input_as_output;
 use crate::progress::Progress;
 use crate::status::{CommandResult, Status};
 use crate::terminal::{counted, plain, table};
@@ -44,11 +43,7 @@ pub(crate) struct Simulate {
 
 impl Simulate {
     pub(crate) fn run(&self) -> CommandResult {
-        let (scene, inputs) = trace_files(|| self.scene.load());
-        let scene = scene?;
-        if let Some(out) = &self.out {
-            refuse_input_as_output(out, &inputs)?;
-        }
+        let scene = self.scene.load()?;
         match &self.out {
             Some(path) => write_file(path, |out| self.write(&scene, out))?,
             None => {

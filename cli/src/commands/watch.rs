@@ -5,11 +5,10 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
-use laige_scene::{Renderer, trace_files};
+use laige_scene::{Output, Renderer, trace_files};
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
-use crate::paths::refuse_input_as_output;
 use crate::status::CommandResult;
 use crate::terminal::{self, counted, say};
 
@@ -38,10 +37,12 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub(crate) fn run(&self) -> CommandResult {
-        let preview = || {
-            Path::new(self.scene.path.file_name().unwrap_or_default()).with_extension("preview.png")
-        };
-        let target = Target::new(&self.out.clone().unwrap_or_else(preview))?;
+        let name = Path::new(self.scene.path.file_name().unwrap_or_default());
+        let preview = name.with_extension("preview.png");
+        if self.out.is_none() {
+            Output::picture(&preview).check()?;
+        }
+        let target = Target::new(self.out.as_ref().unwrap_or(&preview))?;
         let mut renderer = Renderer::new(&self.drawing.backend.backend()?)?;
         let mut watched = Vec::new();
         loop {
@@ -54,7 +55,6 @@ impl Watch {
             }
             let drawn = scene.map_err(Into::into).and_then(|scene| {
                 scene.warnings().iter().for_each(terminal::warning);
-                refuse_input_as_output(&target.path, &watched)?;
                 self.drawing.draw(&scene, &mut renderer, &target)
             });
             let summary = drawn.unwrap_or_else(|failure| {

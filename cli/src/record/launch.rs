@@ -2,6 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+
+use laige_scene::note_input;
+use walkdir::WalkDir;
+
+use super::program;
 use std::time::Duration;
 
 /// A game, and how it is started.
@@ -22,4 +27,19 @@ pub(crate) struct Take {
     /// The ticks at which SDL's own picture is kept.
     pub(crate) own_ticks: Vec<u32>,
     pub(crate) timeout: Duration,
+}
+
+impl Launch {
+    /// Counts the game's program and its home among the inputs of the run, which no output replaces.
+    pub(crate) fn note_inputs(&self) {
+        let name = self.command.first();
+        if let Some(Ok(file)) = name.map(|name| program::find(name, self.folder.as_deref())) {
+            note_input(&file);
+        }
+        if let Some(home) = &self.home {
+            for entry in WalkDir::new(home).follow_links(true).into_iter().flatten() {
+                note_input(entry.path());
+            }
+        }
+    }
 }

@@ -7,17 +7,18 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use laige_scene::golden::Outcome;
-use laige_scene::{Problem, Result};
+use laige_scene::{Problem, Result, real_path};
 
 use super::markdown::{entities, escape};
 use super::{Run, headline};
-use crate::paths::resolve;
 use crate::terminal::{counted, plain, say_anyway, slashed};
 
 /// A summary may hold 1 MiB.
 const MOST_SUMMARY_BYTES: usize = 500_000;
 /// The runner keeps this many error annotations of a step, and drops the rest in silence.
 const MOST_ANNOTATIONS: usize = 10;
+/// It cuts a message after this many UTF-16 units.
+const MOST_MESSAGE_UNITS: usize = 4_096;
 
 /// If standard output is not free, since it holds JSON, annotations go to standard error.
 pub(crate) fn write(run: &Run, stdout_is_free: bool) -> Result<()> {
@@ -56,9 +57,9 @@ fn difference_annotation(run: &Run, outcome: &Outcome) -> String {
     let file = name.ancestors().find(|path| path.exists()).unwrap_or(name);
     let mut message = vec![outcome.summary()];
     message.extend(outcome.explanation());
-    message.extend(run.accept_one(outcome));
+    let command = run.accept_one(outcome).map(|command| format!("\n{command}")).unwrap_or_default();
     let title = property(&format!("{} differs from its goldens", outcome.name));
-    let message = data(message.join("\n").trim());
+    let message = data(fitted(&message.join("\n"), &command).trim());
     format!("::error file={},title={title}::{message}", file_property(file))
 }
 
@@ -67,16 +68,35 @@ fn problem_annotation(problem: &Problem, outcome: &Outcome) -> String {
     if let (Some(line), Some(column)) = (problem.line(), problem.column()) {
         place += &format!(",line={line},col={column}");
     }
-    format!("::error file={place}::{}", data(&problem.to_string()))
+    format!("::error file={place}::{}", data(&fitted(&problem.to_string(), "")))
 }
 
 /// GitHub counts an annotation's file from the workspace, whichever folder the step runs in.
 fn file_property(file: &Path) -> String {
     let from_workspace = || {
-        let workspace = resolve(Path::new(&env::var_os("GITHUB_WORKSPACE")?))?;
-        Some(slashed(resolve(file)?.strip_prefix(workspace).ok()?))
+        let workspace = real_path(Path::new(&env::var_os("GITHUB_WORKSPACE")?))?;
+        // A link that leads out of the workspace is named as it stands.
+        let places = [real_path(file)?, std::path::absolute(file).ok()?];
+        places.iter().find_map(|place| place.strip_prefix(&workspace).ok()).map(slashed)
     };
     property(&from_workspace().unwrap_or_else(|| slashed(file)))
+}
+
+/// A message and its ending, with as much cut from the message as the runner would cut from the end.
+fn fitted(message: &str, ending: &str) -> String {
+    let units = |text: &str| text.encode_utf16().count();
+    if units(message) + units(ending) <= MOST_MESSAGE_UNITS {
+        return format!("{message}{ending}");
+    }
+    // A command that is cut short might accept another scene, so it is given whole or not at all.
+    let ending = if units(ending) < MOST_MESSAGE_UNITS / 2 { ending } else { "" };
+    let (mut text, mut room) = (String::new(), MOST_MESSAGE_UNITS - units(ending) - 1);
+    for c in message.chars() {
+        let Some(left) = room.checked_sub(c.len_utf16()) else { break };
+        text.push(c);
+        room = left;
+    }
+    format!("{text}…{ending}")
 }
 
 /// Escapes a workflow command's message.

@@ -12,14 +12,14 @@ jobs:
       # Set this repository variable to the address that you installed laige-scene from.
       SOURCE: ${{ vars.LAIGE_SCENE_GIT }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The old side of each change is drawn from history.
           fetch-depth: 0
           lfs: true
           submodules: recursive
       - id: tool
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: ~/.cargo/bin/laige-scene
           # Raise the number to install a newer release.
@@ -36,7 +36,7 @@ jobs:
           BASE: origin/${{ github.base_ref }}
         run: laige-scene review "$BASE" --format markdown --exit-zero --report "$RUNNER_TEMP/laige-scene/review" >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ failure() || github.event_name == 'pull_request' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: laige-scene-report
           path: ${{ runner.temp }}/laige-scene

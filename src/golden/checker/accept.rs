@@ -1,13 +1,14 @@
 //! Accepting one scene: writing the goldens that fail, and leaving the others as they are.
 
-use super::recorded;
 use super::stored::{Canvas, Goldens, Stored, Timelines};
+use super::{ownership, recorded};
 use crate::base::error::{Problem, Result};
 use crate::compare::outcome::Outcome;
+use crate::golden::case::Case;
 use crate::golden::mode::Mode;
 use crate::golden::rules::Check;
 use crate::golden::store::Golden;
-use crate::io::output::replace;
+use crate::io::output::Output;
 use crate::recording::source::RecordingSource;
 use crate::snapshot::timeline::Timeline;
 
@@ -24,6 +25,26 @@ enum Need {
 }
 
 pub(super) fn run(
+    case: &Case,
+    goldens: Goldens<'_>,
+    canvas: &mut Canvas,
+    mode: Mode,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    // If one file is in the way, nothing is written. A timeline beside it would make it pass for a
+    // golden on the next run.
+    let kept = ownership::files_to_keep(case)?;
+    if !kept.is_empty() {
+        let mut trial = Outcome::named(case.name());
+        write_failing(goldens, canvas, Mode::DryRun, &mut trial)?;
+        if let Some((_, error)) = kept.into_iter().find(|(path, _)| trial.written.contains(path)) {
+            return Err(error);
+        }
+    }
+    write_failing(goldens, canvas, mode, outcome)
+}
+
+fn write_failing(
     goldens: Goldens<'_>,
     canvas: &mut Canvas,
     mode: Mode,
@@ -91,8 +112,13 @@ fn write(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let path = goldens.folder.join(golden.file_name());
+    // `ownership` has judged the files that the folder lists. One that only this path reaches, as
+    // through a folder that is yet to be made, has not been judged.
+    let output = Output::chosen(&path, |found| path.is_file() || golden.is_ours(found));
     if mode == Mode::Accept {
-        replace(&path, |out| Ok(out.write_all(bytes)?))?;
+        output.write(|out| Ok(out.write_all(bytes)?))?;
+    } else {
+        output.check()?;
     }
     if bytes.len() > LARGE {
         let message = format!(

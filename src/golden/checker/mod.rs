@@ -1,9 +1,11 @@
 //! Holding one scene against its goldens, to verify or to accept it.
 //!
 //! `plan` says which goldens the scene keeps, and `stored` reads them beside what is drawn now.
-//! `verify` gives those to the comparer, and `accept` writes the ones that fail.
+//! `verify` gives those to the comparer, and `accept` writes the ones that fail, as far as
+//! `ownership` lets it.
 
 mod accept;
+mod ownership;
 mod plan;
 mod recorded;
 mod stored;
@@ -76,7 +78,7 @@ impl Checker {
                 outcome.removed.extend(store::list(goldens.folder)?.into_iter().map(|it| it.1));
             }
         } else {
-            accept::run(goldens, &mut self.canvas, self.mode, outcome)?;
+            accept::run(case, goldens, &mut self.canvas, self.mode, outcome)?;
             if let Some(former) = &case.former {
                 self.mode.settle_orphans(
                     store::list(&former.goldens)?,

@@ -12,6 +12,7 @@ use super::settings::{GOLDENS, Settings};
 use crate::api::Scene;
 use crate::base::error::Problem;
 use crate::base::text::{suggestion, thousands};
+use crate::golden::folder_names::folder_in;
 use crate::io::text_file::TextFile;
 
 /// The extension of a play's folder of goldens, which keeps it apart from any scene's.
@@ -138,7 +139,7 @@ fn play_of(
     let folder = paths::parent(&source.path);
     let path = |written: &str| paths::join(folder, Path::new(&written.replace('\\', "/")));
     Ok(Play {
-        goldens: path(GOLDENS).join(format!("{}.{PLAY_EXTENSION}", name.get_ref())),
+        goldens: folder_in(&path(GOLDENS), format!("{}.{PLAY_EXTENSION}", name.get_ref()).as_ref()),
         name: name.into_inner(),
         command: command.into_inner(),
         folder: folder.into(),

@@ -24,7 +24,7 @@ impl Filter {
     pub(in crate::golden) fn typed(text: &str, scenes: &Path, exists: Exists<'_>) -> Result<Self> {
         let text = if Path::new(text).exists() { text.into() } else { text.replace('\\', "/") };
         let written = Path::new(&text);
-        let from_here = match paths::within(written, scenes) {
+        let from_here = match typed_within(&text, scenes) {
             Some(path) => Some(path),
             // A folder above the scenes picks them all.
             None => paths::within(scenes, written).map(|_| PathBuf::new()),
@@ -90,6 +90,14 @@ impl Filter {
             }),
         }
     }
+}
+
+/// Where a typed path lies within a folder, also if the folder's name is not UTF-8 and is typed as it
+/// was printed.
+pub(super) fn typed_within(text: &str, folder: &Path) -> Option<PathBuf> {
+    let printed = folder.to_string_lossy();
+    paths::within(Path::new(text), folder)
+        .or_else(|| paths::within(Path::new(text), Path::new(&*printed)))
 }
 
 /// Compares paths as they are printed, so that a printed name that was not UTF-8 still picks its file.

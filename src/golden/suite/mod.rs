@@ -2,7 +2,7 @@
 
 pub(super) mod filter;
 pub(super) mod listing;
-mod orphans;
+pub(super) mod orphans;
 mod part;
 pub(super) mod plays;
 mod selection;
@@ -98,8 +98,8 @@ impl Suite {
     }
 
     /// Reports or removes the folders of goldens whose scene is gone, with one outcome for each.
-    /// A filter leaves only those that it names, and the levels that are gone from a project that it
-    /// picks. In any shard but the first there are none.
+    /// A filter leaves those that it names, and those whose scene it would have picked.
+    /// In any shard but the first there are none.
     pub fn check_orphans(&self, mode: Mode) -> Result<Vec<Outcome>> {
         Ok(self.select()?.check_orphans(mode))
     }

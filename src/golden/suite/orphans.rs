@@ -12,6 +12,7 @@ use crate::base::text::slashed;
 use crate::compare::outcome::Outcome;
 use crate::golden::case::SceneKey;
 use crate::golden::config::{SCENES, SuiteConfig, paths, project_file_above};
+use crate::golden::folder_names::original;
 use crate::golden::mode::Mode;
 use crate::golden::store::{self, Golden};
 use crate::snapshot::timeline::Timeline;
@@ -47,10 +48,14 @@ impl Orphan {
         for entry in walk.into_iter().filter_entry(is_folder).flatten() {
             let folder = entry.path().strip_prefix(&suite.goldens).unwrap_or(entry.path());
             // Only the project file knows whether a play is gone, and this run may not have read it.
+            let unescaped = original(folder);
             let is_claimed = claimed.contains(entry.path())
                 || is_of_play(folder)
-                || left_out.contains(&folder.with_added_extension("json"))
-                || folder.ancestors().any(|above| keys.contains(above));
+                || left_out.contains(&unescaped.with_added_extension("json"))
+                || folder
+                    .ancestors()
+                    .chain(unescaped.ancestors())
+                    .any(|above| keys.contains(above));
             let files = if is_claimed { Vec::new() } else { store::list(entry.path())? };
             if !files.is_empty() {
                 let (scene, root) = (SceneKey::of_goldens(folder), suite.goldens.clone());
@@ -106,32 +111,34 @@ impl Orphan {
         if let Some(owner) = &self.owner {
             return Some(format!("it may belong to {}, outside these scenes", slashed(owner)));
         }
-        // Anyone may have a picture called 000001.png, so a picture alone proves nothing.
-        let is_proof = |(golden, path): &(Golden, PathBuf)| {
-            !matches!(golden, Golden::Picture(_)) && golden.is_ours(path)
-        };
-        if self.files.iter().any(is_proof) {
+        if store::holds_proof(&self.files) {
             return None;
         }
         Some("its folder holds no timeline or dump that this release knows".into())
     }
 }
 
-/// Looks for each orphan's scene outside the suite, as when `--scenes` names a part of the scenes or
-/// another folder of them.
-fn find_owners(suite: &SuiteConfig, orphans: &mut [Orphan]) {
-    // The suites that the project has when no flag is given.
+/// The folders of scenes and of goldens of each suite in the project file above this suite's goldens.
+fn declared_suites(suite: &SuiteConfig) -> Vec<(PathBuf, PathBuf)> {
     let project = project_file_above(&suite.goldens).ok().flatten();
-    let mut others: Vec<(PathBuf, PathBuf)> = Vec::new();
-    for other in project.iter().flat_map(|project| &project.suites) {
-        others.extend(other.scenes.clone().zip(other.goldens.clone()));
-    }
-    let declared = others.clone();
+    let suites = project.iter().flat_map(|project| &project.suites);
+    suites.filter_map(|other| other.scenes.clone().zip(other.goldens.clone())).collect()
+}
+
+/// The same folders of the suites that the project has when no flag is given, but for this suite.
+pub(in crate::golden) fn other_suites(suite: &SuiteConfig) -> Vec<(PathBuf, PathBuf)> {
+    let mut others = declared_suites(suite);
     others.push((suite.goldens.with_file_name(SCENES), suite.goldens.clone()));
     others.retain(|(scenes, goldens)| {
         !(paths::is_same(scenes, &suite.scenes) && paths::is_same(goldens, &suite.goldens))
     });
+    others
+}
 
+/// Looks for each orphan's scene outside the suite, as when `--scenes` names a part of the scenes or
+/// another folder of them.
+fn find_owners(suite: &SuiteConfig, orphans: &mut [Orphan]) {
+    let (declared, others) = (declared_suites(suite), other_suites(suite));
     let skipped: Vec<&Path> = declared.iter().map(|(scenes, _)| scenes.as_path()).collect();
     let nearby = files_near(suite, &skipped, orphans);
     for orphan in orphans {

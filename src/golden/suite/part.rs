@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::filter::{Filter, starts_with};
+use super::filter::{Filter, starts_with, typed_within};
 use super::listing::Listing;
 use super::orphans::Orphan;
 use crate::base::error::Result;
@@ -43,13 +43,16 @@ impl Part {
     }
 
     pub(super) fn holds(&self, path: &str) -> bool {
-        paths::within(Path::new(path), &self.listing.suite.scenes).is_some()
+        typed_within(path, &self.listing.suite.scenes).is_some()
     }
 
     /// Picks what a filter matches, and tells whether it matched anything.
     pub(super) fn pick(&mut self, text: &str) -> Result<bool> {
         let (suite, cases) = (&self.listing.suite, &self.listing.cases);
-        let exists = |path: &Path| cases.iter().any(|case| starts_with(&case.place.key, path));
+        // A scene that is gone is matched as if it were still there.
+        let keys = cases.iter().map(|case| &case.place.key);
+        let keys = keys.chain(self.orphans.iter().map(|orphan| &orphan.scene.key));
+        let exists = |path: &Path| keys.clone().any(|key| starts_with(key, path));
         let filter = Filter::typed(text, &suite.scenes, &exists)?;
         let mut has_matched = false;
         for (case, picked) in cases.iter().zip(&mut self.picked_cases) {
@@ -58,10 +61,8 @@ impl Part {
             }
         }
 
-        // An orphan is picked by its own folder, by the path that its scene had, or as a level that
-        // is gone from a project that the filter picks.
-        let as_goldens = paths::within(Path::new(text), &suite.goldens);
-        let as_scene = paths::within(Path::new(text), &suite.scenes);
+        // An orphan is also picked by its own folder.
+        let as_goldens = typed_within(text, &suite.goldens);
         let is = |path: &Path, written: &Option<PathBuf>| {
             written.as_ref().is_some_and(|other| path.to_string_lossy() == other.to_string_lossy())
         };
@@ -69,11 +70,9 @@ impl Part {
         for (orphan, picked) in self.orphans.iter().zip(&mut self.picked_orphans) {
             let is_under =
                 as_goldens.as_ref().is_some_and(|path| starts_with(&orphan.folder, path));
-            let is_level = orphan.scene.level.is_some();
             if is(&orphan.folder, &as_goldens)
                 || (is_under && !names_one)
-                || is(&orphan.scene.key, &as_scene)
-                || (is_level && filter.matches(&orphan.scene.file) && exists(&orphan.scene.file))
+                || filter.matches(&orphan.scene.key)
             {
                 (*picked, has_matched) = (true, true);
             }

@@ -7,6 +7,7 @@ use crate::base::error::{Error, ErrorKind, Problem, Result};
 use crate::compare::outcome::Outcome;
 use crate::golden::case::Case;
 use crate::golden::config::{Found, GOLDENS, Location, PLAY_EXTENSION, Play, Settings, paths};
+use crate::golden::folder_names::original;
 use crate::golden::rules::Keep;
 use crate::io::files::has_extension;
 
@@ -94,7 +95,13 @@ impl Plays {
         if self.all.is_empty() && self.unclaimed.is_empty() {
             return Ok(false);
         }
-        let exists = |path: &Path| self.names().any(|name| starts_with(Path::new(name), path));
+        // A play that is gone is matched as if it were still there.
+        let name_of = |folder: &Path| {
+            original(folder.file_name().unwrap_or_default().as_ref()).with_extension("")
+        };
+        let gone = self.unclaimed.iter().map(|(folder, _)| name_of(folder));
+        let names: Vec<PathBuf> = self.names().map(PathBuf::from).chain(gone).collect();
+        let exists = |path: &Path| names.iter().any(|name| starts_with(name, path));
         let filter = Filter::typed(text, &self.root, &exists)?;
         let mut has_matched = false;
         for (play, picked) in &mut self.all {
@@ -103,7 +110,8 @@ impl Plays {
             }
         }
         for (folder, picked) in &mut self.unclaimed {
-            if paths::within(folder, Path::new(text)).is_some() {
+            if paths::within(folder, Path::new(text)).is_some() || filter.matches(&name_of(folder))
+            {
                 (*picked, has_matched) = (true, true);
             }
         }

@@ -12,6 +12,7 @@ mod block;
 mod filter;
 mod huffman;
 mod matcher;
+mod recognise;
 #[cfg(test)]
 mod tests;
 
@@ -25,11 +26,14 @@ use crate::base::error::Result;
 use crate::io::output::write_file;
 use filter::{Filter, Rows};
 use matcher::Matcher;
+pub(crate) use recognise::is_ours;
 
 /// Small enough to stay in cache, and large enough that starting afresh costs little.
 const STRIP_PIXELS: usize = 1 << 17;
 /// How much of a strip each filter is tried on.
 const SAMPLE_PIXELS: usize = STRIP_PIXELS / 32;
+/// Deflate with a window of 32 KiB, at a fast level.
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 
 impl Image {
     /// Encodes it as a PNG, whose bytes depend on nothing but the pixels.
@@ -82,8 +86,7 @@ pub(crate) fn zlib_stream(image: &Image) -> Vec<Vec<u8>> {
         .collect();
     let checksum = strips.iter().fold(1, |before, strip| strip.checksum_after(before));
     let mut pieces: Vec<Vec<u8>> = strips.into_iter().map(|strip| strip.deflated).collect();
-    // Deflate with a window of 32 KiB, at a fast level.
-    pieces[0].splice(..0, [0x78, 0x5e]);
+    pieces[0].splice(..0, ZLIB_HEADER);
     pieces.last_mut().expect("it has pixels").extend(checksum.to_be_bytes());
     pieces
 }

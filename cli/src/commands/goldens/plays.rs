@@ -46,6 +46,7 @@ fn record(play: &Play) -> Result<Recording, Fault> {
         home: play.home.clone(),
         is_hooked: play.recorder == Recorder::Sdl,
     };
+    launch.note_inputs();
     launch.record(&Take {
         last_tick: play.ticks,
         input: play.input.clone(),

@@ -9,7 +9,6 @@ use laige_scene::golden::{Check, Keep, Project, Settings};
 use crate::args::{CheckName, LoadArgs, given};
 use crate::shell::Accepting;
 use crate::status::CommandResult;
-use crate::terminal::slashed;
 
 #[derive(Args)]
 pub(crate) struct SuiteArgs {
@@ -88,8 +87,8 @@ impl SuiteArgs {
     /// How `accept` must be called to see the scenes as these flags do.
     pub(super) fn accepting(&self, filters: &[OsString], shard: Shard) -> Accepting {
         let mut accepting = Accepting::new(filters, shard.0);
-        accepting.flag("--scenes", self.scenes.as_deref().map(slashed));
-        accepting.flag("--goldens", self.goldens.as_deref().map(slashed));
+        accepting.paths("--scenes", self.scenes.as_deref());
+        accepting.paths("--goldens", self.goldens.as_deref());
         accepting.flag("--include", &self.include);
         accepting.flag("--exclude", &self.exclude);
         accepting.flag("--check", self.check.as_ref().map(spelling));

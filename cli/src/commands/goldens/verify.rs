@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use laige_scene::golden::{Mode, Outcome, Project};
+use laige_scene::{Backend, Output};
 
 use super::runner;
 use super::suite_args::{ScopeArgs, SuiteArgs};
@@ -52,6 +53,22 @@ impl Verify {
         let backend = self.backend.backend()?;
         let project = self.scope.project(&self.suite)?;
         self.check_destinations(&project)?;
+        let result = self.verify(&project, &backend);
+        // CI must not take a run that stopped for one with no failure, or show an earlier run's results.
+        if let (Err(Failure::Library(error)), Some(file)) = (&result, &self.junit) {
+            // The run has not read all its inputs, so the file may be one of them.
+            let file = if junit::is_ours(file) {
+                Output::updated(file)
+            } else {
+                Output::chosen(file, |_| false)
+            };
+            // The error that stopped the run is the one to tell.
+            let _ = junit::write_stopped(&error.to_string(), &file);
+        }
+        result
+    }
+
+    fn verify(&self, project: &Project, backend: &Backend) -> CommandResult {
         let evidence = self.report.as_deref().map(html::prepare).transpose()?;
 
         let is_text = self.format == TextOrJson::Text;
@@ -64,7 +81,7 @@ impl Verify {
             Ok(())
         };
         let selection = project.select()?;
-        let mut run = runner::run(&selection, Mode::Verify, &backend, evidence.as_deref(), print)?;
+        let mut run = runner::run(&selection, Mode::Verify, backend, evidence.as_deref(), print)?;
         run.accepting = Some(self.suite.accepting(&self.scope.filters, self.scope.shard));
         let same = run.outcomes.iter().filter(|outcome| outcome.same_picture).count();
         if is_text && self.quiet && same > 0 {
@@ -82,7 +99,10 @@ impl Verify {
             }
         }
         if let Some(file) = &self.junit {
-            failures.extend(junit::write(&run, file).err());
+            // Earlier results that lie among the scenes were opened, to see what they hold.
+            let file =
+                if junit::is_ours(file) { Output::updated(file) } else { Output::named(file) };
+            failures.extend(junit::write(&run, &file).err());
         }
         failures.extend(github::write(&run, is_text).err());
         if is_text && let Some(page) = page {
@@ -101,7 +121,7 @@ impl Verify {
         refuse_under_goldens(file, project)?;
         let is_among_scenes =
             project.scene_folders()?.iter().any(|scenes| lies_within(file, scenes));
-        if is_among_scenes && file.exists() && !is_junit(file) {
+        if is_among_scenes && file.exists() && !junit::is_ours(file) {
             return Err(Failure::Usage(format!(
                 "--junit {}: this file is among the scenes; choose another",
                 shown(file)
@@ -135,9 +155,4 @@ fn refuse_under_goldens(path: &Path, project: &Project) -> CommandResult<()> {
         return Err(Failure::Usage(message));
     }
     Ok(())
-}
-
-/// Whether a file is an earlier run's results.
-fn is_junit(file: &Path) -> bool {
-    file.is_file() && std::fs::read_to_string(file).is_ok_and(|text| text.contains("<testsuites"))
 }

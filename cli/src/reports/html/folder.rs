@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use laige_scene::Output;
 use walkdir::WalkDir;
 
 use super::model::{Address, FORMAT, Report};
@@ -30,6 +31,12 @@ pub(crate) fn evidence_folder(folder: &Path) -> PathBuf {
     folder.join("files")
 }
 
+/// The page of a folder that [`prepare`] has made a report's.
+pub(super) fn prepared_page(folder: &Path) -> Output {
+    // Among the scenes, it may have been opened since to see what it holds.
+    Output::updated(folder.join(PAGE))
+}
+
 /// Makes `folder` ready for a report, and gives the place for its evidence. An earlier report is
 /// removed, and a folder where some other file would be in the way is refused.
 pub(crate) fn prepare(folder: &Path) -> CommandResult<PathBuf> {
@@ -42,10 +49,12 @@ pub(crate) fn prepare_beside(folder: &Path, inputs: &[&Path]) -> CommandResult<P
     let in_the_way = |file: &Path| {
         Failure::Usage(format!("{} is not a report's; choose another folder", shown(file)))
     };
-    let earlier = match file.symlink_metadata() {
-        Ok(_) => Some(read_page(folder).ok_or_else(|| in_the_way(&file))?),
-        Err(_) => None,
-    };
+    let page = Output::chosen(&file, |file| read_report(file).is_some());
+    let earlier = read_report(&file);
+    if earlier.is_none() && file.symlink_metadata().is_ok() {
+        return Err(in_the_way(&file));
+    }
+    page.check()?;
     let files = evidence_files(folder);
     if let (None, Some(file)) = (&earlier, files.iter().find(|file| is_named_as_ours(file))) {
         return Err(in_the_way(file));
@@ -53,13 +62,16 @@ pub(crate) fn prepare_beside(folder: &Path, inputs: &[&Path]) -> CommandResult<P
 
     let linked: HashSet<&str> = earlier.iter().flat_map(|page| page.split('"')).collect();
     for file in files {
-        // A run that was cut short has left files that no page links to.
-        let is_ours = linked.contains(&*address(&file, folder)) || is_named_as_ours(&file);
+        let earlier_file = if linked.contains(&*address(&file, folder)) {
+            Output::chosen(&file, |_| true)
+        } else if is_named_as_ours(&file) {
+            // A run that was cut short has left files that no page links to.
+            evidence_file(&file)
+        } else {
+            continue;
+        };
         // What cannot be removed harms nothing.
-        if is_ours
-            && !inputs.iter().any(|input| lies_within(&file, input))
-            && fs::remove_file(&file).is_ok()
-        {
+        if !inputs.iter().any(|input| lies_within(&file, input)) && earlier_file.remove().is_ok() {
             let above = file.ancestors().skip(1).take_while(|above| above.starts_with(&evidence));
             let _ = above.into_iter().try_for_each(fs::remove_dir);
         }
@@ -68,14 +80,24 @@ pub(crate) fn prepare_beside(folder: &Path, inputs: &[&Path]) -> CommandResult<P
     let title = "The run did not finish.".into();
     page::write(
         &Report { format: FORMAT, is_unfinished: true, title, ..Report::default() },
-        &file,
+        &page,
     )?;
     Ok(evidence)
 }
 
-/// The page in a folder, if it is a report.
-pub(super) fn read_page(folder: &Path) -> Option<String> {
-    let file = Some(folder.join(PAGE)).filter(|file| file.is_file())?;
+/// A picture or a dump among a report's evidence. It replaces only one that we wrote.
+pub(super) fn evidence_file(path: &Path) -> Output {
+    if path.extension().is_some_and(|extension| extension == "png") {
+        return Output::picture(path);
+    }
+    Output::chosen(path, |file| {
+        fs::read(file).is_ok_and(|bytes| bytes.starts_with(br#"{"version":1,"frames":["#))
+    })
+}
+
+/// A page, if it is a report.
+pub(super) fn read_report(file: &Path) -> Option<String> {
+    let file = Some(file).filter(|file| file.is_file())?;
     fs::read_to_string(file).ok().filter(|text| page::is_report(text))
 }
 

@@ -5,9 +5,12 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use laige_scene::write_file;
+use laige_scene::note_input;
 
-use super::folder::{PAGE, address, evidence_files, evidence_folder, prepare, read_page};
+use super::folder::{
+    PAGE, address, evidence_file, evidence_files, evidence_folder, prepare, prepared_page,
+    read_report,
+};
 use super::model::{Address, FORMAT, Group, Report, Scene, State};
 use super::of_run::MOST_REPAINTS;
 use super::page;
@@ -34,13 +37,14 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> CommandResult<String> {
         merger.add(report);
     }
     let report = merger.finish(folders.len());
-    page::write(&report, &out.join(PAGE))?;
+    page::write(&report, &prepared_page(out))?;
     Ok(report.title)
 }
 
 fn read(folder: &Path) -> CommandResult<Report> {
     let refuse = |why: &str| Failure::Usage(format!("{}: {why}", shown(folder)));
-    let text = read_page(folder)
+    note_input(&folder.join(PAGE));
+    let text = read_report(&folder.join(PAGE))
         .ok_or_else(|| refuse("this is not a report's folder, as `--report DIR` writes one"))?;
     let report = page::read(&text)
         .ok_or_else(|| refuse("this report is damaged, or from another release; write it again"))?;
@@ -72,7 +76,7 @@ fn copy_files(report: &mut Report, folder: &Path, to: &Path, out: &Path) -> Comm
     for (file, copy) in copies {
         let mut source = File::open(file)
             .map_err(|cause| Failure::Usage(format!("{}: cannot read it: {cause}", shown(file))))?;
-        write_file(copy, |out| Ok(io::copy(&mut source, out).map(drop)?))?;
+        evidence_file(&copy).write(|out| Ok(io::copy(&mut source, out).map(drop)?))?;
     }
     if lost > 0 {
         terminal::warning(format_args!("{} lacks {}", shown(folder), counted(lost, "file")));

@@ -24,5 +24,5 @@ pub(crate) fn write(run: &Run, folder: &Path) -> Result<()> {
 }
 
 pub(crate) fn write_titled(run: &Run, title: String, folder: &Path) -> Result<()> {
-    page::write(&of_run::report(run, title, folder)?, &folder.join(PAGE))
+    page::write(&of_run::report(run, title, folder)?, &folder::prepared_page(folder))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use laige_scene::golden::{self, Outcome, SharedCause};
-use laige_scene::{Result, write_file};
+use laige_scene::{Output, Result};
 
 use super::folder::{address, evidence_folder};
 use super::model::{FORMAT, Group, Repaint, Report, Scene, State};
@@ -127,7 +127,8 @@ impl Builder<'_> {
         let save = |side: &str, png: &[u8]| {
             let name = format!("{:06}.{side}.png", self.repaints);
             let file = evidence_folder(self.folder).join(name);
-            write_file(&file, |out| Ok(out.write_all(png)?))
+            Output::picture(&file)
+                .write(|out| Ok(out.write_all(png)?))
                 .map(|()| Some(address(&file, self.folder)))
         };
         let (before, after) = (save("before", &tile.before)?, save("after", &tile.after)?);

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 use std::io;
-use std::path::Path;
 
-use laige_scene::{Result, write_file};
+use laige_scene::{Output, Result};
 use serde::Deserialize;
 
 use super::model::{FORMAT, Report};
@@ -40,7 +39,7 @@ const MODULES: &[(&str, &str)] = &templates![
     "viewer.js",
 ];
 
-pub(super) fn write(report: &Report, file: &Path) -> Result<()> {
+pub(super) fn write(report: &Report, file: &Output) -> Result<()> {
     // Within JSON's strings these escapes mean the same, and no name can end the script or be markup.
     let data = serde_json::to_string(report).map_err(io::Error::other)?;
     let data = data.replace('<', "\\u003c").replace('>', "\\u003e");
@@ -51,7 +50,7 @@ pub(super) fn write(report: &Report, file: &Path) -> Result<()> {
         imports = import_map(),
         data = data,
     );
-    write_file(file, |out| Ok(out.write_all(page.as_bytes())?))
+    file.write(|out| Ok(out.write_all(page.as_bytes())?))
 }
 
 /// A page that is opened from a file may not load modules from other files, so each is in the page,

@@ -1,16 +1,15 @@
-//! What `adopt` adds at the repository's root: lines in `.gitattributes`, and a workflow.
+//! What `init` and `adopt` add at the repository's root: lines in `.gitattributes`, and a workflow.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::paths::resolve;
+use laige_scene::real_path;
+
 use crate::status::{CommandResult, Failure};
 use crate::terminal::{shown, slashed};
 
-const WORKFLOW: &str = include_str!("../../../../templates/adopt/workflow.yml");
-
 /// The root of the repository that holds a project, or the project's own folder if none does.
-pub(super) struct RepositoryRoot {
+pub(crate) struct RepositoryRoot {
     /// The way there from the working folder.
     path: PathBuf,
     real: PathBuf,
@@ -19,10 +18,10 @@ pub(super) struct RepositoryRoot {
 }
 
 impl RepositoryRoot {
-    pub(super) fn of(project: &Path) -> Self {
-        let folder = resolve(project).unwrap_or_else(|| project.into());
+    pub(crate) fn of(project: &Path) -> Self {
+        let folder = real_path(project).unwrap_or_else(|| project.into());
         let real = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(&folder);
-        let here = resolve(Path::new("")).unwrap_or_default();
+        let here = real_path(Path::new("")).unwrap_or_default();
         let path = match here.strip_prefix(real) {
             Ok(below) => below.iter().map(|_| "..").collect(),
             Err(_) if real == folder => project.into(),
@@ -37,7 +36,7 @@ impl RepositoryRoot {
 
     /// The path of `.gitattributes`, and its bytes with the lines for these folders of goldens added.
     /// There are no bytes if it has all those lines.
-    pub(super) fn attributes(
+    pub(crate) fn attributes(
         &self,
         goldens: &[PathBuf],
     ) -> CommandResult<(PathBuf, Option<Vec<u8>>)> {
@@ -49,7 +48,7 @@ impl RepositoryRoot {
         };
         let old = String::from_utf8_lossy(&bytes).into_owned();
         let mut lines = Vec::new();
-        for folder in goldens.iter().filter_map(|folder| resolve(folder)) {
+        for folder in goldens.iter().filter_map(|folder| real_path(folder)) {
             let Ok(folder) = folder.strip_prefix(&self.real) else { continue };
             let text = "linguist-generated text eol=lf";
             for (name, attributes) in
@@ -72,24 +71,37 @@ impl RepositoryRoot {
         Ok((path, Some(bytes)))
     }
 
-    /// The workflow's path and text. A second game in the repository gets a workflow of its own.
-    pub(super) fn workflow(&self) -> (PathBuf, String) {
-        let mut path = self.path.join(".github/workflows/laige-scene.yml");
-        if self.project.as_os_str().is_empty() {
-            return (path, WORKFLOW.replace("        working-directory: .\n", ""));
-        }
+    /// The path and the text of the project's workflow, which GitHub looks for only at the root. A
+    /// second game in the repository gets a workflow of its own.
+    pub(crate) fn workflow(&self, template: &str) -> (PathBuf, String) {
+        const KEY: &str = "working-directory: ";
         let folder = slashed(&self.project);
         // A JSON string is a YAML string too.
         let is_plain = folder.chars().all(|c| c.is_ascii_alphanumeric() || "/_-".contains(c))
-            && folder.starts_with(char::is_alphabetic);
+            && folder.starts_with(char::is_alphabetic)
+            && !["true", "false", "null"].contains(&&*folder.to_lowercase());
         let value = if is_plain { folder.clone() } else { serde_json::json!(folder).to_string() };
-        let line = format!("working-directory: {value}");
-        let is_ours = |text: String| text.lines().any(|other| other.trim() == line);
-        if fs::read_to_string(&path).is_ok_and(|text| !is_ours(text)) {
-            let name = folder.replace(|c: char| !c.is_alphanumeric(), "-");
+        let text = if folder.is_empty() {
+            template.replace(&format!("        {KEY}.\n"), "")
+        } else {
+            template.replace(&format!("{KEY}."), &format!("{KEY}{value}"))
+        };
+
+        let is_another_games = |other: String| {
+            let mut folders = other.lines().filter_map(|line| line.trim().strip_prefix(KEY));
+            if folder.is_empty() {
+                folders.next().is_some()
+            } else {
+                !folders.any(|it| it == value)
+            }
+        };
+        let mut path = self.path.join(".github/workflows/laige-scene.yml");
+        if fs::read_to_string(&path).is_ok_and(is_another_games) {
+            let name = if folder.is_empty() { "root" } else { &folder };
+            let name = name.replace(|c: char| !c.is_alphanumeric(), "-");
             path.set_file_name(format!("laige-scene-{name}.yml"));
         }
-        (path, WORKFLOW.replace("working-directory: .", &line))
+        (path, text)
     }
 }
 

@@ -1,19 +1,18 @@
 //! `laige-scene adopt`.
 
-mod repository_files;
-
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use laige_scene::golden::{Adoption, Case, Mode, Outcome, Project};
-use laige_scene::{Backend, ErrorKind, write_file};
+use laige_scene::{Backend, ErrorKind, Output};
 
 use super::runner;
+use crate::repository::RepositoryRoot;
 use crate::status::{CommandResult, Failure, Status};
 use crate::terminal::{self, counted, plain, say_anyway, shown};
-use repository_files::RepositoryRoot;
 
 const PROJECT_FILE: &str = "laige-scene.toml";
+const WORKFLOW: &str = include_str!("../../../templates/adopt/workflow.yml");
 
 /// Set up a game that exists: find its maps and scenes, write laige-scene.toml, and accept
 ///
@@ -53,7 +52,7 @@ impl Adopt {
                 self.folder.as_deref().map_or("this folder".into(), shown)
             )));
         }
-        self.write(&file, adoption.project_file().as_bytes(), "write", "wrote")?;
+        self.create(&file, adoption.project_file().as_bytes())?;
         let mut status = Status::Done;
         if self.dry_run {
             for line in adoption.project_file().lines() {
@@ -92,30 +91,37 @@ impl Adopt {
     fn add_repository_files(&self, project: &Path, goldens: &[PathBuf]) -> CommandResult<()> {
         let root = RepositoryRoot::of(project);
         match root.attributes(goldens)? {
-            (path, Some(bytes)) if path.exists() => {
-                self.write(&path, &bytes, "add to", "added to")?
-            }
-            (path, Some(bytes)) => self.write(&path, &bytes, "write", "wrote")?,
+            (path, Some(bytes)) if path.exists() => self.add_to(&path, &bytes)?,
+            (path, Some(bytes)) => self.create(&path, &bytes)?,
             (path, None) => {
                 say_anyway(format_args!("kept  {}, which has the lines", shown(&path)))?
             }
         }
-        let (path, text) = root.workflow();
+        let (path, text) = root.workflow(WORKFLOW);
         if path.symlink_metadata().is_ok() {
             return Ok(say_anyway(format_args!(
                 "kept  {}, which was already there",
                 shown(&path)
             ))?);
         }
-        self.write(&path, text.as_bytes(), "write", "wrote")
+        self.create(&path, text.as_bytes())
     }
 
-    fn write(&self, path: &Path, bytes: &[u8], verb: &str, past: &str) -> CommandResult<()> {
+    fn create(&self, path: &Path, bytes: &[u8]) -> CommandResult<()> {
         if self.dry_run {
-            return Ok(say_anyway(format_args!("would {verb} {}", shown(path)))?);
+            return Ok(say_anyway(format_args!("would write {}", shown(path)))?);
         }
-        write_file(path, |out| Ok(out.write_all(bytes)?))?;
-        Ok(say_anyway(format_args!("{past} {}", shown(path)))?)
+        Output::chosen(path, |_| false).write(|out| Ok(out.write_all(bytes)?))?;
+        Ok(say_anyway(format_args!("wrote {}", shown(path)))?)
+    }
+
+    /// `bytes` begin with all that the file holds now.
+    fn add_to(&self, path: &Path, bytes: &[u8]) -> CommandResult<()> {
+        if self.dry_run {
+            return Ok(say_anyway(format_args!("would add to {}", shown(path)))?);
+        }
+        Output::updated(path).write(|out| Ok(out.write_all(bytes)?))?;
+        Ok(say_anyway(format_args!("added to {}", shown(path)))?)
     }
 
     fn summarise(&self, adoption: &Adoption) -> CommandResult<()> {
@@ -158,7 +164,9 @@ fn accept_or_leave_out(file: &Path, adoption: &mut Adoption) -> CommandResult {
         }
     }
     if adoption.project_file() != drafted {
-        write_file(file, |out| Ok(out.write_all(adoption.project_file().as_bytes())?))?;
+        // This run wrote the file a moment ago.
+        Output::updated(file)
+            .write(|out| Ok(out.write_all(adoption.project_file().as_bytes())?))?;
     }
     Ok(status)
 }

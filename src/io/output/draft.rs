@@ -9,6 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -17,35 +18,11 @@ use crate::base::error::{Error, Result};
 const DRAFT_PREFIX: &str = ".laige-scene-";
 const DRAFT_SUFFIX: &str = ".tmp";
 
-/// Writes the file at `path` with whatever `fill` writes, making its folder if need be.
-///
-/// If `fill` fails, the disk fills up or the process is killed, the file stays as it was. A link is
-/// followed, and a device or a pipe is written directly.
-///
-/// ```
-/// # let folder = tempfile::tempdir()?;
-/// let path = folder.path().join("notes/today.txt");
-/// laige_scene::write_file(&path, |out| Ok(out.write_all(b"whole")?))?;
-/// assert_eq!(std::fs::read(&path)?, b"whole");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn write_file(
-    path: impl AsRef<Path>,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let path = path.as_ref();
-    let written = match fs::metadata(path) {
-        Ok(found) if found.is_file() => {
-            fs::canonicalize(path).map_err(Error::from).and_then(|real| replace(&real, fill))
-        }
-        Ok(_) => File::create(path).map_err(Error::from).and_then(|file| stream(&file, fill)),
-        Err(_) => replace(path, fill),
-    };
-    written.map_err(|error| error.while_writing(path))
-}
+/// What writes a file's bytes.
+pub(super) type Fill<'a> = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + 'a>;
 
 /// Puts a new file at `path` itself, in place of any file or link that is there.
-pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(super) fn replace(path: &Path, fill: Fill<'_>) -> Result<()> {
     let failed = |cause: io::Error| Error::writing(path, &cause);
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
@@ -58,10 +35,47 @@ pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<(
     };
     let draft_path = draft.path().to_owned();
     let written = stream(draft.as_file(), fill).map_err(|error| error.while_writing(path));
-    let placed = written
-        .and_then(|()| draft.persist(path).map(drop).map_err(|refused| failed(refused.error)));
+    let placed = written.and_then(|()| rename(draft, path).map_err(failed));
     drafts().iter_mut().for_each(|open| open.retain(|other| *other != draft_path));
     placed
+}
+
+fn rename(mut draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    // Unlike `NamedTempFile::persist`, `fs::rename` takes a path of over 260 characters on Windows.
+    retry_while_open(&mut || fs::rename(draft.path(), path))?;
+    draft.disable_cleanup(true);
+    Ok(())
+}
+
+/// Windows refuses to replace or remove a file that a viewer, an indexer or a virus scanner has open.
+/// Most let go at once, so the change is tried again for about two seconds.
+pub(super) fn retry_while_open(change: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
+    // ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
+    const OPEN_ELSEWHERE: &[i32] = if cfg!(windows) { &[5, 32, 33] } else { &[] };
+    retry(OPEN_ELSEWHERE, Duration::from_millis(2), change)
+}
+
+/// Tries `change` again while it fails with one of the system's `codes`. Each pause is twice the last.
+fn retry(
+    codes: &[i32],
+    first_pause: Duration,
+    change: &mut dyn FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    const MOST_PAUSES: u32 = 10;
+    let mut pauses = 0;
+    loop {
+        match change() {
+            Err(cause) if cause.raw_os_error().is_some_and(|code| codes.contains(&code)) => {
+                if pauses == MOST_PAUSES {
+                    let message = format!("{cause}; another program may have the file open");
+                    return Err(io::Error::new(cause.kind(), message));
+                }
+                std::thread::sleep(first_pause * (1 << pauses));
+                pauses += 1;
+            }
+            result => return result,
+        }
+    }
 }
 
 /// Removes the drafts of all files that are being written, and makes every later write fail.
@@ -79,7 +93,7 @@ fn drafts() -> MutexGuard<'static, Option<Vec<PathBuf>>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn stream(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(super) fn stream(file: &File, fill: Fill<'_>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, file);
     fill(&mut out)?;
     Ok(out.flush()?)
@@ -100,7 +114,7 @@ fn locked_draft(folder: &Path) -> io::Result<NamedTempFile> {
 }
 
 /// Whether a file's name is that of a draft.
-pub(crate) fn is_draft(name: &str) -> bool {
+fn is_draft(name: &str) -> bool {
     name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)
 }
 
@@ -129,6 +143,22 @@ fn sweep_once(folder: &Path) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::io::output::write_file;
+
+    #[test]
+    fn a_target_that_is_open_is_waited_for_and_no_other_failure_is() {
+        let try_with = |code: i32, failures: u32| {
+            let mut tries = 0;
+            let result = retry(&[32], Duration::ZERO, &mut || {
+                tries += 1;
+                if tries <= failures { Err(io::Error::from_raw_os_error(code)) } else { Ok(()) }
+            });
+            (tries, result.err().map(|error| error.to_string().contains("have the file open")))
+        };
+        assert_eq!(try_with(32, 3), (4, None));
+        assert_eq!(try_with(32, 99), (11, Some(true)));
+        assert_eq!(try_with(2, 3), (1, Some(false)));
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_draft() {

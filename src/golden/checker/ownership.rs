@@ -1,0 +1,63 @@
+//! Whether the files at the places of a scene's goldens are its goldens, which `accept` may replace.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{Error, Result};
+use crate::base::text::slashed;
+use crate::golden::case::{Case, SceneKey};
+use crate::golden::config::{GOLDENS, paths};
+use crate::golden::store;
+use crate::golden::suite::orphans::other_suites;
+use crate::io::output::Output;
+
+/// The files in the case's folder that it must not replace, each with the error that says why.
+pub(super) fn files_to_keep(case: &Case) -> Result<Vec<(PathBuf, Error)>> {
+    let files = store::list(&case.goldens)?;
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    if let Some(owner) = namesake(case) {
+        let message = format!(
+            "this golden belongs to {}, so it is kept; give these scenes their own folder with \
+             --goldens, or pick them with a filter",
+            slashed(&owner)
+        );
+        let refusal = |path: PathBuf| (path.clone(), Error::in_file(&path, &message));
+        return Ok(files.into_iter().map(|(_, path)| refusal(path)).collect());
+    }
+    // In a folder that is known to be for goldens, a file with a golden's name is a golden, however
+    // damaged or edited it is.
+    if is_named_for_goldens(&case.suite.goldens) || store::holds_proof(&files) {
+        return Ok(Vec::new());
+    }
+    let mut kept = Vec::new();
+    for (golden, path) in files {
+        if let Err(error) = Output::chosen(&path, |path| golden.is_ours(path)).check() {
+            kept.push((path, error));
+        }
+    }
+    Ok(kept)
+}
+
+/// Such as `goldens`, `goldens/maps` and `goldens-maps`.
+fn is_named_for_goldens(root: &Path) -> bool {
+    let root = paths::absolute(root);
+    root.iter().rev().take(2).any(|name| name.as_encoded_bytes().starts_with(GOLDENS.as_bytes()))
+}
+
+/// The scene of another suite that keeps its goldens in the same folder, when `--scenes` names a second
+/// folder of scenes and the goldens are left where they are by default.
+fn namesake(case: &Case) -> Option<PathBuf> {
+    let suite = &case.suite;
+    if suite.given.scenes.is_none() || suite.given.goldens.is_some() {
+        return None;
+    }
+    for (scenes, goldens) in other_suites(suite) {
+        let Some(folder) = paths::within(&case.goldens, &goldens) else { continue };
+        let file = scenes.join(SceneKey::of_goldens(&folder).file);
+        if file.is_file() && file.canonicalize().ok() != case.scene.canonicalize().ok() {
+            return Some(file);
+        }
+    }
+    None
+}
