@@ -82,7 +82,8 @@ pub(crate) fn detect(path: &Path, options: &LoadOptions) -> FileKind {
         Format::Other if is("json") && foreign::has_nothing_of_a_scene(root) => {
             FileKind::ForeignJson
         }
-        Format::Asset(_) | Format::Other => by_name,
+        Format::Unsupported(_) if is("json") => FileKind::ForeignJson,
+        Format::Asset(_) | Format::Unsupported(_) | Format::Other => by_name,
     }
 }
 

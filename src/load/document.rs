@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use super::element::Element;
+use super::format::GODOT;
 use super::levels::Levels;
-use crate::base::error::{Problem, Result};
+use crate::base::error::{Error, Problem, Result};
 use crate::io::text_file::TextFile;
 use crate::io::{json, xml};
 
@@ -23,6 +24,9 @@ impl Document {
     /// The syntax is told from the text, whatever the file is called.
     pub(super) fn parse(source: TextFile) -> Result<Self> {
         let text = source.text.trim_start();
+        if text.starts_with("[gd_scene") || text.starts_with("[gd_resource") {
+            return Err(Error::in_file(&source.path, format!("this is {GODOT}")));
+        }
         // A merge conflict's marker also starts with `<`.
         if text.starts_with('<') && !text.starts_with("<<") {
             Ok(Self { tree: Tree::Xml(xml::Document::parse(source)?), levels: OnceLock::new() })

@@ -1,6 +1,14 @@
-//! Telling the format of a parsed file from its content.
+//! Telling the format of a file: from its content if it is XML or JSON, and else from its name.
+
+use std::path::Path;
 
 use super::element::Element;
+use crate::io::files::has_extension;
+
+pub(super) const GODOT: &str = "a Godot scene or resource, which is not supported";
+const OGMO: &str = "from Ogmo Editor, whose levels and projects are not supported";
+const SPINE: &str = "a Spine skeleton, which is not supported";
+const COCOS: &str = "a property list, such as a Cocos atlas, which is not supported";
 
 /// With one of these, a file is a scene even if a misspelt field makes it look like an asset.
 const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "ticks", "captures"];
@@ -12,6 +20,8 @@ pub(super) enum Format {
     Ldtk,
     /// A file that only a scene or a map can use. The words follow "this is" in an error.
     Asset(&'static str),
+    /// A file of an editor whose format is not read. The words follow "this is" too.
+    Unsupported(&'static str),
     /// A scene, or nothing that is known.
     Other,
 }
@@ -26,6 +36,11 @@ impl Format {
                 "map" => Self::TiledMap,
                 "tileset" => Self::TILESET,
                 "template" => Self::TEMPLATE,
+                "TextureAtlas" => Self::Asset(
+                    "a Starling or Sparrow atlas; name it as the \"data\" of a sheet in a scene",
+                ),
+                "plist" => Self::Unsupported(COCOS),
+                _ if is_of_ogmo_2(root) => Self::Unsupported(OGMO),
                 _ => Self::Asset("XML, but not a Tiled map"),
             };
         }
@@ -34,6 +49,10 @@ impl Format {
         let is = |word: &str| kind.eq_ignore_ascii_case(word);
         if is("map") || has(&["tilewidth", "width", "layers"]) {
             Self::TiledMap
+        } else if has(&["ogmoVersion"]) || has(&["levelPaths", "layers"]) || has_ogmo_layers(root) {
+            Self::Unsupported(OGMO)
+        } else if has(&["skeleton", "bones"]) || has(&["bones", "slots", "skins"]) {
+            Self::Unsupported(SPINE)
         } else if SCENE_FIELDS.iter().any(|field| root.has(field)) && !has(&["uniqueIdentifer"]) {
             Self::Other
         } else if is("tileset") || has(&["tilewidth", "tileheight", "name"]) {
@@ -57,6 +76,36 @@ impl Format {
             Self::Other
         }
     }
+}
+
+/// What a file is that is neither XML nor JSON, by its name. The words follow "this is".
+pub(super) fn by_name(path: &Path) -> Option<&'static str> {
+    let is = |extensions: &[&str]| extensions.iter().any(|end| has_extension(path, end));
+    if is(&["tscn", "escn", "scn", "tres"]) {
+        Some(GODOT)
+    } else if is(&["skel"]) {
+        Some(SPINE)
+    } else if is(&["plist"]) {
+        Some(COCOS)
+    } else if is(&["atlas"]) {
+        Some("a libGDX atlas; name it as the \"data\" of a sheet in a scene")
+    } else if is(&["ase", "aseprite"]) {
+        Some("an Aseprite file; name it as the \"image\" of a sheet in a scene")
+    } else {
+        None
+    }
+}
+
+/// Ogmo Editor 2 saved XML. A level has nothing that tells it from another program's but its name.
+fn is_of_ogmo_2(root: Element<'_>) -> bool {
+    let is_named = ["oel", "oep"].iter().any(|end| has_extension(root.file(), end));
+    is_named || root.child("OgmoVersion").is_ok_and(|version| version.is_some())
+}
+
+/// The first releases of Ogmo Editor 3 wrote no version, but each layer has an `_eid`.
+fn has_ogmo_layers(root: Element<'_>) -> bool {
+    let first = root.member("layers").and_then(|layers| layers.items().next());
+    first.is_some_and(|layer| layer.get("_eid").is_some())
 }
 
 /// Whether it is Tiled's `propertytypes.json`, or the older `objecttypes.json`.

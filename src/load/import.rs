@@ -19,9 +19,21 @@ pub(super) fn import_map(
     let map = match Format::of(root) {
         Format::TiledMap if level.is_some() => refuse(NO_LEVELS.into()),
         Format::TiledMap => tiled::import(root, &mut import),
-        Format::Ldtk => ldtk::import(document, level, &mut import),
-        Format::Asset(what) => refuse(format!("this is {what}")),
+        Format::Ldtk => return import_level(document, level, import),
+        Format::Asset(what) | Format::Unsupported(what) => refuse(format!("this is {what}")),
         Format::Other => refuse("this is neither a Tiled map nor an LDtk project".into()),
     };
     import.finish(map)
+}
+
+fn import_level(project: &Document, level: Option<&str>, mut import: Import<'_>) -> Result<Map> {
+    let old = ldtk::old_project(project.root());
+    if let Some(old) = &old {
+        if !old.is_worth_trying {
+            return Err(old.problem.clone().into());
+        }
+        import.warn(old.problem.clone());
+    }
+    let map = ldtk::import(project, level, &mut import);
+    import.finish(map).map_err(|error| old.map_or(error, |old| old.problem.into()))
 }

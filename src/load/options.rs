@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::assets::aseprite;
 use super::assets::files::{Failure, Files};
 use super::document::Document;
-use super::format::Format;
+use super::format::{self, Format};
 use crate::base::error::{Error, Result};
 use crate::io::store::FileStore;
 
@@ -97,10 +96,8 @@ impl LoadOptions {
 
     /// Parses the file that is to be loaded.
     pub(super) fn read(&self, path: &Path) -> Result<Arc<Document>> {
-        if aseprite::is_named(path) {
-            let message =
-                "this is an Aseprite file; name it as the \"image\" of a sheet in a scene";
-            return Err(Error::in_file(path, message));
+        if let Some(what) = format::by_name(path) {
+            return Err(Error::in_file(path, format!("this is {what}")));
         }
         // A project is parsed once for all its levels. A JSON scene collects its mistakes in its
         // document, so it needs one of its own.

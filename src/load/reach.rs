@@ -124,7 +124,7 @@ impl Walk<'_> {
         match Format::of(document.root()) {
             Format::TiledMap => self.tiled(document.root(), 0),
             Format::Ldtk => self.ldtk(document, level),
-            Format::Asset(_) | Format::Other => {}
+            Format::Asset(_) | Format::Unsupported(_) | Format::Other => {}
         }
     }
 

@@ -48,7 +48,7 @@ pub(crate) fn sample() -> String {
     let tiles = json!([
         { "px": [0, 0], "src": [0, 0] },
         { "px": [0, 0], "src": [2, 0], "f": 1 },
-        { "px": [3, -1], "src": [0, 0], "f": 3 },
+        { "px": [4, 0], "src": [0, 0], "f": 3 },
     ]);
     let layers = json!([
         entities(json!({ "tilesetUid": 2, "srcRect": [0, 1, 1, 1] }), [1, 1], [4, 1], [0.0; 2]),
@@ -61,8 +61,8 @@ pub(crate) fn sample() -> String {
 #[test]
 fn every_listed_tile_is_drawn_at_its_pixel_in_order_and_at_its_tilesets_size() {
     let scene = with_tiles("rgw. by..").load("a.ldtk", sample());
-    assert_eq!(letters(&render(&scene, 0)), "rw.gr by..b");
-    assert_eq!(ids(&scene), ["Walls/1,0", "Auto/0,0", "Auto/0,0#2", "Auto/3,-1", "Things/e1"]);
+    assert_eq!(letters(&render(&scene, 0)), "wg.gr by..b");
+    assert_eq!(ids(&scene), ["Walls/1,0", "Auto/0,0", "Auto/0,0#2", "Auto/4,0", "Things/e1"]);
 }
 
 #[test]
@@ -152,4 +152,113 @@ fn in_a_scene_a_layer_follows_the_camera_and_may_shrink() {
     };
     assert_eq!([4, 2].map(|x| shows(false, x)), ["cccckkkk", "kcccckkk"]);
     assert_eq!([4, 2].map(|x| shows(true, x)), ["kkcckkkk", "kkkcckkk"]);
+}
+
+#[test]
+fn a_flip_mirrors_a_tile_of_another_size_within_its_cell() {
+    let folder = with_tiles("rg rg");
+    let shows = |grid: u32, pivot: f64, flips: u32| {
+        let mut tiles = layer(
+            "T",
+            "Tiles",
+            "gridTiles",
+            json!([{ "px": [grid, 0], "src": [0, 0], "f": flips }]),
+        );
+        tiles["__gridSize"] = grid.into();
+        let mut project = project(level("One", [3 * grid, 1], json!([tiles])));
+        project["defs"]["layers"][0]["tilePivotX"] = pivot.into();
+        folder.shows("a.ldtk", project.to_string())
+    };
+    assert_eq!([0, 1].map(|flips| shows(1, 0.0, flips)), [".rg", "gr."]);
+    assert_eq!([0, 1].map(|flips| shows(3, 0.0, flips)), ["...rg....", "....gr..."]);
+    assert_eq!([0, 1].map(|flips| shows(3, 1.0, flips)), ["....rg...", "...gr...."]);
+}
+
+#[test]
+fn in_a_scene_tiles_and_values_end_at_the_levels_edges_and_entities_do_not() {
+    let folder = with_tiles("rg by");
+    let shows = |layer: Value| {
+        let scene = r#"{ "map": { "file": "a.ldtk" }, "view": { "size": [6, 4] }, "camera": { "position": [2, 1] } }"#;
+        folder.write("a.ldtk", project(level("One", [3, 2], json!([layer]))).to_string());
+        folder.shows("a.json", scene)
+    };
+    let tile = |x: i32, y: i32, flips: u32| json!({ "px": [x, y], "src": [0, 0], "f": flips });
+    let mut tiles =
+        layer("T", "Tiles", "gridTiles", json!([tile(0, -1, 0), tile(3, 1, 3), tile(4, 0, 0)]));
+    (tiles["__gridSize"], tiles["__pxTotalOffsetX"]) = (2.into(), (-1).into());
+    assert_eq!(shows(tiles), "kkkkkk kykkkk kkkykk kkkkkk");
+
+    let mut walls = layer("Walls", "IntGrid", "intGridCsv", json!([5, 5]));
+    (walls["__gridSize"], walls["__pxTotalOffsetY"]) = (2.into(), (-1).into());
+    assert_eq!(shows(walls), "kkkkkk kccckk kkkkkk kkkkkk");
+    let art = json!({ "tilesetUid": 2, "x": 0, "y": 0, "w": 2, "h": 2 });
+    assert_eq!(shows(entities(art, [2, 2], [2, 1], [0.0; 2])), "kkkkkk kkkkkk kkkrgk kkkbyk");
+}
+
+#[test]
+fn a_stale_tile_outside_the_level_is_a_warning() {
+    let tiles = |x: u32| {
+        let tiles = json!([{ "px": [0, 0], "src": [0, 0] }, { "px": [x, 0], "src": [8, 0] }]);
+        project(level("One", [2, 1], json!([layer("T", "AutoLayer", "autoLayerTiles", tiles)])))
+            .to_string()
+    };
+    let folder = with_tiles("rg by");
+    let scene = folder.load("a.ldtk", tiles(2));
+    assert_eq!(letters(&render(&scene, 0)), "rg");
+    assert!(scene.warnings()[0].message().starts_with("cell 2,0: the tile is out of range"));
+    assert!(folder.refusal("a.ldtk", tiles(1)).contains("the tile is out of range"));
+}
+
+/// One entity that fills its level, with these fields in its definition.
+fn one_entity(tile: [u32; 2], size: [u32; 2], pivot: f64, definition: Value) -> String {
+    let art = json!({ "tilesetUid": 2, "srcRect": [0, 0, tile[0], tile[1]] });
+    let position = size.map(|side| (f64::from(side) * pivot) as u32);
+    let mut project =
+        project(level("One", size, json!([entities(art, size, position, [pivot; 2])])));
+    project["defs"]["entities"][0] = definition;
+    project["defs"]["entities"][0]["uid"] = 4.into();
+    project.to_string()
+}
+
+#[test]
+fn cover_keeps_one_scale_and_cuts_through_texels() {
+    let folder = with_tiles("rgb ycm");
+    let shows = |mode: &str, size, pivot| {
+        let rows = folder
+            .shows("a.ldtk", one_entity([3, 2], size, pivot, json!({ "tileRenderMode": mode })));
+        rows.split(' ').next().unwrap().to_owned()
+    };
+    assert_eq!(shows("Cover", [6, 8], 0.0), "rrrrgg");
+    assert_eq!(shows("Cover", [6, 8], 0.5), "rggggb");
+    assert_eq!(shows("Cover", [6, 8], 1.0), "ggbbbb");
+    assert_eq!(shows("Cover", [2, 8], 0.5), "gg");
+    assert_eq!(shows("Crop", [6, 8], 0.0), "rrrrgg");
+}
+
+#[test]
+fn before_1_0_an_entitys_tile_takes_its_opacity_from_its_fill() {
+    let folder = with_tiles("r");
+    let alpha = |definition| {
+        render(&folder.load("a.ldtk", one_entity([1, 1], [1, 1], 0.0, definition)), 0).as_rgba()[3]
+    };
+    assert_eq!(alpha(json!({ "renderMode": "Tile", "fillOpacity": 0.2 })), 51);
+    assert_eq!(alpha(json!({ "renderMode": "Tile", "fillOpacity": 0.2, "hollow": true })), 64);
+    assert_eq!(alpha(json!({ "renderMode": "Rectangle", "fillOpacity": 0.2 })), 255);
+    assert_eq!(
+        alpha(
+            json!({ "renderMode": "Tile", "fillOpacity": 0.2, "tileOpacity": 1, "hollow": true })
+        ),
+        255
+    );
+}
+
+#[test]
+fn a_project_before_0_9_is_called_by_its_version() {
+    let folder = with_tiles("rgw. by..");
+    let of = |version: &str| sample().replace("1.5.3", version);
+    assert!(folder.refusal("a.ldtk", of("0.4.1-beta")).contains("from LDtk 0.4.1-beta,"));
+    let refusal = folder.refusal("a.ldtk", of("0.7.2").replace("intGridCsv", "intGrid"));
+    assert!(refusal.contains("from LDtk 0.7.2,") && refusal.lines().count() == 1, "{refusal}");
+    assert!(folder.load("a.ldtk", of("0.8.1")).warnings()[0].message().contains("LDtk 0.8.1"));
+    assert!(folder.load("a.ldtk", of("0.9.0")).warnings().is_empty());
 }

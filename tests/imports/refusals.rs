@@ -121,3 +121,30 @@ fn a_scene_that_misuses_a_map_or_an_atlas_is_refused() {
     ];
     insta::assert_snapshot!(scenes.map(|text| folder.refusal("a.json", text)).join("\n"));
 }
+
+#[test]
+fn a_format_that_is_not_a_scene_is_called_by_its_name() {
+    let folder = with_tiles("r");
+    let files = [
+        (
+            "a.json",
+            r#"{ "ogmoVersion": "3.4.0", "width": 8, "layers": [{ "name": "a" }] }"#,
+            "Ogmo",
+        ),
+        ("b.json", r#"{ "width": 8, "layers": [{ "name": "a", "_eid": "1" }] }"#, "Ogmo"),
+        ("a.ogmo", r#"{ "name": "Game", "levelPaths": ["."], "layers": [] }"#, "Ogmo"),
+        ("a.oel", r#"<level width="8" height="8"/>"#, "Ogmo"),
+        ("a.tscn", "[gd_scene load_steps=2 format=3]\n", "Godot"),
+        ("c.json", r#"{ "skeleton": { "spine": "4.1" }, "bones": [], "animations": {} }"#, "Spine"),
+        ("a.plist", r#"<plist version="1.0"><dict/></plist>"#, "Cocos"),
+        ("a.xml", r#"<TextureAtlas imagePath="a.png"/>"#, "Starling"),
+    ];
+    for (file, text, name) in files {
+        assert!(folder.refusal(file, text).contains(name), "{file}");
+        let scene = format!(r#"{{ "map": {{ "file": "{file}" }} }}"#);
+        assert!(folder.refusal("scene.json", scene).contains(name), "{file}");
+    }
+    assert!(folder.refusal("a.atlas", "\na.png\nsize: 1,1\n").contains("libGDX"));
+    assert!(folder.refusal("a.skel", [0, 0, 0, 1]).contains("Spine"));
+    assert!(folder.refusal("a.scn", "RSRC\0\0\0\0").contains("Godot"));
+}

@@ -77,6 +77,8 @@ impl Reader<'_, '_, '_> {
         let definition = self.entities.of(entity, "defUid")?;
         let fit = definition.word("tileRenderMode", &FITS)?;
         let [top, right, bottom, left] = match fit {
+            // The editor's default, until borders have been typed in.
+            Fit::NineSlice if definition.items("nineSliceBorders")?.next().is_none() => [2; 4],
             Fit::NineSlice => definition.need("nineSliceBorders")?,
             _ => [0; 4],
         };
@@ -87,7 +89,7 @@ impl Reader<'_, '_, '_> {
             point: position,
             corner: position - pivot * size,
             spans: fit.spans(rect, size, pivot, [[left, right], [top, bottom]]),
-            opacity: definition.or("tileOpacity", 1.0)?,
+            opacity: tile_opacity(definition)?,
         };
         self.cut(&picture, space).map_err(|why| entity.problem(why))
     }
@@ -126,6 +128,20 @@ impl Reader<'_, '_, '_> {
         let lines = figure.lines(size, |point| point - pivot * size);
         let pieces = self.import.outline(name, &lines, space.pixel(position), &self.transform);
         pieces.map_err(|why| entity.problem(why))
+    }
+}
+
+/// The opacity of an entity's tile. Before 1.0 it had none of its own, and this is what the editor
+/// gives it when it opens such a project.
+fn tile_opacity(definition: Element<'_>) -> Result<f64, Problem> {
+    if let Some(opacity) = definition.get("tileOpacity")? {
+        Ok(opacity)
+    } else if definition.or("hollow", false)? {
+        Ok(0.25)
+    } else if definition.text("renderMode")?.is_some_and(|mode| mode.eq_ignore_ascii_case("Tile")) {
+        definition.or("fillOpacity", 1.0)
+    } else {
+        Ok(1.0)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::base::geometry::PIXEL;
 use crate::base::limits::PIECES;
 use crate::base::texture::TexelRect;
 
@@ -38,6 +39,34 @@ impl Span {
         }
         spans
     }
+
+    /// The part that lies within `start..end`, at the same scale. A quad shows whole texels, so a
+    /// texel that is cut through is a span of its own.
+    pub(super) fn cut_to(self, [start, end]: [f64; 2]) -> Vec<Self> {
+        let (start, end) = (start.max(self.start), end.min(self.start + self.length));
+        if start >= end {
+            return Vec::new();
+        }
+        let scale = self.length / f64::from(self.texels);
+        // In texels. What misses a texel's edge only by rounding is taken to lie on it.
+        let [from, to] = [start, end].map(|pixel| {
+            let texel = (pixel - self.start) / scale;
+            if (texel - texel.round()).abs() < 1e-6 { texel.round() } else { texel }
+        });
+        let mut cuts = vec![from, from.ceil().min(to), to.floor().max(from), to];
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup();
+        // On whole subpixels, neighbours meet with no seam.
+        let pixel =
+            |texel: f64| ((self.start + texel * scale) * PIXEL as f64).round() / PIXEL as f64;
+        let between = |pair: &[f64]| Self {
+            first: self.first + pair[0] as u32,
+            texels: (pair[1].ceil() - pair[0].floor()) as u32,
+            start: pixel(pair[0]),
+            length: pixel(pair[1]) - pixel(pair[0]),
+        };
+        cuts.windows(2).map(between).collect()
+    }
 }
 
 /// LDtk's `tileRenderMode`.
@@ -58,7 +87,8 @@ pub(super) const FITS: [(&str, Fit); 8] = [
     ("Cover", Fit::Cover),
     ("Repeat", Fit::Repeat),
     ("FullSizeCropped", Fit::Cropped),
-    ("Crop", Fit::Cropped),
+    // Only early releases wrote this, and the editor opens it as `Cover`.
+    ("Crop", Fit::Cover),
     ("FullSizeUncropped", Fit::Uncropped),
     ("NineSlice", Fit::NineSlice),
 ];
@@ -80,17 +110,20 @@ impl Fit {
             let pinned = |first, texels, length: f64| {
                 vec![Span { first, texels, start: pivot * (size - length), length }]
             };
-            let cropped = |scale: f64| {
-                let kept = ((size / scale).round() as u32).clamp(1, texels);
-                let skipped = (pivot.clamp(0.0, 1.0) * f64::from(texels - kept)) as u32;
-                pinned(first + skipped, kept, size.min(f64::from(texels) * scale))
-            };
             match self {
                 Self::Inside => pinned(first, texels, f64::from(texels) * ratios.min_element()),
                 Self::Stretch => pinned(first, texels, size),
                 Self::Uncropped => pinned(first, texels, texels.into()),
-                Self::Cover => cropped(ratios.max_element()),
-                Self::Cropped => cropped(1.0),
+                Self::Cover => {
+                    let length = f64::from(texels) * ratios.max_element();
+                    let start = pivot.clamp(0.0, 1.0) * (size - length);
+                    Span { first, texels, start, length }.cut_to([0.0, size])
+                }
+                Self::Cropped => {
+                    let kept = (size as u32).clamp(1, texels);
+                    let skipped = (pivot.clamp(0.0, 1.0) * f64::from(texels - kept)) as u32;
+                    pinned(first + skipped, kept, size.min(texels.into()))
+                }
                 Self::Repeat => Span::repeated(first, texels, 0.0, [0.0, size]),
                 Self::NineSlice => {
                     let near = borders[axis][0].min(texels);

@@ -6,11 +6,14 @@ mod color;
 mod definitions;
 mod entities;
 mod fit;
+mod int_grid;
 mod layers;
 mod pictures;
 mod reader;
 mod space;
+mod tiles;
 mod tilesets;
+mod version;
 
 use glam::DVec2;
 
@@ -27,6 +30,7 @@ use color::color;
 use definitions::Definitions;
 use reader::Reader;
 use tilesets::Tilesets;
+pub(super) use version::old_project;
 
 /// The level with this name, or else the first.
 fn pick<'a>(
