@@ -3,8 +3,6 @@
 //! The formulas are those of the W3C's *Compositing and Blending*. Each rounding is where Aseprite
 //! has it, so that a frame equals Aseprite's export of it.
 
-use aseprite_loader::binary::blend_mode::BlendMode;
-
 pub(super) type Rgba = [u8; 4];
 
 #[derive(Clone, Copy)]
@@ -17,31 +15,29 @@ pub(super) enum Mode {
 }
 
 impl Mode {
-    /// An unknown mode gives its number.
-    pub(super) fn of(stored: BlendMode) -> Result<Self, u16> {
-        Ok(match stored {
-            BlendMode::Normal => Self::Normal,
-            BlendMode::Multiply => Self::Channels(mul),
-            BlendMode::Screen => Self::Channels(screen),
-            BlendMode::Overlay => Self::Channels(|b, s| hard_light(s, b)),
-            BlendMode::Darken => Self::Channels(i32::min),
-            BlendMode::Lighten => Self::Channels(i32::max),
-            BlendMode::ColorDodge => Self::Channels(|b, s| divide(b, 255 - s)),
-            BlendMode::ColorBurn => Self::Channels(|b, s| 255 - divide(255 - b, s)),
-            BlendMode::HardLight => Self::Channels(hard_light),
-            BlendMode::SoftLight => Self::Channels(soft_light),
-            BlendMode::Difference => Self::Channels(|b, s| (b - s).abs()),
-            BlendMode::Exclusion => Self::Channels(|b, s| b + s - 2 * mul(b, s)),
-            BlendMode::Addition => Self::Channels(|b, s| (b + s).min(255)),
-            BlendMode::Subtract => Self::Channels(|b, s| (b - s).max(0)),
-            BlendMode::Divide => Self::Channels(divide),
-            BlendMode::Hue => Self::Colors(|b, s| with_luma(saturated(s, spread(b)), luma(b))),
-            BlendMode::Saturation => {
-                Self::Colors(|b, s| with_luma(saturated(b, spread(s)), luma(b)))
-            }
-            BlendMode::Color => Self::Colors(|b, s| with_luma(s, luma(b))),
-            BlendMode::Luminosity => Self::Colors(|b, s| with_luma(b, luma(s))),
-            BlendMode::Unknown(number) => return Err(number),
+    /// The mode that a file stores as this number, if there is one.
+    pub(super) fn of(number: u16) -> Option<Self> {
+        Some(match number {
+            0 => Self::Normal,
+            1 => Self::Channels(mul),
+            2 => Self::Channels(screen),
+            3 => Self::Channels(overlay),
+            4 => Self::Channels(darken),
+            5 => Self::Channels(lighten),
+            6 => Self::Channels(color_dodge),
+            7 => Self::Channels(color_burn),
+            8 => Self::Channels(hard_light),
+            9 => Self::Channels(soft_light),
+            10 => Self::Channels(difference),
+            11 => Self::Channels(exclusion),
+            12 => Self::Colors(hue),
+            13 => Self::Colors(saturation),
+            14 => Self::Colors(color),
+            15 => Self::Colors(luminosity),
+            16 => Self::Channels(addition),
+            17 => Self::Channels(subtract),
+            18 => Self::Channels(divide),
+            _ => return None,
         })
     }
 
@@ -103,6 +99,42 @@ fn screen(below: i32, above: i32) -> i32 {
     below + above - mul(below, above)
 }
 
+fn overlay(below: i32, above: i32) -> i32 {
+    hard_light(above, below)
+}
+
+fn darken(below: i32, above: i32) -> i32 {
+    below.min(above)
+}
+
+fn lighten(below: i32, above: i32) -> i32 {
+    below.max(above)
+}
+
+fn color_dodge(below: i32, above: i32) -> i32 {
+    divide(below, 255 - above)
+}
+
+fn color_burn(below: i32, above: i32) -> i32 {
+    255 - divide(255 - below, above)
+}
+
+fn difference(below: i32, above: i32) -> i32 {
+    (below - above).abs()
+}
+
+fn exclusion(below: i32, above: i32) -> i32 {
+    below + above - 2 * mul(below, above)
+}
+
+fn addition(below: i32, above: i32) -> i32 {
+    (below + above).min(255)
+}
+
+fn subtract(below: i32, above: i32) -> i32 {
+    (below - above).max(0)
+}
+
 fn hard_light(below: i32, above: i32) -> i32 {
     if above < 128 { mul(below, 2 * above) } else { screen(below, 2 * above - 255) }
 }
@@ -124,6 +156,22 @@ fn soft_light(below: i32, above: i32) -> i32 {
         b + (2.0 * s - 1.0) * (lifted - b)
     };
     (mixed * 255.0 + 0.5) as i32
+}
+
+fn hue(below: [f64; 3], above: [f64; 3]) -> [f64; 3] {
+    with_luma(saturated(above, spread(below)), luma(below))
+}
+
+fn saturation(below: [f64; 3], above: [f64; 3]) -> [f64; 3] {
+    with_luma(saturated(below, spread(above)), luma(below))
+}
+
+fn color(below: [f64; 3], above: [f64; 3]) -> [f64; 3] {
+    with_luma(above, luma(below))
+}
+
+fn luminosity(below: [f64; 3], above: [f64; 3]) -> [f64; 3] {
+    with_luma(below, luma(above))
 }
 
 fn luma([r, g, b]: [f64; 3]) -> f64 {
@@ -152,28 +200,12 @@ fn with_luma(color: [f64; 3], wanted: f64) -> [f64; 3] {
     color
 }
 
-/// Stretches a colour's channels from 0 to `wanted`. Where two are equal, Aseprite may take one
-/// channel for two of the three roles and leave another as it was; its exports show that.
-fn saturated(mut color: [f64; 3], wanted: f64) -> [f64; 3] {
-    let lesser = |a: usize, b: usize| if color[a] < color[b] { a } else { b };
-    let greater = |a: usize, b: usize| if color[a] > color[b] { a } else { b };
-    let (least, most) = (lesser(0, lesser(1, 2)), greater(0, greater(1, 2)));
-    let middle = match (color[0] > color[1], color[1] > color[2]) {
-        (true, false) => {
-            if color[0] > color[2] {
-                2
-            } else {
-                0
-            }
-        }
-        (false, true) => greater(2, 0),
-        _ => 1,
-    };
-    let range = color[most] - color[least];
-    (color[middle], color[most]) = match range > 0.0 {
-        true => ((color[middle] - color[least]) * wanted / range, wanted),
-        false => (0.0, 0.0),
-    };
-    color[least] = 0.0;
-    color
+/// Stretches a colour's channels from 0 to `wanted`, as Aseprite has done since 1.3.15.1. Before,
+/// it went wrong where two channels were equal.
+fn saturated(color: [f64; 3], wanted: f64) -> [f64; 3] {
+    let (least, most) = extremes(color);
+    if least == most {
+        return [0.0; 3];
+    }
+    color.map(|channel| (channel - least) * wanted / (most - least))
 }

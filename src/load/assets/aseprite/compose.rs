@@ -1,6 +1,8 @@
 //! Flattening one frame's cels into a picture that is not premultiplied.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::blend::{Mode, Rgba, times};
 use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
@@ -37,6 +39,27 @@ impl Aseprite {
         let of_layer = |layer: &Layer| if layer.is_group { area(self.size) } else { 0 } + 64;
         let groups: u64 = self.layers.iter().filter(|_| self.flattens_groups).map(of_layer).sum();
         cels.saturating_add(groups.saturating_mul(self.frames.len() as u64))
+    }
+
+    /// Describes the first cell whose tile its tileset no longer has. Aseprite leaves those empty.
+    pub(super) fn first_stale_tile(&self) -> Option<String> {
+        let mut seen = HashSet::new();
+        for (frame, number) in self.frames.iter().zip(1..) {
+            for Cel { layer, data, .. } in &frame.cels {
+                let layer = &self.layers[*layer];
+                if let Some(tileset) = self.tileset(layer)
+                    && seen.insert(Arc::as_ptr(data))
+                    && let Some(([column, row], id)) = data.first_stale_tile(tileset)
+                {
+                    return Some(format!(
+                        "frame {number}: layer {:?}: cell {column},{row}: tile id {id} is out of \
+                         range, so the cell is left empty",
+                        layer.name
+                    ));
+                }
+            }
+        }
+        None
     }
 
     fn tileset(&self, layer: &Layer) -> Option<&Tileset> {
@@ -109,45 +132,44 @@ impl Aseprite {
             Depth::Indexed(_) => frame.palette[usize::from(stored[at])],
         };
         let (mode, opacity) = (self.mode(layer), times(cel.opacity, layer.opacity));
-        let mut paint = |size: [u32; 2], source: &dyn Fn(u32, u32) -> Result<Rgba, String>| {
+        let mut paint = |size: [u32; 2], source: &dyn Fn(u32, u32) -> Rgba| {
             let [columns, rows] = [0, 1].map(|axis| {
                 let start = cel.position[axis];
                 start.max(0)..(start + size[axis] as i32).min(self.size[axis] as i32)
             });
             for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
-                let above = source((x - cel.position[0]) as u32, (y - cel.position[1]) as u32)?;
+                let above = source((x - cel.position[0]) as u32, (y - cel.position[1]) as u32);
                 let below = &mut canvas[y as usize * self.size[0] as usize + x as usize];
                 *below = mode.blend(*below, above, opacity);
             }
-            Ok(())
         };
 
         let (data, [width, height]) = (&*cel.data, cel.data.size);
         let Some(format) = data.tiles else {
             let stored = data.unpack(self.depth.bytes())?;
-            return paint(data.size, &|x, y| Ok(color(&stored, (y * width + x) as usize)));
+            paint(data.size, &|x, y| color(&stored, (y * width + x) as usize));
+            return Ok(());
         };
         let tileset = self.tileset(layer).ok_or("its tileset is not there")?;
         let (Some(packed), [w, h]) = (&tileset.packed, tileset.tile) else { return Ok(()) };
         let pixels = (w * h * tileset.count) as usize;
         let stored = exactly(packed, Compression::Deflate, pixels * self.depth.bytes())?;
-        let tiles = data.unpack(format.bytes)?;
+        let tiles = data.unpack(format.bytes())?;
         paint([width * w, height * h], &|x, y| {
             let (column, row) = (x / w, y / h);
             let entry = format.entry(&tiles, (row * width + column) as usize);
             let id = entry & format.id_mask;
-            if id == if tileset.zero_is_empty { 0 } else { format.id_mask } {
-                return Ok([0; 4]);
-            } else if id >= tileset.count {
-                return Err(format!("cell {column},{row}: tile id {id} is out of range"));
+            if id == tileset.empty_id(format) || id >= tileset.count {
+                return [0; 4];
             }
             let [flip_x, flip_y, diagonal] = format.flip_masks.map(|mask| entry & mask != 0);
             let x = if flip_x { w - 1 - x % w } else { x % w };
             let y = if flip_y { h - 1 - y % h } else { y % h };
             let (x, y) = if diagonal { (y, x) } else { (x, y) };
             let is_within = x < w && y < h;
-            Ok(if is_within { color(&stored, ((id * h + y) * w + x) as usize) } else { [0; 4] })
-        })
+            if is_within { color(&stored, ((id * h + y) * w + x) as usize) } else { [0; 4] }
+        });
+        Ok(())
     }
 }
 
@@ -161,15 +183,38 @@ impl Depth {
     }
 }
 
+impl Tileset {
+    fn empty_id(&self, format: TileFormat) -> u32 {
+        if self.zero_is_empty { 0 } else { format.id_mask }
+    }
+}
+
 impl TileFormat {
+    fn bytes(self) -> usize {
+        usize::from(self.bits / 8)
+    }
+
     fn entry(&self, tiles: &[u8], at: usize) -> u32 {
         let mut entry = [0; 4];
-        entry[..self.bytes].copy_from_slice(&tiles[at * self.bytes..][..self.bytes]);
+        entry[..self.bytes()].copy_from_slice(&tiles[at * self.bytes()..][..self.bytes()]);
         u32::from_le_bytes(entry)
     }
 }
 
 impl CelData {
+    /// A cell and its tile's id. Damaged data has none here, and is reported when it is drawn.
+    fn first_stale_tile(&self, tileset: &Tileset) -> Option<([u32; 2], u32)> {
+        let (format, [width, height]) = (self.tiles?, self.size);
+        let tiles = self.unpack(format.bytes()).ok()?;
+        for cell in 0..width * height {
+            let id = format.entry(&tiles, cell as usize) & format.id_mask;
+            if id >= tileset.count && id != tileset.empty_id(format) {
+                return Some(([cell % width, cell / width], id));
+            }
+        }
+        None
+    }
+
     fn unpack(&self, bytes_each: usize) -> Result<Vec<u8>, String> {
         let compression = if self.is_compressed { Compression::Deflate } else { Compression::None };
         exactly(&self.bytes, compression, (self.size[0] * self.size[1]) as usize * bytes_each)

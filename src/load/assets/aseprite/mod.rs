@@ -1,6 +1,8 @@
 //! Aseprite's own files. Each frame is flattened to the picture that Aseprite exports for it.
 
 mod blend;
+mod bytes;
+mod chunks;
 mod compose;
 mod model;
 mod read;

@@ -14,6 +14,8 @@ pub(in crate::load::assets) struct Aseprite {
     pub(in crate::load::assets) frames: Vec<Frame>,
     /// The features that it uses and that are left out.
     pub(in crate::load::assets) unsupported: Vec<String>,
+    /// The mistakes in it that Aseprite passes over too.
+    pub(in crate::load::assets) warnings: Vec<String>,
     pub(super) depth: Depth,
     /// Whether a group is flattened, and then blended as one layer.
     pub(super) flattens_groups: bool,
@@ -76,7 +78,8 @@ pub(super) struct CelData {
 /// How a tilemap stores each tile.
 #[derive(Clone, Copy)]
 pub(super) struct TileFormat {
-    pub(super) bytes: usize,
+    /// 8, 16 or 32, in a file that has been checked.
+    pub(super) bits: u16,
     pub(super) id_mask: u32,
     /// Along x, along y, and the diagonal.
     pub(super) flip_masks: [u32; 3],

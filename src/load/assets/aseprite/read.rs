@@ -1,53 +1,53 @@
 //! From a file's bytes to its layers, cels and tags.
 //!
-//! `aseprite-loader` parses the chunks that matter. This module walks from chunk to chunk itself,
-//! because the crate's walk can overflow on a damaged size, and fails on chunks that change no
-//! pixel. It also reads the palette, which the crate refuses past 256 colours.
+//! Every block has a length, so the chunks that change no pixel are stepped over unread.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use aseprite_loader::binary::chunks::cel::{CelContent, parse_cel_chunk};
-use aseprite_loader::binary::chunks::layer::{LayerType, parse_layer_chunk};
-use aseprite_loader::binary::chunks::old_palette::parse_old_palette_chunk;
-use aseprite_loader::binary::chunks::tags::{AnimationDirection, parse_tags_chunk};
-use aseprite_loader::binary::chunks::tileset::{TilesetFlags, parse_tileset_chunk};
-use aseprite_loader::binary::color_depth::ColorDepth;
-use aseprite_loader::binary::header::parse_header;
-
 use super::blend::Mode;
-use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
+use super::bytes::{Bytes, CutShort};
+use super::chunks::{
+    CelChunk, CelContent, Header, LayerChunk, LayerKind, TagEntry, TilesetChunk, read_old_palette,
+    read_palette,
+};
+use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, Tileset};
 use crate::base::limits;
 use crate::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
 use crate::load::assets::tags::{Direction, Tag};
-
-const CUT_SHORT: &str = "the file is damaged or cut short";
 
 pub(in crate::load::assets) fn parse(bytes: &[u8]) -> Result<Aseprite, String> {
     if is_lfs_pointer(bytes) {
         return Err(LFS_POINTER.into());
     }
-    let (mut rest, header) = parse_header(bytes).map_err(|_| "it is not an Aseprite file")?;
-    let size = [header.width, header.height].map(u32::from);
-    check_size(size)?;
-    let depth = match header.color_depth {
-        ColorDepth::Rgba => Depth::Rgba,
-        ColorDepth::Grayscale => Depth::Grey,
-        ColorDepth::Indexed => Depth::Indexed(header.transparent_index),
-        ColorDepth::Unknown(bits) => return Err(format!("no colour mode has {bits} bits")),
+    let mut rest = Bytes(bytes);
+    let Ok(Some(header)) = Header::read(&mut rest) else {
+        return Err("it is not an Aseprite file".into());
     };
+    check_size(header.size)?;
+    let depth = match header.bits_per_pixel {
+        32 => Depth::Rgba,
+        16 => Depth::Grey,
+        8 => Depth::Indexed(header.transparent_index),
+        bits => return Err(format!("no colour mode has {bits} bits")),
+    };
+    if header.frames == 0 {
+        return Err("it has no frame".into());
+    }
     let mut reader = Reader {
         file: Aseprite {
-            size,
+            size: header.size,
             frames: Vec::new(),
+            warnings: Vec::new(),
             unsupported: Vec::new(),
             depth,
-            flattens_groups: header.flags & 2 != 0,
+            flattens_groups: header.flattens_groups,
             layers: Vec::new(),
             tilesets: HashMap::new(),
             tags: Vec::new(),
         },
-        has_layer_opacity: header.flags & 1 != 0,
+        has_layer_opacity: header.has_layer_opacity,
+        speed: header.speed,
         has_new_palette: false,
         palette: Arc::new([[0; 4]; 256]),
         groups: Vec::new(),
@@ -56,16 +56,19 @@ pub(in crate::load::assets) fn parse(bytes: &[u8]) -> Result<Aseprite, String> {
     for number in 1..=header.frames {
         reader.frame(&mut rest).map_err(|why| format!("frame {number}: {why}"))?;
     }
-    match reader.file.work() {
-        _ if header.frames == 0 => Err("it has no frame".into()),
-        ..=limits::FLATTENED_PIXELS => Ok(reader.file),
-        _ => Err("its cels are past the limit of 4,294,967,296 pixels together".into()),
+    let mut file = reader.file;
+    if file.work() > limits::FLATTENED_PIXELS {
+        return Err("its cels are past the limit of 4,294,967,296 pixels together".into());
     }
+    file.warnings.extend(file.first_stale_tile());
+    Ok(file)
 }
 
 struct Reader {
     file: Aseprite,
     has_layer_opacity: bool,
+    /// Milliseconds for a frame whose own duration is 0.
+    speed: u16,
     /// Once there is a new palette chunk, the old ones are only for old readers.
     has_new_palette: bool,
     palette: Arc<[[u8; 4]; 256]>,
@@ -76,16 +79,17 @@ struct Reader {
 }
 
 impl Reader {
-    fn frame(&mut self, rest: &mut &[u8]) -> Result<(), String> {
-        let mut body = sized(rest)?;
-        let [magic, old_count, duration, _] = [(); 4].map(|()| word(&mut body));
-        if magic? != 0xf1fa {
-            return Err(CUT_SHORT.into());
+    fn frame(&mut self, rest: &mut Bytes<'_>) -> Result<(), String> {
+        let mut body = rest.block()?;
+        let (magic, old_count, duration) = (body.word()?, body.word()?, body.word()?);
+        if magic != 0xf1fa {
+            return Err(CutShort.into());
         }
-        let count = Some(dword(&mut body)?).filter(|&count| count > 0);
-        for _ in 0..count.unwrap_or(old_count?.into()) {
-            let mut chunk = sized(&mut body)?;
-            match word(&mut chunk)? {
+        body.skip(2)?;
+        let count = body.dword()?;
+        for _ in 0..if count > 0 { count } else { old_count.into() } {
+            let mut chunk = body.block()?;
+            match chunk.word()? {
                 0x0004 => self.old_palette(chunk, |sample| sample)?,
                 0x0011 => self.old_palette(chunk, |sample| sample << 2 | (sample & 63) >> 4)?,
                 0x2004 => self.layer(chunk)?,
@@ -101,17 +105,14 @@ impl Reader {
         if cels.windows(2).any(|pair| pair[0].layer == pair[1].layer) {
             return Err("a layer has two cels".into());
         }
-        let (duration, palette) = (duration?.into(), self.palette.clone());
-        self.file.frames.push(Frame { duration, palette, cels });
+        let duration = if duration > 0 { duration } else { self.speed }.into();
+        self.file.frames.push(Frame { duration, palette: self.palette.clone(), cels });
         Ok(())
     }
 
-    fn layer(&mut self, chunk: &[u8]) -> Result<(), String> {
-        const VISIBLE: u16 = 1;
-        const BACKGROUND: u16 = 8;
-        const REFERENCE: u16 = 64;
-        let (_, layer) = parse_layer_chunk(chunk).map_err(|_| "a layer is damaged")?;
-        let (name, flags, level) = (layer.name, layer.flags.bits(), layer.child_level.into());
+    fn layer(&mut self, chunk: Bytes<'_>) -> Result<(), String> {
+        let layer = LayerChunk::read(chunk).map_err(|_| "a layer is damaged")?;
+        let LayerChunk { name, level, is_background, .. } = layer;
         if level > self.groups.len() {
             return Err(format!("layer {name:?} is in a group that is not there"));
         } else if level >= limits::NESTING {
@@ -122,16 +123,17 @@ impl Reader {
         let index = layers.len();
         self.groups.iter().for_each(|&group| layers[group].within.end = index + 1);
 
-        let is_group = layer.layer_type == LayerType::Group;
-        let is_background = flags & BACKGROUND != 0;
+        let is_group = layer.kind == LayerKind::Group;
         let is_drawn =
-            flags & (VISIBLE | REFERENCE) == VISIBLE && parent.is_none_or(|p| layers[p].is_drawn);
+            layer.is_visible && !layer.is_reference && parent.is_none_or(|p| layers[p].is_drawn);
         let blends = !is_background && (!is_group || self.file.flattens_groups);
-        let mode = if blends { Mode::of(layer.blend_mode) } else { Ok(Mode::Normal) };
-        if let (Err(number), true) = (mode, is_drawn) {
-            self.file.unsupported.push(format!("blend mode {number} of layer {name:?}"));
+        let mode = if blends { Mode::of(layer.blend_mode) } else { Some(Mode::Normal) };
+        if is_drawn && mode.is_none() {
+            self.file
+                .unsupported
+                .push(format!("blend mode {} of layer {name:?}", layer.blend_mode));
         }
-        if let (LayerType::Unknown(number), true) = (layer.layer_type, is_drawn) {
+        if is_drawn && let LayerKind::Unknown(number) = layer.kind {
             self.file.unsupported.push(format!("type {number} of layer {name:?}"));
         }
         layers.push(Layer {
@@ -143,7 +145,10 @@ impl Reader {
             is_background,
             mode: mode.unwrap_or(Mode::Normal),
             opacity: if blends && self.has_layer_opacity { layer.opacity } else { 255 },
-            tileset: layer.tileset_index,
+            tileset: match layer.kind {
+                LayerKind::Tilemap { tileset } => Some(tileset),
+                _ => None,
+            },
         });
         if is_group {
             self.groups.push(index);
@@ -151,46 +156,30 @@ impl Reader {
         Ok(())
     }
 
-    fn cel(&mut self, chunk: &[u8]) -> Result<(), String> {
-        let (_, cel) = parse_cel_chunk(chunk).map_err(|_| "a cel is damaged")?;
-        let index = usize::from(cel.layer_index);
+    fn cel(&mut self, chunk: Bytes<'_>) -> Result<(), String> {
+        let cel = CelChunk::read(chunk).map_err(|_| "a cel is damaged")?;
+        let CelChunk { layer: index, position, opacity, z_index, .. } = cel;
         let layer = self.file.layers.get(index).ok_or("a cel is on a layer that is not there")?;
         if !layer.is_drawn || layer.is_group {
             return Ok(());
         }
         let name = &layer.name;
         let data = match cel.content {
-            CelContent::Image(image) => Arc::new(CelData {
-                size: [image.width, image.height].map(u32::from),
-                bytes: image.data.into(),
-                is_compressed: image.compressed,
-                tiles: None,
-            }),
-            CelContent::LinkedCel { frame_position } => {
-                let frame = self.file.frames.get(usize::from(frame_position));
-                let linked = frame.and_then(|frame| frame.cel(index));
+            CelContent::Image { size, pixels, is_compressed } => {
+                Arc::new(CelData { size, bytes: pixels.into(), is_compressed, tiles: None })
+            }
+            CelContent::Link { frame } => {
+                let linked = self.file.frames.get(frame).and_then(|frame| frame.cel(index));
                 linked.ok_or_else(|| format!("layer {name:?} links to no cel"))?.data.clone()
             }
-            CelContent::CompressedTilemap { width, height, bits_per_tile, data, .. } => {
-                if ![8, 16, 32].contains(&bits_per_tile) {
-                    return Err(format!("layer {name:?} has tiles of {bits_per_tile} bits"));
+            CelContent::Tilemap { size, tiles, format } => {
+                if ![8, 16, 32].contains(&format.bits) {
+                    return Err(format!("layer {name:?} has tiles of {} bits", format.bits));
                 }
-                // The parser gives the masks for x and y under each other's names.
-                let mut masks = chunk.get(22..).ok_or(CUT_SHORT)?;
-                let [id, x, y, diagonal] = [(); 4].map(|()| dword(&mut masks));
-                let bytes = usize::from(bits_per_tile / 8);
-                Arc::new(CelData {
-                    size: [width, height].map(u32::from),
-                    bytes: data.into(),
-                    is_compressed: true,
-                    tiles: Some(TileFormat {
-                        bytes,
-                        id_mask: id?,
-                        flip_masks: [x?, y?, diagonal?],
-                    }),
-                })
+                let bytes = tiles.into();
+                Arc::new(CelData { size, bytes, is_compressed: true, tiles: Some(format) })
             }
-            CelContent::Unknown { cel_type, .. } => {
+            CelContent::Unknown(cel_type) => {
                 self.file.unsupported.push(format!("cel type {cel_type} in layer {name:?}"));
                 return Ok(());
             }
@@ -198,102 +187,58 @@ impl Reader {
         if !data.size.contains(&0) {
             check_size(data.size).map_err(|why| format!("a cel of layer {name:?}: {why}"))?;
         }
-        let (position, z_index) = ([cel.x, cel.y].map(i32::from), cel.z_index.into());
-        self.cels.push(Cel { layer: index, position, opacity: cel.opacity, z_index, data });
+        self.cels.push(Cel { layer: index, position, opacity, z_index, data });
         Ok(())
     }
 
-    fn tags(&mut self, chunk: &[u8]) -> Result<(), String> {
-        for tag in parse_tags_chunk(chunk).map_err(|_| "a tag is damaged")?.1.tags {
-            let (reverse, ping_pong) = match tag.animation_direction {
-                AnimationDirection::Forward => (false, false),
-                AnimationDirection::Reverse => (true, false),
-                AnimationDirection::PingPong => (false, true),
-                AnimationDirection::PingPongReverse => (true, true),
-                AnimationDirection::Unknown(number) => {
+    fn tags(&mut self, chunk: Bytes<'_>) -> Result<(), String> {
+        for tag in TagEntry::read_all(chunk).map_err(|_| "a tag is damaged")? {
+            let (reverse, ping_pong) = match tag.direction {
+                0 => (false, false),
+                1 => (true, false),
+                2 => (false, true),
+                3 => (true, true),
+                number => {
                     self.file.unsupported.push(format!("direction {number} of tag {:?}", tag.name));
                     (false, false)
                 }
             };
             self.file.tags.push(Tag {
                 name: tag.name.into(),
-                first: (*tag.frames.start()).into(),
-                last: (*tag.frames.end()).into(),
+                first: tag.from.into(),
+                last: tag.to.into(),
                 direction: Direction { reverse, ping_pong },
-                passes: tag.animation_repeat,
+                passes: tag.repeat,
             });
         }
         Ok(())
     }
 
-    fn tileset(&mut self, chunk: &[u8]) -> Result<(), String> {
-        let (_, tileset) = parse_tileset_chunk(chunk).map_err(|_| "a tileset is damaged")?;
-        let (name, tile) = (tileset.name, [tileset.width, tileset.height].map(u32::from));
+    fn tileset(&mut self, chunk: Bytes<'_>) -> Result<(), String> {
+        let tileset = TilesetChunk::read(chunk).map_err(|_| "a tileset is damaged")?;
+        let TilesetChunk { name, id, count, tile, zero_is_empty, pixels } = tileset;
         check_size(tile).map_err(|why| format!("a tile of tileset {name:?}: {why}"))?;
-        if u64::from(tile[0] * tile[1]) * u64::from(tileset.number_of_tiles) > 1 << 28 {
+        if u64::from(tile[0] * tile[1]) * u64::from(count) > 1 << 28 {
             return Err(format!("tileset {name:?} is past the limit of 268,435,456 pixels"));
         }
-        if tileset.tiles.is_none() {
+        if pixels.is_none() {
             self.file.unsupported.push(format!("keeping tileset {name:?} in another file"));
         }
-        self.file.tilesets.entry(tileset.id).or_insert(Tileset {
-            tile,
-            count: tileset.number_of_tiles,
-            zero_is_empty: tileset.flags.contains(TilesetFlags::TILE_0_EMPTY),
-            packed: tileset.tiles.map(|tiles| tiles.data.into()),
-        });
+        let packed = pixels.map(Vec::from);
+        self.file.tilesets.entry(id).or_insert(Tileset { tile, count, zero_is_empty, packed });
         Ok(())
     }
 
-    fn palette(&mut self, mut chunk: &[u8]) -> Result<(), String> {
-        let [_size, first, last, _, _] = [(); 5].map(|()| dword(&mut chunk));
+    fn palette(&mut self, chunk: Bytes<'_>) -> Result<(), &'static str> {
         self.has_new_palette = true;
-        // No pixel can name a later entry.
-        for index in first?..=last?.min(255) {
-            let has_name = word(&mut chunk)? & 1 != 0;
-            Arc::make_mut(&mut self.palette)[index as usize] = take(&mut chunk)?;
-            if has_name {
-                let length = word(&mut chunk)?.into();
-                chunk = chunk.get(length..).ok_or(CUT_SHORT)?;
-            }
-        }
-        Ok(())
+        read_palette(chunk, Arc::make_mut(&mut self.palette)).map_err(|_| "a palette is damaged")
     }
 
-    fn old_palette(&mut self, chunk: &[u8], widen: fn(u8) -> u8) -> Result<(), String> {
+    fn old_palette(&mut self, chunk: Bytes<'_>, widen: fn(u8) -> u8) -> Result<(), &'static str> {
         if self.has_new_palette {
             return Ok(());
         }
-        let (_, old) = parse_old_palette_chunk(chunk).map_err(|_| "a palette is damaged")?;
-        let mut start = 0;
-        for packet in old.packets {
-            start += usize::from(packet.entries_to_skip);
-            let entries = Arc::make_mut(&mut self.palette).iter_mut().skip(start);
-            for (entry, color) in entries.zip(&packet.colors) {
-                *entry = [widen(color.red), widen(color.green), widen(color.blue), 255];
-            }
-            start += packet.colors.len();
-        }
-        Ok(())
+        let palette = Arc::make_mut(&mut self.palette);
+        read_old_palette(chunk, widen, palette).map_err(|_| "a palette is damaged")
     }
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], &'static str> {
-    let (first, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
-    *bytes = rest;
-    Ok(*first)
-}
-
-fn word(bytes: &mut &[u8]) -> Result<u16, &'static str> {
-    take(bytes).map(u16::from_le_bytes)
-}
-
-fn dword(bytes: &mut &[u8]) -> Result<u32, &'static str> {
-    take(bytes).map(u32::from_le_bytes)
-}
-
-/// What follows a length that counts its own four bytes.
-fn sized<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], &'static str> {
-    let length = (dword(bytes)? as usize).checked_sub(4).ok_or(CUT_SHORT)?;
-    bytes.split_off(..length).ok_or(CUT_SHORT)
 }
