@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 
 use super::alpha_mask::AlphaMask;
 use super::color::{Color, Premultiplied};
+use super::flip::Flip;
 
 /// The textures that a frame's quads refer to by index.
 pub(crate) type Textures = Arc<[Arc<Texture>]>;
@@ -39,12 +40,12 @@ impl TexelRect {
 }
 
 /// How an atlas stores a frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Packing {
     /// What is left of the frame after trimming, as it lies in the page.
     pub(crate) rect: TexelRect,
-    /// Whether it lies there turned a quarter clockwise.
-    pub(crate) turned: bool,
+    /// What stands that upright.
+    pub(crate) flip: Flip,
     /// Where its top left belongs in the untrimmed frame.
     pub(crate) offset: [u32; 2],
 }
@@ -130,10 +131,13 @@ impl Texture {
     }
 
     /// Draws a packed frame over this texture, upright. The packing must fit both.
-    pub(crate) fn unpack(&mut self, page: &Self, Packing { rect, turned, offset }: Packing) {
+    pub(crate) fn unpack(&mut self, page: &Self, Packing { rect, flip, offset }: Packing) {
         self.alpha_mask.take();
+        let [width, height] = flip.size(rect.size());
         for (x, y) in (0..rect.height).flat_map(|y| (0..rect.width).map(move |x| (x, y))) {
-            let [column, row] = if turned { [y, rect.width - 1 - x] } else { [x, y] };
+            let [column, row] = flip.size([x, y]);
+            let column = if flip.x { width - 1 - column } else { column };
+            let row = if flip.y { height - 1 - row } else { row };
             let index = (offset[1] + row) * self.size[0] + offset[0] + column;
             self.padded[Self::PADDING + index as usize] = page.texel(rect, [x, y]).to_bits();
         }

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
-use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
+use quick_xml::events::{BytesStart, Event};
 
 use crate::base::error::{Problem, Result};
 use crate::base::limits;
@@ -67,7 +67,7 @@ fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
                     return refuse("nesting is past the limit of 64 levels");
                 } else if open.is_empty() && !entries.is_empty() {
                     return refuse("there is another element after the last closing tag");
-                } else if let Err(why) = check_attributes(tag.attributes()) {
+                } else if let Err(why) = check_attributes(tag) {
                     return refuse(&why);
                 }
                 if matches!(event, Event::Start(_)) {
@@ -107,14 +107,15 @@ fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
     }
 }
 
-fn check_attributes(attributes: Attributes<'_>) -> Result<(), String> {
+fn check_attributes(tag: &BytesStart<'_>) -> Result<(), String> {
     const MOST: usize = 256;
-    for (ordinal, attribute) in attributes.enumerate() {
+    for (ordinal, attribute) in tag.attributes().enumerate() {
         if ordinal == MOST {
             return Err(format!("the element is past the limit of {MOST} attributes"));
         }
         let attribute = attribute.map_err(|why| format!("an attribute is damaged: {why}"))?;
-        if unescape(&attribute.value).is_err() {
+        // Adobe Animate does not escape the names in its atlases, and engines read them as they are.
+        if unescape(&attribute.value).is_err() && tag.name().0 != "SubTexture" {
             let name = attribute.key.0;
             return Err(format!("the attribute {name:?} has an unknown entity; write & as &amp;"));
         }
@@ -139,7 +140,8 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
-        unescape(self.written_attribute(name)?).ok()
+        let written = self.written_attribute(name)?;
+        Some(unescape(written).unwrap_or(written.into()))
     }
 
     pub(crate) fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {

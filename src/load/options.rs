@@ -7,6 +7,7 @@ use super::assets::files::{Failure, Files};
 use super::document::Document;
 use super::format::{self, Format};
 use crate::base::error::{Error, Result};
+use crate::io::files::has_extension;
 use crate::io::store::FileStore;
 
 /// How files are loaded.
@@ -98,6 +99,10 @@ impl LoadOptions {
     pub(super) fn read(&self, path: &Path) -> Result<Arc<Document>> {
         if let Some(what) = format::by_name(path) {
             return Err(Error::in_file(path, format!("this is {what}")));
+        }
+        if has_extension(path, "atlas") {
+            let message = "this is an atlas; name it as the \"data\" of a sheet in a scene";
+            return Err(Error::in_file(path, message));
         }
         // A project is parsed once for all its levels. A JSON scene collects its mistakes in its
         // document, so it needs one of its own.

@@ -7,6 +7,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::assets::atlas;
 use super::assets::files::Files;
 use super::assets::image_folders::{ImageFolders, file_name};
 use super::document::Document;
@@ -96,28 +97,15 @@ impl Walk<'_> {
                 self.image(Some(beside(sheet.file(), written)));
             }
             if let Some(path) = path_in(sheet, "data") {
-                self.atlas(path);
+                self.atlas(&path);
             }
         }
     }
 
-    fn atlas(&mut self, first: PathBuf) {
-        let (mut waiting, mut seen) = (vec![first], HashSet::new());
-        while let Some(path) = waiting.pop() {
-            self.add(&path);
-            // The pages of a multipack all name each other.
-            if !seen.insert(self.files.store.identity(&path)) {
-                continue;
-            }
-            let Ok(document) = self.files.document(&path) else { continue };
-            let root = document.root();
-            let meta = root.child("meta").ok().flatten().unwrap_or(root);
-            for page in [root, meta].into_iter().chain(values(root, "textures")) {
-                self.image(path_in(page, "image"));
-            }
-            let others = meta.member("related_multi_packs").into_iter().flat_map(Node::items);
-            waiting.extend(others.filter_map(Node::as_str).map(|other| beside(&path, other)));
-        }
+    fn atlas(&mut self, path: &Path) {
+        let named = atlas::named_files(path, self.files);
+        named.lists.iter().for_each(|list| self.add(list));
+        named.images.into_iter().for_each(|image| self.image(Some(image)));
     }
 
     fn map(&mut self, document: &Document, level: Option<&str>) {

@@ -264,7 +264,7 @@ fn reach_lists_what_is_named_however_far_and_whether_or_not_it_exists() {
     assert_eq!(
         paths(&found.files).join(" "),
         "1.png 2.png art/hero.png art/rock.png maps/c.tmj maps/door.tx maps/sky.png maps/tree.png \
-         old/hero.png one.json scene.json sets/rock.tsx two.json"
+         old/hero.png one.json one.png scene.json sets/rock.tsx two.json two.png"
     );
     assert!(
         found.includes(Path::new("art/new/sky.png")) && !found.includes(Path::new("maps/a.tmx"))

@@ -49,6 +49,8 @@ struct Caches {
     aseprites: Cache<Digest, AsepriteFile>,
     /// By file, colour key and frame.
     textures: Cache<(Digest, ColorKey, usize), Texture>,
+    /// Those of files whose colours are already multiplied by their alpha.
+    premultiplied: Cache<Digest, Texture>,
 }
 
 /// What the start of an image file says.
@@ -92,6 +94,7 @@ impl Caches {
             documents: Cache::new(64 * MIB),
             aseprites: Cache::new(32 * MIB),
             textures: Cache::new(256 * MIB),
+            premultiplied: Cache::new(64 * MIB),
         });
         *in_use = Arc::downgrade(&caches);
         caches
@@ -167,6 +170,27 @@ impl Files {
         let key = |digest| (digest, color_key, 0);
         let decode = |bytes: Vec<u8>, _| decode(&bytes, path, color_key);
         self.cached(&self.caches.textures, path, IMAGE_BYTES, key, decode)
+    }
+
+    /// The texture of an image file whose colours are already multiplied by their alpha. A colour
+    /// that is brighter than its alpha allows is held to it, as the renderers need.
+    pub(super) fn premultiplied_texture(
+        &self,
+        path: &Path,
+    ) -> Result<Arc<Texture>, Failure<String>> {
+        let decode = |bytes: Vec<u8>, _| {
+            let decoder = Decoder::new(Cursor::new(&bytes[..]), path)?;
+            let texture = Texture::from_stored(decoder.size(), |texels| {
+                decoder.read(texels)?;
+                for [r, g, b, a] in texels {
+                    (*r, *g, *b) = (*r.min(a), *g.min(a), *b.min(a));
+                }
+                Ok(())
+            })?;
+            let bytes = size_of_val(texture.texels());
+            Ok((texture, bytes))
+        };
+        self.cached(&self.caches.premultiplied, path, IMAGE_BYTES, |digest| digest, decode)
     }
 
     /// The texture of an image file whose bytes lie within the file at `path`.

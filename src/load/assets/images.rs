@@ -15,7 +15,7 @@ use super::cut_sheet::CutSheet;
 use super::files::{AsepriteFile, ColorKey, Failure, Files, Header, drawn_texture};
 use super::image_folders::ImageFolders;
 use super::image_ref::ImageRef;
-use super::tags::NamedAnimation;
+use super::tags::{NamedAnimation, stale_warning};
 use crate::base::color::Color;
 use crate::base::error::{Error, Problem, Result};
 use crate::base::limits;
@@ -30,6 +30,8 @@ use crate::picture::Image;
 /// Where an image's texels come from.
 enum Origin {
     File,
+    /// A file whose colours are already multiplied by their alpha.
+    PremultipliedFile,
     /// An image file's bytes, from within a map.
     Embedded(Vec<u8>),
     /// A frame of an Aseprite file.
@@ -57,6 +59,7 @@ pub(in crate::load) struct Images {
     pending: Vec<Pending>,
     /// By file, colour key and frame.
     known: HashMap<(PathBuf, ColorKey, usize), ImageRef>,
+    premultiplied: HashMap<PathBuf, ImageRef>,
     aseprites: HashMap<PathBuf, Arc<AsepriteFile>>,
     /// The size of all of them, decoded.
     bytes: u64,
@@ -73,6 +76,7 @@ impl Images {
             folders: ImageFolders::new(folders),
             pending: Vec::new(),
             known: HashMap::new(),
+            premultiplied: HashMap::new(),
             aseprites: HashMap::new(),
             bytes: 0,
             missing: BTreeSet::new(),
@@ -106,6 +110,25 @@ impl Images {
         };
         let image = self.push(Pending { origin, path: path.into(), size, key, place })?;
         self.known.insert(name, image);
+        Ok(image)
+    }
+
+    /// Adds an image file whose colours are already multiplied by their alpha.
+    pub(super) fn add_premultiplied(
+        &mut self,
+        path: &Path,
+        place: &Problem,
+    ) -> Result<ImageRef, String> {
+        let path = &*self.locate(path)?;
+        let identity = self.files.store.identity(path);
+        if let Some(&known) = self.premultiplied.get(&identity) {
+            return Ok(known);
+        }
+        let header = self.files.header(path).map_err(|why| self.note_failure(path, why))?;
+        self.warn_if_lossy(header, path, place);
+        let (origin, size, place) = (Origin::PremultipliedFile, header.size, place.clone());
+        let image = self.push(Pending { origin, path: path.into(), size, key: None, place })?;
+        self.premultiplied.insert(identity, image);
         Ok(image)
     }
 
@@ -146,12 +169,16 @@ impl Images {
             frames.push(self.known[&name]);
         }
         let durations: Vec<u32> = file.content.frames.iter().map(|frame| frame.duration).collect();
+        let tags = &file.content.tags;
+        let tagged = tags.iter().map(|tag| tag.in_list(durations.len())).collect();
+        let animations = NamedAnimation::of_tags(tags, tagged, &durations, 0, place)
+            .map_err(|why| cannot_load(path, why))?;
+        self.warnings.extend(stale_warning(&animations));
         Ok(CutSheet {
-            image: frames[0],
-            regions: frames.iter().map(|frame| frame.whole()).collect(),
-            names: Vec::new(),
-            animations: NamedAnimation::of_tags(&file.content.tags, &durations, 0)
-                .map_err(|why| cannot_load(path, why))?,
+            image: Some(frames[0]),
+            regions: frames.iter().map(|frame| Some(frame.whole())).collect(),
+            animations,
+            ..CutSheet::default()
         })
     }
 
@@ -235,6 +262,9 @@ impl Images {
         for feature in &file.content.unsupported {
             let message = format!("in {:?}, {feature}", shown(path));
             self.unsupported.push(place.clone().saying(message));
+        }
+        for warning in &file.content.warnings {
+            self.warnings.push(place.clone().saying(format!("in {:?}, {warning}", shown(path))));
         }
         self.aseprites.insert(identity, file.clone());
         Ok(file)
@@ -322,6 +352,7 @@ impl Pending {
         };
         let texture = match &self.origin {
             Origin::File => files.image_texture(&self.path, self.key),
+            Origin::PremultipliedFile => files.premultiplied_texture(&self.path),
             Origin::Embedded(bytes) => {
                 files.embedded_texture(bytes, &self.path, self.key).map_err(Failure::Content)
             }

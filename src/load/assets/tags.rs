@@ -1,14 +1,23 @@
 //! The named animations that Aseprite files and atlases bring, which Aseprite calls tags.
 
+use std::ops::Range;
+
+use crate::base::error::Problem;
+use crate::base::text::counted;
 use crate::engine::animation::{Animation, Frames, PlayMode, TimeUnit};
 
 /// The most frames in all the animations that one sheet brings. A tag takes a few bytes to cover
 /// any number of them.
 const MOST_STEPS: usize = 1 << 22;
 
-/// An animation whose durations are still in milliseconds.
 pub(in crate::load) struct NamedAnimation {
     pub(in crate::load) name: String,
+    /// Or why it cannot be played, which is an error only in a scene that plays it.
+    pub(in crate::load) playback: Result<Playback, Problem>,
+}
+
+/// An animation whose durations are still in milliseconds.
+pub(in crate::load) struct Playback {
     /// At least one frame, each with its milliseconds.
     steps: Vec<(u64, u32)>,
     mode: PlayMode,
@@ -33,36 +42,71 @@ pub(in crate::load) struct Tag {
     pub(in crate::load) passes: u16,
 }
 
-impl NamedAnimation {
-    pub(in crate::load) fn looping(name: String, steps: Vec<(u64, u32)>) -> Self {
-        Self { name, steps, mode: PlayMode::Loop, passes: 0 }
+/// The places of a tag's frames in its sheet's list, which are at least one, or why it is stale.
+pub(super) type TagFrames = Result<Range<usize>, String>;
+
+impl Tag {
+    /// Its frames, if its numbers count in a list of this length.
+    pub(super) fn in_list(&self, length: usize) -> TagFrames {
+        if self.first <= self.last && self.last < length {
+            return Ok(self.first..self.last + 1);
+        }
+        Err(format!("{}, of {}", self.described(), counted(length as u64, "frame")))
     }
 
-    /// The tags of a file whose frames have these durations, and are numbered from `base`.
-    pub(in crate::load) fn of_tags(
+    /// The number of frames that it covers in the editor.
+    pub(super) fn length(&self) -> usize {
+        (self.last + 1).saturating_sub(self.first)
+    }
+
+    pub(super) fn described(&self) -> String {
+        format!("tag {:?} runs from frame {} to {}", self.name, self.first, self.last)
+    }
+}
+
+impl NamedAnimation {
+    pub(super) fn looping(name: String, steps: Vec<(u64, u32)>) -> Self {
+        Self { name, playback: Ok(Playback { steps, mode: PlayMode::Loop, passes: 0 }) }
+    }
+
+    /// The tags of a list of frames that have these durations, and are numbered from `base`.
+    /// `frames` has an entry for each tag. A stale tag's problem is put at `place`.
+    pub(super) fn of_tags(
         tags: &[Tag],
+        frames: Vec<TagFrames>,
         durations: &[u32],
         base: u64,
+        place: &Problem,
     ) -> Result<Vec<Self>, String> {
-        if let Some(Tag { name, first, last, .. }) =
-            tags.iter().find(|tag| tag.first > tag.last || tag.last >= durations.len())
-        {
-            let frames = crate::base::text::counted(durations.len() as u64, "frame");
-            return Err(format!("tag {name:?} runs from frame {first} to {last}, of {frames}"));
-        }
-        if tags.iter().map(|tag| tag.last - tag.first + 1).sum::<usize>() > MOST_STEPS {
+        if frames.iter().flatten().map(Range::len).sum::<usize>() > MOST_STEPS {
             return Err("its tags are past the limit of 4,194,304 frames together".into());
         }
-        let of_tag = |tag: &Tag| {
-            let step = |frame: usize| (base + frame as u64, durations[frame]);
-            let mut steps: Vec<_> = (tag.first..=tag.last).map(step).collect();
-            if tag.direction.reverse {
-                steps.reverse();
-            }
-            let mode = if tag.direction.ping_pong { PlayMode::PingPong } else { PlayMode::Loop };
-            Self { name: tag.name.clone(), steps, mode, passes: tag.passes }
-        };
-        Ok(tags.iter().map(of_tag).collect())
+        let mut animations = Vec::new();
+        for (tag, frames) in tags.iter().zip(frames) {
+            let playback = match frames {
+                Ok(frames) => {
+                    let steps = frames.map(|frame| (base + frame as u64, durations[frame]));
+                    Ok(Playback::of_tag(tag, steps.collect()))
+                }
+                Err(why) => Err(place.clone().saying(why)),
+            };
+            animations.push(Self { name: tag.name.clone(), playback });
+        }
+        Ok(animations)
+    }
+}
+
+impl Playback {
+    fn of_tag(tag: &Tag, mut steps: Vec<(u64, u32)>) -> Self {
+        if tag.direction.reverse {
+            steps.reverse();
+        }
+        let mode = if tag.direction.ping_pong { PlayMode::PingPong } else { PlayMode::Loop };
+        Self { steps, mode, passes: tag.passes }
+    }
+
+    pub(super) fn frames(&self) -> impl Iterator<Item = u64> {
+        self.steps.iter().map(|&(frame, _)| frame)
     }
 
     pub(in crate::load) fn animation(&self, unit: TimeUnit) -> Animation {
@@ -72,4 +116,15 @@ impl NamedAnimation {
         let animation = Animation::uneven(Frames::List(frames), &durations, unit, self.mode);
         if self.passes > 0 { animation.stopping_after(self.passes) } else { animation }
     }
+}
+
+/// The warning for the stale tags among a file's animations, if it has any.
+pub(super) fn stale_warning(animations: &[NamedAnimation]) -> Option<Problem> {
+    let mut stale = animations.iter().filter_map(|animation| animation.playback.as_ref().err());
+    let first = stale.next()?;
+    let others = match stale.count() as u64 {
+        0 => String::new(),
+        count => format!(", nor can {}", counted(count, "other animation")),
+    };
+    Some(first.clone().saying(format!("{}; it cannot be played{others}", first.message())))
 }

@@ -20,7 +20,14 @@ impl<'a> Resolver<'a> {
         }
         // A name keeps its first meaning, so the scene's own animations win over its sheets'.
         for (name, animation) in std::mem::take(&mut self.sheet_animations) {
-            self.animations.define(name, Some(self.builder.add_animation(animation)));
+            match animation {
+                Ok(it) => _ = self.animations.define(name, Some(self.builder.add_animation(it))),
+                Err(problem) => {
+                    if self.animations.define(name.clone(), None) {
+                        self.unplayable.insert(name, problem);
+                    }
+                }
+            }
         }
     }
 
@@ -28,7 +35,9 @@ impl<'a> Resolver<'a> {
     /// missing `SHEET:TAG` of one is not reported too.
     pub(super) fn find_animation(&self, (node, name): (Node<'_>, &str)) -> Option<u32> {
         let is_broken = |(sheet, _)| self.sheets.has(sheet) && self.sheets.get(sheet).is_none();
-        if name.split_once(':').is_some_and(is_broken) {
+        if let Some(problem) = self.unplayable.get(name) {
+            node.refuse(format!("{name:?} cannot be played: {problem}"))
+        } else if name.split_once(':').is_some_and(is_broken) {
             self.animations.get(name)
         } else {
             self.animations.find((node, name))

@@ -9,7 +9,7 @@ use crate::engine::animation::TimeUnit;
 use crate::io::files;
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
-use crate::load::assets::cut_sheet::CutSheet;
+use crate::load::assets::cut_sheet::{CutSheet, MissingFiles};
 use crate::load::assets::{aseprite, atlas};
 use crate::load::unique_names::UniqueNames;
 use crate::scene::appearance::SheetAnimation;
@@ -62,16 +62,20 @@ impl Resolver<'_> {
     }
 
     pub(super) fn add_imported(&mut self, name: &str, atlas: &str, cut: CutSheet) -> u32 {
-        let frames = SheetFrames::List(cut.regions.into_iter().map(Some).collect());
-        let sheet = self.builder.add_sheet(name, atlas, frames, true);
+        let sheet = self.builder.add_sheet(name, atlas, SheetFrames::List(cut.regions), true);
+        self.missing_files.insert(sheet, cut.missing);
         for (frame_name, frame) in cut.names {
             let names = self.frame_names.entry(sheet).or_insert_with(|| Names::new("frame"));
             names.define(frame_name, Some(frame));
         }
         let (unit, mut tags) =
             (TimeUnit::millisecond(self.builder.scene.tick_rate), UniqueNames::default());
-        for (tag, ordinal) in cut.animations.iter().zip(1..) {
-            let animation = SheetAnimation { sheet, tile: None, animation: tag.animation(unit) };
+        for (tag, ordinal) in cut.animations.into_iter().zip(1..) {
+            let animation = tag.playback.map(|playback| SheetAnimation {
+                sheet,
+                tile: None,
+                animation: playback.animation(unit),
+            });
             self.sheet_animations
                 .push((format!("{name}:{}", tags.claim(&tag.name, ordinal)), animation));
         }
@@ -85,14 +89,24 @@ impl Resolver<'_> {
 
     /// The number of a frame that is used at `node`.
     pub(super) fn frame(&self, node: Node<'_>, sheet: u32, frame: FrameId<'_>) -> Option<u64> {
+        let missing = self.missing_files.get(&sheet);
         match (frame, self.frame_names.get(&sheet)) {
             (Either::Left(number), _) => self.used_frame(node, sheet, number.0),
-            (Either::Right(name), Some(names)) if names.has(name) => names.get(name),
+            (Either::Right(name), Some(names)) if names.has(name) => {
+                let frame = names.get(name)?;
+                match missing.and_then(|missing| missing.page_of(frame)) {
+                    Some(problem) => node.refuse(format!("{name:?} cannot be drawn: {problem}")),
+                    None => Some(frame),
+                }
+            }
             (Either::Right(name), _) if name.trim().parse::<u64>().is_ok() => node.refuse(format!(
                 "expected a whole number, found a number in quotes; write {}",
                 name.trim()
             )),
-            (Either::Right(name), Some(names)) => names.find((node, name)),
+            (Either::Right(name), Some(names)) => match missing.and_then(MissingFiles::list) {
+                Some(problem) => node.refuse(format!("no frame named {name:?}, unless in a file that is missing: {problem}")),
+                None => names.find((node, name)),
+            },
             (Either::Right(name), None) => node.refuse(format!(
                 "no frame named {name:?}: sheet {:?} has no \"data\", so its frames have only numbers",
                 self.builder.scene.sheets[sheet as usize].name

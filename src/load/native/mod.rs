@@ -54,7 +54,9 @@ pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
         sheets: Names::new("sheet"),
         animations: Names::new("animation"),
         frame_names: HashMap::new(),
+        missing_files: HashMap::new(),
         sheet_animations: Vec::new(),
+        unplayable: HashMap::new(),
         filter: LayerFilter::new(options),
     };
     resolve(document, options, &mut resolver).map_err(|error| resolver.builder.failure(error))?;

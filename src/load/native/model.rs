@@ -117,7 +117,8 @@ record! {
         /// A path from the scene's folder. Without it, the scene simulates but does not render.
         /// An Aseprite file brings its frames, and its tags as animations named SHEET:TAG.
         image: &'a str,
-        /// An Aseprite or TexturePacker JSON export, which brings named frames and animations.
+        /// An atlas, which brings named frames and animations: Aseprite's or TexturePacker's JSON,
+        /// a libGDX or Spine .atlas, or Starling or Sparrow XML.
         data: &'a str,
         /// Texels. Default: the image's size, or else the smallest that holds the frames.
         size: [Extent; 2],

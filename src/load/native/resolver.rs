@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use super::names::Names;
+use crate::base::error::Problem;
+use crate::load::assets::cut_sheet::MissingFiles;
 use crate::load::builder::Builder;
 use crate::load::map::LayerFilter;
 use crate::scene::appearance::SheetAnimation;
@@ -14,7 +16,11 @@ pub(super) struct Resolver<'a> {
     pub(super) animations: Names<'a>,
     /// By sheet, for those whose data names their frames.
     pub(super) frame_names: HashMap<u32, Names<'a, u64>>,
+    /// By sheet, for those that another tool has cut.
+    pub(super) missing_files: HashMap<u32, MissingFiles>,
     /// The animations that sheets bring, until the scene's own are defined.
-    pub(super) sheet_animations: Vec<(String, SheetAnimation)>,
+    pub(super) sheet_animations: Vec<(String, Result<SheetAnimation, Problem>)>,
+    /// Those of them that cannot be played, each with the reason.
+    pub(super) unplayable: HashMap<String, Problem>,
     pub(super) filter: LayerFilter,
 }

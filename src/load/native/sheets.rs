@@ -14,6 +14,7 @@ use crate::frame::style::Region;
 use crate::io::files;
 use crate::io::json::Node;
 use crate::io::json::decode::List;
+use crate::load::assets::atlas;
 use crate::load::assets::image_ref::ImageRef;
 use crate::scene::sheet::SheetFrames;
 
@@ -37,7 +38,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<u32> {
         let imported = self.imported(sheet)?;
         let image = match &imported {
-            Some(imported) => Some(imported.image),
+            Some(imported) => imported.image,
             None => self.image_of(sheet)?,
         };
         let atlas = sheet.atlas.get().unwrap_or(name);
@@ -64,12 +65,16 @@ impl<'a> Resolver<'a> {
         let path = files::beside(&self.builder.scene.path, written);
         match self.builder.images.add(&path, None, || node.problem("")) {
             Ok(image) => Some(Some(image)),
-            Err(why) => node.refuse(why),
+            Err(why) => node.refuse(atlas::misplaced(&path).map_or(why, String::from)),
         }
     }
 
     /// Checks a frame that is used at `node`.
     pub(super) fn used_frame(&self, node: Node<'_>, sheet: u32, frame: u64) -> Option<u64> {
+        let missing = self.missing_files.get(&sheet);
+        if let Some(problem) = missing.and_then(|it| it.list_before(frame).or(it.page_of(frame))) {
+            return node.refuse(format!("frame {frame} cannot be drawn: {problem}"));
+        }
         let sheet = &self.builder.scene.sheets[sheet as usize];
         let (name, count) = (&sheet.name, sheet.frame_count());
         if frame >= count {
