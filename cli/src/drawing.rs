@@ -12,6 +12,9 @@ use crate::status::{CommandResult, Failure};
 use crate::terminal::{self, counted, plain, shown};
 use crate::ticks::{TickArgs, Ticks};
 
+/// A frame of an APNG that lasts this long is played at its own speed.
+const SHORTEST_SECONDS: f64 = 0.011;
+
 #[derive(Clone, Copy, ValueEnum)]
 enum OverlayName {
     /// Colour by depth key, from back to front
@@ -102,15 +105,24 @@ impl DrawingArgs {
                     .len()
                     .try_into()
                     .map_err(|_| Failure::Usage("that is too many ticks for one file".into()))?;
-                let mut is_exact = true;
+                let (mut is_exact, mut plays_slowly) = (true, false);
                 write_file(path, |out| {
                     let mut movie = Movie::new(out, format, scene, frames);
                     self.each_picture(scene, renderer, &ticks, |picture, (_, duration)| {
                         movie.write(picture, duration)
                     })?;
-                    is_exact = movie.is_exact();
+                    (is_exact, plays_slowly) = (movie.is_exact(), movie.plays_slowly());
                     movie.finish()
                 })?;
+                if plays_slowly {
+                    let step = (SHORTEST_SECONDS * scene.tick_rate()).ceil();
+                    terminal::warning(format_args!(
+                        "browsers play a frame of 10 ms or less as 100 ms, so this APNG will be slow in them; \
+                         to keep its speed, leave ticks out, as with --at {}..{}/{step}",
+                        ticks.first(),
+                        ticks.iter().last().unwrap_or_default(),
+                    ));
+                }
                 if !is_exact {
                     terminal::warning(
                         "some colours, or some translucency, did not fit in a GIF and were rounded; an .apng is exact",
@@ -148,6 +160,7 @@ impl DrawingArgs {
                 frame.seek(tick)?;
             }
             renderer.render_into(&frame, &mut picture)?;
+            terminal::warnings(renderer.warnings());
             match overlay {
                 Some(overlay) => keep(&overlay.draw(&frame, &picture)?, moment)?,
                 None => keep(&picture, moment)?,

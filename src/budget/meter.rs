@@ -54,6 +54,11 @@ impl Meter {
         Self { renderer: Some(renderer), ..self }
     }
 
+    /// The renderer that it times, once it has one.
+    pub fn renderer(&self) -> Option<&Renderer> {
+        self.renderer.as_ref()
+    }
+
     /// Counts allocations with a function that runs the work that it is given, and returns how many
     /// one run made. Only a program can do that, since only it picks the allocator.
     #[must_use]

@@ -46,9 +46,14 @@ impl Adapter {
     }
 }
 
-/// Loading the drivers takes longer than drawing a small scene. On Linux every GPU has a device file.
+/// Loading the drivers takes longer than drawing a small scene. On Linux a GPU has a device file, or
+/// else a driver that the user has named.
 fn may_have_gpu() -> bool {
     const DEVICES: [&str; 5] =
         ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0"];
-    !cfg!(target_os = "linux") || DEVICES.iter().any(|device| std::path::Path::new(device).exists())
+    const DRIVER_VARIABLES: [&str; 3] =
+        ["VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES"];
+    !cfg!(target_os = "linux")
+        || DEVICES.iter().any(|device| std::path::Path::new(device).exists())
+        || DRIVER_VARIABLES.iter().any(|name| std::env::var_os(name).is_some())
 }

@@ -1,4 +1,4 @@
-//! Built-in frames by which a user can vouch for an adapter that we never saw.
+//! Built-in frames that vouch for an adapter that we never saw.
 //!
 //! Together they take every path through the shader: 1:1, scaled, sheared, hair-thin and enormous
 //! quads, with flips, tints and both blends, on a translucent background; and the same quads as
@@ -31,7 +31,7 @@ const QUADS: u32 = 120;
 
 /// The shader is built in variants, and each frame needs another.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Variant {
+pub(super) enum Variant {
     Plain,
     Tinted,
     /// Enormous and hair-thin quads, whose texels are found by division.
@@ -42,10 +42,15 @@ impl Adapter {
     /// Draws built-in frames that take every path through the shader, and tells whether the
     /// adapter gives the built-in renderer's bytes.
     pub fn probe(&self) -> Result<bool> {
-        let mut renderer = self.renderer()?;
+        self.renderer()?.draws_the_probe()
+    }
+}
+
+impl Renderer {
+    pub(super) fn draws_the_probe(&mut self) -> Result<bool> {
         for variant in [Variant::Plain, Variant::Tinted, Variant::Dividing] {
             for frame in [frame(variant)?, recorded(variant)?] {
-                if renderer.picture_of(&frame)? != Renderer::cpu().picture_of(&frame)? {
+                if self.picture_of(&frame)? != Renderer::cpu().picture_of(&frame)? {
                     return Ok(false);
                 }
             }
@@ -54,7 +59,7 @@ impl Adapter {
     }
 }
 
-fn frame(variant: Variant) -> Result<PlainFrame> {
+pub(super) fn frame(variant: Variant) -> Result<PlainFrame> {
     let view = View::of_screen(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
     let (names, textures) = (&Arc::default(), &[Arc::new(noise()?)].into());
     let setting = Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
@@ -67,7 +72,7 @@ fn frame(variant: Variant) -> Result<PlainFrame> {
 }
 
 /// The same quads, drawn into a target, which is then drawn on the screen.
-fn recorded(variant: Variant) -> Result<PlainFrame> {
+pub(super) fn recorded(variant: Variant) -> Result<PlainFrame> {
     let noise = Surface::with_hash(TEXTURE, 0, Some(Arc::new(noise()?)));
     let whole = |source| Draw::copy(DrawKind::Texture, Arc::default(), source, [0; 2]);
     let draw = |index: u32| {

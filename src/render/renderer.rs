@@ -8,7 +8,7 @@ use super::compositor::Compositor;
 use super::cpu;
 use super::device::Device;
 use super::draw_list::DrawList;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Problem, Result};
 use crate::base::geometry::PixelRect;
 use crate::base::limits;
 use crate::base::texture::Texture;
@@ -23,7 +23,9 @@ const PART_SIDE: u32 = 4_096;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// wgpu on a hardware GPU, and the built-in renderer otherwise.
+    /// wgpu on a hardware GPU that draws [the probe](Adapter::probe) right, and the built-in renderer
+    /// otherwise. If the GPU fails later, the built-in renderer takes over, with a
+    /// [warning](Renderer::warnings).
     #[default]
     Auto,
     /// The built-in renderer.
@@ -39,6 +41,9 @@ pub struct Renderer {
     pub(super) device: Device,
     list: DrawList,
     compositor: Compositor,
+    /// Whether the built-in renderer takes over from a GPU that fails.
+    may_fall_back: bool,
+    warnings: Vec<Problem>,
 }
 
 impl Renderer {
@@ -53,18 +58,65 @@ impl Renderer {
     pub fn new(backend: &Backend) -> Result<Self> {
         match backend {
             Backend::Cpu => Ok(Self::cpu()),
-            Backend::Auto => {
-                let hardware =
-                    Adapter::hardware().into_iter().find_map(|adapter| adapter.renderer().ok());
-                Ok(hardware.unwrap_or_else(Self::cpu))
-            }
+            Backend::Auto => Ok(Self::first_that_passes(&Adapter::hardware(), &Adapter::renderer)),
             Backend::Wgpu => Adapter::find("")?.renderer(),
             Backend::Adapter(text) => Adapter::find(text)?.renderer(),
         }
     }
 
+    /// The first of the adapters that opens and draws the probe right, or else the built-in renderer.
+    pub(super) fn first_that_passes(
+        adapters: &[Adapter],
+        open: &dyn Fn(&Adapter) -> Result<Self>,
+    ) -> Self {
+        let mut warnings = Vec::new();
+        for adapter in adapters {
+            match open(adapter).and_then(|mut it| Ok((it.draws_the_probe()?, it))) {
+                Ok((true, renderer)) => return Self { may_fall_back: true, warnings, ..renderer },
+                Ok((false, _)) => warnings.push(Problem::new(format!(
+                    "{adapter} is not used, as it drew the probe unlike the built-in renderer"
+                ))),
+                Err(error) => {
+                    warnings.push(Problem::new(format!("an adapter is not used: {error}")))
+                }
+            }
+        }
+        Self { warnings, ..Self::cpu() }
+    }
+
     pub(super) fn on(device: Device) -> Self {
-        Self { device, list: DrawList::default(), compositor: Compositor::default() }
+        let (list, compositor) = Default::default();
+        Self { device, list, compositor, may_fall_back: false, warnings: Vec::new() }
+    }
+
+    /// Another renderer on the same backend, for another thread. It does not draw the probe again.
+    pub fn try_clone(&self) -> Result<Self> {
+        let Some(adapter) = self.adapter() else { return Ok(Self::cpu()) };
+        match adapter.renderer() {
+            Ok(renderer) => Ok(Self { may_fall_back: self.may_fall_back, ..renderer }),
+            Err(error) if self.may_fall_back => {
+                Ok(Self { warnings: vec![fallback_warning(&error)], ..Self::cpu() })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Why [`Backend::Auto`] has passed over a GPU or given one up, so far.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Goes on as the built-in renderer after a GPU's `error`, if the backend was left to us. Otherwise
+    /// it gives the error back.
+    pub(crate) fn fall_back(&mut self, error: Error) -> Result<()> {
+        if !self.may_fall_back || error.kind() != ErrorKind::Machine {
+            return Err(error);
+        }
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.push(fallback_warning(&error));
+        // The targets that the GPU drew are dropped with it.
+        *self = Self { warnings, ..Self::cpu() };
+        Ok(())
     }
 
     /// The adapter that it draws on, unless it is the built-in renderer.
@@ -84,6 +136,13 @@ impl Renderer {
 
     /// Draws a frame over whatever `image` was, in its memory.
     pub(crate) fn draw(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
+        self.draw_on_device(frame, image).or_else(|error| {
+            self.fall_back(error)?;
+            self.draw_on_device(frame, image)
+        })
+    }
+
+    fn draw_on_device(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
         if let Some(tick) = &frame.recorded {
             return self.draw_screen(&tick.screen, image);
         }
@@ -136,6 +195,10 @@ impl Renderer {
         }
         Ok(())
     }
+}
+
+fn fallback_warning(error: &Error) -> Problem {
+    Problem::new(format!("the built-in renderer took over: {error}"))
 }
 
 impl Adapter {

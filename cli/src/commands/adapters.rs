@@ -37,7 +37,9 @@ impl Adapters {
         } else {
             table(&mut io::stdout(), ["API", "KIND", "PROBE", "NAME", "DRIVER"], rows.into_iter())?;
         }
-        say(format_args!("--backend auto uses {}.", plain(Renderer::new(&Backend::Auto)?)))?;
+        let auto = Renderer::new(&Backend::Auto)?;
+        terminal::warnings(auto.warnings());
+        say(format_args!("--backend auto uses {}.", plain(auto)))?;
         Ok(status)
     }
 }

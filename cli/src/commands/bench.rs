@@ -62,12 +62,14 @@ impl Bench {
         let mut findings = Findings::default();
         let mut meter = Meter::new().with_allocation_counter(allocations::count);
         if budgets.iter().any(|budget| budget.metric() == Metric::RenderMs) {
-            let renderer = Renderer::new(&backend)?;
-            findings.renderer = Some(renderer.to_string());
-            meter = meter.with_renderer(renderer);
+            meter = meter.with_renderer(Renderer::new(&backend)?);
         }
         let statuses = budgets.iter().map(|budget| findings.measure(budget, &mut meter));
         let status = statuses.fold(Status::Done, Status::max);
+        if let Some(renderer) = meter.renderer() {
+            terminal::warnings(renderer.warnings());
+            findings.renderer = Some(renderer.to_string());
+        }
         match self.format {
             TableOrJson::Table => findings.print_table()?,
             TableOrJson::Json => findings.print_json()?,

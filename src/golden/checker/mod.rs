@@ -46,6 +46,11 @@ impl Checker {
         Self { evidence: Some(folder.into()), ..self }
     }
 
+    /// What draws its pictures now. Under [`Backend::Auto`](crate::Backend::Auto) that may change.
+    pub fn renderer(&self) -> &Renderer {
+        &self.canvas.renderer
+    }
+
     /// Checks one case. Whatever goes wrong is in the outcome.
     ///
     /// When a scene fails, the `git` program is asked for its old self. That only reads.

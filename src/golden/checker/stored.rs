@@ -58,7 +58,7 @@ impl<T> Stored<T> {
 /// A renderer, and the picture that it drew last.
 #[derive(Debug)]
 pub(super) struct Canvas {
-    renderer: Renderer,
+    pub(super) renderer: Renderer,
     pub(super) picture: Image,
 }
 
@@ -168,8 +168,11 @@ impl Goldens<'_> {
             Some(Snapshot::of_visible(frame)).filter(|now| stored[..] != *std::slice::from_ref(now))
         });
         let capture = Capture { png, picture, pixels, json, dump, differing_snapshot };
-        if capture.picture_fails() {
-            canvas.check_adapter(frame)?;
+        if capture.picture_fails()
+            && let Err(error) = canvas.check_adapter(frame)
+        {
+            canvas.renderer.fall_back(error)?;
+            return self.capture(frame, canvas);
         }
         Ok(capture)
     }

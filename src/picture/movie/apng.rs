@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::patch::Patch;
+use super::patch::{Patch, remember};
 use crate::picture::Image;
 use crate::picture::png::{write_chunk, write_header, zlib_stream};
 
@@ -12,11 +12,12 @@ pub(super) struct Apng<W> {
     /// Counts the chunks of the animation.
     sequence: u32,
     shown: Option<Image>,
+    pub(super) plays_slowly: bool,
 }
 
 impl<W: Write> Apng<W> {
     pub(super) fn new(out: W, frames: u32) -> Self {
-        Self { out, frames, sequence: 0, shown: None }
+        Self { out, frames, sequence: 0, shown: None, plays_slowly: false }
     }
 
     pub(super) fn write(&mut self, picture: &Image, seconds: f64) -> io::Result<()> {
@@ -29,19 +30,22 @@ impl<W: Write> Apng<W> {
         }
         let patch @ Patch { corner: [x, y], size: [width, height] } =
             Patch::changed(self.shown.as_ref(), picture);
-        let (place, delay) = (
-            [self.next(), width, height, x, y].map(u32::to_be_bytes),
-            fraction(seconds).map(u16::to_be_bytes),
-        );
+        let [numerator, denominator] = fraction(seconds);
+        // Browsers round a delay down to whole milliseconds.
+        let milliseconds = 1_000 * u32::from(numerator) / u32::from(denominator).max(1);
+        self.plays_slowly |= self.frames > 1 && milliseconds <= 10;
+        let place = [self.next(), width, height, x, y].map(u32::to_be_bytes);
+        let delay = [numerator, denominator].map(u16::to_be_bytes);
         write_chunk(
             &mut self.out,
             *b"fcTL",
             &[place.as_flattened(), delay.as_flattened(), &KEEP_AND_REPLACE],
         )?;
-        for piece in Image::from_rgba(patch.size, patch.pixels(picture).as_flattened())
-            .iter()
-            .flat_map(zlib_stream)
-        {
+        let pieces = match patch.size == picture.size() {
+            true => zlib_stream(picture),
+            false => zlib_stream(&patch.cut_from(picture)?),
+        };
+        for piece in pieces {
             if is_first {
                 write_chunk(&mut self.out, *b"IDAT", &[&piece])?;
             } else {
@@ -49,8 +53,7 @@ impl<W: Write> Apng<W> {
                 write_chunk(&mut self.out, *b"fdAT", &[&sequence, &piece])?;
             }
         }
-        self.shown = Some(picture.clone());
-        Ok(())
+        remember(&mut self.shown, picture)
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {

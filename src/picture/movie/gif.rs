@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use super::patch::Patch;
+use super::patch::{Patch, remember};
 use crate::picture::Image;
 
 /// Viewers play a frame that is shorter than this, in hundredths of a second, far too slowly.
@@ -54,18 +54,21 @@ impl<W: Write> Gif<W> {
         self.elapsed += delay;
 
         let patch = Patch::changed(self.shown.as_ref(), picture);
-        let mut frame = self.indexed(patch, picture);
+        let mut frame = self.indexed(patch, picture)?;
         [frame.left, frame.top] = patch.corner.map(|at| at as u16);
         frame.delay = delay.try_into().unwrap_or(u16::MAX);
         frame.dispose =
             if self.is_opaque { DisposalMethod::Keep } else { DisposalMethod::Background };
-        self.shown = self.is_opaque.then(|| picture.clone());
+        if self.is_opaque {
+            remember(&mut self.shown, picture)?;
+        }
         self.encoder.iter_mut().try_for_each(|encoder| encoder.write_frame(&frame).map_err(cause))
     }
 
-    fn indexed(&mut self, patch: Patch, picture: &Image) -> Frame<'static> {
+    fn indexed(&mut self, patch: Patch, picture: &Image) -> io::Result<Frame<'static>> {
         let [width, height] = patch.size.map(|side| side as u16);
-        let mut pixels = patch.pixels(picture);
+        let mut part = patch.cut_from(picture)?;
+        let pixels: &mut [[u8; 4]] = bytemuck::cast_slice_mut(&mut part.pixels);
         for pixel in pixels.iter_mut().filter(|pixel| pixel[3] < 255) {
             self.is_exact &= pixel[3] == 0;
             *pixel = if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] };
@@ -74,16 +77,15 @@ impl<W: Write> Gif<W> {
         let sparse = self.shown.as_ref().and_then(|shown| {
             let kept = pixels
                 .iter()
-                .zip(patch.pixels(shown))
-                .map(|(&new, old)| if new == old { CLEAR } else { new });
+                .zip(patch.rows(shown).flatten())
+                .map(|(&new, &old)| if new == old { CLEAR } else { new });
             with_palette(kept, width, height)
         });
-        sparse.or_else(|| with_palette(pixels.iter().copied(), width, height)).unwrap_or_else(
-            || {
-                self.is_exact = false;
-                Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
-            },
-        )
+        let exact = sparse.or_else(|| with_palette(pixels.iter().copied(), width, height));
+        Ok(exact.unwrap_or_else(|| {
+            self.is_exact = false;
+            Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
+        }))
     }
 
     pub(super) fn finish(self) -> io::Result<()> {

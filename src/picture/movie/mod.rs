@@ -97,6 +97,12 @@ impl<W: Write> Movie<W> {
         }
     }
 
+    /// Whether browsers will play it more slowly than its tick rate, since it is an APNG with a frame of
+    /// 10 ms or less. They show such a frame for 100 ms.
+    pub fn plays_slowly(&self) -> bool {
+        matches!(&self.encoder, Encoder::Apng(apng) if apng.plays_slowly)
+    }
+
     /// Ends the file.
     pub fn finish(self) -> Result<()> {
         if self.frames_left > 0 || self.size.is_none() {

@@ -1,5 +1,7 @@
 //! The part of a movie's frame that differs from the frame before.
 
+use std::io;
+
 use crate::picture::Image;
 
 /// A box of a picture, with at least one pixel.
@@ -36,7 +38,24 @@ impl Patch {
         rows.skip(y).take(height).map(move |row| &row[x..x + width])
     }
 
-    pub(super) fn pixels(self, picture: &Image) -> Vec<[u8; 4]> {
-        self.rows(picture).flatten().copied().collect()
+    /// Its part of a picture, as a picture of its own.
+    pub(super) fn cut_from(self, picture: &Image) -> io::Result<Image> {
+        let mut part = Image::default();
+        let rows = part.reshape(self.size).map_err(no_memory)?.chunks_mut(self.size[0] as usize);
+        for (row, pixels) in rows.zip(self.rows(picture)) {
+            bytemuck::cast_slice_mut(row).copy_from_slice(pixels);
+        }
+        Ok(part)
     }
+}
+
+/// Keeps a copy of a picture, in the memory of the last.
+pub(super) fn remember(shown: &mut Option<Image>, picture: &Image) -> io::Result<()> {
+    let pixels = shown.get_or_insert_default().reshape(picture.size()).map_err(no_memory)?;
+    pixels.copy_from_slice(&picture.pixels);
+    Ok(())
+}
+
+fn no_memory(message: String) -> io::Error {
+    io::Error::new(io::ErrorKind::OutOfMemory, message)
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::{Backend, Backends, DeviceType};
 
+use super::plan::TABLE_SIDE;
 use crate::base::error::{Error, Result};
 use crate::render::adapter::Adapter;
 
@@ -14,7 +15,7 @@ const APIS: [(&str, Backend); 4] = [
     ("gl", Backend::Gl),
 ];
 
-/// The adapters that run compute shaders and whose name or API holds `text`, best first.
+/// The adapters that can run the shader and whose name or API holds `text`, best first.
 pub(in crate::render) fn adapters(text: &str) -> Vec<Adapter> {
     // Kept for good: some drivers unload badly, and EGL shares one display among all instances.
     static FOUND: [OnceLock<Vec<Adapter>>; APIS.len()] = [const { OnceLock::new() }; APIS.len()];
@@ -36,9 +37,6 @@ fn enumerate(api: &'static str, backends: Backends) -> Vec<Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
     let handles = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-    let computes = |handle: &wgpu::Adapter| {
-        handle.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-    };
     let describe = |handle: wgpu::Adapter| {
         let info = handle.get_info();
         let driver = format!("{} {}", info.driver, info.driver_info).trim().into();
@@ -50,7 +48,25 @@ fn enumerate(api: &'static str, backends: Backends) -> Vec<Adapter> {
             handle,
         }
     };
-    handles.into_iter().filter(computes).map(describe).collect()
+    handles.into_iter().filter(can_run_the_shader).map(describe).collect()
+}
+
+/// wgpu takes it on trust that a Direct3D 12 device can load from an `rgba32uint` storage texture,
+/// though that is optional there (typed UAV loads), and a device without it would draw rubbish. So the
+/// adapter itself is asked, on every API.
+fn can_run_the_shader(handle: &wgpu::Adapter) -> bool {
+    let is_readable = |format| {
+        let flags = handle.get_texture_format_features(format).flags;
+        flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_ONLY)
+    };
+    let limits = handle.limits();
+    handle.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        && is_readable(wgpu::TextureFormat::R32Uint)
+        && is_readable(wgpu::TextureFormat::Rgba32Uint)
+        && limits.max_storage_textures_per_shader_stage >= 3
+        && limits.max_storage_buffers_per_shader_stage >= 1
+        && limits.max_compute_invocations_per_workgroup >= 32
+        && limits.max_texture_dimension_2d as usize >= TABLE_SIDE
 }
 
 pub(super) struct Context {
@@ -75,7 +91,11 @@ impl Context {
             drop(on_error.set(error.to_string()))
         }));
         device.set_device_lost_callback(move |_, why| {
-            drop(on_loss.set(format!("the device was lost {why}")))
+            drop(
+                on_loss.set(
+                    format!("the device was lost: {why}").trim_end_matches([':', ' ']).to_owned(),
+                ),
+            )
         });
         Ok(Self { adapter: adapter.clone(), device, queue, fault })
     }
@@ -90,22 +110,33 @@ impl Context {
         })
     }
 
-    /// Waits for all submitted work, and fails if anything has gone wrong.
+    /// Waits for all submitted work, and fails if anything has gone wrong. It panics if the device is
+    /// lost meanwhile; see [`panics`](super::panics).
     pub(super) fn wait(&self) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
-        match (self.fault.get(), polled) {
-            (Some(fault), _) => Err(self.failure(fault)),
-            (None, Err(cause)) => Err(self.failure(&cause.to_string())),
-            (None, Ok(_)) => Ok(()),
+        if self.fault.get().is_none()
+            && let Err(cause) = self.device.poll(wgpu::PollType::wait_indefinitely())
+        {
+            return Err(self.failure(&cause.to_string()));
         }
+        self.fault.get().map_or(Ok(()), |fault| Err(self.failure(fault)))
     }
 
+    /// Marks the device as failed for good, and gives the error for the first thing that went wrong.
     pub(super) fn failure(&self, cause: &str) -> Error {
-        failure(&self.adapter, cause)
+        failure(&self.adapter, self.fault.get_or_init(|| cause.into()))
     }
 }
 
-fn failure(adapter: &Adapter, cause: &str) -> Error {
+impl Drop for Context {
+    fn drop(&mut self) {
+        // Dropping a queue waits for its device, and wgpu aborts the process if that wait fails.
+        if self.fault.get().is_some() {
+            std::mem::forget((self.device.clone(), self.queue.clone()));
+        }
+    }
+}
+
+pub(super) fn failure(adapter: &Adapter, cause: &str) -> Error {
     let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
     Error::machine(format!(
         "wgpu failed on {adapter}: {cause}; `--backend cpu` gives the same bytes"

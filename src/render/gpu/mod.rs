@@ -6,9 +6,12 @@
 
 mod context;
 mod pages;
+mod panics;
 mod plan;
 mod shader;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::mpsc;
 
@@ -21,7 +24,7 @@ use super::draw_list::DrawList;
 use crate::base::error::Result;
 use context::Context;
 use pages::Pages;
-use plan::{BIN, Dispatch, Strip};
+use plan::{BIN, Dispatch, MOST_ENTRIES, Strip};
 use shader::{Shader, Uniforms};
 
 /// Larger strips and pages would gain nothing, and may not find memory in one piece.
@@ -51,14 +54,19 @@ impl Gpu {
 
     /// Opens an adapter as if these were its limits.
     pub(super) fn within(adapter: &Adapter, strip_bytes: usize, page_side: usize) -> Result<Self> {
-        let context = Context::open(adapter)?;
-        let shader = Shader::new(&context);
-        context.wait()?;
+        let open = || -> Result<_> {
+            let context = Context::open(adapter)?;
+            let shader = Shader::new(&context);
+            context.wait()?;
+            Ok((context, shader))
+        };
+        let (context, shader) =
+            panics::catch(open).map_err(|cause| context::failure(adapter, &cause))??;
         Ok(Self {
             context,
             shader,
             pages: Pages::new(page_side),
-            dispatch: Dispatch::default(),
+            dispatch: Dispatch::within(MOST_ENTRIES),
             strip_bytes,
             canvas: None,
         })
@@ -68,7 +76,13 @@ impl Gpu {
         &self.context.adapter
     }
 
+    /// Once it has failed, it fails every time.
     pub(super) fn draw(&mut self, list: &DrawList, pixels: &mut [u32]) -> Result<()> {
+        panics::catch(|| self.draw_strips(list, pixels))
+            .map_err(|cause| self.context.failure(&cause))?
+    }
+
+    fn draw_strips(&mut self, list: &DrawList, pixels: &mut [u32]) -> Result<()> {
         let Self { context, shader, pages, dispatch, .. } = self;
         context.wait()?;
         let [width, height] = list.size.map(|side| side as usize);

@@ -22,6 +22,13 @@ const CELL_BITS: [usize; 2] = [20, 24];
 const MOST_IN_A_BIN: u32 = 3_072;
 const MOST_IN_A_DIVIDING_BIN: u32 = 512;
 
+/// A watchdog resets a GPU that spends about two seconds on one dispatch. So a dispatch takes no
+/// further quad once its bins' lists have this many entries, which is 2^27 pixels of quads. One quad
+/// adds at most 2^15 entries, since a strip has no more bins.
+pub(super) const MOST_ENTRIES: usize = 1 << 19;
+/// An entry counts this many times in a dispatch that divides.
+const DIVIDING_COST: usize = 8;
+
 /// Where a list's texels are among all those on the device, which are cut into pages.
 #[derive(Debug, Default)]
 pub(super) struct Numbering {
@@ -51,6 +58,7 @@ pub(super) struct Dispatch {
     counts: Vec<u32>,
     entries: usize,
     fullest: u32,
+    most_entries: usize,
 }
 
 /// Rows of the picture that are drawn together.
@@ -61,6 +69,11 @@ pub(super) struct Strip {
 }
 
 impl Dispatch {
+    /// An empty one, which will end at about this many entries.
+    pub(super) fn within(most_entries: usize) -> Self {
+        Self { most_entries, ..Self::default() }
+    }
+
     /// Hands each dispatch of a strip to `run`, in order. There is at least one.
     pub(super) fn each<E>(
         &mut self,
@@ -100,7 +113,9 @@ impl Dispatch {
     fn takes(&self, piece: &Piece, page: usize) -> bool {
         let table = TABLE_SIDE * TABLE_SIDE;
         let most = if self.variant.divide { MOST_IN_A_DIVIDING_BIN } else { MOST_IN_A_BIN };
+        let cost = if self.variant.divide { DIVIDING_COST } else { 1 };
         page == self.page
+            && self.entries * cost < self.most_entries
             && (self.variant.divide || piece.fixed.is_some())
             && self.fullest < most
             && self.quads.len() + QUAD_TEXELS < table

@@ -9,7 +9,9 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Line, Rectangle};
 use embedded_graphics::text::{Baseline, Text};
 use glam::{I64Vec2, IVec2};
+use rayon::prelude::*;
 
+use crate::base::error::Error;
 use crate::base::geometry::PIXEL;
 use crate::base::text::printable;
 use crate::picture::Image;
@@ -23,9 +25,8 @@ pub(super) const LETTER: [u32; 2] =
 /// `from`, moved `part`/255 of the way to `to`.
 pub(super) fn mix(from: Rgb, to: Rgb, part: u8) -> Rgb {
     let part = u32::from(part);
-    [0, 1, 2].map(|channel| {
-        ((u32::from(from[channel]) * (255 - part) + u32::from(to[channel]) * part) / 255) as u8
-    })
+    let channel = |from: u8, to: u8| ((from as u32 * (255 - part) + to as u32 * part) / 255) as u8;
+    [channel(from[0], to[0]), channel(from[1], to[1]), channel(from[2], to[2])]
 }
 
 pub(super) struct Canvas {
@@ -40,22 +41,24 @@ impl Canvas {
     }
 
     /// A picture on black.
-    pub(super) fn over(picture: &Image) -> Self {
-        let pixels =
-            picture.as_rgba().as_chunks().0.iter().map(|&[r, g, b, a]| mix([0; 3], [r, g, b], a));
-        Self { size: picture.size(), pixels: pixels.collect(), labels: Vec::new() }
-    }
-
-    /// Gives each pixel, by its index, a new colour, with enough of its old brightness to show shapes.
-    pub(super) fn dye(&mut self, color: impl Fn(usize) -> Rgb) {
-        for (index, pixel) in self.pixels.iter_mut().enumerate() {
-            *pixel = mix(color(index), [brightness(*pixel); 3], 64);
-        }
+    pub(super) fn over(picture: &Image) -> crate::Result<Self> {
+        let (size, colors) = (picture.size(), picture.as_rgba().as_chunks().0);
+        let mut pixels = Vec::new();
+        pixels.try_reserve_exact(colors.len()).map_err(|_| {
+            let [width, height] = size;
+            Error::machine(format!("there is not enough memory for an overlay of {width}×{height}"))
+        })?;
+        let on_black = |&[r, g, b, a]: &[u8; 4]| match a {
+            255 => [r, g, b],
+            _ => mix([0; 3], [r, g, b], a),
+        };
+        pixels.par_extend(colors.par_iter().map(on_black));
+        Ok(Self { size, pixels, labels: Vec::new() })
     }
 
     pub(super) fn dim(&mut self) {
         self.pixels
-            .iter_mut()
+            .par_iter_mut()
             .for_each(|pixel| *pixel = mix([brightness(*pixel) / 4; 3], *pixel, 70));
     }
 
@@ -107,6 +110,11 @@ impl Canvas {
             self.text(text, [corner[0] + 2, corner[1] + 1], [255; 3]);
         }
     }
+}
+
+/// A pixel in a new colour, with enough of its old brightness to show shapes.
+pub(super) fn dyed(pixel: Rgb, color: Rgb) -> Rgb {
+    mix(color, [brightness(pixel); 3], 64)
 }
 
 fn brightness([r, g, b]: Rgb) -> u8 {

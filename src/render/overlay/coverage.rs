@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::I64Vec2;
 use rayon::prelude::*;
 
+use super::canvas::{Canvas, Rgb, dyed};
 use crate::base::error::Result;
 use crate::base::geometry::{Corners, PIXEL, PixelRect};
 use crate::base::texture::Texture;
@@ -17,54 +18,54 @@ use crate::render::renderer::Renderer;
 
 const BAND_ROWS: usize = 32;
 
+/// What covers one pixel.
 #[derive(Clone, Copy, Default)]
-struct Pixel {
-    count: u32,
-    /// The last quad that is at least half opaque here, or else the last that is not clear.
-    front: Option<u32>,
+pub(super) struct Cover {
+    pub(super) count: u32,
+    /// The index of the last quad that is at least half opaque here, or else of the last that is not
+    /// clear.
+    pub(super) front: Option<u32>,
 }
 
-/// Row by row.
-pub(super) struct Coverage(Vec<Pixel>);
+/// The counts of all pixels together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    pub(super) sum: u64,
+    pub(super) most: u32,
+}
 
-impl Coverage {
-    pub(super) fn of(frame: &PlainFrame, quads: &[PlainQuad<'_>]) -> Result<Self> {
-        frame.require_images()?;
-        let [width, height] = frame.view.size.map(|side| side as usize);
-        let mut pixels = vec![Pixel::default(); width * height];
-        let shapes = shapes(frame, quads)?;
-        pixels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(band, pixels)| {
-            let top = band * BAND_ROWS;
-            let rows = [top, top + BAND_ROWS].map(|y| y as i64);
-            for shape in &shapes {
-                let (min, max) = (I64Vec2::new(0, rows[0]), I64Vec2::new(width as i64, rows[1]));
-                let Some(area) = shape.pixels.within(min, max) else { continue };
-                for y in area.corner.y..area.end().y {
-                    for x in area.corner.x..area.end().x {
-                        shape.cover([x, y], &mut pixels[(y as usize - top) * width + x as usize]);
-                    }
+/// Dyes each pixel of a canvas by what covers it. Only a band of rows for each thread is held at once.
+pub(super) fn dye(
+    canvas: &mut Canvas,
+    frame: &PlainFrame,
+    quads: &[PlainQuad<'_>],
+    color: &(dyn Fn(Cover) -> Rgb + Sync),
+) -> Result<Totals> {
+    frame.require_images()?;
+    let (width, shapes) = (canvas.size[0] as usize, shapes(frame, quads)?);
+    let bands = canvas.pixels.par_chunks_mut(width * BAND_ROWS).enumerate();
+    let totals = bands.map(|(band, pixels)| {
+        let (top, mut covers) = (band * BAND_ROWS, vec![Cover::default(); pixels.len()]);
+        let min = I64Vec2::new(0, top as i64);
+        let max = I64Vec2::new(width as i64, (top + BAND_ROWS) as i64);
+        for shape in &shapes {
+            let Some(area) = shape.pixels.within(min, max) else { continue };
+            for y in area.corner.y..area.end().y {
+                for x in area.corner.x..area.end().x {
+                    shape.cover([x, y], &mut covers[(y as usize - top) * width + x as usize]);
                 }
             }
-        });
-        Ok(Self(pixels))
-    }
-
-    pub(super) fn count(&self, pixel: usize) -> u32 {
-        self.0[pixel].count
-    }
-
-    /// The index of the quad that shows at a pixel.
-    pub(super) fn front(&self, pixel: usize) -> Option<usize> {
-        self.0[pixel].front.map(|index| index as usize)
-    }
-
-    pub(super) fn mean_and_most(&self) -> (f64, u32) {
-        let counts = self.0.iter().map(|pixel| pixel.count);
-        (
-            counts.clone().map(u64::from).sum::<u64>() as f64 / self.0.len() as f64,
-            counts.max().unwrap_or(0),
-        )
-    }
+        }
+        let mut totals = Totals::default();
+        for (pixel, cover) in pixels.iter_mut().zip(covers) {
+            *pixel = dyed(*pixel, color(cover));
+            totals.sum += u64::from(cover.count);
+            totals.most = totals.most.max(cover.count);
+        }
+        totals
+    });
+    Ok(totals
+        .reduce(Totals::default, |a, b| Totals { sum: a.sum + b.sum, most: a.most.max(b.most) }))
 }
 
 /// A quad, with what is needed to tell how opaque it is at a pixel.
@@ -101,7 +102,7 @@ fn shapes(frame: &PlainFrame, quads: &[PlainQuad<'_>]) -> Result<Vec<Shape>> {
 }
 
 impl Shape {
-    fn cover(&self, place: [u32; 2], pixel: &mut Pixel) {
+    fn cover(&self, place: [u32; 2], pixel: &mut Cover) {
         let Some(texel) = texel_at(self.corners, &self.paint, place) else { return };
         pixel.count += 1;
         let alpha = match (&self.texture, self.paint.blend) {

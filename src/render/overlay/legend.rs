@@ -1,5 +1,7 @@
 //! The strip below an overlay that says what its colours mean.
 
+use rayon::prelude::*;
+
 use super::canvas::{Canvas, LETTER, Rgb};
 use crate::base::error::{Error, Result};
 use crate::picture::Image;
@@ -35,7 +37,8 @@ impl Legend {
         let pixels = image
             .reshape([width, picture.size[1] + scale * strip.size[1]])
             .map_err(Error::machine)?;
-        for (row, y) in pixels.chunks_mut(width as usize).zip(0_u32..) {
+        pixels.par_chunks_mut(width as usize).enumerate().for_each(|(y, row)| {
+            let y = y as u32;
             let (source, y, scale) = y
                 .checked_sub(picture.size[1])
                 .map_or((&picture, y, 1), |y| (&strip, y / scale, scale));
@@ -45,7 +48,7 @@ impl Legend {
                 let [r, g, b] = line.get(x / scale as usize).copied().unwrap_or(BACKGROUND);
                 *pixel = u32::from_ne_bytes([r, g, b, 255]);
             }
-        }
+        });
         Ok(image)
     }
 

@@ -14,7 +14,7 @@ use crate::frame::quad::PlainQuad;
 use crate::frame::style::Owner;
 use crate::picture::Image;
 use canvas::{Canvas, Rgb, mix};
-use coverage::Coverage;
+use coverage::Cover;
 use legend::Legend;
 
 /// Colours that stay apart for most kinds of colour vision.
@@ -45,7 +45,7 @@ const OVERDRAW_STEPS: [u32; 7] = [1, 2, 3, 4, 6, 10, 20];
 const NOTHING: Rgb = [12, 12, 16];
 /// More labels than this cannot be read.
 const MOST_LABELS: usize = 48;
-/// An overlay takes some 20 bytes for each pixel.
+/// An overlay takes 7 bytes for each pixel, beside the picture's 4.
 const MOST_PIXELS: u64 = 1 << 28;
 
 /// A debugging view.
@@ -88,19 +88,15 @@ impl Overlay {
         }
         frame.check()?;
         let quads: Vec<PlainQuad<'_>> = frame.quads().filter(is_shown).collect();
-        let mut canvas = Canvas::over(picture);
+        let mut canvas = Canvas::over(picture)?;
         let legend = match self {
             Self::Keys => keys(frame, &quads, &mut canvas)?,
             Self::Layers => {
-                let coverage = Coverage::of(frame, &quads)?;
-                canvas.dye(|pixel| {
-                    coverage
-                        .front(pixel)
-                        .map_or(NOTHING, |index| layer_color(quads[index].style.layer))
-                });
+                let colors = quads.iter().map(|quad| layer_color(quad.style.layer));
+                dye_by_front(&mut canvas, frame, &quads, &Vec::from_iter(colors))?;
                 layers("The layer in front, and its visible quads", frame, &quads)
             }
-            Self::Overdraw => overdraw(&Coverage::of(frame, &quads)?, &mut canvas),
+            Self::Overdraw => overdraw(frame, &quads, &mut canvas)?,
             Self::Outlines => {
                 canvas.dim();
                 // Sprites go last, so that no tile's edge crosses theirs.
@@ -138,6 +134,17 @@ fn layer_color(layer: u32) -> Rgb {
     LAYER_COLORS[layer as usize % LAYER_COLORS.len()]
 }
 
+/// Dyes each pixel in the colour of the quad in front. There is a colour for each quad.
+fn dye_by_front(
+    canvas: &mut Canvas,
+    frame: &PlainFrame,
+    quads: &[PlainQuad<'_>],
+    colors: &[Rgb],
+) -> Result<()> {
+    let color = |cover: Cover| cover.front.map_or(NOTHING, |index| colors[index as usize]);
+    coverage::dye(canvas, frame, quads, &color).map(drop)
+}
+
 fn layers(title: &str, frame: &PlainFrame, quads: &[PlainQuad<'_>]) -> Legend {
     let mut counts = vec![0_u32; frame.names.layers.len()];
     quads.iter().for_each(|quad| counts[quad.style.layer as usize] += 1);
@@ -159,8 +166,7 @@ fn keys(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) -> Res
             / last_key.max(1);
         mix(HEAT[place / 256], HEAT[last_color.min(place / 256 + 1)], place as u8)
     };
-    let (colors, coverage) = (Vec::from_iter(quads.iter().map(color)), Coverage::of(frame, quads)?);
-    canvas.dye(|pixel| coverage.front(pixel).map_or(NOTHING, |index| colors[index]));
+    dye_by_front(canvas, frame, quads, &Vec::from_iter(quads.iter().map(color)))?;
     label_sprites(quads, canvas, |quad| format!("{:08X}", quad.instance.key.to_bits()));
     let entry = |(step, &color): (usize, &Rgb)| {
         let key = keys.get(step * last_key / last_color).map_or(0, |key| key.to_bits());
@@ -172,9 +178,10 @@ fn keys(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) -> Res
     })
 }
 
-fn overdraw(coverage: &Coverage, canvas: &mut Canvas) -> Legend {
+fn overdraw(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) -> Result<Legend> {
     let step_of = |count: u32| OVERDRAW_STEPS.iter().rposition(|&least| least <= count);
-    canvas.dye(|pixel| step_of(coverage.count(pixel)).map_or(NOTHING, |step| HEAT[step]));
+    let color = |cover: Cover| step_of(cover.count).map_or(NOTHING, |step| HEAT[step]);
+    let totals = coverage::dye(canvas, frame, quads, &color)?;
     let entry = |(step, &least): (usize, &u32)| {
         let label = match OVERDRAW_STEPS.get(step + 1) {
             Some(&next) if next == least + 1 => least.to_string(),
@@ -186,11 +193,11 @@ fn overdraw(coverage: &Coverage, canvas: &mut Canvas) -> Legend {
     let entries = [(NOTHING, "0".into(), String::new())]
         .into_iter()
         .chain(OVERDRAW_STEPS.iter().enumerate().map(entry));
-    let (mean, most) = coverage.mean_and_most();
-    Legend {
-        title: format!("Quads on a pixel: mean {mean:.2}, most {}", thousands(most)),
+    let mean = totals.sum as f64 / canvas.pixels.len() as f64;
+    Ok(Legend {
+        title: format!("Quads on a pixel: mean {mean:.2}, most {}", thousands(totals.most)),
         entries: entries.collect(),
-    }
+    })
 }
 
 /// Labels the sprites in front, each below its position, as far as the labels keep apart. Scattered

@@ -33,6 +33,7 @@ pub(super) fn check(
         checker = checker.save_evidence(folder);
     }
     let outcome = checker.check(&play.case(recording.path()));
+    terminal::warnings(checker.renderer().warnings());
     if let Some(caveat) = recording.caveat().filter(|_| mode != Mode::Verify || outcome.differs()) {
         terminal::warning(format_args!("{}: {caveat}", terminal::plain(&play.name)));
     }

@@ -1,5 +1,6 @@
 //! Checking cases side by side, and printing their outcomes in order.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -68,7 +69,7 @@ pub(super) fn check_cases(
     print: &(impl Fn(&Outcome) -> io::Result<()> + Sync),
 ) -> CommandResult<Run> {
     let renderers = renderers(backend, cases.len())?;
-    let renderer_name = renderers[0].to_string();
+    let names = Mutex::new(BTreeSet::new());
 
     let (renderers, next) = (Mutex::new(renderers), AtomicUsize::new(0));
     let queue = PrintQueue { outcomes: vec![None; cases.len()], printed: 0, result: Ok(()) };
@@ -92,29 +93,29 @@ pub(super) fn check_cases(
             queue.add(index, outcome, |outcome| progress.suspend(|| print(outcome)));
             progress.advance();
         }
+        progress.suspend(|| terminal::warnings(checker.renderer().warnings()));
+        names.lock().unwrap_or_else(PoisonError::into_inner).insert(checker.renderer().to_string());
     });
     drop(progress);
 
     let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
     queue.result?;
     let outcomes = queue.outcomes.into_iter().flatten().collect();
-    Ok(Run { outcomes, noun: "scene", renderer: Some(renderer_name), accepting: None })
+    // There are two names if the built-in renderer took over on one thread and not on the other.
+    let names = Vec::from_iter(names.into_inner().unwrap_or_else(PoisonError::into_inner));
+    Ok(Run { outcomes, noun: "scene", renderer: Some(names.join(" and ")), accepting: None })
 }
 
 /// One renderer for each thread that will check cases, and at least one.
 fn renderers(backend: &Backend, cases: usize) -> laige_scene::Result<Vec<Renderer>> {
     let first = Renderer::new(backend)?;
-    let adapter = first.adapter().cloned();
     let mut threads = rayon::current_num_threads().min(cases);
-    if adapter.is_some() {
+    if first.adapter().is_some() {
         threads = threads.min(GPU_THREADS);
     }
     let mut renderers = vec![first];
     while renderers.len() < threads {
-        renderers.push(match &adapter {
-            Some(adapter) => adapter.renderer()?,
-            None => Renderer::cpu(),
-        });
+        renderers.push(renderers[0].try_clone()?);
     }
     Ok(renderers)
 }
