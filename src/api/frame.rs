@@ -50,7 +50,18 @@ pub struct Hit<'a> {
 impl Scene {
     /// The state after `tick` ticks. To go on to other ticks, [`Frame::seek`] reuses its buffers.
     pub fn simulate(&self, tick: u32) -> Result<Frame<'_>> {
-        let mut frame = Frame { scene: self, cursor: self.source().cursor() };
+        self.frame_at(self.source().full_cursor(), tick)
+    }
+
+    /// The same, for when only the picture or the visible quads are wanted. At every tick, this
+    /// frame holds each visible quad and may leave out any other. So it costs about as much in a
+    /// large world as in a small one.
+    pub fn simulate_visible(&self, tick: u32) -> Result<Frame<'_>> {
+        self.frame_at(self.source().cursor(), tick)
+    }
+
+    fn frame_at(&self, cursor: Box<dyn Cursor>, tick: u32) -> Result<Frame<'_>> {
+        let mut frame = Frame { scene: self, cursor };
         frame.seek(tick)?;
         Ok(frame)
     }
@@ -83,7 +94,8 @@ impl<'s> Frame<'s> {
         self.plain().viewport.zoom as f64 / PIXEL as f64
     }
 
-    /// Every declared quad, in draw order.
+    /// Its quads in draw order: all that are declared, unless it is from
+    /// [`simulate_visible`](Scene::simulate_visible).
     pub fn quads(&self) -> impl ExactSizeIterator<Item = Quad<'_>> + DoubleEndedIterator + Clone {
         self.plain().quads().map(Quad)
     }

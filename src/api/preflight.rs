@@ -8,7 +8,7 @@ impl Scene {
     /// Checks the limits that depend on the tick, at its captures and its default tick, and gives
     /// its warnings. A timeline that would be too long is one of those, since the scene still draws.
     pub fn check(&self) -> Result<Vec<Problem>> {
-        let mut frame = self.simulate(self.default_tick())?;
+        let mut frame = self.simulate_visible(self.default_tick())?;
         frame.check()?;
         for &tick in self.captures().iter().filter(|&&tick| tick != self.default_tick()) {
             frame.seek(tick)?;

@@ -48,7 +48,7 @@ pub(crate) fn add_repaints(
 }
 
 fn frames_of(source: &dyn Source, ticks: &[u32]) -> Result<Frames> {
-    let (mut frames, mut cursor) = (Frames::new(), source.cursor());
+    let (mut frames, mut cursor) = (Frames::new(), source.full_cursor());
     for &tick in ticks {
         let frame = cursor.seek(tick)?;
         let mut add = |sheet: u32, number: u64, region: Region| {

@@ -150,15 +150,28 @@ impl<'a> Tick<'a> {
 
     /// The quads that were visible and no longer are. They are still declared, and tell where they went.
     fn out_of_view(&self, old: &Snapshot, new: &Snapshot) -> Vec<SnapshotQuad> {
-        let has_unseen = |frame: &&PlainFrame| frame.quads().any(|quad| !quad.is_visible());
-        let Some(frame) = self.stills[NEW].frame.filter(has_unseen) else { return Vec::new() };
+        let (Some(source), Some(frame)) = (self.sides[NEW].source, self.stills[NEW].frame) else {
+            return Vec::new();
+        };
         let visible: HashSet<&QuadId> = new.quads.iter().map(|quad| &quad.id).collect();
         let gone: HashSet<&QuadId> =
             old.quads.iter().map(|quad| &quad.id).filter(|id| !visible.contains(id)).collect();
         if gone.is_empty() {
             return Vec::new();
         }
-        Snapshot::of_some(frame, |_, quad| !quad.is_visible() && gone.contains(&quad.id())).quads
+        let among = |frame: &PlainFrame| {
+            Snapshot::of_some(frame, |_, quad| !quad.is_visible() && gone.contains(&quad.id()))
+                .quads
+        };
+        if self.sides[NEW].is_whole_map() {
+            return among(frame);
+        }
+        // The frame at hand may have been culled. The places in a full one are not its places.
+        let mut quads = source.full_cursor().seek(frame.tick).map(among).unwrap_or_default();
+        for quad in &mut quads {
+            quad.place = u32::MAX - quad.place;
+        }
+        quads
     }
 
     fn pictures(&self) -> Option<Pictures<'a>> {

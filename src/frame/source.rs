@@ -21,8 +21,14 @@ pub(crate) trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe 
     /// What helps to explain a difference, beyond what frames hold.
     fn hints(&self) -> &Hints;
 
-    /// A cursor with buffers of its own. Each thread takes one.
+    /// A cursor with buffers of its own. Each thread takes one. Its frames hold every visible
+    /// quad, and may leave out others. Those of a whole map leave out none.
     fn cursor(&self) -> Box<dyn Cursor>;
+
+    /// A cursor whose frames hold every declared quad, visible or not.
+    fn full_cursor(&self) -> Box<dyn Cursor> {
+        self.cursor()
+    }
 
     /// A lower bound on the quads of all the ticks up to `last`, by which work is refused or shared
     /// out before it starts.

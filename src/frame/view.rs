@@ -101,6 +101,16 @@ impl Viewport {
         Self { center: I64Vec2::ZERO, ..Self::new(view, WorldPos::default(), PIXEL) }
     }
 
+    /// Where the camera's position lands, in subpixels.
+    pub(crate) fn center(&self) -> I64Vec2 {
+        self.center
+    }
+
+    /// How far one cell along x goes to the right, and one along y goes down, in subpixels.
+    pub(crate) fn cell_step(&self) -> I64Vec2 {
+        I64Vec2::new(self.axes[0].x, self.axes[1].y)
+    }
+
     /// Where a Q16.16 point at a height lands, in subpixels.
     #[inline]
     pub(crate) fn screen(&self, point: I64Vec2, height: i32) -> I64Vec2 {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::appearance::{Appearance, Placement};
 use super::sprite::Sprite;
-use super::tiles::Tiles;
+use super::tiles::{TileKind, Tiles};
 use crate::base::color::Color;
 use crate::engine::Blend;
 use crate::engine::parallax::Parallax;
@@ -54,6 +54,13 @@ impl Layer {
     pub(crate) fn sprites(&self) -> &[Sprite] {
         match &self.content {
             Content::Sprites(sprites) => sprites,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn tile_kinds(&self) -> &[TileKind] {
+        match &self.content {
+            Content::Tiles(tiles) => &tiles.kinds,
             _ => &[],
         }
     }

@@ -7,6 +7,7 @@
 pub(crate) mod appearance;
 pub(crate) mod camera;
 mod camera_tracker;
+mod culling;
 mod declare;
 pub(crate) mod layer;
 pub(crate) mod model;

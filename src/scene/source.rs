@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::appearance::SheetAnimation;
 use super::camera_tracker::CameraTracker;
-use super::declare::declare;
+use super::culling::SceneIndex;
+use super::declare::{Buffers, declare};
 use super::layer::{Content, Layer};
 use super::model::SceneModel;
 use super::sheet::Sheet;
@@ -22,6 +23,8 @@ use crate::frame::source::{Cursor, Run, Source};
 #[derive(Debug)]
 pub(crate) struct SceneSource {
     scene: Arc<SceneModel>,
+    /// Absent for a whole map, all of which is in view.
+    index: Option<Arc<SceneIndex>>,
     run: Run,
     hints: Hints,
 }
@@ -37,7 +40,19 @@ impl SceneSource {
             names: Arc::new(names(&scene)),
             warnings: scene.warnings.clone(),
         };
-        Self { hints: hints(&scene, &run.names), run, scene: Arc::new(scene) }
+        let index = scene.whole_map.is_none().then(|| Arc::new(SceneIndex::new(&scene)));
+        Self { hints: hints(&scene, &run.names), run, index, scene: Arc::new(scene) }
+    }
+
+    fn cursor_with(&self, culling: Option<Arc<SceneIndex>>) -> Box<dyn Cursor> {
+        Box::new(SceneCursor {
+            scene: self.scene.clone(),
+            culling,
+            names: self.run.names.clone(),
+            tracker: CameraTracker::default(),
+            buffers: Buffers::new(&self.scene),
+            frame: PlainFrame::default(),
+        })
     }
 }
 
@@ -51,12 +66,11 @@ impl Source for SceneSource {
     }
 
     fn cursor(&self) -> Box<dyn Cursor> {
-        Box::new(SceneCursor {
-            scene: self.scene.clone(),
-            names: self.run.names.clone(),
-            tracker: CameraTracker::default(),
-            frame: PlainFrame::default(),
-        })
+        self.cursor_with(self.index.clone())
+    }
+
+    fn full_cursor(&self) -> Box<dyn Cursor> {
+        self.cursor_with(None)
     }
 
     /// The copies of a repeated image are left out, since only simulating tells their number.
@@ -78,14 +92,16 @@ impl Source for SceneSource {
 #[derive(Debug)]
 struct SceneCursor {
     scene: Arc<SceneModel>,
+    culling: Option<Arc<SceneIndex>>,
     names: Arc<Names>,
     tracker: CameraTracker,
+    buffers: Buffers,
     frame: PlainFrame,
 }
 
 impl Cursor for SceneCursor {
     fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
-        let Self { scene, names, tracker, frame } = self;
+        let Self { scene, culling, names, tracker, buffers, frame } = self;
         if tick > limits::TICK {
             let message = format!("tick {tick} is past the limit of {}", thousands(limits::TICK));
             return Err(Error::in_file(&scene.path, message));
@@ -93,7 +109,7 @@ impl Cursor for SceneCursor {
         let viewport = tracker.viewport(scene, tick);
         let setting =
             Setting { tick, view: scene.view, viewport, names, textures: &scene.textures };
-        declare(scene, setting, frame)?;
+        declare(scene, culling.as_deref(), setting, buffers, frame)?;
         Ok(frame)
     }
 

@@ -83,6 +83,15 @@ impl Sprite {
         if self.life.contains(&tick) { self.scatter.map_or(1, |scatter| scatter.count) } else { 0 }
     }
 
+    /// Whether it is one quad, which is always there and never moves.
+    pub(crate) fn is_static(&self) -> bool {
+        self.path.is_none()
+            && self.parent.is_none()
+            && self.scatter.is_none()
+            && self.life == (0..u32::MAX)
+            && matches!(self.height, Height::Steps(_))
+    }
+
     /// Its snapped position, before scatter and parallax.
     pub(crate) fn position_at(&self, tick: u32) -> I64Vec2 {
         let keyed =

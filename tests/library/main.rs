@@ -2,6 +2,7 @@
 
 mod assertions;
 mod conformance;
+mod culling;
 mod engine;
 mod engine_vectors;
 mod images;

@@ -8,6 +8,7 @@ use laige_scene::golden::{Checker, Mode, Suite};
 use laige_scene::{DumpOptions, DumpWriter, ErrorKind, Overlay, Renderer, Result, Scene};
 use serde_json::{Value, json};
 
+use crate::culling::visible;
 use crate::support::{files_in, repository};
 
 /// Makes valid scenes whose numbers are often at the very edge of their range.
@@ -143,6 +144,9 @@ impl Maker {
 /// Dumps and draws a tick, unless it has so many quads that the test would be slow.
 fn exercise(scene: &Scene, tick: u32, renderer: &mut Renderer) -> Result<()> {
     let frame = scene.simulate(tick)?;
+    if frame.quads().len() < 100 {
+        assert_eq!(visible(&scene.simulate_visible(tick)?), visible(&frame), "at tick {tick}");
+    }
     if frame.quads().len() < 5_000 && scene.size().iter().all(|&side| side < 1_000) {
         DumpWriter::new(std::io::sink(), DumpOptions::default().screen(true)).write(&frame)?;
         if scene.can_render() {
