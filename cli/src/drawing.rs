@@ -153,7 +153,7 @@ impl DrawingArgs {
             OverlayName::Overdraw => Overlay::Overdraw,
             OverlayName::Outlines => Overlay::Outlines,
         });
-        let (mut frame, mut picture) = (scene.simulate(ticks.first())?, Image::default());
+        let (mut frame, mut picture) = (scene.simulate_visible(ticks.first())?, Image::default());
         let progress = Progress::new(ticks.len(), "ticks");
         for moment @ (tick, _) in ticks.with_durations() {
             if frame.tick() != tick {

@@ -50,7 +50,7 @@ fn hex(color: [u8; 4]) -> String {
 impl Inspect {
     pub(crate) fn run(&self) -> CommandResult {
         let scene = self.scene.load()?;
-        let frame = scene.simulate(self.ticks.unwrap_or(scene.default_tick()))?;
+        let frame = scene.simulate_visible(self.ticks.unwrap_or(scene.default_tick()))?;
         let hits = frame.inspect(self.pixel)?;
         let background = hex(frame.background());
         let color = hits.last().map_or_else(|| background.clone(), |hit| hex(hit.color));

@@ -55,7 +55,11 @@ impl Simulate {
 
     fn write(&self, scene: &Scene, out: &mut dyn Write) -> Result<()> {
         let ticks = self.ticks.of(scene);
-        let mut frame = scene.simulate(ticks.first())?;
+        let mut frame = if self.visible {
+            scene.simulate_visible(ticks.first())?
+        } else {
+            scene.simulate(ticks.first())?
+        };
         // A bar would garble a dump that goes to the same terminal.
         let shows_progress = self.out.is_some() || !io::stdout().is_terminal();
         let progress = Progress::new(ticks.len(), "ticks");
