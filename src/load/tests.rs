@@ -277,6 +277,21 @@ fn reach_lists_what_is_named_however_far_and_whether_or_not_it_exists() {
 }
 
 #[test]
+fn reach_lists_the_pages_of_every_kind_of_atlas_and_what_may_stand_in_for_them() {
+    let scene = json!({ "sheets": { "a": { "data": "ui/a.atlas" }, "b": { "data": "ui/b.xml" } } });
+    let (options, _) = game()
+        .with("scene.json", scene.to_string())
+        .with("ui/a.atlas", "1.png\na\nbounds:0,0,1,1\n\nold/2.png\nb\nbounds:0,0,1,1")
+        .with("ui/b.xml", r#"<TextureAtlas imagePath="3.png"/>"#)
+        .with("ui/1.png", png(1))
+        .options();
+    assert_eq!(
+        paths(&reach(Path::new("scene.json"), &options).files).join(" "),
+        "scene.json ui/1.png ui/2.png ui/3.png ui/a.atlas ui/b.png ui/b.xml ui/old/2.png"
+    );
+}
+
+#[test]
 fn reach_holds_every_file_that_loading_a_real_map_looks_for() {
     let corpus = std::env::var_os("LAIGE_CORPUS").map(PathBuf::from);
     let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes");

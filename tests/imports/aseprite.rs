@@ -1,6 +1,6 @@
 //! Aseprite files, written here chunk by chunk.
 
-use crate::atlases::{film, sprite};
+use crate::atlases::{film, shown, sprite, warnings};
 use crate::folder::{Folder, color, letters, render, zlib};
 use crate::tiled;
 
@@ -149,6 +149,24 @@ fn each_blend_mode_is_within_a_level_of_its_formula_and_is_normal_over_nothing()
 }
 
 #[test]
+fn hue_and_saturation_follow_their_formulas_where_two_channels_are_equal() {
+    let ties =
+        [[160, 160, 90], [90, 160, 160], [160, 90, 160], [90, 90, 160], [160, 90, 90], [99; 3]];
+    let other = [140, 120, 100];
+    for (mode, tie) in [12, 13].into_iter().flat_map(|mode| ties.map(|tie| (mode, tie))) {
+        let [below, above] = if mode == 12 { [other, tie] } else { [tie, other] };
+        let opaque = |[r, g, b]: [u8; 3]| [[r, g, b, 255]];
+        let mut chunks = vec![plain_layer(), layer(VISIBLE, IMAGE, 0, mode, 255)];
+        chunks.extend([row(0, 0, 0, &opaque(below)), row(1, 0, 0, &opaque(above))]);
+        let actual = flattened([1, 1], 32, 1, chunks).pixel(0, 0).unwrap();
+        let ideal = ideal_blend(mode, below.map(f64::from), above.map(f64::from));
+        // A grey has no hue to keep, so the result is the grey that is as bright as what is below.
+        let ideal = if tie == [99; 3] { [if mode == 12 { 123.8 } else { 99.0 }; 3] } else { ideal };
+        assert!((0..3).all(|c| (f64::from(actual[c]) - ideal[c]).abs() < 1.1), "{mode} {tie:?}");
+    }
+}
+
+#[test]
 fn the_clear_index_shows_only_on_the_background_and_a_palette_may_be_long() {
     let entries = pixels(&"rg".repeat(150)).into_iter().flat_map(|c| [&[0, 0][..], &c].concat());
     let palette =
@@ -162,12 +180,16 @@ fn the_clear_index_shows_only_on_the_background_and_a_palette_may_be_long() {
 }
 
 fn tilemap() -> Vec<Vec<u8>> {
+    tilemap_ending_in(0)
+}
+
+fn tilemap_ending_in(last: u32) -> Vec<Vec<u8>> {
     let tiles = zlib(pixels("....rgby").as_flattened());
     let settings = words(&[0x2023, 0, 0, 6, 0, 2, 0, 2, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
     let tileset = sized(&[&settings, &(tiles.len() as u32).to_le_bytes(), &tiles]);
     let [x, y, diagonal] = [1 << 31, 1 << 30, 1 << 29];
     let dwords = |values: &[u32]| values.iter().flat_map(|v| v.to_le_bytes()).collect::<Vec<_>>();
-    let cells = zlib(&dwords(&[1, x | 1, y | 1, diagonal | 1, diagonal | x | 1, 0]));
+    let cells = zlib(&dwords(&[1, x | 1, y | 1, diagonal | 1, diagonal | x | 1, last]));
     let body = [words(&[6, 1, 32]), dwords(&[diagonal - 1, x, y, diagonal]), vec![0; 10], cells];
     vec![tileset, layer(VISIBLE, TILEMAP, 0, 0, 255), cel(0, 0, 0, 3, &body.concat())]
 }
@@ -175,6 +197,58 @@ fn tilemap() -> Vec<Vec<u8>> {
 #[test]
 fn a_tilemaps_tiles_may_be_flipped() {
     assert_eq!(letters(&flattened([12, 2], 32, 1, tilemap())), "rggrbyrbbr.. byybrggyyg..");
+}
+
+#[test]
+fn a_cell_whose_tile_was_deleted_is_empty_with_a_warning() {
+    let folder = Folder::new();
+    let scene = sprite(r#""image": "a.ase""#, [12, 2], r#""anchor": [0.5, 0.5]"#);
+    let stale = r#"in "a.ase", frame 1: layer "L": cell 5,0: tile id 2 is out of range, so the cell is left empty"#;
+    for (last, warning) in [(0, ""), (2, stale)] {
+        folder.write("a.ase", file([12, 2], 32, 1, &[(100, tilemap_ending_in(last))]));
+        assert_eq!(shown(&folder, &scene), ("rggrbyrbbr.. byybrggyyg..".into(), warning.into()));
+    }
+}
+
+/// A red frame of duration 0 and a green one of 100, with the tags `A`, over both, and `B`.
+fn with_tags(speed: u8, last_of_b: u16) -> Folder {
+    let tag = |last, name| [&words(&[0, last])[..], &[0; 13], &words(&[1]), name].concat();
+    let tags = sized(&[&words(&[0x2018, 2, 0, 0, 0, 0]), &tag(1, b"A"), &tag(last_of_b, b"B")]);
+    let frames = [
+        (0, vec![plain_layer(), tags, row(0, 0, 0, &pixels("r"))]),
+        (100, vec![row(0, 0, 0, &pixels("g"))]),
+    ];
+    let mut bytes = file([1, 1], 32, 1, &frames);
+    bytes[18] = speed;
+    let folder = Folder::new();
+    folder.write("a.ase", bytes);
+    folder
+}
+
+fn playing(tag: &str) -> String {
+    sprite(r#""image": "a.ase""#, [1, 1], &format!(r#""anchor": [0, 0], "animation": "s:{tag}""#))
+}
+
+#[test]
+fn a_frame_of_duration_0_lasts_for_the_headers_speed() {
+    assert_eq!(film(&with_tags(200, 0).load("a.json", playing("A")), 6), "rrgrrg");
+}
+
+#[test]
+fn a_tag_past_the_last_frame_is_a_warning_until_it_is_played() {
+    let (folder, fault) = (with_tags(100, 2), r#"tag "B" runs from frame 0 to 2, of 2 frames"#);
+    let scene = folder.load("a.json", playing("A"));
+    assert_eq!(warnings(&folder, &scene), format!("{fault}; it cannot be played"));
+    assert!(folder.refusal("a.json", playing("B")).ends_with(fault));
+}
+
+#[test]
+fn the_old_palettes_count_in_packets_and_one_has_six_bits_a_sample() {
+    for (kind, full) in [(0x0004, 255), (0x0011, 63)] {
+        let palette = sized(&[&words(&[kind, 2]), &[1, 1, full, 0, 0], &[2, 1, 0, 0, full]]);
+        let chunks = vec![palette, plain_layer(), row(0, 0, 0, &[[1], [4]])];
+        assert_eq!(letters(&flattened([2, 1], 8, 1, chunks)), "rb");
+    }
 }
 
 /// Four frames, the last linked to the first, with a reverse ping-pong tag `T` over the first three.

@@ -1,4 +1,4 @@
-//! Sheets from JSON exports.
+//! Sheets from JSON exports, and what all formats of atlases share.
 
 use laige_scene::Scene;
 
@@ -40,7 +40,7 @@ fn a_turned_and_trimmed_frame_draws_anchors_and_flips_as_the_original() {
     }
 }
 
-fn frames(names: &[&str]) -> String {
+pub(crate) fn frames(names: &[&str]) -> String {
     let frame = |(x, name)| {
         format!(r#"{{ "filename": "{name}", "frame": {{ "x": {x}, "y": 0, "w": 1, "h": 1 }} }}"#)
     };
@@ -89,4 +89,131 @@ fn an_animation_may_span_pages_that_name_each_other() {
       "layers": [{ "name": "t", "tiles": { "sheet": "s", "rows": [["c", "x", "y"]],
                    "legend": { "x": "a", "y": { "animation": "own" } } } }] }"#;
     assert_eq!(folder.shows("a.json", scene), "brg");
+}
+
+/// A frame of the sheet `s`, with its top left at that of a view of this size.
+pub(crate) fn frame_scene(data: &str, frame: &str, [w, h]: [u32; 2]) -> String {
+    let fields =
+        format!(r#""frame": {frame}, "anchor": [0, 0], "offset": [-{}, -{}]"#, w / 2, h / 2);
+    sprite(&format!(r#""data": "{data}""#), [w, h], &fields)
+}
+
+/// A scene of one pixel that plays an animation of the sheet `s`, a frame a tick.
+pub(crate) fn animation_scene(data: &str, animation: &str) -> String {
+    let fields = format!(r#""animation": "s:{animation}", "anchor": [0, 0]"#);
+    sprite(&format!(r#""data": "{data}""#), [1, 1], &fields)
+}
+
+/// A scene's warnings, without the folder's path.
+pub(crate) fn warnings(folder: &Folder, scene: &Scene) -> String {
+    let lines: Vec<&str> = scene.warnings().iter().map(|warning| warning.message()).collect();
+    lines.join("\n").replace(&folder.path("").to_string_lossy().replace('\\', "/"), "")
+}
+
+/// The letters of a scene's tick 0, and its warnings.
+pub(crate) fn shown(folder: &Folder, scene: &str) -> (String, String) {
+    let scene = folder.load("a.json", scene);
+    (letters(&render(&scene, 0)), warnings(folder, &scene))
+}
+
+#[test]
+fn a_frame_that_is_not_trimmed_ignores_a_leftover_offset_and_size() {
+    let folder = Folder::new();
+    folder.draw("page.png", "kyr kcg kmb");
+    let cropped = PACKED.replace(r#""trimmed": true"#, r#""trimmed": false"#);
+    for leftover in [r#""x": 2"#, r#""x": 40"#, r#""x": -3"#] {
+        folder.write("0.json", cropped.replace(r#""x": 2"#, leftover));
+        assert_eq!(folder.shows("a.json", frame_scene("0.json", "0", [4, 2])), "rgb. ycm.");
+    }
+}
+
+#[test]
+fn an_image_may_be_padded_past_the_stated_size() {
+    let folder = Folder::new();
+    folder.draw("page.png", "kyrw kcgw kmbw wwww").write("0.json", PACKED);
+    let (picture, warning) = shown(&folder, &frame_scene("0.json", "0", [6, 2]));
+    assert_eq!(picture, "..rgb. ..ycm.");
+    assert!(warning.starts_with("the atlas is for 3×3, but its image is 4×4"), "{warning}");
+}
+
+#[test]
+fn a_stale_image_is_found_beside_the_atlas_by_its_own_name_or_else_the_atlass() {
+    let folder = Folder::new();
+    folder.draw("art/old.png", "r").draw("art/hero.png", "g");
+    let paths = [
+        (r#""image": "/home/artist/old.png""#, "r", r#""/home/artist/old.png", so "art/old.png""#),
+        (r#""image": "C:\\Users\\artist\\old.png""#, "r", r#"so "art/old.png" is used"#),
+        (r#""image": "sheet.png""#, "g", r#"there is no "art/sheet.png", so "art/hero.png""#),
+        ("", "g", r#"it names no image, so "art/hero.png" is used"#),
+    ];
+    for (image, expected, words) in paths {
+        folder
+            .write("art/hero.json", format!(r#"{{ {}, "meta": {{ {image} }} }}"#, frames(&["a"])));
+        let (picture, warning) = shown(&folder, &frame_scene("art/hero.json", "0", [1, 1]));
+        assert_eq!(picture, expected);
+        assert!(warning.contains(words), "{warning}");
+    }
+}
+
+#[test]
+fn a_missing_page_is_an_error_only_where_the_scene_needs_it() {
+    let folder = Folder::new();
+    // The atlas's own name must not stand in for one of several pages.
+    folder.draw("1.png", "b").draw("both.png", "ww");
+    let pages = [(0, frames(&["a", "b"])), (1, frames(&["c"]))]
+        .map(|(page, frames)| format!(r#"{{ "image": "{page}.png", {frames} }}"#));
+    let animations = r#""animations": { "go": ["c", "a"], "stay": ["c"], "old": ["d"] }"#;
+    folder.write("both.json", format!(r#"{{ "textures": [{}], {animations} }}"#, pages.join(",")));
+
+    let (picture, warning) = shown(&folder, &frame_scene("both.json", "2", [1, 1]));
+    assert_eq!(picture, "b");
+    assert!(warning.starts_with(r#"cannot load "0.png": no such file"#), "{warning}");
+    assert!(warning.contains(r#"animation "old" has a frame "d", which"#), "{warning}");
+    assert_eq!(folder.shows("a.json", animation_scene("both.json", "stay")), "b");
+    let [by_number, by_name] = ["1", r#""a""#].map(|it| frame_scene("both.json", it, [1, 1]));
+    for scene in [by_number, by_name, animation_scene("both.json", "go")] {
+        let refusal = folder.refusal("a.json", scene);
+        assert!(refusal.contains(r#"textures[0].image: cannot load "0.png""#), "{refusal}");
+    }
+    folder.write("0.png", "damaged");
+    let refusal = folder.refusal("a.json", frame_scene("both.json", "2", [1, 1]));
+    assert!(refusal.contains(r#"cannot load "0.png""#), "{refusal}");
+}
+
+#[test]
+fn past_a_missing_list_of_a_multipack_frames_have_names_but_no_numbers() {
+    let folder = Folder::new();
+    folder.draw("0.png", "r").draw("2.png", "b");
+    let related = r#""related_multi_packs": ["1.json", "2.json"]"#;
+    for (page, name) in [(0, "a"), (2, "c")] {
+        let meta = format!(r#""meta": {{ "image": "{page}.png", {related} }}"#);
+        folder.write(&format!("{page}.json"), format!("{{ {}, {meta} }}", frames(&[name])));
+    }
+    assert_eq!(folder.shows("a.json", frame_scene("0.json", "0", [1, 1])), "r");
+    assert_eq!(folder.shows("a.json", frame_scene("0.json", r#""c""#, [1, 1])), "b");
+    for frame in ["1", r#""b""#] {
+        let refusal = folder.refusal("a.json", frame_scene("0.json", frame, [1, 1]));
+        assert!(refusal.contains(r#"cannot load "1.json""#), "{refusal}");
+    }
+}
+
+#[test]
+fn cocos_and_spine_files_are_called_by_their_names() {
+    let folder = Folder::new();
+    let files: [(&str, &[u8], &str); 6] = [
+        ("a.plist", br#"<?xml version="1.0"?><plist version="1.0"><dict/></plist>"#, "Cocos plist"),
+        ("b.plist", b"bplist00\xd1\x01\x02", "Cocos plist"),
+        ("c.json", br#"{ "skeleton": { "spine": "4.1" }, "bones": [] }"#, "Spine skeleton"),
+        ("d.skel", b"\x16\xc4\xe5\xa5\x21\xa3\xb7\x98\x044.2", "Spine skeleton"),
+        ("e.skel.bytes", b"\x16\xc4\xe5\xa5\x21\xa3\xb7\x98\x044.2", "Spine skeleton"),
+        ("f.xml", br#"<TextureAtlas><sprite n="a"/></TextureAtlas>"#, "generic XML"),
+    ];
+    for (name, content, words) in files {
+        let refusal = folder.write(name, content).refusal("a.json", frame_scene(name, "0", [1, 1]));
+        assert!(refusal.starts_with(name) && refusal.contains(words), "{refusal}");
+    }
+    for (name, words) in [("a.plist", "Cocos"), ("d.skel", "Spine"), ("f.xml", r#""data""#)] {
+        let scene = sprite(&format!(r#""image": "{name}""#), [1, 1], r#""frame": 0"#);
+        assert!(folder.refusal("a.json", scene).contains(words), "{name}");
+    }
 }

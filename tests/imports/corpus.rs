@@ -73,8 +73,9 @@ fn aseprite_frames_match_their_pictures() {
         let sheet = format!(r#""image": "{name}.aseprite""#);
         frame_of(&folder, &sheet, 0, [8, 8]);
         let numbered = (1..10).map(|n| (format!("{name}_0{n}.png"), n - 1));
-        // This picture is of no frame.
-        let plain = (name != "layers_and_tags").then(|| (format!("{name}.png"), 0));
+        // The first picture is of no frame, and the second shows a fault that Aseprite has mended.
+        let is_right = !["layers_and_tags", "blend_saturation_bug"].contains(&name);
+        let plain = is_right.then(|| (format!("{name}.png"), 0));
         for (picture, frame) in numbered.chain(plain) {
             let Ok(expected) = Image::open(folder.join(&picture)) else { continue };
             compared += 1;
@@ -85,7 +86,7 @@ fn aseprite_frames_match_their_pictures() {
         }
     }
     assert!(failures.is_empty(), "{failures:#?}");
-    assert!(compared >= 21, "{compared}");
+    assert!(compared >= 20, "{compared}");
 }
 
 #[test]

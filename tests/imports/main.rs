@@ -3,15 +3,18 @@
 mod aseprite;
 mod atlases;
 mod corpus;
+mod exported_tags;
 mod files;
 mod folder;
 mod generated;
 mod ldtk;
+mod libgdx;
 mod map_images;
 mod mutations;
 mod refusals;
 mod scenes;
 mod shapes;
+mod starling;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiled;

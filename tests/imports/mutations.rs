@@ -8,7 +8,7 @@ use laige_scene::{Renderer, Scene};
 use crate::atlases::{PACKED, sprite};
 use crate::folder::{Folder, packed};
 use crate::tiled::with_tiles;
-use crate::{aseprite, ldtk};
+use crate::{aseprite, ldtk, libgdx, starling};
 
 const NUMBERS: [&str; 12] = [
     "0",
@@ -103,6 +103,10 @@ fn atlases_and_aseprite_files() {
     folder.draw("page.png", "rrr ggg bbb");
     folder.write("a.json", sprite(r#""data": "atlas.json""#, [8, 8], r#""animation": "s:idle""#));
     survives(&folder, "atlas.json", PACKED, &["a.json"]);
+    for (name, atlas) in [("a.atlas", libgdx::OLD), ("a.xml", starling::TURNED)] {
+        folder.write("a.json", sprite(&format!(r#""data": "{name}""#), [8, 8], r#""frame": 0"#));
+        survives(&folder, name, atlas, &["a.json"]);
+    }
     folder.write("a.json", sprite(r#""image": "a.ase""#, [8, 8], r#""frame": 0"#));
     for file in [aseprite::animated(), aseprite::tiled_sprite()] {
         survives(&folder, "a.ase", file, &["a.json"]);
