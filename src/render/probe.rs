@@ -25,7 +25,8 @@ use crate::frame::surface::{Draw, DrawKind, Surface};
 use crate::frame::view::{View, Viewport};
 
 const VIEW: [u32; 2] = [253, 141];
-const TEXTURE: [u32; 2] = [64, 64];
+/// The second is for the enormous quad, whose texels are found by division only if it has this many.
+const TEXTURES: [[u32; 2]; 2] = [[64, 64], [16_384, 2]];
 const FRAME: [u32; 2] = [15, 20];
 const QUADS: u32 = 120;
 
@@ -34,7 +35,7 @@ const QUADS: u32 = 120;
 pub(super) enum Variant {
     Plain,
     Tinted,
-    /// Enormous and hair-thin quads, whose texels are found by division.
+    /// An enormous quad comes first, so the texels of all that follow it are found by division.
     Dividing,
 }
 
@@ -61,7 +62,7 @@ impl Renderer {
 
 pub(super) fn frame(variant: Variant) -> Result<PlainFrame> {
     let view = View::of_screen(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
-    let (names, textures) = (&Arc::default(), &[Arc::new(noise()?)].into());
+    let (names, textures) = (&Arc::default(), &noises()?.into());
     let setting = Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
     let mut frame = PlainFrame::default();
     let mut builder = frame.begin(setting, 0, 0);
@@ -73,7 +74,9 @@ pub(super) fn frame(variant: Variant) -> Result<PlainFrame> {
 
 /// The same quads, drawn into a target, which is then drawn on the screen.
 pub(super) fn recorded(variant: Variant) -> Result<PlainFrame> {
-    let noise = Surface::with_hash(TEXTURE, 0, Some(Arc::new(noise()?)));
+    let noises = noises()?;
+    let surfaces =
+        [0, 1].map(|at| Surface::with_hash(TEXTURES[at], at as u64, Some(noises[at].clone())));
     let whole = |source| Draw::copy(DrawKind::Texture, Arc::default(), source, [0; 2]);
     let draw = |index: u32| {
         let ScreenQuad { corners, region, flip, tint, blend } = quad(index, variant);
@@ -81,6 +84,7 @@ pub(super) fn recorded(variant: Variant) -> Result<PlainFrame> {
         let corner = UVec2::new(left.into(), top.into()) / 4;
         let clip = PixelRect { corner, size: UVec2::from(VIEW) - 2 * corner };
         let blend = [Blend::Modulate, Blend::Replace, blend, blend][usize::from(kind % 4)];
+        let noise = &surfaces[region.texture.unwrap_or_default() as usize];
         Draw { src: region.rect, corners, clip, flip, tint, blend, ..whole(noise.clone()) }
     };
     let cleared = Surface::of_color(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
@@ -95,9 +99,13 @@ fn random(seed: u32) -> [u8; 8] {
     xxh3_64(&seed.to_le_bytes()).to_le_bytes()
 }
 
+fn noises() -> Result<[Arc<Texture>; 2]> {
+    Ok([Arc::new(noise(TEXTURES[0])?), Arc::new(noise(TEXTURES[1])?)])
+}
+
 /// Clear, translucent and opaque texels at random.
-fn noise() -> Result<Texture> {
-    let texture = Texture::from_straight(TEXTURE, |texels| {
+fn noise(size: [u32; 2]) -> Result<Texture> {
+    let texture = Texture::from_straight(size, |texels| {
         for (texel, index) in texels.iter_mut().zip(0..) {
             let [r, g, b, a, kind, ..] = random(index);
             *texel = [r, g, b, [0, a, 255, 255][usize::from(kind % 4)]];
@@ -110,10 +118,9 @@ fn noise() -> Result<Texture> {
 fn quad(index: u32, variant: Variant) -> ScreenQuad {
     let [x, y, fraction, column, row, flips, alpha, _] = random(!index);
     let [width, height] = FRAME.map(|side| i64::from(side) * PIXEL);
+    let is_enormous = variant == Variant::Dividing && index == 0;
     let edges = match index % 4 {
-        _ if variant == Variant::Dividing && index == 0 => {
-            [[3_240_000, 1_210_000], [-1_610_000, 4_310_000]]
-        }
+        _ if is_enormous => [[3_240_001, 1_210_003], [-1_610_007, 4_310_009]],
         _ if variant == Variant::Dividing && index == 40 => [[5_508_000, 1_684_000], [-299, 979]],
         0 | 1 => [[width, 0], [0, height]],
         2 => [[width * 5 / 2, 0], [0, height * 3 / 5]],
@@ -122,11 +129,16 @@ fn quad(index: u32, variant: Variant) -> ScreenQuad {
     let [a, b] = edges.map(I64Vec2::from);
     let center = I64Vec2::new(x.into(), i64::from(y) / 2) * PIXEL + i64::from(fraction);
     let [width, height] = FRAME;
-    let rect = TexelRect { x: u32::from(column % 48), y: u32::from(row % 44), width, height };
+    let mut rect = TexelRect { x: u32::from(column % 48), y: u32::from(row % 44), width, height };
+    let texture = usize::from(is_enormous);
+    if is_enormous {
+        let [width, height] = TEXTURES[texture];
+        rect = TexelRect { x: 0, y: 0, width, height };
+    }
     let is_tinted = variant >= Variant::Tinted && index.is_multiple_of(3);
     ScreenQuad {
         corners: Corners { origin: center - (a + b) / 2, a, b },
-        region: Region { texture: Some(0), rect, uv: rect.uv(TEXTURE) },
+        region: Region { texture: Some(texture as u32), rect, uv: rect.uv(TEXTURES[texture]) },
         flip: Flip { x: flips & 1 != 0, y: flips & 2 != 0, transpose: flips & 12 == 12 },
         tint: if is_tinted { Color([0xf0, 0xa0, 0x50, alpha]) } else { Color::WHITE },
         blend: if index % 5 == 4 { Blend::Additive } else { Blend::Alpha },

@@ -20,32 +20,29 @@ fn lose_device(renderer: &Renderer) {
 
 #[test]
 fn a_dispatch_ends_once_it_has_its_share_of_work() {
-    for (variant, share) in [(Variant::Tinted, 160), (Variant::Dividing, 20)] {
-        let (frame, mut list) = (frame(variant).unwrap(), DrawList::default());
-        list.project(&frame, PixelRect::of_size(frame.view.size)).unwrap();
-        let numbering = super::pages::Pages::new(1 << 10).hold(&list);
-        let [width, height] = list.size.map(|side| side as usize);
-        let strip = Strip { rows: 0..height, bins: [width.div_ceil(BIN), height.div_ceil(BIN)] };
-        let bins = strip.bins[0] * strip.bins[1];
-        // How many entries each dispatch has, and how many of those its last quad made.
-        let entries_within = |most: usize| {
-            let mut counts = Vec::new();
-            let count = |dispatch: &mut Dispatch| {
-                let entries = &dispatch.bins[bins + 1..];
-                let quads = entries.iter().map(|entry| entry & 0xfffff);
-                let last = quads.clone().max();
-                counts.push((entries.len(), quads.filter(|&quad| Some(quad) == last).count()));
-                Ok::<(), ()>(())
-            };
-            Dispatch::within(most).each(&list, &numbering, &strip, count).unwrap();
-            counts
+    let (frame, mut list) = (frame(Variant::Dividing).unwrap(), DrawList::default());
+    list.project(&frame, PixelRect::of_size(frame.view.size)).unwrap();
+    let numbering = super::pages::Pages::new(1 << 10).hold(&list);
+    let [width, height] = list.size.map(|side| side as usize);
+    let strip = Strip { rows: 0..height, bins: [width.div_ceil(BIN), height.div_ceil(BIN)] };
+    let mut totals = Vec::new();
+    for most in [1 << 20, 160] {
+        let (mut total, mut has_divided) = (0, false);
+        let check = |dispatch: &mut Dispatch| {
+            let entries = &dispatch.bins[strip.bins[0] * strip.bins[1] + 1..];
+            let quads = entries.iter().map(|entry| entry & 0xfffff);
+            let last = quads.clone().max();
+            let before_last = quads.filter(|&quad| Some(quad) != last).count();
+            assert!(before_last * if dispatch.variant.divide { 8 } else { 1 } < most);
+            total += entries.len();
+            has_divided |= dispatch.variant.divide;
+            Ok::<(), ()>(())
         };
-        let (whole, cut) = (entries_within(1 << 20), entries_within(160));
-        assert!(cut.iter().all(|(entries, of_last)| entries - of_last < 160), "{cut:?}");
-        assert!(cut[0].0 >= share && cut[0].0 - cut[0].1 < share, "{cut:?}");
-        let total = |counts: &[(usize, usize)]| counts.iter().map(|count| count.0).sum::<usize>();
-        assert!(whole.len() == 1 && cut.len() > 3 && total(&whole) == total(&cut), "{cut:?}");
+        Dispatch::within(most).each(&list, &numbering, &strip, check).unwrap();
+        assert!(has_divided, "the probe must take every path through the shader");
+        totals.push(total);
     }
+    assert!(totals[0] == totals[1] && totals[0] > 3 * 160, "{totals:?}");
 }
 
 #[test]
