@@ -98,6 +98,70 @@ fn a_printed_command_works_for_a_name_that_is_not_utf8() {
     game.run("verify").exits(0);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_printed_command_works_for_folders_that_are_not_utf8() {
+    let game = Project::new();
+    let bash = |script: &str| Run::of(game.program("bash").args(["-c", script, BINARY]));
+    bash(r"mkdir $'sc\xe8nes' && echo {} > $'sc\xe8nes/a.json' && echo {} > $'sc\xe8nes/b.json'");
+    let verify = r#""$0" verify --scenes $'sc\xe8nes' --goldens $'dor\xe9s'"#;
+    for edit in ["true", r"rm $'sc\xe8nes/b.json'"] {
+        let run = bash(&format!("{edit}; {verify}")).exits(1);
+        bash(&format!("\"$0\" {}", run.accept_command())).exits(0);
+        bash(verify).exits(0);
+    }
+}
+
+#[test]
+fn a_filter_fails_for_each_deleted_scene_that_it_covers_and_for_no_other() {
+    let game = Project::new();
+    for (width, name) in (1..).zip(["yard", "caves/deep", "caves/dry", "ruins/gate"]) {
+        game.write(&format!("scenes/{name}.json"), format!(r#"{{"view":{{"size":[{width},1]}}}}"#));
+    }
+    game.write("scenes/maps/w.ldtk", world(&[("A", 8), ("B", 16)])).run("accept").exits(0);
+    game.write("scenes/maps/w.ldtk", world(&[("A", 8)]));
+    game.remove("scenes/caves/deep.json").remove("scenes/ruins/gate.json");
+    std::fs::remove_dir(game.path("scenes/ruins")).unwrap();
+    for (filters, gone) in [
+        ("scenes/caves caves/ caves/deep scenes/caves/*.json d*.json", "goldens/caves/deep/"),
+        ("scenes/ruins ruins **/gate.json", "goldens/ruins/gate/"),
+        ("maps *.ldtk scenes/maps/w.ldtk/* maps/w.ldtk/B", "goldens/maps/w.ldtk/B/"),
+    ] {
+        for filter in filters.split(' ') {
+            let run = game.run(&format!("verify {filter}")).exits(1).says("1 orphaned folder");
+            assert_eq!(run.accept_command(), format!("accept {gone}"), "{filter}");
+        }
+    }
+    game.run("verify yard dry.json maps/w.ldtk/A scenes/*.json").exits(0);
+    game.run("accept caves").exits(0).says("removed 3 orphans");
+    assert!(game.path("goldens/ruins/gate/timeline.txt").exists());
+
+    // So it is for a play that has left the project file.
+    game.write("laige-scene.toml", "version = 1\n[[suite]]\nscenes = \"scenes\"\n");
+    game.write("goldens/river.play/timeline.txt", game.read("goldens/yard/timeline.txt"));
+    for filter in ["river", "riv*"] {
+        game.run(&format!("verify yard {filter}")).exits(1).says("goldens/river.play/");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn goldens_avoid_the_names_that_windows_reserves_and_older_ones_still_open() {
+    let game = Project::new();
+    game.write("scenes/aux.json", "{}").write("scenes/nul/w.ldtk", world(&[("Con", 8)]));
+    game.write("scenes/end..json", r#"{ "view": { "size": [3, 3] } }"#).run("accept").exits(0);
+    for folder in ["%61ux", "%6Eul/w.ldtk/%43on", "end%2E"] {
+        assert!(game.path(&format!("goldens/{folder}/timeline.txt")).exists(), "{folder}");
+    }
+    game.run("verify").exits(0).says("3 passed");
+    game.run("accept --exclude aux.json --exclude nul").exits(0).says("removed 0 orphans");
+
+    game.rename("goldens/%61ux", "goldens/aux").rename("goldens/%6Eul", "goldens/nul");
+    game.run("verify").exits(0).says("3 passed");
+    game.run("accept").exits(0).says("wrote 0 goldens, removed 0 orphans");
+    game.remove("scenes/end..json").run("verify scenes/end..json").exits(1).says("goldens/end%2E/");
+}
+
 #[test]
 fn pictures_with_no_timeline_or_dump_beside_them_are_never_removed() {
     let game = crate::cave::accepted();

@@ -35,6 +35,21 @@ fn tiles(fields: &str) -> String {
 }
 
 #[test]
+fn an_overlay_or_a_movie_that_memory_cannot_hold_is_an_error() {
+    let project = Project::new();
+    project.write("s.json", r#"{ "view": { "size": [8192, 4096] } }"#);
+    // The picture's 128 MiB fit, and a copy of it does not.
+    for out in ["o.png --overlay keys", "o.gif"] {
+        let script = format!(
+            "ulimit -d 200000; exec \"$0\" render s.json --threads 1 --backend cpu --out {out}"
+        );
+        let run = Run::of(project.program("bash").args(["-c", &script, BINARY]));
+        run.exits(3).says("there is not enough memory");
+    }
+    assert_eq!(project.tree("").len(), 1);
+}
+
+#[test]
 fn numbers() {
     let pairs =
         ["position", "offset", "anchor"].map(|field| sprite(&format!(r#""{field}": [0, #]"#)));

@@ -5,6 +5,8 @@ mod adopt;
 mod causes;
 mod cave;
 mod diff;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod drivers;
 mod examples;
 mod explanations;
 #[cfg(target_os = "linux")]
@@ -34,3 +36,5 @@ mod safety;
 mod sdl;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod writers;

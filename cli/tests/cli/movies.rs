@@ -50,6 +50,22 @@ fn an_apng_is_the_whole_run_exactly_at_the_tick_rate() {
 }
 
 #[test]
+fn an_apng_that_browsers_would_slow_down_gets_a_warning_whose_advice_works() {
+    let project = Project::new();
+    let render = |rate: u32, ticks: &str| {
+        let scene =
+            format!(r#"{{ "ticks": 6, "tick_rate": {rate}, "view": {{ "size": [2, 2] }} }}"#);
+        project.write("s.json", scene).run(&format!("render s.json --out o.apng {ticks}")).exits(0)
+    };
+    for (rate, advice) in [(100, "--at 0..6/2"), (120, "--at 0..6/2"), (240, "--at 0..6/3")] {
+        render(rate, "").says("warning: browsers").says(advice);
+        render(rate, advice).omits("warning");
+    }
+    render(90, "").omits("warning");
+    render(120, "--ticks 0").omits("warning");
+}
+
+#[test]
 fn a_gif_is_exact_when_the_colours_fit_and_says_when_they_do_not() {
     let project = Project::new();
     let all_256 = picture([16, 16], |x, y| [16 * x as u8, 16 * y as u8, 9, 255]);

@@ -37,12 +37,29 @@ fn init_keeps_its_art_apart_from_images_of_the_same_name() {
 }
 
 #[test]
-fn the_workflow_passes_actionlint() {
-    let Some(actionlint) = program("actionlint") else { return };
+fn each_project_of_a_repository_gets_a_workflow_at_its_root_and_all_pass_actionlint() {
     let project = Project::new();
+    project.write(".git/HEAD", "").write("games/two/.keep", "").run("init games/one").exits(0);
+    project.run_in("games/two", "init").exits(0).says("wrote ../../.github/workflows/");
     project.run("init").exits(0);
-    Run::of(project.program(actionlint.to_str().unwrap()).arg(".github/workflows/laige-scene.yml"))
-        .exits(0);
+    assert!(!project.path("games/one/.github").exists());
+    let before = project.tree("");
+    for folder in ["", "games/one", "games/two"] {
+        project.run_in(folder, "init").exits(0).omits("wrote");
+    }
+    assert!(project.tree("") == before);
+
+    let workflows = files_in(&project.path(".github/workflows"), "yml");
+    assert_eq!(workflows.len(), 3);
+    for (workflow, folder) in workflows.iter().zip([Some("games/two"), None, Some("games/one")]) {
+        let text = std::fs::read_to_string(workflow).unwrap();
+        let folders =
+            text.lines().filter_map(|line| line.trim().strip_prefix("working-directory: "));
+        assert!(folders.eq([folder; 2].into_iter().flatten()), "{text}");
+    }
+    let Some(actionlint) = program("actionlint") else { return };
+    let mut lint = project.program(actionlint.to_str().unwrap());
+    Run::of(lint.args(workflows).arg(repository(".github/workflows/release.yml"))).exits(0);
 }
 
 #[test]

@@ -190,17 +190,6 @@ fn one_edit_to_many_maps_is_summed_up_once() {
 }
 
 #[test]
-fn annotations_count_from_the_workspace_and_stay_within_githubs_limit() {
-    let outer = Project::new();
-    (0..12).for_each(|index| _ = outer.write(&format!("game/scenes/{index}.json"), "{}"));
-    let mut verify = outer.command("verify");
-    verify.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", outer.path(""));
-    let run = Run::of(verify.current_dir(outer.path("game"))).exits(1);
-    let run = run.says("::error file=game/scenes/0.json,").says("And 3 more failures");
-    assert_eq!(run.stdout.matches("::error").count(), 10);
-}
-
-#[test]
 fn a_report_never_replaces_another_page() {
     let game = accepted();
     game.write("web/index.html", "mine").write("web/files/save.expected.json", "{}");

@@ -40,6 +40,39 @@ fn ci_gets_json_junit_annotations_and_a_summary() {
 }
 
 #[test]
+fn annotations_count_from_the_workspace_and_fit_what_the_runner_keeps() {
+    let project = Project::new();
+    let scene = |x: u32| {
+        let layer = |index: u32| {
+            let name = format!("{}{index}", "🦊".repeat(60));
+            let sprite =
+                serde_json::json!({ "name": name, "sheet": "s", "position": [x * index, 0] });
+            serde_json::json!({ "name": name, "sprites": [sprite] })
+        };
+        let layers = Vec::from_iter((1..40).map(layer));
+        let view = serde_json::json!({ "size": [4_000, 4_000] });
+        serde_json::json!({ "view": view, "sheets": { "s": { "size": [2, 2] } }, "layers": layers })
+            .to_string()
+    };
+    project.write("game/scenes/a.json", scene(0)).run_in("game", "accept").exits(0);
+    project.write("game/scenes/a.json", scene(1));
+    project.write("game/scenes/b.json", format!("{{ \"{}\": 1 }}", "x".repeat(9_000)));
+    (0..12).for_each(|index| _ = project.write(&format!("game/scenes/new{index}.json"), "{}"));
+
+    let mut verify = project.command("verify");
+    verify.current_dir(project.path("game")).env("GITHUB_ACTIONS", "true");
+    let run = Run::of(verify.env("GITHUB_WORKSPACE", project.path(""))).exits(2);
+    let lines = Vec::from_iter(run.stdout.lines().filter_map(|line| line.strip_prefix("::error ")));
+    assert!(lines.len() == 10 && lines[9].contains("And 5 more failures"), "{run}");
+    assert!(lines[..9].iter().all(|line| line.starts_with("file=game/scenes/")), "{run}");
+    let units =
+        |line: &&str| line.split_once("::").unwrap().1.replace("%0A", "\n").encode_utf16().count();
+    let lengths = Vec::from_iter(lines.iter().map(units));
+    assert_eq!(lengths.iter().max(), Some(&4_096), "{lengths:?}");
+    assert!(lines[0].ends_with("%0Alaige-scene accept scenes/a.json"), "{run}");
+}
+
+#[test]
 fn a_report_holds_what_accept_would_store_and_replaces_an_earlier_one() {
     let project = mixed();
     project.run("verify --report report").exits(2).says("Report: report/index.html");

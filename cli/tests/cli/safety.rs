@@ -314,7 +314,10 @@ fn no_command_writes_over_its_own_input() {
 
     project.rename("scenes/art/hills.png", "scenes/art/000030.png");
     project.edit(PATH, "hills.png", "000030.png");
-    project.run("render scenes/cave.json --out scenes/art/").exits(2).says("holds an input");
+    project
+        .run("render scenes/cave.json --out scenes/art/")
+        .exits(2)
+        .says("000030.png: this file is an input");
 }
 
 #[test]

@@ -112,9 +112,8 @@ fn write(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let path = goldens.folder.join(golden.file_name());
-    // `ownership` has judged the files that the folder lists. One that only this path reaches, as
-    // through a folder that is yet to be made, has not been judged.
-    let output = Output::chosen(&path, |found| path.is_file() || golden.is_ours(found));
+    // `ownership` has judged what is there.
+    let output = Output::chosen(&path, |_| true);
     if mode == Mode::Accept {
         output.write(|out| Ok(out.write_all(bytes)?))?;
     } else {

@@ -8,11 +8,12 @@ use crate::golden::case::{Case, SceneKey};
 use crate::golden::config::{GOLDENS, paths};
 use crate::golden::store;
 use crate::golden::suite::orphans::other_suites;
-use crate::io::output::Output;
+use crate::io::output::{Output, real_path};
 
 /// The files in the case's folder that it must not replace, each with the error that says why.
 pub(super) fn files_to_keep(case: &Case) -> Result<Vec<(PathBuf, Error)>> {
-    let files = store::list(&case.goldens)?;
+    // A path such as `new/../art` leads to the files only once the first golden has made `new`.
+    let files = store::list(&real_path(&case.goldens).unwrap_or_else(|| case.goldens.clone()))?;
     if files.is_empty() {
         return Ok(Vec::new());
     }
@@ -22,8 +23,8 @@ pub(super) fn files_to_keep(case: &Case) -> Result<Vec<(PathBuf, Error)>> {
              --goldens, or pick them with a filter",
             slashed(&owner)
         );
-        let refusal = |path: PathBuf| (path.clone(), Error::in_file(&path, &message));
-        return Ok(files.into_iter().map(|(_, path)| refusal(path)).collect());
+        let paths = files.iter().map(|(golden, _)| case.goldens.join(golden.file_name()));
+        return Ok(paths.map(|path| (path.clone(), Error::in_file(&path, &message))).collect());
     }
     // In a folder that is known to be for goldens, a file with a golden's name is a golden, however
     // damaged or edited it is.
@@ -31,7 +32,8 @@ pub(super) fn files_to_keep(case: &Case) -> Result<Vec<(PathBuf, Error)>> {
         return Ok(Vec::new());
     }
     let mut kept = Vec::new();
-    for (golden, path) in files {
+    for (golden, _) in files {
+        let path = case.goldens.join(golden.file_name());
         if let Err(error) = Output::chosen(&path, |path| golden.is_ours(path)).check() {
             kept.push((path, error));
         }
