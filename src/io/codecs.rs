@@ -6,6 +6,7 @@ use std::path::Path;
 use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::files;
+use super::store::Stream;
 use crate::base::limits;
 use crate::base::text::thousands;
 
@@ -23,7 +24,12 @@ impl Decoder<'static> {
 
 impl<'a> Decoder<'a> {
     /// The format is told from the bytes; `name` matters only to TGA, which has no signature.
-    pub(crate) fn new(mut bytes: impl BufRead + Seek + 'a, name: &Path) -> Result<Self, String> {
+    pub(crate) fn new(bytes: impl Stream + 'a, name: &Path) -> Result<Self, String> {
+        // With one type of reader, each format's decoder is compiled only once.
+        Self::of_stream(Box::new(bytes), name)
+    }
+
+    fn of_stream(mut bytes: Box<dyn Stream + 'a>, name: &Path) -> Result<Self, String> {
         let head = bytes.fill_buf().map_err(|cause| cause.to_string())?;
         let format = match image::guess_format(head) {
             _ if head.is_empty() => return Err("the file is empty".into()),
