@@ -49,6 +49,12 @@ impl Rotation {
     }
 }
 
+/// The first pixel whose centre is at or past a point in subpixels, along each axis.
+#[inline(always)]
+pub(crate) fn first_pixel_from(point: I64Vec2) -> I64Vec2 {
+    (point + (PIXEL / 2 - 1)) >> 8_i64
+}
+
 /// A parallelogram on the screen, in subpixels: the format's O, A and B.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Corners {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::base::color::{Color, Premultiplied};
 use crate::base::error::Result;
 use crate::base::flip::Flip;
-use crate::base::geometry::{Corners, PIXEL, PixelRect};
+use crate::base::geometry::{Corners, PIXEL, PixelRect, first_pixel_from};
 use crate::base::texture::{TexelRect, Texture, Textures};
 use crate::engine::Blend;
 use crate::frame::PlainFrame;
@@ -106,7 +106,7 @@ impl DrawQuad {
     /// `None` if it can cover no pixel of a view of this extent, which is at most 16,384 pixels.
     #[inline(always)]
     pub(crate) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
-        let [min, max] = corners.clipped(extent)?.map(|edge| (edge + (PIXEL / 2 - 1)) >> 8_i64);
+        let [min, max] = corners.clipped(extent)?.map(first_pixel_from);
         let Corners { origin, a, b } = corners;
         (min.x < max.x && min.y < max.y && a.perp_dot(b) != 0).then(|| Self {
             pixels: PixelBox { min: min.as_u16vec2().into(), max: max.as_u16vec2().into() },

@@ -14,6 +14,7 @@ use fearless_simd::{u16x32, u32x16};
 use super::bits::{Bits, rows_of};
 use super::blend::{blend_lanes, blended, darkness, masked, overwrite, tinted};
 use super::block::{Block, Pixels};
+use super::resampled::Samplers;
 use super::sampler::Sampler;
 use crate::base::alpha_mask::{LANES, ROWS};
 use crate::base::color::Premultiplied;
@@ -169,7 +170,7 @@ impl Band {
         &mut self,
         simd: S,
         list: &DrawList,
-        samplers: &[Sampler<'_>],
+        samplers: &Samplers<'_>,
         out: &mut [u32],
     ) {
         for (waiting, Line(line)) in self.waiting.iter().zip(&self.lines).take(self.count).rev() {
@@ -184,7 +185,7 @@ impl Band {
                     let pixels = &mut self.columns[usize::from(column)].pixels;
                     block.blend(
                         simd,
-                        &samplers[block.paint as usize],
+                        &samplers.get(block.sampler),
                         bytemuck::cast_ref(line),
                         pixels,
                     );

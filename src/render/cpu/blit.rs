@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x32, u16x32};
-use glam::I64Vec2;
+use glam::{I64Vec2, IVec2};
 
 use super::band::Band;
 use super::bits::rows_of;
@@ -15,25 +15,37 @@ use super::sampler::Sampler;
 use super::walk::Walk;
 use crate::base::alpha_mask::{LANES, ROWS};
 use crate::base::flip::Flip;
-use crate::base::geometry::PIXEL;
+use crate::base::geometry::{PIXEL, first_pixel_from};
 use crate::engine::Blend;
-use crate::render::draw_list::{DrawQuad, Paint, PixelBox};
+use crate::render::draw_list::{DrawQuad, Paint};
 
-/// Whether a quad is its frame's own size, and upright.
-#[inline(always)]
-pub(super) fn is_own_size(quad: &DrawQuad, paint: &Paint) -> bool {
-    let (corners, size) =
-        (quad.corners(), I64Vec2::from(paint.frame.size().map(i64::from)) * PIXEL);
-    (corners.a, corners.b) == (size.with_y(0), size.with_x(0)) && !paint.flip.transpose
+/// A frame to draw at its own size.
+#[derive(Clone, Copy)]
+pub(super) struct Blit {
+    pub(super) sampler: u32,
+    /// The pixel that its top left lies on.
+    pub(super) corner: IVec2,
 }
 
-/// Draws the part `area` of a quad that is its frame's own size.
+impl Blit {
+    /// `None` unless the quad is its frame's own size, and upright.
+    #[inline(always)]
+    pub(super) fn of(quad: &DrawQuad, paint: &Paint) -> Option<Self> {
+        let (corners, size) =
+            (quad.corners(), I64Vec2::from(paint.frame.size().map(i64::from)) * PIXEL);
+        if (corners.a, corners.b) != (size.with_y(0), size.with_x(0)) || paint.flip.transpose {
+            return None;
+        }
+        Some(Self { sampler: quad.paint, corner: first_pixel_from(corners.origin).as_ivec2() })
+    }
+}
+
+/// Draws the part of a blit that `walk` goes through.
 #[inline(always)]
 pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
     sampler: &Sampler<'_>,
-    quad: &DrawQuad,
-    area: PixelBox,
+    blit: Blit,
     walk: Walk,
     band: &mut Band,
 ) {
@@ -41,16 +53,14 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     // Modulating and replacing change a pixel even where the texel is clear.
     let skips_clear = matches!(blend, Blend::Alpha | Blend::Additive);
     let mask = skips_clear.then(|| sampler.texture.alpha_mask(simd));
-    // The quad's pixel at the box's left edge, in the band's first row.
-    let corner = (area.first_centre() - quad.corners().origin) >> 8_i64;
-    let (left, top) = (corner.x as i32, corner.y as i32 - walk.top() as i32);
+    let top = band.rows.start as i32 - blit.corner.y;
     let y = if flip.y { frame.height as i32 - ROWS as i32 - top } else { top };
 
     let none = u16x32::splat(simd, 0);
     let in_rows = mask16x32::from_bitmask(simd, walk.rows.into()).select(!none, none);
     let hides = blend == Blend::Alpha && tint.0[3] == 255;
     for column in walk.columns.clone() {
-        let x = left + walk.x(column) as i32;
+        let x = (column * LANES) as i32 - blit.corner.x;
         let x = if flip.x { frame.width as i32 - LANES as i32 - x } else { x };
         let place = [frame.x as i32 + x, frame.y as i32 + y];
         let mut shown = band.open(simd, column) & in_rows & walk.lanes(column);
@@ -62,7 +72,7 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
             }
         }
         let rows = rows_of(simd, shown);
-        let block = Block { paint: quad.paint, rows, x: x as i16, y: y as i16 };
+        let block = Block { sampler: blit.sampler, rows, x: x as i16, y: y as i16 };
         band.put_block::<S, FRONT_FIRST>(simd, sampler, column, block, [shown, opaque]);
     }
 }

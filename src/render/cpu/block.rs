@@ -14,7 +14,7 @@ pub(super) type Pixels = [[u32; LANES]; ROWS];
 /// The [`LANES`] × [`ROWS`] texels from (x, y) in a frame, which they may overhang.
 #[derive(Clone, Copy)]
 pub(super) struct Block {
-    pub(super) paint: u32,
+    pub(super) sampler: u32,
     /// A bit for each row that shows.
     pub(super) rows: u32,
     pub(super) x: i16,

@@ -1,7 +1,7 @@
 //! Fetching a quad's texels for the open pixels of a band.
 //!
-//! There are four ways, from the cheapest: frames at their own size (`blit`), other quads along
-//! the screen's axes, sheared ones, and a plain division for each pixel of the few that are too
+//! There are four ways, from the cheapest: frames at their own size (`blit`), which a repeated quad
+//! may become (`resampled`), other quads along the screen's axes, sheared ones, and a plain division for each pixel of the few that are too
 //! large or too thin for fixed point.
 
 use fearless_simd::prelude::*;
@@ -9,7 +9,8 @@ use fearless_simd::{mask32x16, u32x16, u64x8};
 
 use super::band::Band;
 use super::bits::Bits;
-use super::blit;
+use super::blit::{self, Blit};
+use super::resampled::Samplers;
 use super::sampler::{Nearby, Sampler};
 use super::walk::Walk;
 use crate::base::alpha_mask::{LANES, ROWS};
@@ -20,7 +21,7 @@ use crate::render::ramp::{FixedRamp, Ramp};
 #[inline(always)]
 pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     simd: S,
-    samplers: &[Sampler<'_>],
+    samplers: &mut Samplers<'_>,
     quad: &DrawQuad,
     area: PixelBox,
     band: &mut Band,
@@ -29,12 +30,15 @@ pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
     if band.is_closed(walk.columns.clone(), walk.rows) {
         return;
     }
-    let sampler = &samplers[quad.paint as usize];
-    if blit::is_own_size(quad, &sampler.paint) {
-        return blit::draw::<S, FRONT_FIRST>(simd, sampler, quad, area, walk, band);
+    let sampler = &samplers.paints[quad.paint as usize];
+    if let Some(blit) = Blit::of(quad, &sampler.paint) {
+        return blit::draw::<S, FRONT_FIRST>(simd, sampler, blit, walk, band);
     }
     if !walk.skip_hidden(simd, band) {
         return;
+    }
+    if FRONT_FIRST && let Some(blit) = samplers.resample(quad) {
+        return blit::draw::<S, true>(simd, &samplers.get(blit.sampler), blit, walk, band);
     }
     // A function of its own, so that the tests above stay in a small loop.
     simd.vectorize(

@@ -3,7 +3,7 @@
 //! The picture is cut into bands of rows, which threads draw on their own. A band is drawn front
 //! to back, so nothing is fetched for a pixel that an opaque texel already covers (`band`, `walk`).
 //! Texels are fetched (`fetch`, `blit`, `sampler`) and blended (`blend`) sixteen at a time, at a SIMD
-//! level chosen once.
+//! level chosen once. A small quad that is repeated is fetched only once (`resampled`).
 
 mod band;
 mod bits;
@@ -11,6 +11,7 @@ mod blend;
 mod blit;
 mod block;
 mod fetch;
+mod resampled;
 mod sampler;
 mod walk;
 
@@ -25,12 +26,13 @@ use super::draw_list::{DrawList, GROUP, RowSpans};
 use crate::base::alpha_mask::ROWS;
 use band::Band;
 use bits::{Bits, bits_of};
+use resampled::{Resampled, Samplers};
 use sampler::Sampler;
 
 pub(super) struct Cpu {
     level: Level,
-    /// Bands that no thread is drawing, kept for their memory.
-    idle: Mutex<Vec<Band>>,
+    /// What no thread is using. A band is kept for its memory.
+    idle: Mutex<Vec<(Band, Resampled)>>,
 }
 
 impl Cpu {
@@ -47,19 +49,21 @@ impl Cpu {
         let width = list.size[0] as usize;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         pixels.par_chunks_mut(width * ROWS).with_max_len(1).enumerate().for_each(|(index, out)| {
-            let mut band = idle().pop().unwrap_or_default();
+            let (mut band, mut resampled) = idle().pop().unwrap_or_default();
+            let samplers = &mut Samplers { paints: &samplers, resampled: &mut resampled };
             dispatch!(self.level, simd => {
                 band.begin(list, index * ROWS..index * ROWS + out.len() / width);
-                draw_band(simd, list, &samplers, &mut band);
-                band.finish(simd, list, &samplers, out);
+                draw_band(simd, list, samplers, &mut band);
+                band.finish(simd, list, samplers, out);
             });
-            idle().push(band);
+            idle().push((band, resampled));
         });
+        idle().iter_mut().for_each(|(_, resampled)| resampled.clear());
     }
 }
 
 #[inline(always)]
-fn draw_band<S: Simd>(simd: S, list: &DrawList, samplers: &[Sampler<'_>], band: &mut Band) {
+fn draw_band<S: Simd>(simd: S, list: &DrawList, samplers: &mut Samplers<'_>, band: &mut Band) {
     let last = draw_front_first(simd, list, samplers, band);
     band.lay_background(simd, list.background);
     let Some([batch, quad]) = last else { return };
@@ -78,7 +82,7 @@ fn draw_band<S: Simd>(simd: S, list: &DrawList, samplers: &[Sampler<'_>], band: 
 fn draw_front_first<S: Simd>(
     simd: S,
     list: &DrawList,
-    samplers: &[Sampler<'_>],
+    samplers: &mut Samplers<'_>,
     band: &mut Band,
 ) -> Option<[usize; 2]> {
     let own = band.rows.clone();

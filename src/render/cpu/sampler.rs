@@ -19,6 +19,7 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
+    #[inline(always)]
     pub(super) fn new(paint: Paint, texture: &'a Texture) -> Self {
         let stride = texture.size()[0];
         let first = Texture::PADDING + (paint.frame.y * stride + paint.frame.x) as usize;

@@ -48,12 +48,6 @@ impl Walk {
         row - self.top
     }
 
-    /// The box's first row in the band.
-    #[inline(always)]
-    pub(super) fn top(&self) -> usize {
-        self.top
-    }
-
     /// A column's first lane, counted from the box's left edge.
     #[inline(always)]
     pub(super) fn x(&self, column: usize) -> isize {

@@ -208,6 +208,38 @@ fn random_quads_match_the_reference() {
 }
 
 #[test]
+fn quads_that_are_repeated_match_the_reference() {
+    let mut devices = devices();
+    devices.retain(|(_, device)| matches!(device, Device::Cpu(_)));
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let mut case = Case::new(random, [90, 70]);
+        let paint = case.paint(random);
+        let texels = paint.flip.size(paint.frame.size());
+        let mut corners = random_corners(random, texels, case.list.size);
+        if random.bool() {
+            // Texels of a whole number of subpixels look alike from several places within a pixel.
+            let [a, b] =
+                texels.map(|count| i64::from(count) * (random.i64(-4..4) | 1) << random.u8(..8));
+            let (x, y) =
+                if random.bool() { (I64Vec2::X, I64Vec2::Y) } else { (I64Vec2::Y, I64Vec2::X) };
+            (corners.a, corners.b) = (x * a, y * b);
+        }
+        let phases = [(); 4]
+            .map(|()| I64Vec2::new(random.i64(0..8), random.i64(0..8)) * 32 - random.i64(0..2));
+        let reach = (corners.a + corners.b) / 512 * 256;
+        for index in 0..100 {
+            let pixel = I64Vec2::new(random.i64(-5..95), random.i64(-5..75));
+            case.add(Corners { origin: pixel * 256 + phases[index % 4] - reach, ..corners }, paint);
+        }
+        for batch in &mut case.list.batches {
+            batch.quads.iter_mut().for_each(|quad| quad.paint = 0);
+        }
+        case.check(&mut devices, &format!("seed {seed}"));
+    }
+}
+
+#[test]
 fn a_view_past_the_largest_side_is_drawn_in_parts() {
     for size in [[65_536, 2], [2, 20_000]] {
         let random = &mut Rng::with_seed(5);
