@@ -1,15 +1,22 @@
 //! Times laige-scene beside its peers, and prints the table of `docs/performance.md`.
 //!
-//! Arguments name the parts to run; with none, all do. It exits with 1 if a target is missed.
+//! An argument names a part to run, or a game's folder of maps. With none, all the usual parts run.
+//! It exits with 1 if a target is missed.
 
 mod commands;
+mod desk;
 mod frames;
+mod game;
+mod generated;
+mod growth;
 mod peers;
 mod recorded;
+mod release;
 mod table;
 mod timing;
 mod workloads;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -20,7 +27,11 @@ const THREADS: usize = 2;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 15] = [
+    ("game", game::generated),
+    ("tileset", growth::shared_tileset),
+    ("world", growth::large_world),
+    ("levels", growth::many_levels),
     ("pixman", frames::beside_pixman),
     ("peers", frames::beside_the_others),
     ("wgpu", frames::on_lavapipe),
@@ -34,11 +45,16 @@ const PARTS: [(&str, Part); 11] = [
     ("load", commands::load),
 ];
 
+/// These run only when they are named.
+const SLOW_PARTS: [(&str, Part); 2] = [("install", release::install), ("test", release::test)];
+
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let names = PARTS.map(|(name, _)| name);
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        bail!("no part is named {unknown:?}; choose from {}", names.join(", "));
+    let names: Vec<&str> = PARTS.iter().chain(&SLOW_PARTS).map(|&(name, _)| name).collect();
+    let games: Vec<&Path> =
+        wanted.iter().filter(|name| !names.contains(&name.as_str())).map(Path::new).collect();
+    if let Some(unknown) = games.iter().find(|maps| !maps.is_dir()) {
+        bail!("{unknown:?} is not a folder of maps, nor one of {}", names.join(", "));
     }
     if std::thread::available_parallelism()?.get() != THREADS {
         // Software drivers and other programs take a thread for each core that they can see.
@@ -47,8 +63,13 @@ fn main() -> Result<ExitCode> {
     rayon::ThreadPoolBuilder::new().num_threads(THREADS).use_current_thread().build_global()?;
 
     let mut table = Table::begin();
-    for (name, part) in PARTS {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+    for maps in games {
+        game::real(&mut table, maps)?;
+    }
+    let usual = PARTS.map(|part| (part, wanted.is_empty()));
+    for ((name, part), runs_anyway) in usual.into_iter().chain(SLOW_PARTS.map(|part| (part, false)))
+    {
+        if runs_anyway || wanted.iter().any(|wanted| wanted == name) {
             part(&mut table)?;
         }
     }

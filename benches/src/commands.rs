@@ -1,18 +1,16 @@
 //! The rows that time whole commands, from their start to their exit.
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use laige_scene::{Image, Renderer, Scene};
 use serde_json::json;
-use tempfile::TempDir;
 
+use crate::desk::{Desk, exits, run};
+use crate::frames;
 use crate::table::{Table, Target};
-use crate::timing::{Work, race};
+use crate::timing::race;
 use crate::workloads::{self, repository};
-use crate::{THREADS, frames};
 
 pub fn tiled(table: &mut Table) -> Result<()> {
     let desk = Desk::new()?;
@@ -56,7 +54,7 @@ pub fn diff(table: &mut Table) -> Result<()> {
 pub fn verify(table: &mut Table) -> Result<()> {
     let desk = Desk::new()?;
     desk.write("scenes/platformer.json", workloads::read("platformer")?)?;
-    exits(0, desk.ours("accept"))(0)?;
+    run(desk.ours("accept"))?;
     let render = desk.ours("render scenes/platformer.json --at 0,30 --out frames/");
     let times = race([exits(0, desk.ours("verify")), exits(0, render)])?;
     table.times("`verify`, platformer", "`render` of its captures", times, Target::AtMost(1.5));
@@ -69,7 +67,7 @@ pub fn timeline(table: &mut Table) -> Result<()> {
     let (desk, mut file) = (Desk::new()?, workloads::read("platformer")?);
     (file["ticks"], file["golden"]) = (json!(TICKS), json!({ "pixels": false, "quads": false }));
     desk.write("scenes/long.json", file)?;
-    exits(0, desk.ours("accept"))(0)?;
+    run(desk.ours("accept"))?;
 
     let scene = Scene::load(desk.path("scenes/long.json"))?;
     let (mut frame, mut renderer, mut image) =
@@ -111,7 +109,7 @@ pub fn scale(table: &mut Table) -> Result<()> {
 
     let (command, mut timed) = (render("large"), desk.program("time", "-f %M -o peak.txt"));
     timed.arg(command.get_program()).args(command.get_args());
-    exits(0, timed)(0)?;
+    run(timed)?;
     let kib: f64 = fs::read_to_string(desk.path("peak.txt"))?.trim().parse()?;
     table.row("its peak memory", "the limit", [kib / 1024.0, 320.0], "MiB", Target::AtMost(1.0));
     Ok(())
@@ -125,58 +123,4 @@ pub fn load(table: &mut Table) -> Result<()> {
     let work = "`check`, 1,024×1,024 Tiled map with four layers";
     table.times(work, "a tenth of the cells", times, Target::AtMost(12.0));
     Ok(())
-}
-
-/// A temporary folder to run programs in.
-struct Desk(TempDir);
-
-impl Desk {
-    /// It builds the command too, so that a stale one is never timed.
-    fn new() -> Result<Self> {
-        let mut build = Command::new(env!("CARGO"));
-        build.args("build --quiet --release --workspace --target-dir target".split(' '));
-        ensure!(
-            build.current_dir(repository(".")).status()?.success(),
-            "the command does not build"
-        );
-        Ok(Self(tempfile::tempdir()?))
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: impl ToString) -> Result<()> {
-        let path = self.path(name);
-        fs::create_dir_all(path.parent().context("a file has a folder")?)?;
-        Ok(fs::write(path, text.to_string())?)
-    }
-
-    /// A program, with arguments that are split at spaces.
-    fn program(&self, program: impl Into<PathBuf>, arguments: &str) -> Command {
-        let mut command = Command::new(program.into());
-        command.args(arguments.split_whitespace()).current_dir(&self.0).stdout(Stdio::null());
-        command
-    }
-
-    fn ours(&self, arguments: &str) -> Command {
-        self.program(
-            repository("target/release/laige-scene"),
-            &format!("{arguments} --threads {THREADS}"),
-        )
-    }
-}
-
-/// Runs a command, which must end with this exit code.
-fn exits(code: i32, mut command: Command) -> Work<'static> {
-    Box::new(move |_| {
-        let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.code() == Some(code),
-            "{command:?} ended with {}: {said}",
-            output.status
-        );
-        Ok(())
-    })
 }

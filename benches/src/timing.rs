@@ -10,12 +10,20 @@ pub type Work<'a> = Box<dyn FnMut(usize) -> Result<()> + 'a>;
 /// The median milliseconds of each work. They take turns, so that whatever else slows the machine
 /// slows them alike. The first round is a warm-up.
 pub fn race<const N: usize>(mut works: [Work<'_>; N]) -> Result<[f64; N]> {
-    const FEWEST_ROUNDS: usize = 7;
+    works.iter_mut().try_for_each(|work| work(0))?;
+    medians(works, 7)
+}
+
+/// The same in three rounds with no warm-up, for work that takes minutes.
+pub fn race_a_few_times<const N: usize>(works: [Work<'_>; N]) -> Result<[f64; N]> {
+    medians(works, 3)
+}
+
+fn medians<const N: usize>(mut works: [Work<'_>; N], fewest_rounds: usize) -> Result<[f64; N]> {
     const MOST_ROUNDS: usize = 201;
     const PATIENCE: Duration = Duration::from_secs(2);
-    works.iter_mut().try_for_each(|work| work(0))?;
     let (began, mut times) = (Instant::now(), [const { Vec::new() }; N]);
-    for round in (0..MOST_ROUNDS).take_while(|&n| n < FEWEST_ROUNDS || began.elapsed() < PATIENCE) {
+    for round in (0..MOST_ROUNDS).take_while(|&n| n < fewest_rounds || began.elapsed() < PATIENCE) {
         for (work, times) in works.iter_mut().zip(&mut times) {
             let start = Instant::now();
             work(round)?;
