@@ -52,8 +52,9 @@ impl Repository {
             let mut command = self.git(["rev-parse", "--verify", "--quiet", "--end-of-options"]);
             one_id(command.arg(name))
         };
-        // In two steps, since a name such as `:/text` would take the suffix for a part of itself.
-        resolve(&format!("{}^{{commit}}", resolve(name)?))
+        // A name such as `:/text` would take the suffix for a part of itself.
+        let name = if name.contains(':') { resolve(name)?.0 } else { name.into() };
+        resolve(&format!("{name}^{{commit}}"))
     }
 
     pub(crate) fn merge_base(&self, a: &ObjectId, b: &ObjectId) -> Option<ObjectId> {

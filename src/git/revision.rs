@@ -4,10 +4,11 @@
 //! and a path that leaves the repository is read from the disk.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::command::path_of;
@@ -28,6 +29,8 @@ pub(crate) struct Revision {
     /// If it is known, the paths at which the working tree may differ from the commit.
     changed: Option<HashSet<PathBuf>>,
     gaps: Mutex<Vec<Gap>>,
+    /// What [`resolve`](Self::resolve) has found so far.
+    resolved: Mutex<HashMap<OsString, (PathBuf, Place)>>,
 }
 
 /// Something that was asked for and that the commit does not hold. Paths count from the root.
@@ -39,6 +42,7 @@ pub(crate) enum Gap {
 }
 
 /// Where a path leads.
+#[derive(Clone, Debug)]
 enum Place {
     Outside,
     Nothing,
@@ -57,6 +61,7 @@ impl Revision {
             working_folder: std::env::current_dir().unwrap_or_default(),
             changed: None,
             gaps: Mutex::default(),
+            resolved: Mutex::default(),
         }
     }
 
@@ -86,6 +91,16 @@ impl Revision {
 
     /// Follows a path and its links, to an absolute path and what lies there.
     fn resolve(&self, path: &Path) -> Result<(PathBuf, Place), FileError> {
+        let resolved = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = resolved().get(path.as_os_str()) {
+            return Ok(known.clone());
+        }
+        let found = self.follow(path)?;
+        resolved().insert(path.into(), found.clone());
+        Ok(found)
+    }
+
+    fn follow(&self, path: &Path) -> Result<(PathBuf, Place), FileError> {
         const MOST_LINKS: usize = 40;
         let (mut real, mut rest) = (self.working_folder.clone(), path.to_owned());
         'links: for _ in 0..MOST_LINKS {

@@ -136,7 +136,8 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn name(self) -> &'a str {
-        self.tag().split(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default()
+        let tag = self.tag();
+        &tag[..tag.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(tag.len())]
     }
 
     pub(crate) fn attribute(self, name: &str) -> Option<Cow<'a, str>> {

@@ -140,6 +140,9 @@ impl Builder {
             return Err(Error::from_problems(unsupported.collect()));
         }
         scene.warnings.extend(unsupported.chain(images.warnings.drain(..)));
+        if scene.whole_map.is_some() {
+            images.keep_only(&scene.textures_of_map());
+        }
         scene.texture_files = images.texture_files();
         scene.textures = images.decode()?.into();
         sort_atlases(&mut scene);

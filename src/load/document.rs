@@ -1,6 +1,7 @@
 //! A parsed XML or JSON file.
 
-use std::sync::OnceLock;
+use std::any::Any;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::element::Element;
 use super::format::GODOT;
@@ -13,6 +14,7 @@ pub(super) struct Document {
     tree: Tree,
     /// An LDtk project's levels are listed once, however many of them are loaded.
     levels: OnceLock<Result<Levels, Problem>>,
+    summaries: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 enum Tree {
@@ -29,14 +31,30 @@ impl Document {
         }
         // A merge conflict's marker also starts with `<`.
         if text.starts_with('<') && !text.starts_with("<<") {
-            Ok(Self { tree: Tree::Xml(xml::Document::parse(source)?), levels: OnceLock::new() })
+            Ok(Self::of(Tree::Xml(xml::Document::parse(source)?)))
         } else {
             Self::parse_json(source)
         }
     }
 
     pub(super) fn parse_json(source: TextFile) -> Result<Self> {
-        Ok(Self { tree: Tree::Json(json::Document::parse(source)?), levels: OnceLock::new() })
+        Ok(Self::of(Tree::Json(json::Document::parse(source)?)))
+    }
+
+    fn of(tree: Tree) -> Self {
+        Self { tree, levels: OnceLock::new(), summaries: Mutex::default() }
+    }
+
+    /// What `read` makes of the root. That is kept, one for each type, since a hundred maps may
+    /// name one tileset.
+    pub(super) fn summary<T: Any + Send + Sync>(&self, read: fn(Element<'_>) -> T) -> Arc<T> {
+        let mut summaries = self.summaries.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = summaries.iter().find_map(|summary| summary.clone().downcast().ok()) {
+            return known;
+        }
+        let summary = Arc::new(read(self.root()));
+        summaries.push(summary.clone());
+        summary
     }
 
     pub(super) fn root(&self) -> Element<'_> {

@@ -110,36 +110,17 @@ impl Walk<'_> {
 
     fn map(&mut self, document: &Document, level: Option<&str>) {
         match Format::of(document.root()) {
-            Format::TiledMap => self.tiled(document.root(), 0),
+            Format::TiledMap => self.tiled(document, 0),
             Format::Ldtk => self.ldtk(document, level),
             Format::Asset(_) | Format::Unsupported(_) | Format::Other => {}
         }
     }
 
-    /// Walks a part of a map, a template or a tileset. `depth` counts the files that led to it.
-    fn tiled(&mut self, element: Element<'_>, depth: u32) {
-        match element {
-            Element::Xml(node) => {
-                match node.name() {
-                    "image" => self.image(path_in(element, "source")),
-                    "tileset" => self.tiled_file(path_in(element, "source"), depth + 1),
-                    "object" => self.tiled_file(path_in(element, "template"), depth + 1),
-                    "data" | "properties" | "wangsets" | "animation" => return,
-                    _ => {}
-                }
-                node.children().for_each(|child| self.tiled(Element::Xml(child), depth));
-            }
-            Element::Json(_) => {
-                self.image(path_in(element, "image"));
-                self.tiled_file(path_in(element, "source"), depth + 1);
-                self.tiled_file(path_in(element, "template"), depth + 1);
-                let lists = ["tilesets", "tiles", "layers", "objects"];
-                let children = lists.into_iter().flat_map(|list| values(element, list));
-                for child in children.chain(element.member("tileset").map(Element::Json)) {
-                    self.tiled(child, depth);
-                }
-            }
-        }
+    /// Walks a map, a template or a tileset. `depth` counts the files that led to it.
+    fn tiled(&mut self, document: &Document, depth: u32) {
+        let named = document.summary(NamedByTiled::read);
+        named.images.iter().for_each(|image| self.image(Some(image.clone())));
+        named.documents.iter().for_each(|path| self.tiled_file(Some(path.clone()), depth + 1));
     }
 
     fn tiled_file(&mut self, path: Option<PathBuf>, depth: u32) {
@@ -151,7 +132,7 @@ impl Walk<'_> {
         }
         self.add(&path);
         if let Ok(document) = self.files.document(&path) {
-            self.tiled(document.root(), depth);
+            self.tiled(&document, depth);
         }
     }
 
@@ -206,6 +187,47 @@ impl Walk<'_> {
 
     fn add(&mut self, path: &Path) {
         self.reach.files.insert(self.files.tidy(path));
+    }
+}
+
+/// The files that one of Tiled's names itself.
+#[derive(Default)]
+struct NamedByTiled {
+    images: Vec<PathBuf>,
+    /// Tilesets and templates.
+    documents: Vec<PathBuf>,
+}
+
+impl NamedByTiled {
+    fn read(root: Element<'_>) -> Self {
+        let mut named = Self::default();
+        named.add(root);
+        named
+    }
+
+    fn add(&mut self, element: Element<'_>) {
+        match element {
+            Element::Xml(node) => {
+                match node.name() {
+                    "image" => self.images.extend(path_in(element, "source")),
+                    "tileset" => self.documents.extend(path_in(element, "source")),
+                    "object" => self.documents.extend(path_in(element, "template")),
+                    "data" | "properties" | "wangsets" | "animation" => return,
+                    _ => {}
+                }
+                node.children().for_each(|child| self.add(Element::Xml(child)));
+            }
+            Element::Json(_) => {
+                self.images.extend(path_in(element, "image"));
+                self.documents.extend(path_in(element, "source"));
+                self.documents.extend(path_in(element, "template"));
+                let lists = ["tilesets", "tiles", "layers", "objects"];
+                let children = lists.into_iter().flat_map(|list| values(element, list));
+                for child in children.chain(element.member("tileset").map(Element::Json)) {
+                    self.add(child);
+                }
+            }
+        }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::appearance::SheetAnimation;
+use super::appearance::{Art, SheetAnimation};
 use super::camera::Camera;
-use super::layer::Layer;
+use super::layer::{Content, Layer};
 use super::sheet::Sheet;
 use crate::base::error::Problem;
 use crate::base::texture::Textures;
@@ -38,4 +38,29 @@ pub(crate) struct SceneModel {
     /// By depth; those of one depth are in declaration order.
     pub(crate) layers: Vec<Layer>,
     pub(crate) warnings: Vec<Problem>,
+}
+
+impl SceneModel {
+    /// The textures that a whole map's quads can show, with repeats. A map's sprites have no paths,
+    /// which could give them other art.
+    pub(crate) fn textures_of_map(&self) -> Vec<u32> {
+        let mut frames = Vec::new();
+        let mut add = |art: Art| {
+            if let Art::Still { sheet, frame } = art {
+                frames.push((sheet, frame));
+            }
+        };
+        for layer in &self.layers {
+            match &layer.content {
+                Content::Tiles(tiles) => tiles.kinds.iter().for_each(|it| add(it.appearance.art)),
+                Content::Sprites(sprites) => sprites.iter().for_each(|it| add(it.appearance.art)),
+                Content::Image(image) => add(image.appearance.art),
+            }
+        }
+        for SheetAnimation { sheet, animation, .. } in &self.animations {
+            frames.extend(animation.steps().map(|step| (*sheet, step.frame)));
+        }
+        let texture = |(sheet, frame): (u32, u64)| self.sheets[sheet as usize].get(frame)?.texture;
+        frames.into_iter().filter_map(texture).collect()
+    }
 }

@@ -1,12 +1,14 @@
 //! Hashes of what a quad shows. Stored timelines depend on every byte that is hashed here.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::base::geometry::Corners;
 use crate::frame::PlainFrame;
 use crate::frame::style::{Region, Style};
+
+/// The most texels that are gathered to be hashed at once.
+const BUFFERED: usize = 4_096;
 
 /// The hash of each frame's texels, by sheet and frame. Each is worked out once.
 #[derive(Default)]
@@ -30,13 +32,17 @@ fn art_hash(frame: &PlainFrame, sheet: u32, Region { texture, rect, .. }: Region
         return hasher.digest();
     };
     let rows = texture.texels().chunks(texture.size()[0] as usize);
-    let mut bytes: Vec<[u8; 4]> = Vec::new();
+    // The hasher is several times as fast on a long slice as on a small frame's rows.
+    let mut buffer = Vec::with_capacity((rect.width as usize * rect.height as usize).min(BUFFERED));
     for row in rows.skip(rect.y as usize).take(rect.height as usize) {
         let texels = &row[rect.x as usize..][..rect.width as usize];
-        bytes.clear();
-        bytes.extend(texels.iter().map(|texel| texel.to_le_bytes()));
-        hasher.update(bytes.as_flattened());
+        if buffer.len() + texels.len() > BUFFERED {
+            hasher.update(bytemuck::cast_slice(&buffer));
+            buffer.clear();
+        }
+        buffer.extend(texels.iter().map(|texel| texel.to_le()));
     }
+    hasher.update(bytemuck::cast_slice(&buffer));
     hasher.digest()
 }
 

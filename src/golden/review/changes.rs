@@ -39,6 +39,11 @@ impl Changes {
         &self.listed
     }
 
+    /// Whether git lists the file, which may only have been touched.
+    pub(super) fn is_listed(&self, path: &Path) -> bool {
+        self.real.contains(&self.old.identity(path))
+    }
+
     pub(super) fn is_on_new_side(&self, path: &Path) -> bool {
         self.new.is_file(path)
     }

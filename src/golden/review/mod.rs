@@ -1,7 +1,7 @@
 //! What a change looks like: the scenes of the working tree or of a commit, held against those of an
 //! older commit. It needs no goldens, and writes nothing but its evidence.
 //!
-//! `range` finds the commits, `trees` their files, and `side` each side's cases by its own project
+//! `range` finds the commits, `trees` each one's `tree` of files, and `side` each side's cases by its own project
 //! file. `pairs` matches the cases up, `changes` tells which of them a changed file can reach, and
 //! `judge` compares those.
 
@@ -10,6 +10,7 @@ mod judge;
 mod pairs;
 mod range;
 mod side;
+mod tree;
 mod trees;
 
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ use crate::load::LoadOptions;
 use judge::Judge;
 use pairs::Pair;
 use range::{Named, Range, without_git};
-use side::{Side, Tree};
+use side::Side;
+use tree::Tree;
 use trees::Trees;
 
 /// A review of the git repository that holds the working folder.
@@ -109,17 +111,20 @@ impl Review {
         }
         pairs::filter(&mut pairs, &self.filters, [&old, &new])?;
         let judge = Judge { old: &old, new: &new, changes, old_label: &range.old.label };
-        let numbered: Vec<(usize, Pair<'_>)> = pairs.iter().copied().enumerate().collect();
-        let verdicts = map_in_order(&numbered, |&(number, pair)| {
+        let mut numbered: Vec<(usize, Pair<'_>)> = pairs.iter().copied().enumerate().collect();
+        // Edited scenes take longest, so they start first, and the other threads see to the rest.
+        numbered.sort_by_cached_key(|(_, pair)| !changes.is_listed(&pair.case().scene));
+        let mut verdicts = map_in_order(&numbered, |&(number, pair)| {
             // The number keeps apart the scenes that several suites, or the two sides, name alike.
             let name = pair.case().place.key.file_name().unwrap_or_default().to_string_lossy();
             let folder = self.evidence.as_ref().map(|all| all.join(format!("{number}-{name}")));
-            judge.verdict(pair, folder.as_deref())
+            (number, judge.verdict(pair, folder.as_deref()))
         });
+        verdicts.sort_by_cached_key(|&(number, _)| number);
 
         notes.extend(trees.submodule_notes(repository.root(), &new));
         let mut findings = Findings { outcomes: Vec::new(), renames: Vec::new(), notes };
-        for (pair, verdict) in pairs.into_iter().zip(verdicts) {
+        for (pair, (_, verdict)) in pairs.into_iter().zip(verdicts) {
             if let Pair::Renamed { old, new } = pair {
                 findings.renames.push((old.name().into(), new.name().into()));
             }

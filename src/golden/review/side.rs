@@ -3,51 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::tree::Tree;
 use crate::api::Scene;
 use crate::base::error::Result;
 use crate::golden::adopt::inventory::{FilesByName, scenes_among};
 use crate::golden::case::Case;
-use crate::golden::config::{FILE_NAME, ProjectFile, Settings, SuiteConfig, paths};
+use crate::golden::config::{Settings, SuiteConfig, paths};
 use crate::golden::store::Golden;
-use crate::golden::suite::listing::{Listing, is_system_file};
-use crate::io::store::{Disk, FileStore};
+use crate::golden::suite::listing::Listing;
 use crate::load::LoadOptions;
-
-/// The files of a commit or of the working tree.
-pub(super) struct Tree {
-    pub(super) store: Arc<dyn FileStore>,
-    /// Every file that git does not ignore, by its absolute path.
-    pub(super) files: Vec<PathBuf>,
-}
-
-impl Tree {
-    /// The files under a folder, as sorted paths within it.
-    fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
-        let folder = self.store.identity(&paths::absolute(folder));
-        let within = self.files.iter().filter_map(|file| file.strip_prefix(&folder).ok());
-        let wanted = within.filter(|file| !file.iter().any(is_system_file));
-        let mut files: Vec<PathBuf> = wanted.map(Path::to_owned).collect();
-        files.sort();
-        files
-    }
-
-    /// The project file that was named, or else the first in these folders, as this tree has it.
-    pub(super) fn project_file(
-        &self,
-        named: Option<&Path>,
-        folders: &[PathBuf],
-    ) -> Result<Option<ProjectFile>> {
-        if let Some(path) = named {
-            let store: &dyn FileStore = if self.store.is_file(path) { &*self.store } else { &Disk };
-            return ProjectFile::read_from(store, path).map(Some);
-        }
-        let mut candidates = folders.iter().map(|folder| paths::from_here(folder).join(FILE_NAME));
-        match candidates.find(|path| self.store.is_file(path)) {
-            Some(path) => ProjectFile::read_from(&*self.store, &path).map(Some),
-            None => Ok(None),
-        }
-    }
-}
 
 pub(super) struct Side {
     pub(super) listings: Vec<Listing>,
@@ -67,7 +31,7 @@ impl Side {
             let all_goldens = suite.project_goldens.iter().chain([&suite.goldens]);
             let goldens: Vec<PathBuf> =
                 all_goldens.filter_map(|goldens| paths::within(goldens, &suite.scenes)).collect();
-            let mut files = tree.files_in(&suite.scenes);
+            let mut files = tree.files_in(&suite.scenes)?;
             files.retain(|file| !goldens.iter().any(|goldens| file.starts_with(goldens)));
             suite.base_options = cache.clone().store(Arc::clone(&tree.store));
             listings.push(Listing::of_files(suite, files)?);
@@ -85,7 +49,7 @@ impl Side {
         let mut suite = SuiteConfig::new(root, Settings::default(), given.clone());
         suite.scenes = root.into();
         suite.base_options = cache.clone().store(Arc::clone(&tree.store));
-        let mut files = tree.files_in(root);
+        let mut files = tree.files_in(root)?;
         let is_golden = |file: &Path| Golden::named(file.file_name()?.to_str()?);
         let goldens = paths::between(root, &suite.goldens);
         files.retain(|file| !(file.starts_with(&goldens) && is_golden(file).is_some()));

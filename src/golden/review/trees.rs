@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::changes::Changes;
 use super::range::{Named, Range, without_git};
-use super::side::{Side, Tree};
-use crate::base::error::{Error, Problem, Result};
+use super::side::Side;
+use super::tree::Tree;
+use crate::base::error::{Problem, Result};
 use crate::git::{Gap, Repository, Revision};
 use crate::golden::config::paths;
-use crate::io::store::{Disk, FileStore};
 
 pub(super) struct Trees {
     pub(super) old: Tree,
@@ -21,21 +21,38 @@ pub(super) struct Trees {
 
 impl Trees {
     pub(super) fn of(repository: &Arc<Repository>, range: &Range) -> Result<Self> {
-        let (old_revision, mut changed) = revision(repository, &range.old)?;
-        let old = tree_of(Arc::clone(&old_revision), repository.root())?;
-        let new = match &range.new {
-            Some(named) => {
-                let between = repository.changes_between(&range.old.commit, &named.commit);
-                changed = between.map_err(without_git)?;
-                tree_of(revision(repository, named)?.0, repository.root())?
-            }
-            None => {
-                let mut known = repository.untracked().map_err(without_git)?;
-                changed.extend_from_slice(&known);
-                known.extend(repository.tracked().map_err(without_git)?);
-                working_tree(repository.root(), &known)
-            }
+        let revision = |named: &Named, changed: &[PathBuf]| {
+            Arc::new(
+                Revision::new(repository, &named.commit, &named.label).reusing_checkout(changed),
+            )
         };
+        let (old_revision, new, changed);
+        // Each of git's answers goes through every file, so two are asked for at once.
+        if let Some(named) = &range.new {
+            let (edited, between) = rayon::join(
+                || repository.changes_since(&named.commit).map_err(without_git),
+                || {
+                    repository
+                        .changes_between(&range.old.commit, &named.commit)
+                        .map_err(without_git)
+                },
+            );
+            let edited = edited?;
+            changed = between?;
+            old_revision = revision(&range.old, &[&edited[..], &changed].concat());
+            new = Tree::of_commit(repository.root(), revision(named, &edited));
+        } else {
+            let (edited, untracked) = rayon::join(
+                || Ok((repository.changes_since(&range.old.commit)?, repository.tracked()?)),
+                || repository.untracked(),
+            );
+            let (edited, tracked) = edited.map_err(without_git)?;
+            let untracked = untracked.map_err(without_git)?;
+            old_revision = revision(&range.old, &edited);
+            new = Tree::of_checkout(repository.root(), [&untracked[..], &tracked].concat());
+            changed = [edited, untracked].concat();
+        }
+        let old = Tree::of_commit(repository.root(), Arc::clone(&old_revision));
         let (old_store, new_store) = (Arc::clone(&old_revision), Arc::clone(&new.store));
         let changes = Changes::new(old_store, new_store, repository.root(), &changed);
         Ok(Self { old, new, changes, old_revision })
@@ -67,35 +84,4 @@ impl Trees {
         }
         notes
     }
-}
-
-/// A commit's files, and the paths at which the working tree may differ from it.
-fn revision(repository: &Arc<Repository>, named: &Named) -> Result<(Arc<Revision>, Vec<PathBuf>)> {
-    let changed = repository.changes_since(&named.commit).map_err(without_git)?;
-    let revision = Revision::new(repository, &named.commit, &named.label);
-    Ok((Arc::new(revision.reusing_checkout(&changed)), changed))
-}
-
-fn tree_of(revision: Arc<Revision>, root: &Path) -> Result<Tree> {
-    let files = revision.files_under(root).map_err(|why| Error::in_file(root, why))?;
-    Ok(Tree { store: revision, files })
-}
-
-fn working_tree(root: &Path, known: &[PathBuf]) -> Tree {
-    let mut files = Vec::new();
-    for path in known.iter().map(|path| root.join(path)) {
-        if path.is_file() {
-            files.push(path);
-        } else if path.is_symlink()
-            && path.canonicalize().is_ok_and(|real| is_below(&real, root, &path))
-        {
-            files.extend(Disk.files_under(&path).unwrap_or_default());
-        }
-    }
-    Tree { store: Arc::new(Disk), files }
-}
-
-/// Whether a link leads to a folder of the repository, and not to one that holds the link itself.
-fn is_below(real: &Path, root: &Path, link: &Path) -> bool {
-    real.starts_with(root) && !link.starts_with(real)
 }

@@ -126,6 +126,10 @@ fn any_matches(filters: &[Filter], key: &Path) -> bool {
 /// What a file within the folder of scenes holds.
 fn kind_of(suite: &SuiteConfig, file: &Path) -> FileKind {
     let path = suite.scenes.join(file);
+    // Detection would read a Tiled map only to see if it holds rules, and it is a case either way.
+    if has_extension(&path, "tmx") || has_extension(&path, "tmj") {
+        return FileKind::Map;
+    }
     let kind = detect(&path, &suite.base_options);
     // An XML map or a recording may be too damaged to recognise, and a link may have broken. If it
     // has goldens it was a case, and loading it will say what is wrong.

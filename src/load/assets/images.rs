@@ -299,6 +299,20 @@ impl Images {
         Ok(ImageRef { texture, size })
     }
 
+    /// Puts one clear texel in place of every other image, so that it is never decoded.
+    pub(in crate::load) fn keep_only(&mut self, textures: &[u32]) {
+        let mut is_kept = vec![false; self.pending.len()];
+        for &texture in textures {
+            is_kept[texture as usize] = true;
+            if let Origin::Packed(page, _) = self.pending[texture as usize].origin {
+                is_kept[page.texture as usize] = true;
+            }
+        }
+        for (image, _) in self.pending.iter_mut().zip(is_kept).filter(|&(_, is_kept)| !is_kept) {
+            (image.origin, image.size) = (Origin::Solid(Color([0; 4])), [1, 1]);
+        }
+    }
+
     /// The image file behind each texture. One that a map embeds has none.
     pub(in crate::load) fn texture_files(&self) -> Vec<Option<Arc<Path>>> {
         let mut tidied = HashMap::<&Path, Arc<Path>>::new();

@@ -167,16 +167,24 @@ impl<'a> Block<'a> {
 /// and the reader that takes `1.0` and explains mistakes is several times slower.
 fn plain_csv(text: &str, most: usize) -> Option<Vec<u32>> {
     let mut ids = Vec::with_capacity(most.min(text.len() / 2 + 1));
-    for field in text.as_bytes().split(|&byte| byte == b',').take(most) {
-        let digits = field.trim_ascii();
-        if digits.is_empty() {
+    let mut rest = text.as_bytes();
+    while ids.len() < most {
+        let digits = rest.trim_ascii_start();
+        let mut id = 0_u32;
+        rest = digits;
+        while let [digit @ b'0'..=b'9', after @ ..] = rest {
+            id = id.checked_mul(10)?.checked_add((digit - b'0').into())?;
+            rest = after;
+        }
+        if rest.len() == digits.len() {
             return None;
         }
-        let mut id = 0_u32;
-        for &digit in digits {
-            id = id.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)?;
-        }
         ids.push(id);
+        match rest.trim_ascii_start() {
+            [] => break,
+            [b',', after @ ..] => rest = after,
+            _ => return None,
+        }
     }
     Some(ids)
 }

@@ -1,7 +1,6 @@
 //! Tile layers: from global ids to cells, in the order that Tiled draws them.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::{DVec2, IVec2};
 
 use super::data::Block;
@@ -54,7 +53,7 @@ impl Reader<'_, '_> {
         source: &TiledLayer<'_>,
         keying: Keying,
     ) -> Result<Option<Content>, Problem> {
-        let (mut distinct, mut kind_of) = (Vec::<PlacedTile>::new(), HashMap::new());
+        let (mut distinct, mut kind_of) = (Vec::<PlacedTile>::new(), HashMap::default());
         let (mut placed, mut area) = (Vec::<(IVec2, u32)>::new(), 0);
         let mut has_warned = false;
         for block in Block::of_layer(source.element)? {

@@ -1,7 +1,9 @@
 //! One tileset: a sheet whose frame numbers are its tile ids.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::DVec2;
 
 use super::{animation, image};
@@ -32,27 +34,52 @@ pub(super) struct Style {
 pub(super) struct Tileset {
     pub(super) sheet: u32,
     pub(super) style: Style,
+    pub(super) tiles: Arc<TileSettings>,
+    /// In a collection, why a tile has no image. It is a mistake only if that tile is drawn.
+    pub(super) broken: BTreeMap<u32, Problem>,
+}
+
+/// What a tileset says of single tiles, which is the same for every map that names it.
+#[derive(Default)]
+pub(super) struct TileSettings {
     /// Each animated tile's frames: a tile id and its milliseconds.
     pub(super) animations: HashMap<u32, Vec<(u32, u32)>>,
     /// The classes of the tiles that have one.
     pub(super) classes: HashMap<u32, String>,
-    /// In a collection, why a tile has no image. It is a mistake only if that tile is drawn.
-    pub(super) broken: BTreeMap<u32, Problem>,
+    /// Whether any tile gives its own rectangle.
+    has_rectangles: bool,
+}
+
+impl TileSettings {
+    pub(super) fn read(tileset: Element<'_>) -> Result<Arc<Self>, Problem> {
+        let mut settings = Self::default();
+        for (id, tile) in tiles(tileset)? {
+            let frames = animation::frames(tile)?;
+            if !frames.is_empty() {
+                settings.animations.insert(id, frames);
+            }
+            settings.classes.extend(class_of(tile).map(|class| (id, class)));
+            settings.has_rectangles |= tile.has("width");
+        }
+        Ok(Arc::new(settings))
+    }
 }
 
 impl Tileset {
     /// `ids` counts the frames that collections of images have taken, gaps included.
     pub(super) fn read(
         element: Element<'_>,
+        settings: Arc<TileSettings>,
         ordinal: usize,
         ids: &mut u64,
         import: &mut Import<'_>,
     ) -> Result<Self, Problem> {
-        let (tiles, style) = (tiles(element)?, style(element)?);
+        let style = style(element)?;
         let mut broken = BTreeMap::new();
         let frames = match image::read(element, import.builder)? {
             Some(image) => {
                 let layout = layout(element, image)?;
+                let tiles = if settings.has_rectangles { tiles(element)? } else { Vec::new() };
                 for &(id, tile) in tiles.iter().filter(|(_, tile)| tile.has("width")) {
                     let own = part(tile, image)?.rect;
                     if layout.frame_rect(id.into(), image.size) != Ok(own) {
@@ -63,19 +90,11 @@ impl Tileset {
                 }
                 SheetFrames::Grid { texture: Some(image.texture), size: image.size, layout }
             }
-            None => collection(&tiles, ids, &mut broken, import.builder)?,
+            None => collection(&tiles(element)?, ids, &mut broken, import.builder)?,
         };
-        let mut animations = HashMap::new();
-        for &(id, tile) in &tiles {
-            let frames = animation::frames(tile)?;
-            if !frames.is_empty() {
-                animations.insert(id, frames);
-            }
-        }
         let name = import.sheet_names.claim(&element.or("name", String::new())?, ordinal);
         let sheet = import.builder.add_sheet(&name, &name, frames, true);
-        let classes = tiles.iter().filter_map(|&(id, tile)| Some((id, class_of(tile)?))).collect();
-        Ok(Self { sheet, style, animations, classes, broken })
+        Ok(Self { sheet, style, tiles: settings, broken })
     }
 }
 

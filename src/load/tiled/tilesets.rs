@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::animation;
-use super::tileset::{Style, Tileset};
+use super::tileset::{Style, TileSettings, Tileset};
 use crate::base::error::{Problem, Result};
 use crate::base::text::counted;
 use crate::engine::animation::TimeUnit;
@@ -100,7 +100,8 @@ impl Tilesets {
         }
         let ids = &mut self.collection_ids;
         let tileset = match element.path("source")? {
-            None => Tileset::read(element, slot + 1, ids, import),
+            None => TileSettings::read(element)
+                .and_then(|tiles| Tileset::read(element, tiles, slot + 1, ids, import)),
             Some(path) => {
                 let files = import.builder.files().clone();
                 let known = *self.by_file.entry(files.store.identity(&path)).or_insert(slot);
@@ -109,7 +110,11 @@ impl Tilesets {
                 }
                 let tileset = (files
                     .named_document(&path, |why| element.problem_at("source", why)))
-                .and_then(|file| Tileset::read(checked(file.root())?, slot + 1, ids, import));
+                .and_then(|file| {
+                    let root = checked(file.root())?;
+                    let tiles = Result::clone(&file.summary(TileSettings::read))?;
+                    Tileset::read(root, tiles, slot + 1, ids, import)
+                });
                 if let Ok(tileset) = &tileset {
                     let sheet = &mut import.builder.scene.sheets[tileset.sheet as usize];
                     sheet.file = Some(files.tidy(&path).into());
@@ -153,7 +158,7 @@ impl Tilesets {
         let art = Art::Still { sheet: tileset.sheet, frame: id.into() };
         let mut tile = Tile { art, style, size, shown_size: size, has_uneven_frames: false };
         let plays = is_drawn && builder.plays_animations;
-        let Some(frames) = tileset.animations.get(&id).filter(|_| plays) else {
+        let Some(frames) = tileset.tiles.animations.get(&id).filter(|_| plays) else {
             return Ok(Some(tile));
         };
 
@@ -180,7 +185,7 @@ impl Tilesets {
 
     /// The class that a tile gives its objects.
     pub(super) fn class(&self, slot: usize, id: u32) -> Option<&str> {
-        self.slots[slot].as_ref().ok()?.as_ref()?.classes.get(&id).map(String::as_str)
+        self.slots[slot].as_ref().ok()?.as_ref()?.tiles.classes.get(&id).map(String::as_str)
     }
 
     /// Warns of each tileset that did not load, and of each collection that lacks images. Had a
