@@ -1,4 +1,4 @@
-//! Tiled, LDtk, Aseprite and TexturePacker files, as one program so that it links once.
+//! Tiled, LDtk, Aseprite files and atlases, as one program so that it links once.
 
 mod aseprite;
 mod atlases;
