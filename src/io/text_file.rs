@@ -11,6 +11,8 @@ use crate::base::limits;
 /// What to say at a marker that Git has left in a file.
 pub(crate) const CONFLICT: &str = "this is a merge conflict's marker; resolve the conflict";
 
+const BLOCK: usize = 4_096;
+
 /// Reads a text file as scenes are read: in UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     Ok(TextFile::read(path.as_ref())?.text)
@@ -22,6 +24,9 @@ pub(crate) struct TextFile {
     /// Without a byte-order mark, and with its line ends as they were saved.
     pub(crate) text: String,
     line_starts: OnceLock<Vec<u32>>,
+    /// The characters before each [`BLOCK`] of bytes. A whole project may be one line, with a place
+    /// noted for each of its images.
+    block_starts: OnceLock<Vec<usize>>,
 }
 
 impl TextFile {
@@ -67,7 +72,12 @@ impl TextFile {
     }
 
     fn new(path: &Path, text: String) -> Self {
-        Self { path: path.into(), text, line_starts: OnceLock::new() }
+        Self {
+            path: path.into(),
+            text,
+            line_starts: OnceLock::new(),
+            block_starts: OnceLock::new(),
+        }
     }
 
     /// A problem with these bytes of the text.
@@ -82,7 +92,11 @@ impl TextFile {
         let line_starts = self.line_starts.get_or_init(|| line_starts(self.text.as_bytes()));
         let line = line_starts.partition_point(|&line_start| line_start as usize <= start);
         let before = &self.text[line_starts[line - 1] as usize..start];
-        let column = before.chars().count() + 1;
+        let column = 1 + if before.len() <= BLOCK {
+            before.chars().count()
+        } else {
+            self.characters_before(start) - self.characters_before(start - before.len())
+        };
         let skipped = before.char_indices().rev().nth(REACH).map_or(0, |(index, _)| index);
 
         let mut rest = self.text[start..].char_indices().take_while(|(_, c)| !"\r\n".contains(*c));
@@ -95,6 +109,20 @@ impl TextFile {
         }
         let before = format!("{}{}", if skipped > 0 { "…" } else { "" }, &before[skipped..]);
         Excerpt { line, column, before, marked, after }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let start_of = |block: usize| self.text.floor_char_boundary(block * BLOCK);
+        let block_starts = self.block_starts.get_or_init(|| {
+            let mut counts = vec![0];
+            for block in 0..self.text.len() / BLOCK {
+                let text = &self.text[start_of(block)..start_of(block + 1)];
+                counts.push(counts[block] + text.chars().count());
+            }
+            counts
+        });
+        let block = offset / BLOCK;
+        block_starts[block] + self.text[start_of(block)..offset].chars().count()
     }
 }
 
@@ -125,4 +153,18 @@ fn line_starts(text: &[u8]) -> Vec<u32> {
         byte => byte == b'\n',
     };
     std::iter::once(0).chain((0..text.len()).filter(ends_line).map(|end| end as u32 + 1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_counts_characters_however_long_its_line_is() {
+        let file = TextFile::new(Path::new("a"), format!("é\n{}", "€".repeat(5_000)));
+        for column in [1, 1_366, 1_367, 2_731, 5_001] {
+            let start = 3 * column;
+            assert_eq!(file.problem(start..start, "").column(), Some(column));
+        }
+    }
 }
