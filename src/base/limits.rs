@@ -36,6 +36,11 @@ pub(crate) const TICK_RATES: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 pub(crate) const MAP_LOOP_TICKS: u32 = 600;
 /// Tile ids in all of a Tiled map's collections of images, gaps included.
 pub(crate) const COLLECTION_IDS: u64 = 1 << 22;
+/// Maps in a Tiled world.
+pub(crate) const WORLD_MAPS: usize = 16_384;
+/// Patterns in a Tiled world, and the bytes of each one's regular expression.
+pub(crate) const WORLD_PATTERNS: usize = 256;
+pub(crate) const PATTERN_BYTES: usize = 1_024;
 /// Tiled maps that are each an image within the one before.
 pub(crate) const NESTED_MAPS: usize = 8;
 /// Quads that an LDtk level's repeated and nine-sliced pictures are cut into.

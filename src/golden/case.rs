@@ -66,7 +66,9 @@ impl SceneKey {
         if has_any(above, &["ldtk", "json"]) {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
             Self::new(&original(above), Some(level_name(&name)))
-        } else if has_any(folder, &["tmx", "tmj", "xml", "ldtk", "json"]) || is_named(folder) {
+        } else if has_any(folder, &["tmx", "tmj", "xml", "world", "ldtk", "json"])
+            || is_named(folder)
+        {
             Self::new(&original(folder), None)
         } else {
             Self::new(&original(folder).with_added_extension("json"), None)

@@ -1,6 +1,7 @@
 //! Where loaders get their files: the disk, or anything that can stand in for it, such as a git
 //! revision.
 
+use std::ffi::OsString;
 use std::fmt::Debug;
 use std::fs::{self, Metadata};
 use std::io::{BufRead, BufReader, Cursor, Seek};
@@ -27,6 +28,13 @@ pub(crate) trait FileStore: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// The files in a folder and in all the folders within it. Each path starts with `folder`.
     fn files_under(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError>;
+
+    /// The names of the files that lie in a folder itself, in any order.
+    fn file_names_in(&self, folder: &Path) -> Result<Vec<OsString>, FileError> {
+        let files = self.files_under(folder)?;
+        let own = files.iter().filter(|file| file.parent() == Some(folder));
+        Ok(own.filter_map(|file| file.file_name().map(OsString::from)).collect())
+    }
 
     /// A path that is the same for every way to name one file.
     fn identity(&self, path: &Path) -> PathBuf;
@@ -76,6 +84,13 @@ impl FileStore for Disk {
         let walk = WalkDir::new(folder).follow_links(true).into_iter();
         let entries = walk.filter_entry(|entry| entry.file_name() != ".git").flatten();
         Ok(entries.filter(|entry| entry.file_type().is_file()).map(|e| e.into_path()).collect())
+    }
+
+    fn file_names_in(&self, folder: &Path) -> Result<Vec<OsString>, FileError> {
+        // A file that appears there may change the load, so the folder is watched.
+        trace::note(folder);
+        let entries = fs::read_dir(folder)?.flatten().filter(|entry| entry.path().is_file());
+        Ok(entries.map(|entry| entry.file_name()).collect())
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

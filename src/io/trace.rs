@@ -11,7 +11,8 @@ thread_local! {
     static SOUGHT: RefCell<Option<BTreeSet<PathBuf>>> = const { RefCell::new(None) };
 }
 
-/// Runs `load`, and lists the files that this library looked for on its behalf, found or not.
+/// Runs `load`, and lists the files that this library looked for on its behalf, found or not. A
+/// folder is among them if a Tiled world looked for maps in it.
 ///
 /// ```
 /// let (scene, files) = laige_scene::trace_files(|| laige_scene::Scene::load("absent.json"));

@@ -30,6 +30,8 @@ pub(crate) enum FileKind {
     LdtkBackup,
     /// A Tiled map that holds automapping rules. It loads as any map does.
     RuleMap,
+    /// A Tiled world. It only shows other maps again, so a suite takes it only when asked to.
+    World,
     /// JSON Lines that begin as a recording does.
     Recording,
 }
@@ -44,6 +46,8 @@ pub(crate) fn detect(path: &Path, options: &LoadOptions) -> FileKind {
         return if is_meant { FileKind::Recording } else { FileKind::Asset };
     } else if is("tmx") || is("tmj") {
         return kind_of_tiled_map(path, files);
+    } else if is("world") {
+        return FileKind::World;
     } else if is("backup") && has_extension(&path.with_extension(""), "ldtk") {
         return FileKind::LdtkBackup;
     }
@@ -78,12 +82,12 @@ pub(crate) fn detect(path: &Path, options: &LoadOptions) -> FileKind {
                 _ => FileKind::Map,
             }
         }
-        Format::Asset(_) if is("json") => FileKind::Asset,
+        Format::Asset(_) | Format::TiledWorld if is("json") => FileKind::Asset,
         Format::Other if is("json") && foreign::has_nothing_of_a_scene(root) => {
             FileKind::ForeignJson
         }
         Format::Unsupported(_) if is("json") => FileKind::ForeignJson,
-        Format::Asset(_) | Format::Unsupported(_) | Format::Other => by_name,
+        Format::Asset(_) | Format::TiledWorld | Format::Unsupported(_) | Format::Other => by_name,
     }
 }
 

@@ -14,6 +14,7 @@ use crate::base::error::{Problem, Result};
 use crate::base::text::thousands;
 use crate::io::json::scalars::one_of;
 use crate::io::json::{self, Kind};
+use crate::io::text_file::TextFile;
 use crate::io::{files, xml};
 
 /// An XML element with its attributes, or a JSON object with its members.
@@ -24,11 +25,15 @@ pub(super) enum Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    pub(super) fn file(self) -> &'a Path {
+    pub(super) fn source(self) -> &'a TextFile {
         match self {
-            Self::Xml(node) => &node.source().path,
-            Self::Json(node) => &node.source().path,
+            Self::Xml(node) => node.source(),
+            Self::Json(node) => node.source(),
         }
+    }
+
+    pub(super) fn file(self) -> &'a Path {
+        &self.source().path
     }
 
     pub(super) fn is_xml(self) -> bool {

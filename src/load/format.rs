@@ -17,6 +17,7 @@ const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "t
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     TiledMap,
+    TiledWorld,
     Ldtk,
     /// A file that only a scene or a map can use. The words follow "this is" in an error.
     Asset(&'static str),
@@ -60,7 +61,7 @@ impl Format {
         } else if is("template") {
             Self::TEMPLATE
         } else if is("world") || has(&["maps"]) || has(&["patterns"]) {
-            Self::Asset("a Tiled world; name one of its maps")
+            Self::TiledWorld
         } else if has(&["folders", "extensionsPath"]) || has(&["folders", "propertyTypes"]) {
             Self::Asset("a Tiled project; name one of its maps")
         } else if lists_types(root) {

@@ -8,7 +8,7 @@ use crate::base::error::{Problem, Result};
 
 pub(super) const NO_LEVELS: &str = "a level was asked for, but only an LDtk project has levels";
 
-/// Adds the sheets and layers of a Tiled map, or of one level of an LDtk project.
+/// Adds the sheets and layers of a Tiled map or world, or of one level of an LDtk project.
 pub(super) fn import_map(
     document: &Document,
     level: Option<&str>,
@@ -17,8 +17,9 @@ pub(super) fn import_map(
     let root = document.root();
     let refuse = |message: String| Err(Problem::new(message).in_file(root.file()));
     let map = match Format::of(root) {
-        Format::TiledMap if level.is_some() => refuse(NO_LEVELS.into()),
+        Format::TiledMap | Format::TiledWorld if level.is_some() => refuse(NO_LEVELS.into()),
         Format::TiledMap => tiled::import(root, &mut import),
+        Format::TiledWorld => tiled::world::import(root, &mut import),
         Format::Ldtk => return import_level(document, level, import),
         Format::Asset(what) | Format::Unsupported(what) => refuse(format!("this is {what}")),
         Format::Other => refuse("this is neither a Tiled map nor an LDtk project".into()),

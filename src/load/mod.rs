@@ -40,7 +40,7 @@ pub use options::LoadOptions;
 pub(crate) use reach::reach;
 pub(crate) use recording::{is_recording, recording};
 
-/// Loads a JSON scene, a Tiled map or a level of an LDtk project, with its images.
+/// Loads a JSON scene, a Tiled map or world, or a level of an LDtk project, with its images.
 pub(crate) fn file(path: &Path, options: &LoadOptions) -> Result<SceneModel> {
     load(&*options.read(path)?, options)
 }
@@ -73,7 +73,8 @@ pub(crate) fn json_schema() -> String {
 
 fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
     let root = document.root();
-    let is_named_as_map = ["tmx", "tmj", "ldtk"].iter().any(|end| has_extension(root.file(), end));
+    let is_named_as_map =
+        ["tmx", "tmj", "world", "ldtk"].iter().any(|end| has_extension(root.file(), end));
     match (document.as_json(), Format::of(root)) {
         (Some(json), Format::Other) if !is_named_as_map => native::load(json, options),
         _ => whole_map::load(document, options),

@@ -17,6 +17,7 @@ use super::map_images;
 use super::options::LoadOptions;
 use super::recording::{is_recording, location};
 use super::tiled::is_built_in;
+use super::tiled::world::patterns::{Pattern, folder_of, names_beside};
 use crate::io::files::{beside, tidy};
 use crate::io::json::Node;
 use crate::recording::peek::images_of;
@@ -30,12 +31,19 @@ pub(crate) struct Reach {
     pub(crate) files: BTreeSet<PathBuf>,
     /// The file names that are looked for in the image folders.
     stale_names: BTreeSet<String>,
+    /// A world's folder, and the patterns that find maps in it.
+    patterns: Option<(PathBuf, Vec<Pattern>)>,
 }
 
 impl Reach {
     /// Whether adding, editing or removing the file at `path` could change what is loaded.
     pub(crate) fn includes(&self, path: &Path) -> bool {
-        self.files.contains(&tidy(path)) || self.stale_names.contains(&file_name(path))
+        let (path, name) = (tidy(path), file_name(path));
+        let is_in_world = self.patterns.as_ref().is_some_and(|(folder, patterns)| {
+            let matches = |pattern: &Pattern| pattern.position_of(&name).is_some();
+            path == *folder || (path.parent() == Some(folder) && patterns.iter().any(matches))
+        });
+        is_in_world || self.files.contains(&path) || self.stale_names.contains(&name)
     }
 }
 
@@ -111,9 +119,25 @@ impl Walk<'_> {
     fn map(&mut self, document: &Document, level: Option<&str>) {
         match Format::of(document.root()) {
             Format::TiledMap => self.tiled(document, 0),
+            Format::TiledWorld => self.world(document.root()),
             Format::Ldtk => self.ldtk(document, level),
             Format::Asset(_) | Format::Unsupported(_) | Format::Other => {}
         }
+    }
+
+    fn world(&mut self, world: Element<'_>) {
+        self.maps
+            .extend(values(world, "maps").into_iter().filter_map(|map| path_in(map, "fileName")));
+        let patterns = Pattern::all_of(world).unwrap_or_default();
+        if patterns.is_empty() {
+            return;
+        }
+        for name in names_beside(world.file(), &*self.files.store).unwrap_or_default() {
+            if patterns.iter().any(|pattern| pattern.position_of(&name).is_some()) {
+                self.maps.push(beside(world.file(), &name));
+            }
+        }
+        self.reach.patterns = Some((tidy(&folder_of(world.file())), patterns));
     }
 
     /// Walks a map, a template or a tileset. `depth` counts the files that led to it.

@@ -19,3 +19,4 @@ mod starling;
 mod support;
 mod tiled;
 mod unneeded;
+mod worlds;

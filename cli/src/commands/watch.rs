@@ -1,5 +1,7 @@
 //! `laige-scene watch`.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
@@ -42,12 +44,13 @@ impl Watch {
         if self.out.is_none() {
             Output::picture(&preview).check()?;
         }
-        let target = Target::new(self.out.as_ref().unwrap_or(&preview))?;
+        let output = self.out.as_ref().unwrap_or(&preview);
+        let target = Target::new(output)?;
         let mut renderer = Renderer::new(&self.drawing.backend.backend()?)?;
         let mut watched = Vec::new();
         loop {
             // The files are looked at before they are read, so that no save can slip in unseen.
-            let seen = stamps(&watched);
+            let seen = stamps(&watched, output);
             let (scene, files) = trace_files(|| self.scene.load_quietly());
             if files != watched {
                 watched = files;
@@ -62,32 +65,46 @@ impl Watch {
                 "nothing drawn".into()
             });
             say(format_args!("{summary}; watching {}", counted(watched.len(), "file")))?;
-            wait_for_a_save(&watched, &seen);
+            wait_for_a_save(&watched, output, &seen);
         }
     }
 }
 
-/// What tells one version of a file from another.
+/// What tells one version of a file or a folder from another.
 #[derive(PartialEq)]
-struct Stamp {
-    length: u64,
-    times: [Option<SystemTime>; 2],
+enum Stamp {
+    Missing,
+    File {
+        length: u64,
+        times: [Option<SystemTime>; 2],
+    },
+    /// A folder's own times would change each time that the picture is drawn into it.
+    Folder(BTreeSet<OsString>),
 }
 
-fn stamps(files: &[PathBuf]) -> Vec<Option<Stamp>> {
-    let stamp = |found: std::fs::Metadata| Stamp {
-        length: found.len(),
-        times: [found.modified().ok(), found.created().ok()],
+/// The picture that is drawn to `output` is left out of any folder.
+fn stamps(files: &[PathBuf], output: &Path) -> Vec<Stamp> {
+    let stamp = |path: &PathBuf| match path.metadata() {
+        Err(_) => Stamp::Missing,
+        Ok(found) if found.is_dir() => {
+            let entries = path.read_dir().into_iter().flatten().flatten();
+            let names = entries.map(|entry| entry.file_name());
+            Stamp::Folder(names.filter(|name| Some(&**name) != output.file_name()).collect())
+        }
+        Ok(found) => Stamp::File {
+            length: found.len(),
+            times: [found.modified().ok(), found.created().ok()],
+        },
     };
-    files.iter().map(|file| file.metadata().ok().map(stamp)).collect()
+    files.iter().map(stamp).collect()
 }
 
 /// Returns once the files have changed and then kept still, since a save may take several writes.
-fn wait_for_a_save(files: &[PathBuf], seen: &[Option<Stamp>]) {
-    let mut last = stamps(files);
+fn wait_for_a_save(files: &[PathBuf], output: &Path, seen: &[Stamp]) {
+    let mut last = stamps(files, output);
     loop {
         sleep(INTERVAL);
-        let now = stamps(files);
+        let now = stamps(files, output);
         if now == last && now != seen {
             return;
         }

@@ -186,7 +186,7 @@ fn last_part(name: &str) -> &str {
 pub(super) fn noun_for(outcomes: &[Outcome]) -> &'static str {
     let is_map = |outcome: &Outcome| {
         let name = outcome.name.to_lowercase();
-        [".tmx", ".tmj", ".xml", ".ldtk"].iter().any(|extension| name.contains(extension))
+        [".tmx", ".tmj", ".xml", ".world", ".ldtk"].iter().any(|extension| name.contains(extension))
     };
     if outcomes.iter().all(is_map) { "map" } else { "scene" }
 }

@@ -142,7 +142,7 @@ fn the_probe_vouches_for_good_adapters_and_not_for_a_faulty_one() {
     }
 }
 
-struct Stopped(Child);
+pub(crate) struct Stopped(pub(crate) Child);
 
 impl Drop for Stopped {
     fn drop(&mut self) {

@@ -13,14 +13,14 @@ use crate::golden::config::paths;
 use crate::golden::suite::listing::is_system_file;
 use crate::load::{FileKind, LoadOptions, detect};
 
-/// The maps, LDtk projects and JSON scenes among the files of `root`, whose paths count from it.
+/// The maps, worlds, LDtk projects and JSON scenes among the files of `root`, whose paths count from it.
 pub(in crate::golden) fn scenes_among(
     root: &Path,
     files: &[PathBuf],
     options: &LoadOptions,
 ) -> Vec<(PathBuf, FileKind)> {
     let scene = |file: &PathBuf| match detect(&root.join(file), options) {
-        kind @ (FileKind::Scene | FileKind::Map | FileKind::Levels(_)) => {
+        kind @ (FileKind::Scene | FileKind::Map | FileKind::Levels(_) | FileKind::World) => {
             Some((file.clone(), kind))
         }
         FileKind::Asset

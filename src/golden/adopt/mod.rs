@@ -73,7 +73,7 @@ impl Adoption {
     pub fn finds_maps(folder: impl AsRef<Path>) -> bool {
         let files = files_of(folder.as_ref()).unwrap_or_default();
         let found = scenes_among(folder.as_ref(), &files, &LoadOptions::default());
-        found.iter().any(|(_, kind)| *kind != FileKind::Scene)
+        found.iter().any(|(_, kind)| !matches!(kind, FileKind::Scene | FileKind::World))
     }
 
     /// The text of `laige-scene.toml`.
@@ -171,6 +171,7 @@ fn try_scenes(root: &Path, files: &[PathBuf], options: &LoadOptions) -> Vec<Tria
             FileKind::Levels(levels) => places.extend(
                 levels.into_iter().map(|level| (SceneKey::new(&file, Some(level)), is_map)),
             ),
+            FileKind::World => {}
             _ => places.push((SceneKey::new(&file, None), is_map)),
         }
     }
@@ -204,7 +205,7 @@ fn unwanted_in(
             "git ignores this, or it is a link"
         } else {
             match detect(&root.join(&file), options) {
-                FileKind::Asset | FileKind::LdtkBackup => return None,
+                FileKind::Asset | FileKind::LdtkBackup | FileKind::World => return None,
                 FileKind::ForeignJson => "another program's JSON",
                 FileKind::RuleMap => "Tiled's automapping rules",
                 FileKind::Scene | FileKind::Map | FileKind::Levels(_) | FileKind::Recording => {

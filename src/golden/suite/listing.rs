@@ -68,10 +68,14 @@ impl Listing {
 }
 
 /// A suite's `include` and `exclude`.
+#[derive(Default)]
 pub(in crate::golden) struct Coverage {
     include: Option<Vec<Filter>>,
     /// The LDtk projects of which `include` names only some levels.
     projects: Vec<Filter>,
+    /// Those of `include` that ask for Tiled worlds by their extension. A world only shows other
+    /// maps again, so it is no case just for lying in a folder that is included.
+    worlds: Vec<Filter>,
     exclude: Vec<Filter>,
 }
 
@@ -90,10 +94,15 @@ impl Coverage {
             _ => Filter::typed(text, &suite.scenes, &exists),
         };
         let Settings { include, exclude, .. } = suite.settings();
-        let mut coverage = Self { include: None, projects: Vec::new(), exclude: Vec::new() };
+        let mut coverage = Self::default();
         for text in include.iter().flatten() {
             let is_given = suite.given.include.is_some();
             coverage.include.get_or_insert_default().push(filter(text, is_given)?);
+            // This takes `*.{tmx,world}` too.
+            let ending = Path::new(text).extension().unwrap_or_default().to_string_lossy();
+            if ending.to_lowercase().contains("world") {
+                coverage.worlds.push(filter(text, is_given)?);
+            }
             if let Some((project, _level)) = text.rsplit_once('/')
                 && has_extension(Path::new(project), "ldtk")
             {
@@ -115,6 +124,9 @@ impl Coverage {
     }
 
     fn covers(&self, key: &Path) -> bool {
+        if has_extension(key, "world") && !any_matches(&self.worlds, key) {
+            return false;
+        }
         self.include.as_ref().is_none_or(|include| any_matches(include, key)) && !self.excludes(key)
     }
 }

@@ -13,6 +13,7 @@ use crate::compare::outcome::Outcome;
 use crate::golden::case::Case;
 use crate::golden::config::{Play, SuiteConfig, paths};
 use crate::golden::mode::Mode;
+use crate::io::files::has_extension;
 
 /// The part of some suites that a run asks for.
 #[derive(Clone, Debug)]
@@ -163,7 +164,10 @@ fn no_match(text: &str, parts: &[Part], plays: &Plays) -> Error {
         let key = paths::within(Path::new(text), &part.listing.suite.scenes);
         key.is_some_and(|key| part.listing.left_out.contains(&key))
     };
-    let hint = if parts.iter().any(is_left_out) {
+    let is_left_out = parts.iter().any(is_left_out);
+    let hint = if is_left_out && has_extension(Path::new(text), "world") {
+        "; a world is a case only if include names it, as \"*.world\" does".into()
+    } else if is_left_out {
         "; include or exclude leaves that file out".into()
     } else {
         let names = parts.iter().flat_map(|part| &part.listing.cases).map(Case::name);

@@ -52,6 +52,15 @@ impl MapTransform {
         }
     }
 
+    /// The inverse of [`cells`](Self::cells).
+    pub(in crate::load) fn pixel(&self, cells: DVec2) -> DVec2 {
+        let along = match self.projection {
+            Projection::Orthogonal => cells,
+            Projection::Isometric => DVec2::new(cells.x - cells.y, cells.x + cells.y) / 2.0,
+        };
+        self.origin + along * self.tile
+    }
+
     /// The position, in cells, that lands on one of the editor's pixels.
     pub(in crate::load) fn position(&self, pixel: DVec2) -> Result<DVec2, &'static str> {
         let cells = self.cells(pixel);

@@ -155,9 +155,16 @@ impl Grid {
     }
 
     pub(super) fn transform(&self, host: Option<HostScene>) -> MapTransform {
-        let projection =
-            if self.is_isometric() { Projection::Isometric } else { Projection::Orthogonal };
-        MapTransform::new(projection, self.tile, self.object(DVec2::ZERO), host)
+        MapTransform::new(self.projection(), self.tile, self.object(DVec2::ZERO), host)
+    }
+
+    /// The transform of a world that starts with this map. Its cells count from its pixel 0,0.
+    pub(super) fn transform_of_world(&self, host: Option<HostScene>) -> MapTransform {
+        MapTransform::new(self.projection(), self.tile, DVec2::ZERO, host)
+    }
+
+    fn projection(&self) -> Projection {
+        if self.is_isometric() { Projection::Isometric } else { Projection::Orthogonal }
     }
 
     /// The bottom left of a cell's box, where its tile stands.

@@ -1,4 +1,4 @@
-//! Tiled's maps, tilesets and templates, in XML and JSON.
+//! Tiled's maps, tilesets, templates and worlds, in XML and JSON.
 //!
 //! Everything is placed in the pixels of Tiled's own map view, as `docs/imports.md` sets out.
 
@@ -17,6 +17,7 @@ mod templates;
 mod tile_layer;
 mod tileset;
 mod tilesets;
+pub(super) mod world;
 
 use glam::DVec2;
 
