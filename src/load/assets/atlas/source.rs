@@ -57,7 +57,7 @@ pub(in crate::load) fn misplaced(path: &Path) -> Option<&'static str> {
         Some(COCOS)
     } else if is_named_as_skeleton(path) {
         Some(SPINE)
-    } else if ["atlas", "pack", "json", "xml"].iter().any(|end| has_extension(path, end)) {
+    } else if ["atlas", "pack", "xml"].iter().any(|end| has_extension(path, end)) {
         Some("this is not an image; an atlas goes in the sheet's \"data\"")
     } else {
         None
