@@ -186,6 +186,13 @@ fn goldens_stay_while_their_scene_is_only_outside_this_run() {
     game.run("accept").exits(0).says("may belong to extra/shop.json");
     game.run("verify --scenes extra shop").exits(0);
 
+    // Nothing tells where these scenes' folder begins, and the subfolder's own goldens stay too.
+    let game = Project::new();
+    game.write("levels/a.json", "{}").write("levels/caves/b.json", "{}");
+    game.run("accept --scenes levels --goldens g").exits(0);
+    game.run("accept --scenes levels/caves --goldens g").exits(0).says("removed 0 orphans");
+    game.run("verify --scenes levels --goldens g a caves").exits(0);
+
     let game = accepted();
     game.write("menus/title.json", "{}").run("accept --scenes menus").exits(0);
     game.run("verify").exits(0).says("3 passed");

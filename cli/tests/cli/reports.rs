@@ -87,9 +87,14 @@ fn a_report_holds_what_accept_would_store_and_replaces_an_earlier_one() {
         project.read("goldens/cave/000030.json")
     );
     project.run("verify --report other").exits(2);
-    project.write("other/files/cave/000000.actual.png", "old").write("other/files/mine.txt", "");
+    // A run that was cut short has left the first. The second only has a name like ours.
+    project.write("other/files/cave/000000.actual.png", project.read("goldens/cave/000000.png"));
+    project.write("other/files/cave/000001.actual.png", "mine").write("other/files/mine.txt", "");
     project.run("verify --report other").exits(2);
-    assert_eq!(project.tree("other").keys().collect::<Vec<_>>(), ["files/mine.txt", "index.html"]);
+    assert_eq!(
+        project.tree("other").keys().collect::<Vec<_>>(),
+        ["files/cave/000001.actual.png", "files/mine.txt", "index.html"]
+    );
 }
 
 /// Runs the tests in `cli/tests/browser`, which drive the page in Chromium and in Firefox.

@@ -109,7 +109,7 @@ impl Orphan {
 
     fn reason_to_keep(&self) -> Option<String> {
         if let Some(owner) = &self.owner {
-            return Some(format!("it may belong to {}, outside these scenes", slashed(owner)));
+            return Some(format!("it may belong to {} in another suite", slashed(owner)));
         }
         if store::holds_proof(&self.files) {
             return None;
@@ -152,8 +152,16 @@ fn find_owners(suite: &SuiteConfig, orphans: &mut [Orphan]) {
         let is_in_suite = suite.scenes.join(&orphan.scene.file).exists();
         let namesake =
             nearby.iter().find(|file| !is_in_suite && file.ends_with(&orphan.scene.file));
-        orphan.owner = in_other_suite.or(namesake.cloned());
+        let in_wider_suite = if is_in_suite { None } else { file_from_above(suite, orphan) };
+        orphan.owner = in_other_suite.or(namesake.cloned()).or(in_wider_suite);
     }
+}
+
+/// The orphan's scene, if `--scenes` names a subfolder of the one that its goldens were accepted from.
+fn file_from_above(suite: &SuiteConfig, orphan: &Orphan) -> Option<PathBuf> {
+    let scenes = paths::absolute(suite.given.scenes.as_ref()?);
+    let mut files = scenes.ancestors().skip(1).map(|above| above.join(&orphan.scene.file));
+    files.find(|file| file.starts_with(&scenes) && file.is_file()).map(|it| paths::from_here(&it))
 }
 
 /// The files that are named as some orphan's scene is, in the folder that holds both the scenes and
