@@ -6,12 +6,8 @@ use crate::base::geometry::PixelRect;
 use crate::render::device::Device;
 use crate::render::draw_list::DrawList;
 use crate::render::probe::{Variant, frame, recorded};
+use crate::render::tests::adapters;
 use crate::render::{Adapter, Renderer};
-
-/// `render::tests` says so if there is none.
-fn adapters() -> Vec<Adapter> {
-    Adapter::all()
-}
 
 fn lose_device(renderer: &Renderer) {
     let Device::Gpu(gpu) = &renderer.device else { panic!("{renderer} has no device") };

@@ -167,7 +167,7 @@ fn texture(random: &mut Rng, size: [u32; 2]) -> Texture {
     Texture::from_straight(size, fill).unwrap()
 }
 
-fn adapters() -> Vec<Adapter> {
+pub(super) fn adapters() -> Vec<Adapter> {
     let adapters = Adapter::all();
     if adapters.is_empty() && cfg!(feature = "wgpu") {
         assert!(
