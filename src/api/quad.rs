@@ -5,6 +5,7 @@ use std::fmt;
 use crate::base::geometry::Corners;
 use crate::engine::{Blend, DepthKey, Uv, WorldPos};
 use crate::frame::quad::PlainQuad;
+use crate::frame::view::Space;
 
 /// One quad of a [`Frame`](crate::Frame).
 #[derive(Clone, Copy)]
@@ -26,7 +27,12 @@ impl<'a> Quad<'a> {
         self.0.instance.key
     }
 
-    /// Its position, after parallax.
+    /// Whether its layer is in screen space, where the camera does not apply.
+    pub fn is_in_screen_space(&self) -> bool {
+        self.0.style.outline.space() == Space::Screen
+    }
+
+    /// Its position, after parallax: in cells, or in screen space in pixels.
     pub fn position(&self) -> WorldPos {
         self.0.instance.position
     }

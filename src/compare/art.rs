@@ -196,11 +196,11 @@ impl Shown<'_> {
         let shown_by = (quads.iter().take(4).map(|quad| quad.id.clone()).collect(), quads.len());
         let outlines =
             quads.iter().filter_map(|quad| self.context.corners(NEW, quad)).take(MOST_OUTLINES);
+        let subject = Subject::Sheet(self.sheet.name.clone());
         Finding {
-            subject: Subject::Sheet(self.sheet.name.clone()),
-            change: Change::Art(ArtChange { shown_by, ..change }),
             pixels: self.pixels_of(&tiles),
             outlines: [Vec::new(), outlines.collect()],
+            ..Finding::new(subject, Change::Art(ArtChange { shown_by, ..change }))
         }
     }
 }

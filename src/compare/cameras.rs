@@ -23,7 +23,8 @@ pub(super) fn corners(quad: &QuadState, shift: I64Vec2, viewport: &Viewport) -> 
     } else {
         Shape::Upright { size: quad.size? / PIXEL, corner: quad.corner? / PIXEL }
     };
-    let outline = Outline::new(shape, Rotation::new(f64::from_bits(quad.rotation)), viewport.zoom);
+    let rotation = Rotation::new(f64::from_bits(quad.rotation));
+    let outline = Outline::in_space(quad.space, shape, rotation, viewport.zoom);
     let height = quad.height?.clamp((-HEIGHT).into(), HEIGHT.into()) as i32;
     let position = WorldPos::saturating(quad.position?.saturating_add(shift));
     Some(outline.place(viewport, position, height))

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::check::Check;
 use super::conclusion::{self, TickFindings};
+use super::fields;
 use super::finding::Finding;
 use super::maps;
 use super::outcome::{Capture, Outcome};
@@ -269,7 +270,7 @@ impl<'a> Comparer<'a> {
         outcome.ticks = self.timelines.ticks();
         outcome.layers = self.timelines.layers_at_first().map(Into::into).collect();
         let mut dated = conclusion::of_ticks(&self.ticks);
-        let followed = self.sides[NEW].source.and_then(|source| source.hints().followed.as_ref());
+        let followed = self.sides[NEW].followed();
         conclusion::add_labels(
             &mut dated,
             &self.ticks,
@@ -277,6 +278,9 @@ impl<'a> Comparer<'a> {
             followed,
             self.is_complete,
         );
+        if let [Some(old), Some(new)] = self.sides.map(|side| side.source) {
+            fields::add_changes(&mut dated, [old, new]);
+        }
         self.put_in_words(dated, outcome);
     }
 

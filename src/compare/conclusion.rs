@@ -52,7 +52,7 @@ pub(super) fn add_labels(
     dated: &mut Vec<Dated>,
     ticks: &[TickFindings],
     timelines: &TimelineDiff,
-    followed: Option<&QuadId>,
+    followed: &[QuadId],
     is_complete: bool,
 ) {
     let mut more = Vec::from_iter(
@@ -84,9 +84,9 @@ pub(super) fn add_labels(
         dated.push((Finding::new(Subject::Layers, Change::LayersReordered(place)), None));
     }
     dated.sort_by_key(|(finding, _)| finding.is_harmless());
-    let leader = first_span
-        .zip(followed)
-        .and_then(|(first, followed)| followed_layer(first, followed, dated, ticks));
+    let leader = first_span.and_then(|first| {
+        followed.iter().find_map(|followed| followed_layer(first, followed, dated, ticks))
+    });
     dated.splice(..0, leader.map(|finding| (finding, None)));
 }
 

@@ -16,9 +16,10 @@ use crate::base::color::Color;
 use crate::base::flip::Flip;
 use crate::base::geometry::{Corners, PixelRect};
 use crate::engine::Blend;
+use crate::frame::fields::FieldName;
 use crate::frame::hints::MapParallax;
 use crate::frame::id::QuadId;
-use crate::frame::view::View;
+use crate::frame::view::{Space, View};
 use crate::snapshot::map::clocks::Timing;
 use crate::snapshot::state::{CameraState, SnapshotQuad};
 
@@ -34,6 +35,20 @@ pub(crate) struct Finding {
     pub(crate) pixels: Option<u64>,
     /// Where its first few hundred quads were, and where they are.
     pub(crate) outlines: [Vec<Corners>; 2],
+    /// The sprites that moved only because it did, as its children or theirs.
+    pub(crate) carried: Vec<QuadId>,
+    /// The fields of the scene that are behind it.
+    pub(crate) fields: Vec<FieldChange>,
+}
+
+/// A field of a scene. A value is `None` where the field has its default.
+#[derive(Clone, Debug)]
+pub(crate) struct FieldChange {
+    /// The sprite that has the field, if the finding is about its whole layer.
+    pub(crate) sprite: Option<QuadId>,
+    pub(crate) name: FieldName,
+    /// They are equal for a file that is named as it was, and has other art.
+    pub(crate) values: [Option<String>; 2],
 }
 
 /// What changed.
@@ -108,6 +123,9 @@ pub(crate) enum Change {
     /// The last tick.
     Ends([u32; 2]),
 
+    /// Only its `fields` are known to have changed.
+    Fields(CauseKind),
+
     Guess(Guess),
     Remark(Remark),
 }
@@ -133,6 +151,7 @@ pub(crate) enum Delta {
         height: Option<i64>,
         offset: Option<I64Vec2>,
     },
+    Space([Space; 2]),
     /// It shows another frame, of the same sheet or of another.
     Frame([SheetFrame; 2]),
     /// It shows the same frame of another sheet.
@@ -280,7 +299,14 @@ pub(crate) enum Remark {
 
 impl Finding {
     pub(crate) fn new(subject: Subject, change: Change) -> Self {
-        Self { subject, change, pixels: None, outlines: Default::default() }
+        Self {
+            subject,
+            change,
+            pixels: None,
+            outlines: Default::default(),
+            carried: Vec::new(),
+            fields: Vec::new(),
+        }
     }
 
     pub(crate) fn remark(subject: Subject, remark: Remark) -> Self {
@@ -302,6 +328,7 @@ impl Finding {
             Change::View(_) | Change::Background(_) | Change::TickRate(_) => CauseKind::View,
             Change::Camera(_) | Change::CameraDiffers { .. } => CauseKind::Camera,
             Change::Parallax(_) => CauseKind::Moved,
+            Change::Fields(kind) => *kind,
             Change::Art(_) | Change::Layout(_) | Change::Guess(Guess::Art { .. }) => CauseKind::Art,
             Change::SheetReplaced { .. } => CauseKind::Frame,
             Change::Regrouped(_) => CauseKind::Restyled,
@@ -337,6 +364,14 @@ impl Finding {
 }
 
 impl Subject {
+    /// The same, with a copy's sprite in place of the copy.
+    pub(super) fn whole(&self) -> Self {
+        match self {
+            Self::Quad(id) => Self::Quad(id.whole()),
+            other => other.clone(),
+        }
+    }
+
     /// The layer that it is, or is in.
     pub(super) fn layer(&self) -> Option<&str> {
         match self {
@@ -359,7 +394,7 @@ impl Delta {
         match self {
             Self::Added | Self::Shown => CauseKind::Added,
             Self::Removed | Self::Hidden => CauseKind::Removed,
-            Self::Moved { .. } => CauseKind::Moved,
+            Self::Moved { .. } | Self::Space(_) => CauseKind::Moved,
             Self::Frame(_) | Self::Sheet(_) => CauseKind::Frame,
             Self::Uv(_) => CauseKind::Art,
             Self::Tint(_)

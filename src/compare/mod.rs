@@ -6,7 +6,8 @@
 //!    (`quads`), and the frames whose art changed are looked up (`art`). Two whole maps are compared
 //!    at every tick at once (`maps`). Each cause is a typed [`Finding`](finding::Finding).
 //! 3. **Weighing.** The pixels that differ (`pixels`) are credited to the quads that show there
-//!    (`effects`). Findings are ranked by that, and joined into one list (`conclusion`).
+//!    (`effects`). Findings are ranked by that, and joined into one list (`conclusion`). With both
+//!    scenes at hand, each gets the fields that changed behind it (`fields`).
 //! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
 //!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
 //!
@@ -22,6 +23,7 @@ mod comparer;
 mod conclusion;
 pub(crate) mod draws;
 mod effects;
+mod fields;
 pub(crate) mod finding;
 pub(crate) mod kind;
 mod live;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::frame::PlainFrame;
+use crate::frame::id::QuadId;
 use crate::frame::source::Source;
 use crate::frame::view::View;
 use crate::picture::Image;
@@ -38,6 +39,11 @@ impl<'a> Side<'a> {
                 timeline.is_some_and(|timeline| matches!(timeline.body, Body::Map(_)))
             }
         }
+    }
+
+    /// The sprites that lead the camera, if its source is at hand.
+    pub(super) fn followed(&self) -> &'a [QuadId] {
+        self.source.map_or(&[], |source| &source.hints().followed)
     }
 
     pub(super) fn hidden_layers(&self) -> HashSet<&'a str> {

@@ -145,7 +145,7 @@ impl<'a> Tick<'a> {
                 context.images.insert(&*layer.name);
             }
         }
-        Context { parallax: Some(parallax), ..context }
+        Context { parallax: Some(parallax), parents: &source.hints().parents, ..context }
     }
 
     /// The quads that were visible and no longer are. They are still declared, and tell where they went.
@@ -206,10 +206,10 @@ impl<'a> Tick<'a> {
             }
         }
         // A camera that follows a sprite is not the cause of its own move.
-        let followed = self.sides[NEW].source.and_then(|source| source.hints().followed.as_ref());
+        let followed = self.sides[NEW].followed();
         let leads_camera = |finding: &Finding| {
             let is_followed =
-                matches!(&finding.subject, Subject::Quad(id) if Some(&id.whole()) == followed);
+                matches!(&finding.subject, Subject::Quad(id) if followed.contains(&id.whole()));
             is_followed && finding.kind() == CauseKind::Moved
         };
         // A whole map's picture takes its size from what is in it, so a new size is only an effect.

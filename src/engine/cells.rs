@@ -22,8 +22,12 @@ pub(crate) fn tile(
     keying: Keying,
 ) -> Instance {
     debug_assert!(cell.iter().all(|index| CELLS.contains(index)));
-    let item = u32::from(cell[0] as u16) | (cell[1] as u32) << 16;
-    Instance { position, key: keying.key(position, height), height, style, item }
+    Instance { position, key: keying.key(position, height), height, style, item: item_of(cell) }
+}
+
+/// The [`Instance::item`] of a cell whose indices fit in 16 bits.
+pub(crate) fn item_of(cell: [i32; 2]) -> u32 {
+    u32::from(cell[0] as u16) | (cell[1] as u32) << 16
 }
 
 /// The cell that a tile's [`Instance::item`] stands for.

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::fields::Field;
 use super::id::QuadId;
 use super::style::Region;
 use crate::base::color::Color;
@@ -10,8 +11,11 @@ use crate::engine::parallax::Parallax;
 
 #[derive(Debug, Default)]
 pub(crate) struct Hints {
-    /// The sprite that the camera follows, without the number of a copy.
-    pub(crate) followed: Option<QuadId>,
+    /// The sprites that the camera ever follows, and their parents, without the numbers of copies.
+    pub(crate) followed: Vec<QuadId>,
+    /// Each sprite that has a parent, and that parent. A parent's own entry comes first.
+    pub(crate) parents: Vec<[QuadId; 2]>,
+    pub(crate) fields: Vec<Field>,
     /// In the order of the frames' layers.
     pub(crate) layers: Vec<LayerHint>,
     /// Present for an editor's map that is given directly.

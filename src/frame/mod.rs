@@ -5,6 +5,7 @@
 //! behind one. A recorded tick comes with its passes, which only renderers and `compare/draws` read.
 
 pub(crate) mod builder;
+pub(crate) mod fields;
 pub(crate) mod hints;
 pub(crate) mod id;
 pub(crate) mod names;

@@ -10,6 +10,7 @@ use super::PlainFrame;
 use super::id::{Item, QuadId};
 use super::names::{CopyNumber, LayerName, SheetName, SpriteName};
 use super::style::{Owner, Style};
+use super::view::Space;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Corners, PIXEL};
 use crate::base::limits;
@@ -32,6 +33,9 @@ impl<'a> PlainQuad<'a> {
         let in_cell = |cell: I64Vec2| (Item::Cell { cell, stack: 1 }, None);
         let (item, copy) = match self.style.owner {
             Owner::Tiles => in_cell(cell_of(self.instance.item).map(i64::from).into()),
+            Owner::RepeatedTiles(first) => {
+                in_cell(first + I64Vec2::from(cell_of(self.instance.item).map(i64::from)))
+            }
             Owner::Image(copies) => in_cell(copies.copy(self.instance.item)),
             Owner::Sprite(index) => {
                 let SpriteName { item, copy, .. } = &self.layer().sprites[index as usize];
@@ -63,6 +67,15 @@ impl<'a> PlainQuad<'a> {
 
     pub(crate) fn atlas(&self) -> &'a str {
         &self.frame.names.atlases[self.style.group.atlas as usize]
+    }
+
+    /// Where its position lands on the screen, in subpixels.
+    pub(crate) fn foot(&self) -> I64Vec2 {
+        let (viewport, position) = (&self.frame.viewport, self.instance.position.wide());
+        match self.style.outline.space() {
+            Space::World => viewport.screen(position, self.instance.height),
+            Space::Screen => viewport.pinned(position),
+        }
     }
 
     /// Whether its bounding box overlaps the view.

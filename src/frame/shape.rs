@@ -2,7 +2,7 @@
 
 use glam::{DVec2, I64Vec2};
 
-use super::view::Viewport;
+use super::view::{Space, Viewport};
 use crate::base::geometry::{Corners, PIXEL, Rotation};
 use crate::engine::WorldPos;
 
@@ -22,6 +22,8 @@ pub(crate) enum Outline {
     Ground([I64Vec2; 3]),
     /// Subpixels.
     Screen([I64Vec2; 3]),
+    /// Subpixels, from a position in screen space.
+    Pinned([I64Vec2; 3]),
 }
 
 impl Outline {
@@ -40,6 +42,20 @@ impl Outline {
         }
     }
 
+    /// The same in either space. Screen space has only upright shapes, and no zoom.
+    #[inline]
+    pub(crate) fn in_space(space: Space, shape: Shape, turn: Rotation, zoom: i64) -> Self {
+        let zoom = if space == Space::Screen { PIXEL } else { zoom };
+        match Self::new(shape, turn, zoom) {
+            Self::Screen(corners) if space == Space::Screen => Self::Pinned(corners),
+            outline => outline,
+        }
+    }
+
+    pub(crate) fn space(&self) -> Space {
+        if let Self::Pinned(_) = self { Space::Screen } else { Space::World }
+    }
+
     #[inline(always)]
     pub(crate) fn place(&self, viewport: &Viewport, position: WorldPos, height: i32) -> Corners {
         let position = position.wide();
@@ -51,6 +67,10 @@ impl Outline {
             ],
             Self::Screen([origin, right, down]) => {
                 let foot = viewport.screen(position, height);
+                [foot + origin, foot + right, foot + down]
+            }
+            Self::Pinned([origin, right, down]) => {
+                let foot = viewport.pinned(position);
                 [foot + origin, foot + right, foot + down]
             }
         };

@@ -40,6 +40,8 @@ impl Copies {
 pub(crate) enum Owner {
     /// A tile layer. The item is a cell.
     Tiles,
+    /// A tile layer that repeats without end. The item is a cell, counted from this one.
+    RepeatedTiles(I64Vec2),
     /// The layer's sprite with this index. The item is the number of a scattered copy.
     Sprite(u32),
     /// An image that may repeat. The item is an ordinal among these copies.
@@ -94,7 +96,8 @@ impl Style {
 
     #[inline(never)]
     fn corners_of_copy(&self, instance: &Instance, viewport: &Viewport) -> Corners {
-        let outline = Outline::new(self.shape_of(instance.item), self.rotation, viewport.zoom);
+        let (space, shape) = (self.outline.space(), self.shape_of(instance.item));
+        let outline = Outline::in_space(space, shape, self.rotation, viewport.zoom);
         outline.place(viewport, instance.position, instance.height)
     }
 }

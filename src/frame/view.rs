@@ -3,6 +3,8 @@
 //! The axes are snapped to subpixels once a frame, which puts all cells on one integer lattice: no
 //! seam opens at any zoom.
 
+use std::fmt;
+
 use glam::{DVec2, I64Vec2};
 
 use crate::base::color::Color;
@@ -34,6 +36,15 @@ pub(crate) enum Space {
     World,
     /// Pixels from the view's top left. The camera and its zoom do not apply.
     Screen,
+}
+
+impl fmt::Display for Space {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::World => "world",
+            Self::Screen => "screen",
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,19 +92,22 @@ pub(crate) struct Viewport {
     /// The view's size, in subpixels.
     pub(crate) extent: I64Vec2,
     center: I64Vec2,
+    /// Where the whole view's top left lands. It is 0 unless this is a part of the view.
+    top_left: I64Vec2,
     axes: [I64Vec2; 2],
 }
 
 impl Viewport {
     pub(crate) fn new(view: &View, camera: WorldPos, zoom: i64) -> Self {
         let size = I64Vec2::from(view.size.map(i64::from));
-        Self { camera, zoom, extent: size * PIXEL, center: size / 2 * PIXEL, axes: view.axes(zoom) }
+        let (extent, center) = (size * PIXEL, size / 2 * PIXEL);
+        Self { camera, zoom, extent, center, top_left: I64Vec2::ZERO, axes: view.axes(zoom) }
     }
 
     /// The same transform for a part of the view, whose top left becomes the screen's.
     pub(crate) fn cropped(self, part: PixelRect) -> Self {
         let [corner, extent] = [part.corner, part.size].map(|pair| pair.as_i64vec2() * PIXEL);
-        Self { extent, center: self.center - corner, ..self }
+        Self { extent, center: self.center - corner, top_left: self.top_left - corner, ..self }
     }
 
     /// A transform that puts the world's origin at the screen's top left.
@@ -109,6 +123,12 @@ impl Viewport {
     /// How far one cell along x goes to the right, and one along y goes down, in subpixels.
     pub(crate) fn cell_step(&self) -> I64Vec2 {
         I64Vec2::new(self.axes[0].x, self.axes[1].y)
+    }
+
+    /// Where a point of screen space lands, from Q16.16 pixels to subpixels.
+    #[inline]
+    pub(crate) fn pinned(&self, point: I64Vec2) -> I64Vec2 {
+        self.top_left + ((point + (1 << 7)) >> 8_i64)
     }
 
     /// Where a Q16.16 point at a height lands, in subpixels.

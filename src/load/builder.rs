@@ -15,10 +15,9 @@ use crate::engine::KeyMath;
 use crate::frame::source::GoldenKinds;
 use crate::frame::view::{DrawOrder, Projection, View};
 use crate::scene::appearance::SheetAnimation;
-use crate::scene::camera::Camera;
-use crate::scene::layer::Content;
+use crate::scene::camera::{Aim, Camera};
 use crate::scene::model::SceneModel;
-use crate::scene::sheet::{Sheet, SheetFrames};
+use crate::scene::sheet::{Sheet, SheetFrames, SheetOrigin};
 use crate::scene::sprite::Height;
 
 /// Until [`finish`](Self::finish), the scene has no textures, its layers are in declaration order,
@@ -68,6 +67,7 @@ impl Builder {
             texture_files: Vec::new(),
             animations: Vec::new(),
             layers: Vec::new(),
+            parents: Vec::new(),
             warnings: Vec::new(),
         };
         Ok(Self {
@@ -104,6 +104,7 @@ impl Builder {
             name: name.into(),
             atlas: index,
             frames,
+            origin: SheetOrigin::Cut,
             has_image,
             file: None,
         });
@@ -171,13 +172,16 @@ fn sort_layers(scene: &mut SceneModel) {
     }
     scene.layers = layers.into_iter().map(|(_, layer)| layer).collect();
 
-    if let Some(follow) = &mut scene.camera.follow {
-        follow.layer = moved_to[follow.layer as usize];
+    let followed = scene.camera.aim_keys.0.iter_mut().filter_map(|key| match &mut key.value {
+        Aim::Follow(sprite) => Some(sprite),
+        _ => None,
+    });
+    for sprite in followed.chain(&mut scene.camera.follow).chain(&mut scene.parents) {
+        sprite.layer = moved_to[sprite.layer as usize];
     }
-    for layer in &mut scene.layers {
-        let Content::Sprites(sprites) = &mut layer.content else { continue };
-        for sprite in sprites {
-            if let Height::Ground(ground) = &mut sprite.height {
+    for sprite in scene.layers.iter_mut().flat_map(|layer| layer.sprites_mut()) {
+        for height in sprite.heights_mut() {
+            if let Height::Ground(ground) = height {
                 *ground = moved_to[*ground as usize];
             }
         }

@@ -1,44 +1,102 @@
-//! A scene's camera: its keys, the sprite that it follows, and its bounds.
+//! A scene's camera: its keys, the sprites that it follows, and its bounds.
 
 use glam::{DVec2, I64Vec2};
 
-use super::path::{PathClock, Track};
+use super::path::{Blends, Ease, PathClock, Track};
+use super::sprite::SpriteRef;
 use crate::base::geometry::PIXEL;
 use crate::engine::WorldPos;
 use crate::frame::view::{Projection, View};
 
-/// The sprite, or the copy of one, that the camera follows.
+/// What the camera is told to look at.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Follow {
-    pub(crate) layer: u32,
-    pub(crate) sprite: u32,
-    pub(crate) copy: u32,
-    /// The fraction of the distance to the sprite that the camera covers each tick.
-    pub(crate) rate: f64,
+pub(crate) enum Aim {
+    Position(DVec2),
+    Follow(SpriteRef),
+    /// Nothing: from wherever it is, it pans to the next key's aim.
+    Release,
+}
+
+/// How the camera moves at one tick.
+#[derive(Clone, Copy)]
+pub(super) enum Movement {
+    At(DVec2),
+    Following(SpriteRef),
+    /// From where it was released, which happens at this very tick if `begins`. With no key to go
+    /// to, it stays there.
+    Panning {
+        begins: bool,
+        to: Aim,
+        ease: [Ease; 2],
+        progress: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    /// The least and greatest corner of the ground that the view stays within.
+    pub(crate) corners: [DVec2; 2],
+    /// Whether they are those of the scene's map.
+    pub(crate) are_of_map: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Camera {
     pub(crate) position: DVec2,
+    /// What it follows until a key says otherwise.
+    pub(crate) follow: Option<SpriteRef>,
+    /// The fraction of the distance to a followed sprite that it covers each tick.
+    pub(crate) follow_rate: f64,
     pub(crate) zoom: f64,
     pub(crate) clock: PathClock,
-    pub(crate) position_keys: Track<DVec2>,
+    pub(crate) aim_keys: Track<Aim>,
     pub(crate) zoom_keys: Track<f64>,
-    pub(crate) follow: Option<Follow>,
-    /// The least and greatest corner of the ground that the view stays within.
-    pub(crate) bounds: Option<[DVec2; 2]>,
+    pub(crate) bounds: Option<Bounds>,
 }
 
 impl Camera {
     pub(crate) fn fixed_at(position: DVec2) -> Self {
         Self {
             position,
+            follow: None,
+            follow_rate: 1.0,
             zoom: 1.0,
             clock: PathClock::Once,
-            position_keys: Track::default(),
+            aim_keys: Track::default(),
             zoom_keys: Track::default(),
-            follow: None,
             bounds: None,
+        }
+    }
+
+    /// Every sprite that it ever follows.
+    pub(super) fn followed(&self) -> impl Iterator<Item = SpriteRef> {
+        let of_keys = self.aim_keys.0.iter().filter_map(|key| match key.value {
+            Aim::Follow(sprite) => Some(sprite),
+            _ => None,
+        });
+        self.follow.into_iter().chain(of_keys)
+    }
+
+    pub(super) fn movement_at(&self, tick: u32) -> Movement {
+        let time = self.clock.time(tick);
+        let (key, next) = self.aim_keys.around(time);
+        let Some(key) = key else {
+            return match (self.follow, next.map(|next| next.value)) {
+                (Some(sprite), _) => Movement::Following(sprite),
+                (None, Some(Aim::Position(first))) => Movement::At(first),
+                (None, _) => Movement::At(self.position),
+            };
+        };
+        let progress = next.map_or(0.0, |next| key.progress(next, time));
+        match (key.value, next.map_or(Aim::Release, |next| next.value)) {
+            (Aim::Position(from), Aim::Position(to)) => {
+                Movement::At(from.blend(to, key.ease, progress))
+            }
+            (Aim::Position(position), _) => Movement::At(position),
+            (Aim::Follow(sprite), _) => Movement::Following(sprite),
+            (Aim::Release, to) => {
+                Movement::Panning { begins: time == key.tick, to, ease: key.ease, progress }
+            }
         }
     }
 
@@ -51,7 +109,7 @@ impl Camera {
     /// Moves a position so that the view stays within the bounds, and snaps it to Q16.16. Bounds
     /// that are smaller than the view are centred in it.
     pub(super) fn confine(&self, view: &View, mut position: DVec2, tick: u32) -> WorldPos {
-        if let Some([least, most]) = self.bounds {
+        if let Some(Bounds { corners: [least, most], .. }) = self.bounds {
             let [ex, ey] = view.axes(self.zoom_at(tick));
             let half = DVec2::from(view.size.map(|side| f64::from(side.div_ceil(2))));
             let mut reach = PIXEL as f64 * half / I64Vec2::new(ex.x, ey.y).as_dvec2();

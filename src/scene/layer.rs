@@ -3,12 +3,13 @@
 use glam::DVec2;
 
 use super::appearance::{Appearance, Placement};
+use super::repeated_tiles::RepeatedTiles;
 use super::sprite::Sprite;
-use super::tiles::{TileKind, Tiles};
+use super::tiles::{Ground, TileKind, Tiles};
 use crate::base::color::Color;
 use crate::engine::Blend;
 use crate::engine::parallax::Parallax;
-use crate::frame::view::Space;
+use crate::frame::view::{Projection, Space, View};
 
 /// How the quads of one depth are ordered. Ties keep their declaration order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ pub(crate) struct ImageLayer {
 #[derive(Debug)]
 pub(crate) enum Content {
     Tiles(Tiles),
+    RepeatedTiles(Box<RepeatedTiles>),
     Sprites(Vec<Sprite>),
     Image(ImageLayer),
 }
@@ -61,7 +63,29 @@ impl Layer {
     pub(crate) fn tile_kinds(&self) -> &[TileKind] {
         match &self.content {
             Content::Tiles(tiles) => &tiles.kinds,
+            Content::RepeatedTiles(tiles) => &tiles.kinds,
             _ => &[],
+        }
+    }
+
+    pub(crate) fn sprites_mut(&mut self) -> &mut [Sprite] {
+        match &mut self.content {
+            Content::Sprites(sprites) => sprites,
+            _ => &mut [],
+        }
+    }
+
+    /// The projection that its quads are ordered by. The screen is orthogonal in any view.
+    pub(super) fn projection(&self, view: &View) -> Projection {
+        if self.space == Space::Screen { Projection::Orthogonal } else { view.projection }
+    }
+
+    /// The heights of its cells, if a sprite stands on it.
+    pub(super) fn ground(&self) -> Option<&Ground> {
+        match &self.content {
+            Content::Tiles(tiles) => tiles.ground.as_ref(),
+            Content::RepeatedTiles(tiles) => tiles.ground.as_ref(),
+            _ => None,
         }
     }
 
@@ -71,16 +95,17 @@ impl Layer {
             _ if !self.enabled => false,
             Content::Tiles(tiles) => !tiles.cells.is_empty() || !tiles.edited.is_empty(),
             Content::Sprites(sprites) => !sprites.is_empty(),
-            Content::Image(_) => true,
+            Content::RepeatedTiles(_) | Content::Image(_) => true,
         }
     }
 
-    /// The quads that it counts towards the limit at a tick. Empty cells count. The copies of a
-    /// repeated image depend on the view, and are left out.
+    /// The quads that it counts towards the limit at a tick. Empty cells count. Those of a repeated
+    /// image or grid depend on the view, and are left out.
     pub(crate) fn quads_at(&self, tick: u32) -> u64 {
         match &self.content {
             _ if !self.enabled => 0,
             Content::Tiles(tiles) => tiles.area,
+            Content::RepeatedTiles(_) => 0,
             Content::Sprites(sprites) => sprites.iter().map(|s| u64::from(s.quads_at(tick))).sum(),
             Content::Image(image_layer) => (image_layer.repeat == [false; 2]).into(),
         }

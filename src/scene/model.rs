@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glam::I64Vec2;
+
 use super::appearance::{Art, SheetAnimation};
 use super::camera::Camera;
 use super::layer::{Content, Layer};
 use super::sheet::Sheet;
+use super::sprite::{Sprite, SpriteRef};
 use crate::base::error::Problem;
 use crate::base::texture::Textures;
 use crate::engine::KeyMath;
@@ -37,6 +40,8 @@ pub(crate) struct SceneModel {
     pub(crate) animations: Vec<SheetAnimation>,
     /// By depth; those of one depth are in declaration order.
     pub(crate) layers: Vec<Layer>,
+    /// The sprites and copies that have children. Each comes after its own parent.
+    pub(crate) parents: Vec<SpriteRef>,
     pub(crate) warnings: Vec<Problem>,
 }
 
@@ -52,7 +57,9 @@ impl SceneModel {
         };
         for layer in &self.layers {
             match &layer.content {
-                Content::Tiles(tiles) => tiles.kinds.iter().for_each(|it| add(it.appearance.art)),
+                Content::Tiles(_) | Content::RepeatedTiles(_) => {
+                    layer.tile_kinds().iter().for_each(|it| add(it.appearance.art));
+                }
                 Content::Sprites(sprites) => sprites.iter().for_each(|it| add(it.appearance.art)),
                 Content::Image(image) => add(image.appearance.art),
             }
@@ -62,5 +69,22 @@ impl SceneModel {
         }
         let texture = |(sheet, frame): (u32, u64)| self.sheets[sheet as usize].get(frame)?.texture;
         frames.into_iter().filter_map(texture).collect()
+    }
+
+    pub(crate) fn sprite(&self, which: SpriteRef) -> &Sprite {
+        &self.layers[which.layer as usize].sprites()[which.sprite as usize]
+    }
+
+    /// A sprite or a copy, and then its parent, its parent's parent and so on.
+    pub(super) fn lineage(&self, first: SpriteRef) -> impl Iterator<Item = SpriteRef> {
+        let parent = |&child: &SpriteRef| Some(self.parents[self.sprite(child).parent? as usize]);
+        std::iter::successors(Some(first), parent)
+    }
+
+    /// The snapped position of a sprite or a copy, from its parent's and before parallax.
+    pub(super) fn own_position(&self, which: SpriteRef, tick: u32) -> I64Vec2 {
+        let sprite = self.sprite(which);
+        let shift = sprite.scatter.map_or(I64Vec2::ZERO, |scatter| scatter.shift(which.copy));
+        sprite.position_at(tick) + shift
     }
 }

@@ -2,6 +2,9 @@
 
 use glam::DVec2;
 
+use crate::base::color::Color;
+use crate::base::geometry::round;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Ease {
     #[default]
@@ -53,6 +56,13 @@ pub(crate) struct Key<T> {
     pub(crate) ease: [Ease; 2],
 }
 
+impl<T> Key<T> {
+    /// How far `time` is on the way to the next key, from 0 to 1.
+    pub(crate) fn progress(&self, next: &Self, time: u32) -> f64 {
+        f64::from(time - self.tick) / f64::from(next.tick - self.tick)
+    }
+}
+
 /// A value that blends between two keys.
 pub(crate) trait Blends: Copy {
     fn blend(self, to: Self, ease: [Ease; 2], u: f64) -> Self;
@@ -67,6 +77,13 @@ impl Blends for f64 {
 impl Blends for DVec2 {
     fn blend(self, to: Self, [x, y]: [Ease; 2], u: f64) -> Self {
         Self::new(x.between(self.x, to.x, u), y.between(self.y, to.y, u))
+    }
+}
+
+impl Blends for Color {
+    fn blend(self, to: Self, [ease, _]: [Ease; 2], u: f64) -> Self {
+        let channel = |index: usize| ease.between(self.0[index].into(), to.0[index].into(), u);
+        Self([0, 1, 2, 3].map(|index| round(channel(index)) as u8))
     }
 }
 
@@ -90,17 +107,19 @@ impl<T: Copy> Track<T> {
         self.0[..self.keys_until(time)].last()
     }
 
+    /// That key, and the one after it.
+    pub(crate) fn around(&self, time: u32) -> (Option<&Key<T>>, Option<&Key<T>>) {
+        let (before, after) = self.0.split_at(self.keys_until(time));
+        (before.last(), after.first())
+    }
+
     /// The value at `time`, held before the first key and after the last, if there is any key.
     pub(crate) fn blended(&self, time: u32) -> Option<T>
     where
         T: Blends,
     {
-        let (before, after) = self.0.split_at(self.keys_until(time));
-        match (before.last(), after.first()) {
-            (Some(a), Some(b)) => {
-                let u = f64::from(time - a.tick) / f64::from(b.tick - a.tick);
-                Some(a.value.blend(b.value, a.ease, u))
-            }
+        match self.around(time) {
+            (Some(a), Some(b)) => Some(a.value.blend(b.value, a.ease, a.progress(b, time))),
             (a, b) => a.or(b).map(|key| key.value),
         }
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::base::color::Color;
 use crate::engine::SheetLayout;
 use crate::frame::style::Region;
 
@@ -17,12 +18,23 @@ pub(crate) enum SheetFrames {
     List(Vec<Option<Region>>),
 }
 
+/// Where a sheet's frames come from.
+#[derive(Debug)]
+pub(crate) enum SheetOrigin {
+    /// An image that is cut up, or an editor's tileset.
+    Cut,
+    /// One file each, by their paths as written.
+    Images(Vec<String>),
+    Color(Color),
+}
+
 #[derive(Debug)]
 pub(crate) struct Sheet {
     pub(crate) name: String,
     /// An index into the scene's atlases.
     pub(crate) atlas: u32,
     pub(crate) frames: SheetFrames,
+    pub(crate) origin: SheetOrigin,
     pub(crate) has_image: bool,
     /// The file that defines it, if it has one of its own, as a Tiled tileset may.
     pub(crate) file: Option<Arc<Path>>,

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::appearance::SheetAnimation;
 use super::camera_tracker::CameraTracker;
-use super::culling::SceneIndex;
-use super::declare::{Buffers, declare};
+use super::declare::{Prepared, Scratch, Wanted, declare};
+use super::hints::hints;
 use super::layer::{Content, Layer};
 use super::model::SceneModel;
 use super::sheet::Sheet;
@@ -15,16 +14,15 @@ use crate::base::limits;
 use crate::base::text::thousands;
 use crate::frame::PlainFrame;
 use crate::frame::builder::Setting;
-use crate::frame::hints::{Hints, LayerHint, TileAnimation, WholeMap};
-use crate::frame::id::{Item, QuadId};
+use crate::frame::hints::Hints;
+use crate::frame::id::Item;
 use crate::frame::names::{CopyNumber, LayerName, Names, SheetName, SpriteName};
 use crate::frame::source::{Cursor, Run, Source};
 
 #[derive(Debug)]
 pub(crate) struct SceneSource {
     scene: Arc<SceneModel>,
-    /// Absent for a whole map, all of which is in view.
-    index: Option<Arc<SceneIndex>>,
+    prepared: Arc<Prepared>,
     run: Run,
     hints: Hints,
 }
@@ -40,17 +38,18 @@ impl SceneSource {
             names: Arc::new(names(&scene)),
             warnings: scene.warnings.clone(),
         };
-        let index = scene.whole_map.is_none().then(|| Arc::new(SceneIndex::new(&scene)));
-        Self { hints: hints(&scene, &run.names), run, index, scene: Arc::new(scene) }
+        let prepared = Arc::new(Prepared::new(&scene));
+        Self { hints: hints(&scene, &run.names), run, prepared, scene: Arc::new(scene) }
     }
 
-    fn cursor_with(&self, culling: Option<Arc<SceneIndex>>) -> Box<dyn Cursor> {
+    fn cursor_with(&self, wanted: Wanted) -> Box<dyn Cursor> {
         Box::new(SceneCursor {
             scene: self.scene.clone(),
-            culling,
+            prepared: self.prepared.clone(),
+            wanted,
             names: self.run.names.clone(),
             tracker: CameraTracker::default(),
-            buffers: Buffers::new(&self.scene),
+            scratch: Scratch::new(&self.scene),
             frame: PlainFrame::default(),
         })
     }
@@ -66,25 +65,35 @@ impl Source for SceneSource {
     }
 
     fn cursor(&self) -> Box<dyn Cursor> {
-        self.cursor_with(self.index.clone())
+        self.cursor_with(Wanted::Visible)
     }
 
     fn full_cursor(&self) -> Box<dyn Cursor> {
-        self.cursor_with(None)
+        self.cursor_with(Wanted::All)
     }
 
-    /// The copies of a repeated image are left out, since only simulating tells their number.
+    /// The quads of a repeated image or grid are left out, since only simulating tells their number.
     fn least_quads(&self, last: u32) -> u64 {
         let of_sprite = |sprite: &Sprite| {
             let ticks = sprite.life.end.min(last + 1).saturating_sub(sprite.life.start);
             u64::from(sprite.quads_at(sprite.life.start)) * u64::from(ticks)
         };
-        let of_layer = |layer: &Layer| match &layer.content {
-            Content::Tiles(tiles) => tiles.cells.len() as u64 * (u64::from(last) + 1),
-            Content::Sprites(sprites) => sprites.iter().map(of_sprite).fold(0, u64::saturating_add),
-            Content::Image(_) => 0,
+        let always = |quads: usize| quads as u64 * (u64::from(last) + 1);
+        let of_layer = |(layer, number): (&Layer, u32)| match (
+            &layer.content,
+            self.prepared.index.of_layer(number),
+        ) {
+            (Content::Tiles(tiles), _) => always(tiles.cells.len()),
+            (Content::Sprites(sprites), Some(index)) => {
+                let moving = index.moving.iter().map(|&sprite| of_sprite(&sprites[sprite]));
+                moving.fold(always(sprites.len() - index.moving.len()), u64::saturating_add)
+            }
+            (Content::Sprites(sprites), None) => {
+                sprites.iter().map(of_sprite).fold(0, u64::saturating_add)
+            }
+            (Content::RepeatedTiles(_) | Content::Image(_), _) => 0,
         };
-        let enabled = self.scene.layers.iter().filter(|layer| layer.enabled);
+        let enabled = self.scene.layers.iter().zip(0..).filter(|(layer, _)| layer.enabled);
         enabled.map(of_layer).fold(0, u64::saturating_add)
     }
 }
@@ -92,16 +101,17 @@ impl Source for SceneSource {
 #[derive(Debug)]
 struct SceneCursor {
     scene: Arc<SceneModel>,
-    culling: Option<Arc<SceneIndex>>,
+    prepared: Arc<Prepared>,
+    wanted: Wanted,
     names: Arc<Names>,
     tracker: CameraTracker,
-    buffers: Buffers,
+    scratch: Scratch,
     frame: PlainFrame,
 }
 
 impl Cursor for SceneCursor {
     fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
-        let Self { scene, culling, names, tracker, buffers, frame } = self;
+        let Self { scene, prepared, wanted, names, tracker, scratch, frame } = self;
         if tick > limits::TICK {
             let message = format!("tick {tick} is past the limit of {}", thousands(limits::TICK));
             return Err(Error::in_file(&scene.path, message));
@@ -109,7 +119,7 @@ impl Cursor for SceneCursor {
         let viewport = tracker.viewport(scene, tick);
         let setting =
             Setting { tick, view: scene.view, viewport, names, textures: &scene.textures };
-        declare(scene, culling.as_deref(), setting, buffers, frame)?;
+        declare(scene, prepared, *wanted, setting, scratch, frame)?;
         Ok(frame)
     }
 
@@ -145,27 +155,4 @@ fn names(scene: &SceneModel) -> Names {
         atlases: scene.atlases.clone(),
         texture_files: scene.texture_files.clone(),
     }
-}
-
-fn hints(scene: &SceneModel, names: &Names) -> Hints {
-    let followed = scene.camera.follow.map(|follow| {
-        let layer = &names.layers[follow.layer as usize];
-        let item = layer.sprites[follow.sprite as usize].item.clone();
-        QuadId { layer: Some(layer.name.clone()), item, copy: None }
-    });
-    let of_layer = |layer: &Layer| LayerHint {
-        parallax: layer.parallax,
-        is_image: matches!(layer.content, Content::Image(_)),
-    };
-    let of_animation = |&SheetAnimation { sheet, tile, ref animation }: &SheetAnimation| {
-        let frames = animation.steps().map(|step| step.frame);
-        let regions = frames.map(|frame| scene.sheets[sheet as usize].region(frame)).collect();
-        let tile = tile.unwrap_or(animation.frame_at(0));
-        TileAnimation { sheet, tile, animation: animation.clone(), regions }
-    };
-    let whole_map = scene.whole_map.clone().map(|map| WholeMap {
-        animations: scene.animations.iter().map(of_animation).collect(),
-        ..map
-    });
-    Hints { followed, layers: scene.layers.iter().map(of_layer).collect(), whole_map }
 }

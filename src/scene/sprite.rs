@@ -7,9 +7,18 @@ use glam::{DVec2, I64Vec2};
 
 use super::appearance::{Appearance, Art, Placement};
 use super::path::{PathClock, Track};
+use crate::base::color::Color;
 use crate::base::flip::Flip;
 use crate::base::geometry::Rotation;
 use crate::engine::fixed::world;
+
+/// A sprite, or one copy of a scattered sprite, by its indices in the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SpriteRef {
+    pub(crate) layer: u32,
+    pub(crate) sprite: u32,
+    pub(crate) copy: u32,
+}
 
 /// Copies of a sprite, spread over an area by SplitMix64.
 #[derive(Clone, Copy, Debug)]
@@ -19,20 +28,33 @@ pub(crate) struct Scatter {
     /// The area's least corner and its size, in Q16.16.
     pub(crate) corner: I64Vec2,
     pub(crate) size: I64Vec2,
+    /// Each copy's animation is ahead by fewer ticks than this.
+    pub(crate) phases: u32,
 }
 
 impl Scatter {
+    /// The generator's output with this index.
+    #[inline]
+    fn random(&self, index: u64) -> u64 {
+        let mut z = self.seed.wrapping_add((index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        z ^ (z >> 31)
+    }
+
     /// How far copy `k` is moved.
     #[inline]
     pub(crate) fn shift(&self, k: u32) -> I64Vec2 {
-        let part = |output: u64, size: i64| {
-            let mut z = self.seed.wrapping_add((output + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-            z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-            z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-            ((((z ^ (z >> 31)) >> 32) * size as u64) >> 32) as i64
-        };
+        let part =
+            |index: u64, size: i64| (((self.random(index) >> 32) * size as u64) >> 32) as i64;
         let first = 2 * u64::from(k);
         self.corner + I64Vec2::new(part(first, self.size.x), part(first + 1, self.size.y))
+    }
+
+    /// How far ahead copy `k`'s animation is. It takes the bits that the copy's x leaves unused.
+    pub(crate) fn phase(&self, k: u32) -> i32 {
+        let low_bits = self.random(2 * u64::from(k)) & 0xFFFF_FFFF;
+        ((low_bits * u64::from(self.phases)) >> 32) as i32
     }
 }
 
@@ -50,6 +72,47 @@ pub(crate) struct SpritePath {
     pub(crate) rotation: Track<f64>,
     pub(crate) flip: Track<Flip>,
     pub(crate) art: Track<Art>,
+    /// Few paths have these keys, so the others pay one test for all of them.
+    pub(crate) look: Option<LookKeys>,
+}
+
+/// A path's keys for how its sprite is coloured, sized and raised.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LookKeys {
+    pub(crate) tint: Track<Color>,
+    pub(crate) scale: Track<DVec2>,
+    pub(crate) offset: Track<DVec2>,
+    pub(crate) height: Track<Height>,
+}
+
+impl LookKeys {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tint.0.is_empty()
+            && self.scale.0.is_empty()
+            && self.offset.0.is_empty()
+            && self.height.0.is_empty()
+    }
+
+    fn apply(&self, time: u32, pose: &mut Pose) {
+        if let Some(tint) = self.tint.blended(time) {
+            pose.appearance.tint = tint;
+        }
+        if let Some(key) = self.height.held(time) {
+            pose.height = key.value;
+        }
+        match &mut pose.placement {
+            Placement::Upright { scale, offset, .. } => {
+                *scale = self.scale.blended(time).unwrap_or(*scale);
+                *offset = self.offset.blended(time).unwrap_or(*offset);
+            }
+            // Of the sprites that can have a path, only the flat ones have a fixed shape.
+            Placement::Fixed(_) => {
+                if let Some(size) = self.scale.blended(time) {
+                    pose.placement = Placement::flat(size);
+                }
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +137,8 @@ pub(crate) struct Sprite {
 pub(crate) struct Pose {
     pub(crate) appearance: Appearance,
     pub(crate) clock: u32,
+    pub(crate) placement: Placement,
+    pub(crate) height: Height,
     pub(crate) rotation: Rotation,
 }
 
@@ -92,11 +157,22 @@ impl Sprite {
             && matches!(self.height, Height::Steps(_))
     }
 
-    /// Its snapped position, before scatter and parallax.
+    /// Its snapped position, before its parent, scatter and parallax.
     pub(crate) fn position_at(&self, tick: u32) -> I64Vec2 {
         let keyed =
             self.path.as_ref().and_then(|path| path.position.blended(path.clock.time(tick)));
         world(keyed.unwrap_or(self.position))
+    }
+
+    pub(crate) fn look_keys(&self) -> Option<&LookKeys> {
+        self.path.as_ref()?.look.as_ref()
+    }
+
+    /// Its own height, and those of its keys.
+    pub(crate) fn heights_mut(&mut self) -> impl Iterator<Item = &mut Height> {
+        let look = self.path.as_mut().and_then(|path| path.look.as_mut());
+        let keys = look.into_iter().flat_map(|look| &mut look.height.0);
+        keys.map(|key| &mut key.value).chain([&mut self.height])
     }
 
     /// Its pose at a tick of its life.
@@ -104,6 +180,8 @@ impl Sprite {
         let mut pose = Pose {
             appearance: self.appearance,
             clock: tick - self.life.start,
+            placement: self.placement,
+            height: self.height,
             rotation: self.rotation,
         };
         let Some(path) = &self.path else { return pose };
@@ -116,6 +194,9 @@ impl Sprite {
         }
         if let Some(key) = path.art.held(time) {
             (pose.appearance.art, pose.clock) = (key.value, time - key.tick);
+        }
+        if let Some(look) = &path.look {
+            look.apply(time, &mut pose);
         }
         pose
     }

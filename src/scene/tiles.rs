@@ -59,13 +59,15 @@ pub(crate) struct Tiles {
 #[derive(Debug)]
 pub(crate) struct Ground {
     pub(crate) origin: I64Vec2,
+    /// The axes along which the grid repeats without end.
+    pub(crate) repeat: [bool; 2],
     /// A pattern that repeats over the grid. Empty cells have height 0.
     pub(crate) pattern: Vec<i16>,
     /// Each column's offset in a row of the pattern, and each row's start in it.
     pub(crate) columns: Vec<u32>,
     pub(crate) rows: Vec<u32>,
     /// By cell, counted from the origin.
-    pub(crate) edited: HashMap<[u32; 2], History<i16>>,
+    pub(crate) edited: HashMap<I64Vec2, History<i16>>,
 }
 
 impl Ground {
@@ -76,11 +78,37 @@ impl Ground {
         let (Some(column), Some(row)) =
             (self.columns.get(cell.x as usize), self.rows.get(cell.y as usize))
         else {
-            return 0;
+            return if self.repeat == [false; 2] { 0 } else { self.height_beyond(cell, tick) };
         };
-        match self.edited.get(&[cell.x as u32, cell.y as u32]) {
-            Some(history) => (*history.at(tick)).into(),
-            None => self.pattern[(row + column) as usize].into(),
+        self.height_of(cell, row + column, tick)
+    }
+
+    #[inline(never)]
+    fn height_beyond(&self, cell: I64Vec2, tick: u32) -> i32 {
+        let size = [self.columns.len(), self.rows.len()].map(|cells| cells as u32);
+        match wrap(cell, size, self.repeat) {
+            Some([x, y]) => {
+                self.height_of(cell, self.rows[y as usize] + self.columns[x as usize], tick)
+            }
+            None => 0,
         }
     }
+
+    #[inline]
+    fn height_of(&self, cell: I64Vec2, place_in_pattern: u32, tick: u32) -> i32 {
+        match self.edited.get(&cell) {
+            Some(history) => (*history.at(tick)).into(),
+            None => self.pattern[place_in_pattern as usize].into(),
+        }
+    }
+}
+
+/// The cell of a grid that shows at `cell`, if any. Both count from the grid's origin.
+pub(crate) fn wrap(cell: I64Vec2, size: [u32; 2], repeat: [bool; 2]) -> Option<[u32; 2]> {
+    let along = |axis: usize| {
+        let (index, cells) = (cell[axis], i64::from(size[axis]));
+        let index = if repeat[axis] { index.checked_rem_euclid(cells)? } else { index };
+        (0..cells).contains(&index).then_some(index as u32)
+    };
+    Some([along(0)?, along(1)?])
 }

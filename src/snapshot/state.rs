@@ -14,6 +14,7 @@ use crate::frame::PlainFrame;
 use crate::frame::id::QuadId;
 use crate::frame::quad::PlainQuad;
 use crate::frame::shape::Shape;
+use crate::frame::view::Space;
 
 /// Far beyond any length that is drawn, in Q16.16, with room to add and subtract.
 pub(super) const FAR: I64Vec2 = I64Vec2::splat(1 << 60);
@@ -66,6 +67,7 @@ impl PartialEq for SnapshotQuad {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct QuadState {
     pub(crate) key: Option<DepthKey>,
+    pub(crate) space: Space,
     pub(crate) position: Option<I64Vec2>,
     pub(crate) height: Option<i64>,
     pub(crate) sheet: Option<Arc<str>>,
@@ -154,6 +156,7 @@ fn state_of(quad: PlainQuad<'_>) -> QuadState {
     };
     QuadState {
         key: Some(instance.key),
+        space: style.outline.space(),
         position: Some(instance.position.wide()),
         height: Some(instance.height.into()),
         sheet: Some(quad.sheet().name.clone()),

@@ -5,6 +5,7 @@ mod conformance;
 mod culling;
 mod engine;
 mod engine_vectors;
+mod fields;
 mod images;
 mod layout;
 #[path = "../support/maps.rs"]

@@ -77,16 +77,52 @@ impl Maker {
         keys.into()
     }
 
+    fn sprite_key(&mut self, is_flat: bool) -> Value {
+        let mut key = json!({
+            "position": self.pair(), "rotation": self.number(-1e9, 1e9), "animation": "a", "scale": self.scale(),
+            "tint": self.pick(&["#00000000", "#fff", "#10e03040"]),
+            "height": if self.0.bool() { json!("tiles") } else { self.whole(-2047, 2047).into() },
+        });
+        if !is_flat {
+            key["offset"] = self.pair();
+        }
+        key
+    }
+
+    fn hud(&mut self) -> Value {
+        let path = self.path(|maker| json!({ "position": maker.pair(), "scale": maker.scale(), "offset": maker.pair() }));
+        let sprite = json!({ "position": self.pair(), "rotation": self.number(-1e9, 1e9), "path": path, "parent": "hud/1" });
+        let mut hud = json!({ "name": "hud", "space": "screen", "depth": self.pick(&[-512, 0, 511]), "parallax": { "velocity": self.pair() } });
+        if self.0.bool() {
+            hud["sprites"] =
+                json!([self.with_look(sprite, &[]), { "sheet": "solid", "position": self.pair() }]);
+        } else {
+            hud["image"] = json!({ "sheet": "solid", "position": self.pair(), "repeat": self.pick(&["none", "x", "y"]) });
+        }
+        hud
+    }
+
+    fn camera_key(&mut self) -> Value {
+        let mut key = json!({ "zoom": self.number(1.0 / 256.0, 256.0) });
+        match self.0.u8(..8) {
+            0 => key["follow"] = Value::Null,
+            1 | 2 => key["follow"] = self.pick(&["sprites/it", "sprites/root"]),
+            _ => key["position"] = self.pair(),
+        }
+        key
+    }
+
     fn sprite(&mut self) -> Value {
+        let is_flat = self.0.bool();
         let mut sprite = json!({
             "position": self.pair(), "scale": self.scale(), "rotation": self.number(-1e9, 1e9),
             "height": if self.0.bool() { json!("tiles") } else { self.whole(-2047, 2047).into() },
             "from": self.whole(0, 100_000_000), "path_mode": self.pick(&["once", "loop", "ping_pong"]),
-            "path": self.path(|maker| json!({ "position": maker.pair(), "rotation": maker.number(-1e9, 1e9), "animation": "a" })),
-            "scatter": { "count": self.0.u8(..5), "seed": self.whole(0, (1 << 53) - 1),
+            "path": self.path(|maker| maker.sprite_key(is_flat)), "parent": "sprites/it",
+            "scatter": { "count": self.0.u8(..5), "seed": self.whole(0, (1 << 53) - 1), "phase": self.whole(0, 100_000_000),
                          "area": [self.number(-32767.0, 0.0), self.number(-32767.0, 0.0), self.number(0.0, 32767.0), 0] },
         });
-        match self.0.bool() {
+        match is_flat {
             true => sprite["placement"] = "flat".into(),
             false => (sprite["anchor"], sprite["offset"]) = (self.pair(), self.pair()),
         }
@@ -108,36 +144,55 @@ impl Maker {
         let tiles = json!({
             "sheet": "s", "rows": ["a.a", [1, null]], "legend": { "a": self.with_look(tile, &[]) }, "origin": origin,
             "heights": [[self.whole(-1024, 1024)]], "size": [4, 4], "placement": self.pick(&["flat", "upright"]),
+            "repeat": if self.0.u8(..8) == 0 { self.pick(&["x", "y", "both"]) } else { "none".into() },
             "edits": [{ "tick": self.whole(0, 100_000_000), "at": origin, "cell": 2, "height": self.whole(-1024, 1024) }],
         });
         let image = json!({ "position": self.pair(), "scale": self.scale(), "anchor": self.pair(), "offset": self.pair(), "repeat": self.pick(&["x", "y", "both"]) });
         let contents = [
             ("tiles", tiles),
             ("image", self.with_look(image, &[])),
-            ("sprites", json!([self.sprite(), self.sprite(), { "name": "it", "sheet": "s" }])),
+            (
+                "sprites",
+                json!([self.sprite(), self.sprite(), { "name": "it", "sheet": "s", "parent": "sprites/root" }, { "name": "root", "sheet": "s", "position": self.pair() }]),
+            ),
         ];
         let sort = self.pick(&["key", "cell", "declared"]);
-        let mut layers = contents.map(|(name, content)| self.layer(name, content));
+        let mut layers = Vec::from(contents.map(|(name, content)| self.layer(name, content)));
+        layers.push(self.hud());
         layers.iter_mut().for_each(|layer| layer["sort"] = sort.clone());
 
         let mut camera = json!({ "zoom": self.number(0.0625, 256.0), "bounds": [self.number(-32767.0, 32767.0), -32767, 32767, self.number(-32767.0, 32767.0)] });
         match self.0.bool() {
             true => camera["follow"] = "sprites/it".into(),
-            false => camera["path"] = self.path(|maker| json!({ "position": maker.pair(), "zoom": maker.number(1.0 / 256.0, 256.0) })),
+            false => camera["path"] = self.path(Self::camera_key),
         }
         let sheet = match self.0.u8(..4) {
             0 => json!({ "frame": [self.whole(1, 1 << 22), self.whole(1, 1 << 24)], "columns": 4 }),
+            1 => {
+                json!({ "images": ["art/glow.png", "art/glow.png", "art/glow.png", "art/actors.png"] })
+            }
             _ => json!({ "image": "art/actors.png", "frame": [12, 20] }),
         };
         let view = json!({
             "size": [self.0.u8(1..40), self.0.u8(1..40)], "tile": [self.number(1.0, 4096.0), self.number(1.0, 4096.0)], "background": "#12345678",
             "projection": self.pick(&["isometric", "orthogonal"]), "draw_order": self.pick(&["depth", "groups"]),
         });
-        json!({
+        let solid = json!({ "color": self.pick(&["#0000ff00", "#fa0"]), "size": [self.whole(1, 64), self.whole(1, 64)] });
+        let has_map = self.0.u8(..100) == 0;
+        let mut scene = json!({
             "key_math": self.pick(&["fixed", "float"]), "view": self.some_of(view, &["size"]), "camera": self.some_of(camera, &[]),
-            "sheets": { "s": sheet }, "layers": layers,
+            "sheets": { "s": sheet, "solid": solid }, "layers": layers,
             "animations": { "a": { "sheet": "s", "frames": [3, 0, 1], "frame_ticks": [1, self.whole(1, 100_000_000), 2], "mode": self.pick(&["loop", "once", "ping_pong"]) } },
-        })
+        });
+        if has_map {
+            scene["map"] = json!({ "file": "../../../scenes/maps/village.tmx", "hide": ["*"] });
+            scene["camera"]["bounds"] = "map".into();
+            // The map's layers take the depths from 0 on, and have a sort of their own.
+            for layer in scene["layers"].as_array_mut().unwrap() {
+                layer["sort"] = "declared".into();
+            }
+        }
+        scene
     }
 }
 
@@ -170,7 +225,9 @@ fn any_valid_scene_loads_simulates_and_renders() {
         let text = Maker(Rng::with_seed(seed)).scene().to_string();
         let scene =
             Scene::from_json(&text, &path).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        for tick in [0, 3, 99_999_999, Scene::LAST_TICK] {
+        // A camera that has been released is stepped through every tick.
+        let last = if text.contains("\"follow\":null") { 99 } else { Scene::LAST_TICK };
+        for tick in [0, 3, last - 1, last] {
             match exercise(&scene, tick, &mut renderer) {
                 Ok(()) => drawn += 1,
                 Err(error) => {

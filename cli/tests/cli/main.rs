@@ -11,6 +11,7 @@ mod examples;
 mod explanations;
 #[cfg(target_os = "linux")]
 mod faults;
+mod fields;
 mod game;
 mod git;
 #[cfg(target_os = "linux")]

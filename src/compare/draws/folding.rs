@@ -79,7 +79,7 @@ fn finding(subject: Subject, change: DrawChange, members: &[Changed<'_>]) -> Fin
     let known: u64 = members.iter().filter_map(|member| member.pixels).sum();
     let is_unknown = known == 0 && members.iter().any(|member| member.pixels.is_none());
     let pixels = if is_unknown { None } else { Some(known) };
-    Finding { subject, change: Change::Recorded(change), pixels, outlines }
+    Finding { pixels, outlines, ..Finding::new(subject, Change::Recorded(change)) }
 }
 
 /// Takes out the draws that moved with the camera, if it did move.

@@ -48,7 +48,11 @@ pub(super) fn deltas(pair: Pair<'_>, by_camera: I64Vec2) -> Vec<Delta> {
         || old.is_flat != new.is_flat
         || old.flip.transpose != new.flip.transpose;
 
-    let mut deltas = Vec::from_iter(movement(pair, by_camera, is_reshaped));
+    let mut deltas = Vec::new();
+    if old.space != new.space {
+        deltas.push(Delta::Space([old.space, new.space]));
+    }
+    deltas.extend(movement(pair, by_camera, is_reshaped));
     let sheet_frame =
         |quad: &QuadState| SheetFrame { sheet: quad.sheet.clone(), frame: quad.frame };
     if old.frame != new.frame {
@@ -77,7 +81,7 @@ pub(super) fn deltas(pair: Pair<'_>, by_camera: I64Vec2) -> Vec<Delta> {
         (old.position, old.height, old.is_flat) == (new.position, new.height, new.is_flat);
     if old_depth != new_depth {
         deltas.push(Delta::Depth([old_depth, new_depth]));
-    } else if has_stayed && old.key != new.key {
+    } else if has_stayed && old.space == new.space && old.key != new.key {
         deltas.push(Delta::Key);
     }
 

@@ -8,6 +8,7 @@ use glam::I64Vec2;
 use crate::base::geometry::Corners;
 use crate::compare::cameras::corners;
 use crate::compare::effects::Effects;
+use crate::frame::id::QuadId;
 use crate::frame::view::Viewport;
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 use crate::snapshot::timeline::Timeline;
@@ -23,6 +24,8 @@ pub(in crate::compare) struct Context<'a> {
     pub(in crate::compare) parallax: Option<HashMap<&'a str, I64Vec2>>,
     /// The layers whose quads are copies of one image, as many as the view needs.
     pub(in crate::compare) images: HashSet<&'a str>,
+    /// Each sprite that has a parent now, and that parent. A parent's own entry comes first.
+    pub(in crate::compare) parents: &'a [[QuadId; 2]],
     pub(in crate::compare) hidden_layers: [HashSet<&'a str>; 2],
     /// A whole map's view grows to hold its tiles, so none crosses the edge.
     pub(in crate::compare) is_whole_map: bool,

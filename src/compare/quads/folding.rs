@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::carried::Carriers;
 use super::changes::Edit;
 use super::context::{Context, NEW};
 use super::gather::{
@@ -45,7 +46,8 @@ impl<'a> Folder<'a> {
 
     /// The findings, with the likeliest kind first, and within a kind in the order of drawing.
     pub(super) fn fold(&self, edits: &[Edit<'_>]) -> Vec<Finding> {
-        let layer_wide = self.layer_wide(edits);
+        let carriers = Carriers::find(edits, self.context);
+        let layer_wide = self.layer_wide(edits, &carriers);
         let is_layer_wide =
             |edit: &Edit<'_>| layer_wide.contains(&(edit.id().layer(), &edit.delta));
         let (mut findings, mut narrow) = (Vec::new(), Vec::new());
@@ -61,6 +63,8 @@ impl<'a> Folder<'a> {
         }
         // The edits of one quad are to follow one another again.
         narrow.sort_by_key(|edit| std::ptr::from_ref(*edit));
+        let (carried, narrow): (Vec<_>, Vec<_>) =
+            narrow.into_iter().partition(|edit| carriers.of(edit).is_some());
         for layer in grouped(narrow, |edit| edit.id().layer()) {
             let is_tile = |edit: &&Edit<'_>| {
                 edit.id().cell().is_some() && !self.context.images.contains(edit.id().layer())
@@ -68,6 +72,9 @@ impl<'a> Folder<'a> {
             let (tiles, sprites) = layer.into_iter().partition(is_tile);
             findings.extend(regions::fold(tiles, self.context));
             findings.extend(self.of_sprites(sprites));
+        }
+        for layer in grouped(carriers.tell(carried, &mut findings), |edit| edit.id().layer()) {
+            findings.extend(self.of_sprites(layer));
         }
         findings.sort_by_key(|finding| self.rank(finding));
         findings
@@ -84,8 +91,15 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// The deltas that all the quads of a layer have, if that is more than one sprite or cell.
-    fn layer_wide<'e>(&self, edits: &'e [Edit<'_>]) -> HashSet<(&'e str, &'e Delta)> {
+    /// The deltas that all the quads of a layer have, if that is more than one cell, or than one
+    /// sprite and what it carries.
+    fn layer_wide<'e>(
+        &self,
+        edits: &'e [Edit<'_>],
+        carriers: &Carriers,
+    ) -> HashSet<(&'e str, &'e Delta)> {
+        let cause =
+            |edit: &Edit<'_>| carriers.of(edit).cloned().unwrap_or_else(|| edit.id().whole());
         let is_wide = |alike: &Edits<'_, '_>| {
             let (first, id) = (alike[0], alike[0].id());
             let layer = first.quads[NEW].map_or(id.layer(), |quad| quad.id.layer());
@@ -98,7 +112,7 @@ impl<'a> Folder<'a> {
             };
             covers_layer
                 && !self.context.is_partial
-                && alike.iter().any(|edit| edit.id().whole() != id.whole())
+                && alike.iter().any(|edit| cause(edit) != cause(first))
         };
         let key = |edit: &&'e Edit<'_>| (edit.id().layer(), &edit.delta);
         grouped(edits, key).into_iter().filter(is_wide).map(|alike| key(&alike[0])).collect()

@@ -62,7 +62,7 @@ pub(super) fn finding(
         let quads = by_quad(edits).filter_map(|own| own[0].quads[side]);
         quads.filter_map(|quad| context.corners(side, quad)).take(MOST_OUTLINES).collect()
     });
-    Finding { subject, change, pixels: by_quad(edits).map(of_quad).sum(), outlines }
+    Finding { pixels: by_quad(edits).map(of_quad).sum(), outlines, ..Finding::new(subject, change) }
 }
 
 /// The finding for one quad, or for one cell or object with all its quads.

@@ -5,8 +5,9 @@
 //! 2. Each pair's differences are named (`changes`), leaving out what the camera accounts for
 //!    (`motion`) and adding which quads it has passed (`order`). Each such *edit* is weighed by the
 //!    pixels that differ where its quad shows.
-//! 3. Edits that have one cause become one finding (`folding`, `regions`).
+//! 3. Edits that have one cause become one finding (`folding`, `regions`, `carried`).
 
+mod carried;
 mod changes;
 pub(super) mod context;
 mod folding;

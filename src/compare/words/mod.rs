@@ -2,6 +2,7 @@
 
 pub(super) mod art;
 mod draws;
+mod fields;
 mod quads;
 pub(super) mod spell;
 
@@ -21,18 +22,28 @@ use spell::{at_ticks, listed, or_none, plain, point, several};
 pub(crate) fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
     let [before, after] =
         finding.outlines.each_ref().map(|quads| quads.iter().map(polygon).collect());
+    // A sheet that has another colour or names another file is one scene's edit, and no repaint.
+    let is_redefined = finding.fields.iter().any(|field| field.values[0] != field.values[1]);
     let art = match (&finding.subject, &finding.change) {
-        (Subject::Sheet(sheet), Change::Art(change)) => Some(SharedArt {
+        (Subject::Sheet(sheet), Change::Art(change)) if !is_redefined => Some(SharedArt {
             sheet: sheet.clone(),
             change: change.clone(),
             is_of_map: map_view.is_some(),
         }),
         _ => None,
     };
+    let mut detail = detail(&finding.change, Wording { map_view });
+    if !finding.carried.is_empty() {
+        detail += &format!(", carrying {}", listed(&finding.carried));
+    }
+    if !finding.fields.is_empty() {
+        let lead = if detail.is_empty() { "" } else { "; " };
+        detail += &format!("{lead}{}", fields::changes(&finding.fields));
+    }
     Cause {
         kind: finding.kind(),
         subject: subject(&finding.subject),
-        detail: detail(&finding.change, Wording { map_view }),
+        detail,
         before,
         after,
         repaints: Vec::new(),
@@ -118,6 +129,7 @@ fn detail(change: &Change, wording: Wording) -> String {
             format!("differs {}, and the camera follows {followed}", place(at))
         }
         Change::Ends([old, new]) => format!("now ends at tick {new}, not {old}"),
+        Change::Fields(_) => String::new(),
         Change::Guess(what) => guess(what),
         Change::Remark(what) => remark(what),
     }

@@ -182,6 +182,7 @@ impl Wording {
                 format!("another {noun}: {sheet} {} → {new_sheet}{}", number(old), number(new))
             }
             Delta::Sheet(sheets) => format!("another sheet: {}", from_to(sheets.each_ref(), name)),
+            Delta::Space(spaces) => format!("space {}", from_to(*spaces, plain)),
             Delta::Uv(_) => "another uv".into(),
             Delta::Tint(tints) => format!("tint {}", from_to(*tints, plain)),
             Delta::Blend(blends) => format!("blend {}", from_to(*blends, plain)),

@@ -1,78 +1,90 @@
-//! Resolving a scene's `camera`: its position, path and bounds, and the sprite that it follows.
+//! Resolving a scene's `camera`: its position, path and bounds, and the sprites that it follows.
 
-use glam::DVec2;
-
-use super::layers::LayerNames;
 use super::model;
 use super::paths::KeyTicks;
-use super::sprites::copy_name;
+use super::sprite_ids::SpriteIds;
 use super::values::vector;
-use crate::base::text::suggestion;
+use crate::engine::animation::PlayMode;
+use crate::frame::view::Space;
 use crate::io::json::Node;
-use crate::scene::camera::Follow;
+use crate::io::json::decode::Either;
+use crate::load::map::Map;
+use crate::scene::camera::{Aim, Bounds};
 use crate::scene::layer::Layer;
 use crate::scene::model::SceneModel;
+use crate::scene::sprite::SpriteRef;
 
 pub(super) fn resolve(
     written: &model::Camera<'_>,
-    layers: &LayerNames<'_>,
+    map: Option<&Map>,
+    ids: &mut SpriteIds<'_, '_>,
     scene: &mut SceneModel,
 ) {
     written.position.excludes(&written.follow);
-    let follow = written.follow.placed().and_then(|id| followed(id, layers, scene));
-    let rate = written.follow_rate.get().map_or(1.0, f64::from);
-
-    let camera = &mut scene.camera;
-    camera.follow = follow.map(|follow| Follow { rate, ..follow });
+    let (camera, layers) = (&mut scene.camera, &scene.layers);
+    camera.follow = written.follow.placed().and_then(|id| followed(id, ids, layers));
+    camera.follow_rate = written.follow_rate.get().map_or(1.0, f64::from);
     camera.position = written.position.get().map_or(camera.position, vector);
     camera.zoom = written.zoom.get().map_or(camera.zoom, f64::from);
-    camera.bounds = written
-        .bounds
-        .get()
-        .map(|[x0, y0, x1, y1]| [DVec2::new(x0.0, y0.0), DVec2::new(x1.0, y1.0)]);
+    camera.bounds = bounds(written, map);
 
-    let mut ticks = KeyTicks::default();
-    for key in
-        written.path.as_ref().into_iter().flat_map(|path| path.iter()).filter_map(|(_, key)| key)
-    {
-        key.position.excludes(&written.follow);
+    let keys = written.path.as_ref().into_iter().flat_map(|path| path.iter());
+    let (mut ticks, mut has_follow_key) = (KeyTicks::default(), false);
+    for key in keys.filter_map(|(_, key)| key) {
+        has_follow_key |= key.follow.is_set();
+        if key.follow.is_set() {
+            key.position.report(
+                "\"position\" and \"follow\" cannot be used together; give each a key of its own",
+            );
+        } else if written.follow.is_set() && !has_follow_key {
+            key.position.report(
+                "\"position\" and \"follow\" cannot be used together; to follow only until this \
+                 key, move the camera's \"follow\" into a key at tick 0",
+            );
+        }
+        let aim = match key.follow.placed() {
+            None => key.position.get().map(vector).map(Aim::Position),
+            Some((node, Either::Left(id))) => followed((node, id), ids, layers).map(Aim::Follow),
+            Some((node, Either::Right(())))
+                if written.path_mode.get() == Some(PlayMode::PingPong) =>
+            {
+                node.refuse(
+                    "a pan from where the camera is cannot be played backwards; give this key a \
+                 \"position\" instead, or use another \"path_mode\"",
+                )
+            }
+            Some((_, Either::Right(()))) => Some(Aim::Release),
+        };
         if let Some(moment) = ticks.next(&key.tick, &key.ease) {
-            moment.set(&mut camera.position_keys, key.position.get().map(vector));
+            moment.set(&mut camera.aim_keys, aim);
             moment.set(&mut camera.zoom_keys, key.zoom.get().map(f64::from));
         }
     }
     camera.clock = ticks.clock(written.path_mode.get());
 }
 
+fn bounds(written: &model::Camera<'_>, map: Option<&Map>) -> Option<Bounds> {
+    match (written.bounds.placed()?, map) {
+        ((_, Either::Left([x0, y0, x1, y1])), _) => {
+            Some(Bounds { corners: [vector([x0, y0]), vector([x1, y1])], are_of_map: false })
+        }
+        (_, Some(map)) => Some(Bounds { corners: map.bounds, are_of_map: true }),
+        ((node, _), None) => node
+            .refuse("the scene has no \"map\" to take bounds from; write them as [x0, y0, x1, y1]"),
+    }
+}
+
 /// The sprite or the copy with this id.
 fn followed(
     (node, id): (Node<'_>, &str),
-    layers: &LayerNames<'_>,
-    scene: &SceneModel,
-) -> Option<Follow> {
-    let Some((layer_name, name)) = id.rsplit_once('/') else {
-        let has_it = |layer: &&Layer| layer.sprites().iter().any(|sprite| sprite.name == id);
-        let hint = match scene.layers.iter().find(has_it) {
-            Some(layer) => format!("; did you mean \"{}/{id}\"?", layer.name),
-            None => String::new(),
-        };
-        return node.refuse(format!("a sprite's id is LAYER/NAME, unlike {id:?}{hint}"));
-    };
-    let layer = layers.find((node, layer_name))?;
-    let sprites = scene.layers[layer as usize].sprites();
-    let found = sprites.iter().zip(0..).find_map(|(sprite, index)| match sprite.scatter {
-        None => (sprite.name == name).then_some((index, 0)),
-        Some(scatter) => copy_name(name)
-            .filter(|&(of, k)| of == sprite.name && k < scatter.count)
-            .map(|(_, k)| (index, k)),
-    });
-    let Some((sprite, copy)) = found else {
-        let hint = match sprites.iter().any(|sprite| sprite.name == name) {
-            true => Some(format!("; follow one of its copies, such as \"{id}.0\"")),
-            false => suggestion(name, sprites.iter().map(|sprite| sprite.name.as_str())),
-        };
-        let hint = hint.unwrap_or_default();
-        return node.refuse(format!("layer {layer_name:?} has no sprite named {name:?}{hint}"));
-    };
-    Some(Follow { layer, sprite, copy, rate: 1.0 })
+    ids: &mut SpriteIds<'_, '_>,
+    layers: &[Layer],
+) -> Option<SpriteRef> {
+    let sprite = ids.find((node, id), layers)?;
+    if layers[sprite.layer as usize].space == Space::Screen {
+        return node.refuse(format!(
+            "{id:?} is in screen space, where the camera cannot go; follow a sprite in the world"
+        ));
+    }
+    Some(sprite)
 }

@@ -5,32 +5,36 @@ use std::collections::{HashMap, HashSet};
 use glam::DVec2;
 
 use super::appearance::{SheetChoice, appearance_fields};
-use super::model;
 use super::names::{Names, check_name};
+use super::parents::Child;
 use super::resolver::Resolver;
+use super::sprites::Surroundings;
 use super::tiles::TileLayer;
 use super::values::vector;
+use super::{model, screen_space};
 use crate::base::color::Color;
 use crate::base::limits::QUADS;
 use crate::base::text::thousands;
 use crate::engine::key::LAYERS;
 use crate::engine::parallax::{Axes, Parallax};
+use crate::frame::view::Space;
 use crate::io::json::Node;
 use crate::io::json::decode::Either;
 use crate::load::map::{Map, Visibility};
 use crate::scene::appearance::{Anchor, Placement};
 use crate::scene::layer::{Content, ImageLayer, Layer, Sort};
-use crate::scene::sprite::Height;
+use crate::scene::sprite::{Height, Sprite};
 
 /// Each layer's index in the scene.
 pub(super) type LayerNames<'a> = Names<'a>;
 
 impl<'a> Resolver<'a> {
+    /// Gives the layers' names, and the sprites whose parents are still to be found.
     pub(super) fn add_layers(
         &mut self,
         file: &model::Scene<'a>,
         map: Option<&Map>,
-    ) -> LayerNames<'a> {
+    ) -> (LayerNames<'a>, Vec<Child<'a>>) {
         let written = || {
             file.layers
                 .as_ref()
@@ -52,7 +56,7 @@ impl<'a> Resolver<'a> {
 
         let (mut names, mut depths, mut grids) =
             (Names::new("layer"), Depths::default(), Vec::new());
-        let mut quads = QuadCount::default();
+        let (mut quads, mut children) = (QuadCount::default(), Vec::new());
         for (layer, index) in self.builder.scene.layers.iter().zip(0..) {
             names.define(layer.name.clone(), Some(index));
             depths.take(layer.depth, &layer.name, layer.sort);
@@ -63,8 +67,8 @@ impl<'a> Resolver<'a> {
             let mut layer = settings(&written, places.next().flatten(), &mut depths);
             let (name, top) = (layer.name.as_str(), self.filter.root());
             layer.enabled = self.filter.decide(top, [name; 2], layer.enabled) == Visibility::Drawn;
-            // A layer that lost a sprite to a mistake cannot be searched for the one that the
-            // camera follows, so its name gets no meaning.
+            // A layer that lost a sprite to a mistake cannot be searched for a parent or for the
+            // one that the camera follows, so its name gets no meaning.
             let mut is_whole = true;
             if let Some(tiles) = written.tiles.as_ref() {
                 let grid = self.tile_layer(tiles, layer.depth);
@@ -74,7 +78,8 @@ impl<'a> Resolver<'a> {
                 );
                 grids.extend(grid.map(|grid| (index, grid)));
             } else if let Some(list) = written.sprites.as_ref() {
-                layer.content = Content::Sprites(self.sprites(list, &grounds));
+                let around = Surroundings { layer: index, space: layer.space, grounds: &grounds };
+                layer.content = Content::Sprites(self.sprites(list, around, &mut children));
                 is_whole = layer.sprites().len() == list.len();
                 quads.add(list.node, layer.quads_at(0));
             } else if let Some(image_layer) =
@@ -94,21 +99,22 @@ impl<'a> Resolver<'a> {
         if quads.fits() {
             self.fill_grids(grids);
         }
-        names
+        (names, children)
     }
 
     /// Makes the cells of the tile layers, now that they are known to be within the limit.
     fn fill_grids(&mut self, grids: Vec<(u32, TileLayer<'_>)>) {
         let layers = &mut self.builder.scene.layers;
-        let stood_on: HashSet<u32> = (layers.iter().flat_map(Layer::sprites))
-            .filter_map(|sprite| match sprite.height {
+        let stood_on: HashSet<u32> = (layers.iter_mut().flat_map(Layer::sprites_mut))
+            .flat_map(Sprite::heights_mut)
+            .filter_map(|height| match *height {
                 Height::Ground(layer) => Some(layer),
                 Height::Steps(_) => None,
             })
             .collect();
         for (index, grid) in grids {
             let layer = &mut layers[index as usize];
-            layer.content = Content::Tiles(grid.fill(layer.enabled, stood_on.contains(&index)));
+            layer.content = grid.fill(layer.enabled, stood_on.contains(&index));
         }
     }
 
@@ -134,13 +140,17 @@ fn settings(written: &model::Layer<'_>, place: Option<i32>, depths: &mut Depths)
     if !(written.tiles.is_set() || written.sprites.is_set() || written.image.is_set()) {
         written.node.report("a layer needs one of \"tiles\", \"sprites\" and \"image\"");
     }
+    let space = written.space.get().unwrap_or_default();
+    if space == Space::Screen {
+        screen_space::check_layer(written);
+    }
     let sort = written.sort.get().unwrap_or(Sort::Key);
     Layer {
         name: written.name.get().unwrap_or_default().into(),
         depth: depths.next(written, place, sort),
         sort,
         enabled: written.enabled.get().unwrap_or(true),
-        space: Default::default(),
+        space,
         parallax: written.parallax.as_ref().map(parallax).unwrap_or_default(),
         blend: written.blend.get().unwrap_or_default(),
         material: written.material.get().map_or(0, |material| material.0),

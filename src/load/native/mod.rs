@@ -16,12 +16,16 @@ mod layers;
 mod map;
 mod model;
 mod names;
+mod parents;
 mod paths;
 mod resolver;
+mod screen_space;
 mod sheets;
+mod sprite_ids;
 mod sprites;
 mod tiles;
 mod values;
+mod whole_frames;
 
 use std::collections::HashMap;
 
@@ -38,6 +42,7 @@ use crate::io::json::record::{check_version, file_schema};
 use crate::scene::model::SceneModel;
 use names::Names;
 use resolver::Resolver;
+use sprite_ids::SpriteIds;
 use values::vector;
 
 pub(super) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
@@ -84,9 +89,11 @@ fn resolve<'a>(
         scene.view = view(file.view.as_ref(), map.as_ref(), scene.view);
         resolver.add_sheets(&file);
         resolver.add_animations(&file);
-        let layers = resolver.add_layers(&file, map.as_ref());
+        let (layers, children) = resolver.add_layers(&file, map.as_ref());
+        let (scene, mut ids) = (&mut resolver.builder.scene, SpriteIds::new(&layers));
+        parents::resolve(&children, &mut ids, scene);
         if let Some(camera) = file.camera.as_ref() {
-            camera::resolve(camera, &layers, &mut resolver.builder.scene);
+            camera::resolve(camera, map.as_ref(), &mut ids, scene);
         }
     }
     document.verdict()

@@ -5,7 +5,7 @@ use crate::base::color::Color;
 use crate::base::flip::Flip;
 use crate::engine::animation::PlayMode;
 use crate::engine::{Blend, KeyMath};
-use crate::frame::view::{DrawOrder, Projection};
+use crate::frame::view::{DrawOrder, Projection, Space};
 use crate::io::json::decode::{Either, List, OneOrPair, Table};
 use crate::io::json::record::record;
 use crate::scene::layer::Sort;
@@ -96,8 +96,9 @@ record! {
         follow: &'a str,
         /// The part of the way to its target that the camera goes each tick. Default: 1.
         follow_rate: FollowRate,
-        /// x0, y0, x1, y1: the part of the ground that the view stays within.
-        bounds: [Coordinate; 4],
+        /// x0, y0, x1, y1: the part of the ground that the view stays within. "map" is all of the
+        /// scene's map.
+        bounds: Either<[Coordinate; 4], MapBounds>,
     }
 
     /// A key of the camera's path.
@@ -106,6 +107,9 @@ record! {
         tick (required): Tick,
         /// Cells.
         position: Point,
+        /// Instead of a position: the id of the sprite that the camera follows from this key on.
+        /// With null it lets go, and pans from where it is to the next key's position or sprite.
+        follow: Either<&'a str, ()>,
         /// The zoom.
         zoom: Zoom,
         /// The way to the next key; a pair is for x and y. Default: "linear".
@@ -120,6 +124,10 @@ record! {
         /// An atlas, which brings named frames and animations: Aseprite's or TexturePacker's JSON,
         /// a libGDX or Spine .atlas, or Starling or Sparrow XML.
         data: &'a str,
+        /// Instead of "image": paths from the scene's folder, one for each frame, of any sizes.
+        images: List<'a, &'a str>,
+        /// Instead of "image": one solid frame of this colour, as large as "size".
+        color: Color,
         /// Texels. Default: the image's size, or else the smallest that holds the frames.
         size: [Extent; 2],
         /// A frame's texels. Default: the whole sheet within its border.
@@ -166,6 +174,9 @@ record! {
         sort: Sort,
         /// A disabled layer declares nothing. Default: true.
         enabled: bool,
+        /// "screen" is for a HUD: positions are pixels from the view's top left, and the camera and
+        /// its zoom do not apply. Default: "world".
+        space: Space,
         /// How it moves with the camera.
         parallax: Parallax<'a>,
         /// Default: "alpha".
@@ -211,6 +222,8 @@ record! {
         origin: [CellIndex; 2],
         /// Cells. The rows repeat to fill it. Default: the size of "rows".
         size: [CellCount; 2],
+        /// The axes along which the grid goes on without end. Default: "none".
+        repeat: Repeat,
         /// "flat" stretches a frame over its cell; "upright" draws it at its own size. Default:
         /// "upright" if isometric, else "flat".
         placement: Posture,
@@ -268,6 +281,8 @@ record! {
         tint: Color,
         /// The point that it stands on, in cells. Default: the origin.
         position: Point,
+        /// The id of a sprite or of a copy, such as "actors/hero", whose position is added to its own.
+        parent: &'a str,
         /// Whole steps, or the name of the tile layer that it stands on. Default: 0.
         height: Either<Steps, &'a str>,
         /// "flat" lies on the ground, centred on its position. Default: "upright".
@@ -301,6 +316,14 @@ record! {
         position: Point,
         /// Degrees, clockwise.
         rotation: Degrees,
+        /// The tint. Each channel blends on its own.
+        tint: Color,
+        /// Upright: times the frame's size. Flat: cells.
+        scale: OneOrPair<Scale>,
+        /// Pixels at zoom 1, for an upright sprite.
+        offset: Point,
+        /// The height from this key on: whole steps, or the name of a tile layer.
+        height: Either<Steps, &'a str>,
         /// The flip from this key on.
         flip: Flip,
         /// The animation that starts at this key.
@@ -319,6 +342,8 @@ record! {
         seed: Seed,
         /// x0, y0, x1, y1: cells from the sprite's position.
         area (required): [Coordinate; 4],
+        /// Each copy's animation is ahead by a seeded number of ticks below this. Default: none is.
+        phase: Phases,
     }
 
     /// An upright image, which may repeat without end.

@@ -16,7 +16,7 @@ use crate::io::json::Node;
 use crate::io::json::decode::List;
 use crate::load::assets::atlas;
 use crate::load::assets::image_ref::ImageRef;
-use crate::scene::sheet::SheetFrames;
+use crate::scene::sheet::{SheetFrames, SheetOrigin};
 
 impl<'a> Resolver<'a> {
     pub(super) fn add_sheets(&mut self, file: &model::Scene<'a>) {
@@ -36,6 +36,9 @@ impl<'a> Resolver<'a> {
         sheet: &model::Sheet<'a>,
         atlas_images: &mut HashMap<&'a str, (&'a str, ImageRef)>,
     ) -> Option<u32> {
+        if sheet.images.is_set() || sheet.color.is_set() {
+            return self.add_whole_frames(name, sheet);
+        }
         let imported = self.imported(sheet)?;
         let image = match &imported {
             Some(imported) => imported.image,
@@ -79,6 +82,7 @@ impl<'a> Resolver<'a> {
         let (name, count) = (&sheet.name, sheet.frame_count());
         if frame >= count {
             let has = match count {
+                1 if !matches!(sheet.origin, SheetOrigin::Cut) => "only frame 0".into(),
                 1 => "only frame 0; is its \"frame\" size missing?".into(),
                 _ => format!("{}, numbered 0 to {}", counted(count, "frame"), count - 1),
             };

@@ -5,31 +5,51 @@ use std::collections::{HashMap, HashSet};
 use glam::DVec2;
 
 use super::appearance::{SheetChoice, appearance_fields};
-use super::model;
 use super::names::{Names, check_name};
+use super::parents::Child;
 use super::paths::KeyTicks;
 use super::resolver::Resolver;
-use super::values::{Posture, vector};
+use super::values::{Posture, Steps, vector};
+use super::{model, screen_space};
 use crate::base::geometry::Rotation;
 use crate::engine::fixed::world;
+use crate::frame::view::Space;
 use crate::io::json::Node;
 use crate::io::json::decode::{Either, List};
 use crate::scene::appearance::{Anchor, Art, Placement};
-use crate::scene::sprite::{Height, Scatter, Sprite, SpritePath};
+use crate::scene::sprite::{Height, LookKeys, Scatter, Sprite, SpritePath, SpriteRef};
+
+const FLAT_HAS_NO_OFFSET: &str = "a flat sprite is centred on its position, and has no \"offset\"";
+
+/// What a layer's sprites need to know of it and of the scene.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'r> {
+    pub(super) layer: u32,
+    pub(super) space: Space,
+    /// The layers that they may stand on.
+    pub(super) grounds: &'r Names<'r>,
+}
 
 impl Resolver<'_> {
-    /// The sprites that are not wrong. `grounds` are the layers that they may stand on.
+    /// The sprites that are not wrong. Those that name a parent are added to `children`.
     pub(super) fn sprites<'a>(
         &self,
         list: &List<'a, model::Sprite<'a>>,
-        grounds: &Names<'_>,
+        around: Surroundings<'_>,
+        children: &mut Vec<Child<'a>>,
     ) -> Vec<Sprite> {
-        let (places, sprites): (Vec<Node<'_>>, Vec<Sprite>) = (list.iter().enumerate())
-            .filter_map(|(index, (node, written))| {
-                let written = written?;
-                Some((written.name.node.unwrap_or(node), self.sprite(&written, index, grounds)?))
-            })
-            .unzip();
+        let (mut places, mut sprites) = (Vec::new(), Vec::new());
+        for (index, (node, written)) in list.iter().enumerate() {
+            let Some(written) = written else { continue };
+            let Some(sprite) = self.sprite(&written, index, around) else { continue };
+            if let Some(parent) = written.parent.placed() {
+                let sprite =
+                    SpriteRef { layer: around.layer, sprite: sprites.len() as u32, copy: 0 };
+                children.push(Child { sprite, parent });
+            }
+            places.push(written.name.node.unwrap_or(node));
+            sprites.push(sprite);
+        }
         check_ids(&sprites, &places);
         sprites
     }
@@ -38,27 +58,23 @@ impl Resolver<'_> {
         &self,
         written: &model::Sprite<'_>,
         index: usize,
-        grounds: &Names<'_>,
+        around: Surroundings<'_>,
     ) -> Option<Sprite> {
+        if around.space == Space::Screen {
+            screen_space::check_sprite(written);
+        }
         let name = written.name.placed().inspect(|&(node, name)| check_name(node, name));
         let placement = placement(written);
         let scatter = written.scatter.as_ref().map(scatter);
         let height = match written.height.placed() {
             None => Some(Height::Steps(0)),
-            Some((_, Either::Left(steps))) => Some(Height::Steps(steps.0)),
-            Some((node, Either::Right(name)))
-                if !grounds.has(name) && name.parse::<i32>().is_ok() =>
-            {
-                node.refuse(format!(
-                    "this is a number in quotes, and names no tile layer; write {name}"
-                ))
-            }
-            Some((node, Either::Right(name))) => grounds.find((node, name)).map(Height::Ground),
+            Some(written) => height(written, around.grounds),
         };
 
         let fields = appearance_fields!(written);
         let sheet = self.sheet_choice(&written.sheet, SheetChoice::Absent);
-        let path = written.path.as_ref().map(|keys| Box::new(self.path(keys, written, sheet)));
+        let path =
+            written.path.as_ref().map(|keys| Box::new(self.path(keys, written, sheet, around)));
         let has_art =
             written.sheet.is_set() || written.frame.is_set() || written.animation.is_set();
         let art = match path.as_ref().and_then(|path| path.art.held(0)) {
@@ -93,15 +109,28 @@ impl Resolver<'_> {
         keys: &List<'a, model::SpriteKey<'a>>,
         of: &model::Sprite<'_>,
         sheet: SheetChoice,
+        around: Surroundings<'_>,
     ) -> SpritePath {
         let (mut path, mut ticks) = (SpritePath::default(), KeyTicks::default());
+        let mut look = LookKeys::default();
         for key in keys.iter().filter_map(|(_, key)| key) {
             key.frame.excludes(&key.animation);
             let animated = key.animation.placed().and_then(|name| self.find_animation(name));
             let still = key.frame.placed().and_then(|(node, frame)| self.still(node, sheet, frame));
+            if of.placement.get() == Some(Posture::Flat) {
+                key.offset.report(FLAT_HAS_NO_OFFSET);
+            }
+            if around.space == Space::Screen {
+                screen_space::check_height(&key.height);
+            }
+            let height = key.height.placed().and_then(|written| height(written, around.grounds));
             if let Some(moment) = ticks.next(&key.tick, &key.ease) {
                 moment.set(&mut path.position, key.position.get().map(vector));
                 moment.set(&mut path.rotation, key.rotation.get().map(f64::from));
+                moment.set(&mut look.tint, key.tint.get());
+                moment.set(&mut look.scale, key.scale.get().map(|scale| vector(scale.pair())));
+                moment.set(&mut look.offset, key.offset.get().map(vector));
+                moment.set(&mut look.height, height);
                 moment.set(&mut path.flip, key.flip.get());
                 moment.set(
                     &mut path.art,
@@ -109,7 +138,17 @@ impl Resolver<'_> {
                 );
             }
         }
-        SpritePath { clock: ticks.clock(of.path_mode.get()), ..path }
+        let look = Some(look).filter(|look| !look.is_empty());
+        SpritePath { clock: ticks.clock(of.path_mode.get()), look, ..path }
+    }
+}
+
+fn height((node, written): (Node<'_>, Either<Steps, &str>), grounds: &Names<'_>) -> Option<Height> {
+    match written {
+        Either::Left(steps) => Some(Height::Steps(steps.0)),
+        Either::Right(name) if !grounds.has(name) && name.parse::<i32>().is_ok() => node
+            .refuse(format!("this is a number in quotes, and names no tile layer; write {name}")),
+        Either::Right(name) => grounds.find((node, name)).map(Height::Ground),
     }
 }
 
@@ -117,7 +156,7 @@ fn placement(written: &model::Sprite<'_>) -> Placement {
     let scale = written.scale.get().map_or(DVec2::ONE, |scale| vector(scale.pair()));
     if written.placement.get() == Some(Posture::Flat) {
         written.anchor.report("a flat sprite is centred on its position, and has no \"anchor\"");
-        written.offset.report("a flat sprite is centred on its position, and has no \"offset\"");
+        written.offset.report(FLAT_HAS_NO_OFFSET);
         return Placement::flat(scale);
     }
     let anchor = Anchor::Sprite(written.anchor.get().map(vector));
@@ -131,7 +170,8 @@ fn scatter(written: &model::Scatter<'_>) -> Option<Scatter> {
         return node.refuse("an area is [x0, y0, x1, y1], with x0 ≤ x1 and y0 ≤ y1");
     }
     let seed = written.seed.get().map_or(0, |seed| seed.0);
-    Some(Scatter { count: written.count.get()?.0, seed, corner, size: far - corner })
+    let phases = written.phase.get().map_or(0, |phases| phases.0);
+    Some(Scatter { count: written.count.get()?.0, seed, corner, size: far - corner, phases })
 }
 
 /// The sprite's name and the copy's number, if `name` is spelt as a copy's.

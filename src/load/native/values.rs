@@ -9,9 +9,9 @@ use crate::base::limits::{ANIMATION_FRAMES, COORDINATE, HEIGHT, QUADS, SHEET_SID
 use crate::engine::animation::PlayMode;
 use crate::engine::key::LAYERS;
 use crate::engine::{Blend, KeyMath};
-use crate::frame::view::{DrawOrder, Projection};
+use crate::frame::view::{DrawOrder, Projection, Space};
 use crate::io::json::Node;
-use crate::io::json::scalars::{real, scalar, whole, words};
+use crate::io::json::scalars::{one_of, read_word, real, scalar, whole, words};
 use crate::scene::layer::Sort;
 use crate::scene::path::Ease;
 
@@ -24,6 +24,7 @@ whole!(Version(u32), 1, 1);
 whole!(Tick(u32), 0, TICK);
 whole!(Duration(u32), 1, TICK);
 whole!(Phase(i32), -(TICK as i64), TICK);
+whole!(Phases(u32), 0, TICK);
 whole!(ViewSide(u32), 1, SIDE);
 whole!(
     /// Texels along a sheet or a frame, or a count of columns or rows.
@@ -62,6 +63,10 @@ pub(crate) struct NamedDepth(pub(crate) i32);
 #[derive(Clone, Copy)]
 pub(crate) struct Repeat(pub(crate) [bool; 2]);
 
+/// The word for the bounds of the scene's map.
+#[derive(Clone, Copy)]
+pub(crate) struct MapBounds;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Posture {
     Flat,
@@ -71,6 +76,8 @@ pub(crate) enum Posture {
 words!(KeyMath { "fixed" => Self::Fixed, "float" => Self::Float });
 words!(Projection { "isometric" => Self::Isometric, "orthogonal" => Self::Orthogonal });
 words!(DrawOrder { "depth" => Self::Depth, "groups" => Self::Groups });
+words!(Space { "world" => Self::World, "screen" => Self::Screen });
+words!(MapBounds { "map" => Self });
 words!(PlayMode { "loop" => Self::Loop, "once" => Self::Once, "ping_pong" => Self::PingPong });
 words!(Sort { "key" => Self::Key, "cell" => Self::Cell, "declared" => Self::Declared });
 words!(Blend { "alpha" => Self::Alpha, "additive" => Self::Additive });
@@ -88,12 +95,9 @@ words!(NamedDepth {
     "ground" => Self(0),
     "foreground" => Self(1),
 });
-words!(Repeat {
-    "none" => Self([false, false]),
-    "x" => Self([true, false]),
-    "y" => Self([false, true]),
-    "both" => Self([true, true]),
-});
+
+const REPEATS: [&str; 4] = ["none", "x", "y", "both"];
+scalar!(Repeat, String, one_of(&REPEATS), read_repeat, json!({ "enum": REPEATS }));
 
 scalar!(
     Color,
@@ -109,6 +113,14 @@ scalar!(
     read_flip,
     json!({ "type": "string", "pattern": "^[xydXYD]{0,3}$" })
 );
+
+fn read_repeat(node: Node<'_>) -> Option<Repeat> {
+    if node.as_str()?.eq_ignore_ascii_case("xy") {
+        return node.refuse("to repeat along x and y, write \"both\"");
+    }
+    let axes = [[false, false], [true, false], [false, true], [true, true]];
+    Some(Repeat(axes[read_word(node, &REPEATS)?]))
+}
 
 fn read_color(node: Node<'_>) -> Option<Color> {
     let written = node.as_str()?;

@@ -207,22 +207,22 @@ fn label_sprites(
     canvas: &mut Canvas,
     text: impl Fn(&PlainQuad<'_>) -> String,
 ) {
-    let mut copies = HashMap::<u32, usize>::new();
+    let mut copies = HashMap::<_, usize>::new();
+    let sprite_of = |quad: &PlainQuad<'_>| match quad.style.owner {
+        Owner::Sprite(index) => Some((quad.style.layer, index)),
+        _ => None,
+    };
     let mut is_first = |quad: &&PlainQuad<'_>| {
-        let count = copies.entry(quad.instance.style).or_default();
+        let count = copies.entry(sprite_of(quad)).or_default();
         *count += 1;
         *count == 1
     };
     let mut sprites: Vec<_> =
         quads.iter().rev().filter(|quad| is_sprite(quad) && is_first(quad)).collect();
-    sprites.sort_by_key(|quad| copies[&quad.instance.style] > 1);
+    sprites.sort_by_key(|quad| copies[&sprite_of(quad)] > 1);
     for quad in sprites.into_iter().take(MOST_LABELS) {
         let [min, max] = quad.corners().bounds();
-        let foot = quad
-            .frame
-            .viewport
-            .screen(quad.instance.position.wide(), quad.instance.height)
-            .clamp(min, max);
+        let foot = quad.foot().clamp(min, max);
         canvas.label(&text(quad), (foot / PIXEL).as_ivec2());
     }
 }

@@ -19,6 +19,7 @@ use tree::BoundsTree;
 
 use super::layer::{Content, Layer};
 use super::model::SceneModel;
+use super::repeated_tiles::RepeatedTiles;
 use super::sprite::{Height, Sprite};
 use super::tiles::{EditedCell, Tiles};
 use crate::engine::fixed::world;
@@ -32,9 +33,12 @@ impl SceneIndex {
     pub(super) fn new(scene: &SceneModel) -> Self {
         let mut sizes = FrameSizes::new(scene);
         let of_layer = |layer: &Layer| match &layer.content {
+            // All of a whole map is in view.
+            _ if scene.whole_map.is_some() => None,
             _ if !layer.enabled || layer.space == Space::Screen => None,
             Content::Tiles(tiles) => Some(LayerIndex::of_tiles(tiles, &mut sizes)),
             Content::Sprites(sprites) => Some(LayerIndex::of_sprites(sprites, &mut sizes)),
+            Content::RepeatedTiles(tiles) => Some(LayerIndex::of_repeated(tiles, &mut sizes)),
             Content::Image(_) => None,
         };
         Self(scene.layers.iter().map(of_layer).collect())
@@ -47,21 +51,18 @@ impl SceneIndex {
 
 #[derive(Debug)]
 pub(super) struct LayerIndex {
-    overhang: Overhang,
+    pub(super) overhang: Overhang,
     /// The layer's sprites, or its cells that no edit changes.
     pub(super) items: BoundsTree,
     /// Its edited cells.
     pub(super) edited: BoundsTree,
     /// The sprites that are not static, and so are never culled.
-    moving: Vec<usize>,
+    pub(super) moving: Vec<usize>,
 }
 
 impl LayerIndex {
     fn of_tiles(tiles: &Tiles, sizes: &mut FrameSizes<'_>) -> Self {
-        let mut overhang = Overhang::NONE;
-        for kind in &tiles.kinds {
-            overhang.add_shapes(kind.appearance, &kind.placement, kind.rotation, sizes);
-        }
+        let mut overhang = Overhang::of_kinds(&tiles.kinds, sizes);
         let items = BoundsTree::new(&tiles.cells, |tile| {
             overhang.add_height(tile.height);
             Octagon::at(tile.position.wide())
@@ -75,6 +76,14 @@ impl LayerIndex {
             bounds
         });
         Self { overhang, items, edited, moving: Vec::new() }
+    }
+
+    /// An endless grid needs no tree: its cells are worked out from the window.
+    fn of_repeated(tiles: &RepeatedTiles, sizes: &mut FrameSizes<'_>) -> Self {
+        let mut overhang = Overhang::of_kinds(&tiles.kinds, sizes);
+        tiles.tiles().for_each(|tile| overhang.add_height(tile.height));
+        let (items, edited, moving) = Default::default();
+        Self { overhang, items, edited, moving }
     }
 
     fn of_sprites(sprites: &[Sprite], sizes: &mut FrameSizes<'_>) -> Self {

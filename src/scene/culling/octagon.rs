@@ -5,6 +5,8 @@
 
 use glam::{I64Vec2, I64Vec4};
 
+use crate::engine::fixed::ONE;
+
 /// The least and the greatest x, y, x − y and x + y of its points, in Q16.16.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::scene) struct Octagon {
@@ -72,6 +74,26 @@ impl Octagon {
     #[inline]
     pub(super) fn overlaps(self, other: Self) -> bool {
         self.least.cmple(other.most).all() && self.most.cmpge(other.least).all()
+    }
+
+    /// Its least and greatest y within the world.
+    pub(in crate::scene) fn along_y(self) -> [i64; 2] {
+        [self.least.y.max(i32::MIN.into()), self.most.y.min(i32::MAX.into())]
+    }
+
+    /// Its least and greatest x within the world, at this y.
+    pub(in crate::scene) fn along_x(self, y: i64) -> [i64; 2] {
+        let Self { least, most } = self;
+        [
+            least.x.max(least.z + y).max(least.w - y).max(i32::MIN.into()),
+            most.x.min(most.z + y).min(most.w - y).min(i32::MAX.into()),
+        ]
+    }
+
+    /// The most cell centres that lie in one row of it, and the most rows, wherever it is moved.
+    pub(in crate::scene) fn most_cells(self) -> [u32; 2] {
+        let spans = (self.most - self.least).min(I64Vec4::splat(u32::MAX.into()));
+        [spans.x.min(spans.z).min(spans.w), spans.y].map(|span| (span / ONE) as u32 + 1)
     }
 
     pub(super) fn touches_edge_of_world(self) -> bool {

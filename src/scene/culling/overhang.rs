@@ -11,10 +11,11 @@ use crate::frame::shape::{Outline, Shape};
 use crate::frame::view::{Projection, Viewport};
 use crate::scene::appearance::{Appearance, Art, Placement};
 use crate::scene::model::SceneModel;
+use crate::scene::tiles::TileKind;
 
 /// The most that any of some quads reaches from its position, in any frame that it shows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Overhang {
+pub(in crate::scene) struct Overhang {
     /// The least and the greatest corner of the upright ones, in subpixels at zoom 1.
     upright: [DVec2; 2],
     /// For the flat ones, in Q16.16 along either axis.
@@ -26,6 +27,15 @@ pub(super) struct Overhang {
 impl Overhang {
     pub(super) const NONE: Self =
         Self { upright: [DVec2::ZERO; 2], flat: 0.0, heights: [i32::MAX, i32::MIN] };
+
+    /// That of some kinds of tile, whose heights are still to be added.
+    pub(super) fn of_kinds(kinds: &[TileKind], sizes: &mut FrameSizes<'_>) -> Self {
+        let mut overhang = Self::NONE;
+        for kind in kinds {
+            overhang.add_shapes(kind.appearance, &kind.placement, kind.rotation, sizes);
+        }
+        overhang
+    }
 
     pub(super) fn add_height(&mut self, height: i32) {
         self.heights = [self.heights[0].min(height), self.heights[1].max(height)];
@@ -56,7 +66,7 @@ impl Overhang {
                     self.flat = self.flat.max(corner.abs().max_element() as f64);
                 }
             }
-            Outline::Screen([origin, right, down]) => {
+            Outline::Screen([origin, right, down]) | Outline::Pinned([origin, right, down]) => {
                 for corner in [origin, right, down, right + down - origin] {
                     let ([least, most], corner) = (self.upright, corner.as_dvec2());
                     self.upright = [least.min(corner), most.max(corner)];
@@ -66,7 +76,7 @@ impl Overhang {
     }
 
     /// Where such a quad must stand, after parallax, to be visible.
-    pub(super) fn window(&self, projection: Projection, viewport: &Viewport) -> Octagon {
+    pub(in crate::scene) fn window(&self, projection: Projection, viewport: &Viewport) -> Octagon {
         let (zoom, step) = (viewport.zoom as f64 / PIXEL as f64, viewport.cell_step().as_dvec2());
         let [least, most] = self.upright.map(|corner| corner * zoom);
         // Corners are rounded a few times, here at zoom 1 and again on the screen.

@@ -1,14 +1,18 @@
 //! Declaring and sorting a scene's quads for one tick.
 
+mod buffers;
 mod image;
 mod order;
+mod repeated_tiles;
 mod sprites;
 mod tiles;
 
 use glam::I64Vec2;
 
+pub(super) use buffers::{Prepared, Scratch};
+
 use super::appearance::{Appearance, Placement};
-use super::culling::{LayerIndex, Octagon, SceneIndex};
+use super::culling::{LayerIndex, Octagon};
 use super::layer::{Content, Layer};
 use super::model::SceneModel;
 use super::tiles::Tiles;
@@ -23,42 +27,37 @@ use crate::frame::PlainFrame;
 use crate::frame::builder::Setting;
 use crate::frame::shape::Outline;
 use crate::frame::style::{Owner, Style};
-use crate::frame::view::Viewport;
+use crate::frame::view::{Space, View, Viewport};
 
-/// Buffers that are kept from tick to tick, so that declaring allocates nothing.
-#[derive(Debug)]
-pub(super) struct Buffers {
-    /// Which of the frame's styles each kind of tile has, once a quad has needed it.
-    styles: Vec<Option<u32>>,
-}
-
-impl Buffers {
-    pub(super) fn new(scene: &SceneModel) -> Self {
-        let kinds = scene.layers.iter().map(|layer| layer.tile_kinds().len());
-        Self { styles: Vec::with_capacity(kinds.max().unwrap_or(0)) }
-    }
+/// Which of a scene's quads a frame holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wanted {
+    All,
+    /// Every visible quad, and few others.
+    Visible,
 }
 
 /// Fills `frame` with the scene's quads, in order. If that fails, the frame stays as it was.
-///
-/// With a `culling` index, most of the quads that are not visible are left out.
 pub(super) fn declare(
     scene: &SceneModel,
-    culling: Option<&SceneIndex>,
+    prepared: &Prepared,
+    wanted: Wanted,
     setting: Setting<'_>,
-    buffers: &mut Buffers,
+    scratch: &mut Scratch,
     frame: &mut PlainFrame,
 ) -> Result<()> {
     let Setting { tick, viewport, .. } = setting;
-    let viewport = &viewport;
+    let of_screen = Viewport::of_screen(&View::of_screen(scene.view.size, scene.view.background));
     let layers = || {
         (scene.layers.iter().zip(0..)).map(|(layer, index)| LayerTick {
             scene,
             layer,
             index,
             tick,
-            viewport,
-            culling: culling.and_then(|culling| culling.of_layer(index)),
+            viewport: if layer.space == Space::Screen { &of_screen } else { &viewport },
+            bounds: prepared.index.of_layer(index),
+            wanted,
+            phased_styles: prepared.phased_styles[index as usize],
             shift: layer.parallax.shift(viewport.camera, tick),
         })
     };
@@ -78,8 +77,9 @@ pub(super) fn declare(
     }
     let list = frame.begin(setting, styles, instances).list;
 
+    scratch.place_parents(scene, tick);
     for layer in layers().filter(|layer| layer.layer.enabled) {
-        layer.declare(list, buffers)?;
+        layer.declare(list, scratch)?;
     }
     order::sort(scene, list);
     Ok(())
@@ -99,16 +99,20 @@ struct LayerTick<'a> {
     layer: &'a Layer,
     index: u32,
     tick: u32,
+    /// The transform of the layer's own space.
     viewport: &'a Viewport,
-    /// Present if the layer's quads may be culled.
-    culling: Option<&'a LayerIndex>,
+    /// Present if the layer's quads can be culled.
+    bounds: Option<&'a LayerIndex>,
+    wanted: Wanted,
+    /// The most styles that copies with phases of their own add.
+    phased_styles: usize,
     /// The layer's parallax.
     shift: I64Vec2,
 }
 
 impl LayerTick<'_> {
     fn size(&self) -> Result<Size> {
-        let quads = match self.culling {
+        let quads = match self.bounds {
             Some(index) => index.quads_at(self.layer, self.tick),
             None => self.layer.quads_at(self.tick),
         };
@@ -116,8 +120,13 @@ impl LayerTick<'_> {
             Content::Tiles(Tiles { kinds, cells, edited, .. }) => {
                 Size { quads, styles: kinds.len(), instances: cells.len() + edited.len() }
             }
+            Content::RepeatedTiles(tiles) => {
+                let quads = self.most_repeated_tiles(tiles);
+                Size { quads, styles: tiles.kinds.len(), instances: quads as usize }
+            }
             Content::Sprites(sprites) => {
-                Size { quads, styles: sprites.len(), instances: quads as usize }
+                let styles = sprites.len() + self.phased_styles;
+                Size { quads, styles, instances: quads as usize }
             }
             Content::Image(image_layer) => {
                 let (_, _, copies) = self.image_layer(image_layer)?;
@@ -126,10 +135,11 @@ impl LayerTick<'_> {
         })
     }
 
-    fn declare(&self, list: &mut QuadList<Style>, buffers: &mut Buffers) -> Result<()> {
+    fn declare(&self, list: &mut QuadList<Style>, scratch: &mut Scratch) -> Result<()> {
         match &self.layer.content {
-            Content::Tiles(tiles) => self.declare_tiles(tiles, list, &mut buffers.styles),
-            Content::Sprites(sprites) => self.declare_sprites(sprites, list),
+            Content::Tiles(tiles) => self.declare_tiles(tiles, list, scratch),
+            Content::RepeatedTiles(tiles) => self.declare_repeated_tiles(tiles, list, scratch),
+            Content::Sprites(sprites) => self.declare_sprites(sprites, list, scratch),
             Content::Image(image_layer) => self.declare_image(image_layer, list)?,
         }
         Ok(())
@@ -138,13 +148,13 @@ impl LayerTick<'_> {
     /// The layer's index, and where a quad must stand before parallax to be visible. It is `None`
     /// if every quad is to be declared.
     fn window(&self) -> Option<(&LayerIndex, Octagon)> {
-        let index = self.culling?;
+        let index = self.bounds.filter(|_| self.wanted == Wanted::Visible)?;
         let window = index.window(self.scene.view.projection, self.viewport, self.shift)?;
         Some((index, window))
     }
 
     fn keying(&self) -> Keying {
-        let axis = self.scene.view.projection.depth_axis(Fixed::default());
+        let axis = self.layer.projection(&self.scene.view).depth_axis(Fixed::default());
         Keying { math: self.scene.key_math, axis, layer: self.layer.depth }
     }
 
@@ -161,7 +171,7 @@ impl LayerTick<'_> {
         let region = of_sheet.region(frame);
         let shape = placement.shape(region.rect.size(), appearance.flip);
         Style {
-            outline: Outline::new(shape, rotation, self.viewport.zoom),
+            outline: Outline::in_space(self.layer.space, shape, rotation, self.viewport.zoom),
             owner,
             layer: self.index,
             sheet,

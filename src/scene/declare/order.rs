@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::engine::quad_list::QuadList;
 use crate::frame::style::{Owner, Style};
-use crate::frame::view::{DrawOrder, Projection};
+use crate::frame::view::{DrawOrder, Projection, Space};
 use crate::scene::layer::Sort;
 use crate::scene::model::SceneModel;
 
@@ -34,11 +34,13 @@ pub(super) fn sort(scene: &SceneModel, list: &mut QuadList<Style>) {
     }
 }
 
+fn is_tile(style: &Style) -> bool {
+    matches!(style.owner, Owner::Tiles | Owner::RepeatedTiles(_))
+}
+
 /// Whether there are few styles, and no tile layer mixes groups.
 fn has_long_runs_of_groups(list: &QuadList<Style>) -> bool {
-    let mixes = |a: &Style, b: &Style| {
-        matches!(a.owner, Owner::Tiles) && a.layer == b.layer && a.group != b.group
-    };
+    let mixes = |a: &Style, b: &Style| is_tile(a) && a.layer == b.layer && a.group != b.group;
     list.styles.len() <= list.instances.len().isqrt()
         && !list.styles.iter().zip(list.styles.iter().skip(1)).any(|(a, b)| mixes(a, b))
 }
@@ -49,8 +51,11 @@ fn sort_by_cell(list: &mut QuadList<Style>, run: Range<usize>, projection: Proje
     list.sort_by_key(run.clone());
     list.sort_by(run, |quad, styles| {
         let cell = quad.position.wide() >> 16_i64;
-        let row = cell.y + if projection == Projection::Isometric { cell.x } else { 0 };
-        let is_tile = matches!(styles[quad.style as usize].owner, Owner::Tiles);
+        let style = &styles[quad.style as usize];
+        let is_diagonal =
+            projection == Projection::Isometric && style.outline.space() == Space::World;
+        let row = cell.y + if is_diagonal { cell.x } else { 0 };
+        let is_tile = is_tile(style);
         // 17 bits of row, 12 of height, and 1.
         ((row + (1 << 16)) as u32) << 13
             | ((quad.height + (1 << 11)) as u32) << 1

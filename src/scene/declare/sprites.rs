@@ -4,61 +4,99 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 use glam::I64Vec2;
 
-use super::LayerTick;
+use super::{LayerTick, Scratch};
 use crate::engine::WorldPos;
 use crate::engine::fixed::world;
 use crate::engine::quad_list::{Instance, QuadList};
 use crate::frame::style::{Owner, Style};
-use crate::scene::layer::Content;
-use crate::scene::sprite::{Height, Scatter, Sprite};
+use crate::scene::appearance::{Appearance, Art};
+use crate::scene::sprite::{Height, Pose, Scatter, Sprite};
 
 impl LayerTick<'_> {
-    pub(super) fn declare_sprites(&self, sprites: &[Sprite], list: &mut QuadList<Style>) {
+    pub(super) fn declare_sprites(
+        &self,
+        sprites: &[Sprite],
+        list: &mut QuadList<Style>,
+        scratch: &mut Scratch,
+    ) {
         let Some((index, window)) = self.window() else {
             for (sprite, number) in sprites.iter().zip(0..) {
-                self.declare_sprite(sprite, number, list);
+                self.declare_sprite(sprite, number, list, scratch);
             }
             return;
         };
         for number in index.items.runs_in(window).flatten() {
             let sprite = &sprites[number];
             if !sprite.is_static() || window.contains(world(sprite.position)) {
-                self.declare_sprite(sprite, number as u32, list);
+                self.declare_sprite(sprite, number as u32, list, scratch);
             }
         }
     }
 
-    fn declare_sprite(&self, sprite: &Sprite, index: u32, list: &mut QuadList<Style>) {
+    fn declare_sprite(
+        &self,
+        sprite: &Sprite,
+        index: u32,
+        list: &mut QuadList<Style>,
+        scratch: &mut Scratch,
+    ) {
         if sprite.quads_at(self.tick) == 0 {
             return;
         }
-        let pose = sprite.pose_at(self.tick);
-        let style = self.style(
-            Owner::Sprite(index),
-            pose.appearance,
-            pose.clock,
-            &sprite.placement,
-            pose.rotation,
-        );
+        let (pose, owner) = (sprite.pose_at(self.tick), Owner::Sprite(index));
+        let style = self.style(owner, pose.appearance, pose.clock, &pose.placement, pose.rotation);
         let (style, keying) = (list.add_style(style), self.keying());
-        let (steps, ground) = match sprite.height {
+        let (steps, ground) = match pose.height {
             Height::Steps(steps) => (steps, None),
-            Height::Ground(layer) => match &self.scene.layers[layer as usize].content {
-                Content::Tiles(tiles) => (0, tiles.ground.as_ref()),
-                _ => (0, None),
-            },
+            Height::Ground(layer) => (0, self.scene.layers[layer as usize].ground()),
         };
         let height_at = |foot| ground.map_or(steps, |ground| ground.height(foot, self.tick));
         let standing = |foot: I64Vec2, height: i32, item: u32| {
             let position = WorldPos::saturating(foot + self.shift);
             Instance { position, key: keying.key(position, height), height, style, item }
         };
-        let foot = sprite.position_at(self.tick);
-        match sprite.scatter {
-            None => list.instances.push(standing(foot, height_at(foot), 0)),
-            Some(scatter) => dispatch!(Level::new(), _simd => {
-                declare_copies(scatter, foot, height_at, standing, &mut list.instances);
-            }),
+        let foot = sprite.position_at(self.tick) + scratch.parent_of(sprite);
+        let Some(scatter) = sprite.scatter else {
+            list.instances.push(standing(foot, height_at(foot), 0));
+            return;
+        };
+        dispatch!(Level::new(), _simd => {
+            declare_copies(scatter, foot, height_at, standing, &mut list.instances);
+        });
+        if scatter.phases > 1 {
+            self.give_phases(scatter, owner, &pose, list, scratch);
+        }
+    }
+
+    /// Gives each of the copies that were just declared the style of its own frame. Those that are
+    /// at one step of the animation share a style.
+    fn give_phases(
+        &self,
+        scatter: Scatter,
+        owner: Owner,
+        pose: &Pose,
+        list: &mut QuadList<Style>,
+        scratch: &mut Scratch,
+    ) {
+        let Art::Animated { animation, phase } = pose.appearance.art else { return };
+        let played = &self.scene.animations[animation as usize].animation;
+        let style_of_step = scratch.no_styles(played.frames().len());
+        let first = list.instances.len() - scatter.count as usize;
+        for copy in &mut list.instances[first..] {
+            let phase = phase + scatter.phase(copy.item);
+            let step = played.step_at(pose.clock.saturating_add_signed(phase).into());
+            copy.style = *style_of_step[step].get_or_insert_with(|| {
+                let appearance =
+                    Appearance { art: Art::Animated { animation, phase }, ..pose.appearance };
+                list.styles.push(self.style(
+                    owner,
+                    appearance,
+                    pose.clock,
+                    &pose.placement,
+                    pose.rotation,
+                ));
+                list.styles.len() as u32 - 1
+            });
         }
     }
 }

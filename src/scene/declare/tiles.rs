@@ -1,6 +1,6 @@
 //! Declaring a tile layer: all its cells, or just those near the view.
 
-use super::LayerTick;
+use super::{LayerTick, Scratch};
 use crate::engine::cells;
 use crate::engine::quad_list::{Instance, QuadList};
 use crate::frame::style::{Owner, Style};
@@ -8,17 +8,14 @@ use crate::scene::culling::{LayerIndex, Octagon};
 use crate::scene::tiles::{TileKind, Tiles};
 
 impl LayerTick<'_> {
-    /// `style_of_kind` is only a buffer.
     pub(super) fn declare_tiles(
         &self,
         tiles: &Tiles,
         list: &mut QuadList<Style>,
-        style_of_kind: &mut Vec<Option<u32>>,
+        scratch: &mut Scratch,
     ) {
         match self.window() {
-            Some((index, window)) => {
-                self.declare_tiles_in(tiles, index, window, list, style_of_kind)
-            }
+            Some((index, window)) => self.declare_tiles_in(tiles, index, window, list, scratch),
             None => self.declare_all_tiles(tiles, list),
         }
     }
@@ -47,10 +44,9 @@ impl LayerTick<'_> {
         index: &LayerIndex,
         window: Octagon,
         list: &mut QuadList<Style>,
-        style_of_kind: &mut Vec<Option<u32>>,
+        scratch: &mut Scratch,
     ) {
-        style_of_kind.clear();
-        style_of_kind.resize(tiles.kinds.len(), None);
+        let style_of_kind = scratch.no_styles(tiles.kinds.len());
         let mut add = |run: &[Instance]| {
             let restyle = |kind: u32| {
                 *style_of_kind[kind as usize].get_or_insert_with(|| {

@@ -13,6 +13,7 @@ use crate::base::error::Result;
 use crate::engine::DepthKey;
 use crate::engine::fixed::world;
 use crate::frame::id::QuadId;
+use crate::frame::view::Space;
 use crate::io::json::record::{check_version, missing};
 use crate::io::json::scalars::{read_word, real, scalar, whole};
 use crate::io::json::{Document, Kind, Node};
@@ -20,7 +21,7 @@ use crate::io::text_file::TextFile;
 use crate::snapshot::state::{CameraState, FAR, GroupCount, QuadState, Snapshot, SnapshotQuad};
 
 /// The fields that a comparison can leave out.
-pub(crate) const FIELDS: [&str; 18] = [
+pub(crate) const FIELDS: [&str; 19] = [
     "camera",
     "draw_calls",
     "groups",
@@ -33,6 +34,7 @@ pub(crate) const FIELDS: [&str; 18] = [
     "placement",
     "size",
     "corner",
+    "space",
     "rotation",
     "flip",
     "tint",
@@ -175,6 +177,11 @@ fn quad(fields: Fields<'_>, place: u32, names: &mut SharedNames) -> Option<Snaps
     };
     let state = QuadState {
         key: fields.get("key").and_then(key),
+        space: if fields.get("space").and_then(Node::as_str) == Some("screen") {
+            Space::Screen
+        } else {
+            Space::World
+        },
         position: fields.get("position").and_then(pair),
         height: fields.get("height").and_then(integer),
         sheet: fields.get("sheet").and_then(Node::decode::<&str>).map(|name| names.get(name)),

@@ -14,6 +14,7 @@ use crate::engine::{Blend, Group, WorldPos};
 use crate::frame::PlainFrame;
 use crate::frame::quad::PlainQuad;
 use crate::frame::shape::Shape;
+use crate::frame::view::Space;
 use crate::snapshot::state::count_groups;
 
 /// What a dump holds. By default, every declared quad, without screen geometry.
@@ -134,6 +135,9 @@ fn write_quad(out: &mut String, quad: PlainQuad<'_>, screen: bool) -> fmt::Resul
             let (size, corner) = (Pixels(size), Pixels(corner));
             write!(out, r#","placement":"upright","size":{size},"corner":{corner}"#)?;
         }
+    }
+    if style.outline.space() != Space::World {
+        write!(out, r#","space":"{}""#, style.outline.space())?;
     }
     if style.rotation.degrees != 0.0 {
         write!(out, r#","rotation":{}"#, style.rotation.degrees)?;

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use glam::IVec2;
+use glam::{I64Vec2, IVec2, UVec2};
 
 use crate::base::limits::HEIGHT;
 use crate::engine::key::Keying;
 use crate::engine::{WorldPos, cells};
 use crate::io::json::Node;
-use crate::scene::tiles::{EditedCell, Ground, History, TileKind, Tiles};
+use crate::scene::layer::Content;
+use crate::scene::repeated_tiles::{RepeatedTiles, Tile};
+use crate::scene::tiles::{EditedCell, Ground, History, TileKind, Tiles, wrap};
 
 /// `rows` and `heights` as they are written: a row may stop short.
 pub(super) struct Pattern {
@@ -52,8 +54,10 @@ pub(in crate::load::native) struct TileLayer<'a> {
     pub(super) pattern: Pattern,
     pub(super) origin: [i32; 2],
     pub(super) size: [u32; 2],
+    /// The axes along which the grid repeats without end.
+    pub(super) repeat: [bool; 2],
     /// By row and column from the origin.
-    pub(super) edits: BTreeMap<[u32; 2], Vec<Change>>,
+    pub(super) edits: BTreeMap<[i64; 2], Vec<Change>>,
 }
 
 impl TileLayer<'_> {
@@ -65,7 +69,7 @@ impl TileLayer<'_> {
     pub(super) fn check_heights(&self) -> Option<()> {
         let written = (self.pattern.cells.iter().zip(0..self.size[1]))
             .flat_map(|(row, y)| (0..self.size[0].min(row.len() as u32)).map(move |x| [x, y]))
-            .map(|at| (at, self.pattern.at(at)));
+            .map(|at| (UVec2::from(at).into(), self.pattern.at(at)));
         let edited = self
             .histories()
             .flat_map(|(at, states)| states.0.into_iter().map(move |(_, state)| (at, state)));
@@ -80,9 +84,33 @@ impl TileLayer<'_> {
         }
     }
 
-    pub(in crate::load::native) fn fill(self, enabled: bool, stood_on: bool) -> Tiles {
+    pub(in crate::load::native) fn fill(self, enabled: bool, stood_on: bool) -> Content {
+        let ground = stood_on.then(|| self.ground());
+        if enabled && self.repeat.contains(&true) {
+            Content::RepeatedTiles(Box::new(self.repeated(ground)))
+        } else {
+            Content::Tiles(self.listed(enabled, ground))
+        }
+    }
+
+    fn repeated(self, ground: Option<Ground>) -> RepeatedTiles {
+        let tile = |state: State| Some(Tile { kind: state.kind?, height: self.height(state) });
+        RepeatedTiles {
+            keying: self.keying,
+            origin: IVec2::from(self.origin).into(),
+            size: self.size,
+            repeat: self.repeat,
+            pattern: row_by_row(self.period()).map(|at| tile(self.pattern.at(at))).collect(),
+            period: self.period(),
+            edited: self.histories().map(|(at, states)| (at, states.map(tile))).collect(),
+            ground,
+            kinds: self.kinds,
+        }
+    }
+
+    fn listed(self, enabled: bool, ground: Option<Ground>) -> Tiles {
         let (mut cells, mut edited) = (Vec::new(), Vec::new());
-        let tile = |at: [u32; 2], state: State| {
+        let tile = |at: I64Vec2, state: State| {
             let cell = self.cell(at);
             Some(cells::tile(
                 cell,
@@ -93,27 +121,33 @@ impl TileLayer<'_> {
             ))
         };
         let mut histories = self.histories().peekable();
-        for at in row_by_row(if enabled { self.size } else { [0; 2] }) {
+        for in_grid in row_by_row(if enabled { self.size } else { [0; 2] }) {
+            let at = UVec2::from(in_grid).into();
             match histories.next_if(|(edited_at, _)| *edited_at == at) {
                 Some((_, states)) => edited.push(EditedCell {
                     after: cells.len(),
                     tile: states.map(|state| tile(at, state)),
                 }),
-                None => cells.extend(tile(at, self.pattern.at(at))),
+                None => cells.extend(tile(at, self.pattern.at(in_grid))),
             }
         }
         drop(histories);
-        let (area, ground) = (self.area(), stood_on.then(|| self.ground()));
+        let area = self.area();
         Tiles { kinds: self.kinds, cells, edited, keying: self.keying, area, ground }
     }
 
+    /// The size of the part of the pattern that the grid uses.
+    fn period(&self) -> [u32; 2] {
+        [0, 1].map(|axis| self.pattern.size[axis].min(self.size[axis]).max(1))
+    }
+
     fn ground(&self) -> Ground {
-        let period @ [columns, rows] =
-            [0, 1].map(|axis| self.pattern.size[axis].min(self.size[axis]).max(1));
+        let period @ [columns, rows] = self.period();
         let height = |state| self.height(state) as i16;
         let pattern = row_by_row(if self.area() > 0 { period } else { [0; 2] });
         Ground {
             origin: IVec2::from(self.origin).into(),
+            repeat: self.repeat,
             pattern: pattern.map(|at| height(self.pattern.at(at))).collect(),
             columns: (0..self.size[0]).map(|x| x % columns).collect(),
             rows: (0..self.size[1]).map(|y| y % rows * columns).collect(),
@@ -122,9 +156,10 @@ impl TileLayer<'_> {
     }
 
     /// The states of each edited cell, in declaration order.
-    fn histories(&self) -> impl Iterator<Item = ([u32; 2], History<State>)> {
-        self.edits.iter().map(|(&[y, x], changes)| {
-            let mut state = self.pattern.at([x, y]);
+    fn histories(&self) -> impl Iterator<Item = (I64Vec2, History<State>)> {
+        self.edits.iter().filter_map(|(&[y, x], changes)| {
+            let at = I64Vec2::new(x, y);
+            let mut state = self.pattern.at(wrap(at, self.size, self.repeat)?);
             let mut states = vec![(0, state)];
             for change in changes {
                 state = State {
@@ -134,12 +169,12 @@ impl TileLayer<'_> {
                 states.pop_if(|(tick, _)| *tick == change.tick);
                 states.push((change.tick, state));
             }
-            ([x, y], History(states))
+            Some((at, History(states)))
         })
     }
 
-    fn cell(&self, [x, y]: [u32; 2]) -> [i32; 2] {
-        [self.origin[0] + x as i32, self.origin[1] + y as i32]
+    fn cell(&self, at: I64Vec2) -> [i32; 2] {
+        (IVec2::from(self.origin) + at.as_ivec2()).into()
     }
 
     /// 0 for an empty cell.

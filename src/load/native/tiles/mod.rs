@@ -6,7 +6,7 @@ mod palette;
 
 use std::collections::BTreeMap;
 
-use glam::DVec2;
+use glam::{DVec2, I64Vec2};
 
 pub(super) use grid::TileLayer;
 use grid::{Change, Pattern};
@@ -24,7 +24,7 @@ use crate::engine::key::Keying;
 use crate::frame::view::Projection;
 use crate::io::json::decode::Either;
 use crate::scene::appearance::{Anchor, Placement};
-use crate::scene::tiles::TileKind;
+use crate::scene::tiles::{TileKind, wrap};
 
 impl Resolver<'_> {
     /// Checks a tile layer, without making its cells.
@@ -64,7 +64,14 @@ impl Resolver<'_> {
         let pattern = pattern(written, &mut palette)?;
         let origin = written.origin.get().map_or([0; 2], |origin| origin.map(|index| index.0));
         let size = size(written, &pattern, origin)?;
-        let edits = edits(written, &mut palette, origin, size);
+        let repeat = written.repeat.get().map_or([false; 2], |repeat| repeat.0);
+        if repeat.contains(&true) && size.contains(&0) {
+            return written
+                .repeat
+                .node?
+                .refuse("the grid has no cells to repeat; put some in \"rows\"");
+        }
+        let edits = edits(written, &mut palette, origin, size, repeat);
         let (appearances, own_heights): (Vec<_>, _) =
             palette.finish(written.node).into_iter().unzip();
         let axis = scene.view.projection.depth_axis(Fixed::from_f64(stands_below));
@@ -79,6 +86,7 @@ impl Resolver<'_> {
             pattern,
             origin,
             size,
+            repeat,
             edits,
         };
         layer.check_heights().map(|()| layer)
@@ -150,15 +158,16 @@ fn edits<'a>(
     palette: &mut Palette<'_, 'a>,
     origin: [i32; 2],
     size: [u32; 2],
-) -> BTreeMap<[u32; 2], Vec<Change>> {
+    repeat: [bool; 2],
+) -> BTreeMap<[i64; 2], Vec<Change>> {
     let mut edits = BTreeMap::<_, Vec<Change>>::new();
     for edit in
         written.edits.as_ref().into_iter().flat_map(|list| list.iter()).filter_map(|(_, edit)| edit)
     {
         let kind = edit.cell.placed().map(|(node, cell)| palette.cell(node, cell));
         let (Some(tick), Some((node, at))) = (edit.tick.get(), edit.at.placed()) else { continue };
-        let [x, y] = [0, 1].map(|axis| (at[axis].0 - origin[axis]) as u32);
-        if x >= size[0] || y >= size[1] {
+        let [x, y] = [0, 1].map(|axis| i64::from(at[axis].0 - origin[axis]));
+        if wrap(I64Vec2::new(x, y), size, repeat).is_none() && !written.repeat.is_wrong() {
             let ([x0, y0], [width, height]) = (origin, size);
             node.report(format!(
                 "the cell is outside the grid, which is {width}×{height} from {x0},{y0}"
