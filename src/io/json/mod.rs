@@ -46,6 +46,9 @@ pub(crate) struct Document {
     /// The strings that differ from their text, by entry.
     unescaped: HashMap<u32, String>,
     mistakes: Mutex<Mistakes>,
+    /// The entries of the items of each list that a path has led through. Loaders note a place for
+    /// each of thousands of levels or maps, and must not count the earlier ones every time.
+    item_entries: Mutex<HashMap<u32, Vec<u32>>>,
 }
 
 /// What has been reported about a document. Loads on several threads may share a document, but
@@ -191,7 +194,8 @@ impl<'a> Node<'a> {
         let (mut path, mut at) = (String::new(), self.document.root());
         while at.index < self.index {
             let holds = |node: Node<'_>| self.index < node.after();
-            if let Some((ordinal, item)) = at.items().enumerate().find(|(_, item)| holds(*item)) {
+            if at.kind() == Kind::List {
+                let (ordinal, item) = at.item_holding(self);
                 let _ = write!(path, "[{ordinal}]");
                 at = item;
             } else if let Some(Member { name, value, .. }) = at.members().find(|m| holds(m.value)) {
@@ -207,6 +211,15 @@ impl<'a> Node<'a> {
             }
         }
         path
+    }
+
+    /// The item of this list that is `inner` or holds it, with its ordinal.
+    fn item_holding(self, inner: Self) -> (usize, Self) {
+        let mut lists = self.document.item_entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let list = || self.items().map(|item| item.index).collect();
+        let entries = lists.entry(self.index).or_insert_with(list);
+        let ordinal = entries.partition_point(|&entry| entry <= inner.index) - 1;
+        (ordinal, Self { index: entries[ordinal], ..self })
     }
 
     fn entry(self) -> Entry {

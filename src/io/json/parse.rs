@@ -36,7 +36,13 @@ impl Document {
             return Err(source.problem(span, message).into());
         }
         let Parser { entries, unescaped, .. } = parser;
-        Ok(Self { source, entries, unescaped, mistakes: Default::default() })
+        Ok(Self {
+            source,
+            entries,
+            unescaped,
+            mistakes: Default::default(),
+            item_entries: Default::default(),
+        })
     }
 }
 

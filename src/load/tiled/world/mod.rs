@@ -36,7 +36,8 @@ struct Entry {
 /// Adds the tilesets and layers of all a world's maps to the scene.
 pub(in crate::load) fn import(root: Element<'_>, import: &mut Import<'_>) -> Result<Map, Problem> {
     let (mut world, mut names) = (World::default(), UniqueNames::default());
-    for (entry, ordinal) in entries(root, import)?.iter().zip(1_u32..) {
+    let entries = entries(root, import)?;
+    for (entry, ordinal) in entries.iter().zip(1_u32..) {
         let name = names.claim(&entry.name, ordinal);
         let visibility = import.filter.decide(import.filter.root(), [&entry.name, &name], true);
         match world.add(entry, &name, visibility, import) {
@@ -56,7 +57,10 @@ pub(in crate::load) fn import(root: Element<'_>, import: &mut Import<'_>) -> Res
     }
     let (Some(maps), Some([least, most]), Some(ground)) = (world.maps, world.pixels, world.ground)
     else {
-        return Err(Problem::new("the world has no map to draw").in_file(root.file()));
+        let has_matched_none = entries.is_empty() && root.has("patterns");
+        let why = if has_matched_none { ": no map in its folder matches a pattern" } else { "" };
+        let message = format!("the world has no map to draw{why}");
+        return Err(Problem::new(message).in_file(root.file()));
     };
     Ok(maps.finish([least, most - least], ground, None, import))
 }
