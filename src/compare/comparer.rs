@@ -270,12 +270,13 @@ impl<'a> Comparer<'a> {
         outcome.ticks = self.timelines.ticks();
         outcome.layers = self.timelines.layers_at_first().map(Into::into).collect();
         let mut dated = conclusion::of_ticks(&self.ticks);
-        let followed = self.sides[NEW].followed();
+        let first_tick = self.timelines.spans.first().map(|span| *span.ticks.start());
+        let followed = self.sides[NEW].followed_at(first_tick);
         conclusion::add_labels(
             &mut dated,
             &self.ticks,
             &self.timelines,
-            followed,
+            &followed,
             self.is_complete,
         );
         if let [Some(old), Some(new)] = self.sides.map(|side| side.source) {

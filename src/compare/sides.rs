@@ -41,9 +41,12 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// The sprites that lead the camera, if its source is at hand.
-    pub(super) fn followed(&self) -> &'a [QuadId] {
-        self.source.map_or(&[], |source| &source.hints().followed)
+    /// The sprites that lead the camera at a tick, if that and the source are at hand.
+    pub(super) fn followed_at(&self, tick: Option<u32>) -> Vec<QuadId> {
+        match (self.source, tick) {
+            (Some(source), Some(tick)) => source.followed_at(tick),
+            _ => Vec::new(),
+        }
     }
 
     pub(super) fn hidden_layers(&self) -> HashSet<&'a str> {

@@ -206,7 +206,7 @@ impl<'a> Tick<'a> {
             }
         }
         // A camera that follows a sprite is not the cause of its own move.
-        let followed = self.sides[NEW].followed();
+        let followed = self.sides[NEW].followed_at(self.stills[NEW].tick());
         let leads_camera = |finding: &Finding| {
             let is_followed =
                 matches!(&finding.subject, Subject::Quad(id) if followed.contains(&id.whole()));

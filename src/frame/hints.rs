@@ -11,8 +11,6 @@ use crate::engine::parallax::Parallax;
 
 #[derive(Debug, Default)]
 pub(crate) struct Hints {
-    /// The sprites that the camera ever follows, and their parents, without the numbers of copies.
-    pub(crate) followed: Vec<QuadId>,
     /// Each sprite that has a parent, and that parent. A parent's own entry comes first.
     pub(crate) parents: Vec<[QuadId; 2]>,
     pub(crate) fields: Vec<Field>,

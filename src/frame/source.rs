@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::PlainFrame;
 use super::hints::Hints;
+use super::id::QuadId;
 use super::names::Names;
 use super::view::View;
 use crate::base::error::{Problem, Result};
@@ -33,6 +34,12 @@ pub(crate) trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe 
     /// A lower bound on the quads of all the ticks up to `last`, by which work is refused or shared
     /// out before it starts.
     fn least_quads(&self, last: u32) -> u64;
+
+    /// The sprite that the camera follows or pans to at a tick, and then its parents, without the
+    /// numbers of copies.
+    fn followed_at(&self, _tick: u32) -> Vec<QuadId> {
+        Vec::new()
+    }
 
     /// For each tick, a hash of all that decides its pixels, if the source has those already.
     fn tick_hashes(&self) -> Option<&[u64]> {

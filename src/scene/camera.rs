@@ -68,13 +68,14 @@ impl Camera {
         }
     }
 
-    /// Every sprite that it ever follows.
-    pub(super) fn followed(&self) -> impl Iterator<Item = SpriteRef> {
-        let of_keys = self.aim_keys.0.iter().filter_map(|key| match key.value {
-            Aim::Follow(sprite) => Some(sprite),
+    /// The sprite that it follows or pans to.
+    pub(super) fn followed_at(&self, tick: u32) -> Option<SpriteRef> {
+        match self.movement_at(tick) {
+            Movement::Following(sprite) | Movement::Panning { to: Aim::Follow(sprite), .. } => {
+                Some(sprite)
+            }
             _ => None,
-        });
-        self.follow.into_iter().chain(of_keys)
+        }
     }
 
     pub(super) fn movement_at(&self, tick: u32) -> Movement {

@@ -1,7 +1,5 @@
 //! Listing what a scene knows and its frames do not show, which helps to explain a difference.
 
-use std::collections::HashSet;
-
 use glam::DVec2;
 
 use super::appearance::SheetAnimation;
@@ -33,11 +31,6 @@ pub(super) fn hints(scene: &SceneModel, names: &Names) -> Hints {
         ..map
     });
 
-    let (mut followed, mut seen) = (Vec::new(), HashSet::new());
-    for first in scene.camera.followed() {
-        let unseen = scene.lineage(first).take_while(|&sprite| seen.insert(sprite));
-        followed.extend(unseen.map(|sprite| id_of(sprite, names).whole()));
-    }
     let mut children =
         Vec::from_iter(sprites(scene).filter_map(|(child, sprite)| Some((sprite.parent?, child))));
     children.sort_by_key(|&(parent, _)| parent);
@@ -51,7 +44,6 @@ pub(super) fn hints(scene: &SceneModel, names: &Names) -> Hints {
     sprites(scene).for_each(|(which, sprite)| fields.add_sprite(which, sprite));
     fields.add_sheets();
     Hints {
-        followed,
         parents: children.into_iter().map(family).collect(),
         fields: fields.fields,
         layers: scene.layers.iter().map(of_layer).collect(),
@@ -65,7 +57,7 @@ fn sprites(scene: &SceneModel) -> impl Iterator<Item = (SpriteRef, &Sprite)> {
     })
 }
 
-fn id_of(which: SpriteRef, names: &Names) -> QuadId {
+pub(super) fn id_of(which: SpriteRef, names: &Names) -> QuadId {
     let layer = &names.layers[which.layer as usize];
     let sprite = &layer.sprites[which.sprite as usize];
     let copy = match sprite.copy {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::camera_tracker::CameraTracker;
 use super::declare::{Prepared, Scratch, Wanted, declare};
-use super::hints::hints;
+use super::hints::{hints, id_of};
 use super::layer::{Content, Layer};
 use super::model::SceneModel;
 use super::sheet::Sheet;
@@ -15,7 +15,7 @@ use crate::base::text::thousands;
 use crate::frame::PlainFrame;
 use crate::frame::builder::Setting;
 use crate::frame::hints::Hints;
-use crate::frame::id::Item;
+use crate::frame::id::{Item, QuadId};
 use crate::frame::names::{CopyNumber, LayerName, Names, SheetName, SpriteName};
 use crate::frame::source::{Cursor, Run, Source};
 
@@ -70,6 +70,11 @@ impl Source for SceneSource {
 
     fn full_cursor(&self) -> Box<dyn Cursor> {
         self.cursor_with(Wanted::All)
+    }
+
+    fn followed_at(&self, tick: u32) -> Vec<QuadId> {
+        let Some(first) = self.scene.camera.followed_at(tick) else { return Vec::new() };
+        self.scene.lineage(first).map(|sprite| id_of(sprite, &self.run.names).whole()).collect()
     }
 
     /// The quads of a repeated image or grid are left out, since only simulating tells their number.

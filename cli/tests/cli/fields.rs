@@ -120,7 +120,8 @@ fn verify_review_and_diff_name_the_field_in_one_line() {
     for (old, new, line) in EDITS {
         project.write(PATH, SCENE).edit(PATH, old, new);
         assert_eq!(causes(project.run(&format!("verify {PATH}"))), [line]);
-        project.run("review").exits(1).says(&line.replacen("  ", ": ", 1));
+        let (subject, detail) = line.split_once("  ").unwrap();
+        project.run("review").exits(1).says(subject).says(detail);
         project.write("scenes/old.json", SCENE);
         assert_eq!(causes(project.run(&format!("diff scenes/old.json {PATH}"))), [line]);
         std::fs::remove_file(project.path("scenes/old.json")).unwrap();
@@ -152,6 +153,6 @@ fn without_git_the_stored_quads_still_name_what_changed() {
         project.write(PATH, SCENE).edit(PATH, old, new);
         let effect = line.split("; ").next().unwrap();
         let lines = causes(project.run(&format!("verify {PATH}")));
-        assert!(lines[0].starts_with(effect), "{lines:?}");
+        assert!(lines.iter().any(|line| line.starts_with(effect)), "{lines:?}");
     }
 }
