@@ -41,10 +41,9 @@ fn each_map_has_its_own_grid_and_tile_ids_and_a_layers_offset_does_not_grow_the_
     let wide = tileset([2, 1], "", "").replace(r#"firstgid="1""#, r#"firstgid="7""#);
     folder.write("wide.tmx", map([2, 1], [2, 1], "", &(wide + &layer("a", 2, "", &[8, 7]))));
     folder.write("b.tmx", row(&[2, 3], r#"offsetx="-1""#));
-    assert_eq!(
-        folder.shows("all.world", listed(&[("wide.tmx", 0, 0), ("b.tmx", 0, 1)])),
-        "byrg b..."
-    );
+    let scene = folder.load("all.world", listed(&[("wide.tmx", 0, 0), ("b.tmx", 0, 1)]));
+    assert_eq!(letters(&render(&scene, 0)), "byrg b...");
+    assert_eq!(scene.simulate(0).unwrap().quads().next().unwrap().sheet(), "wide.tmx/art");
 }
 
 #[test]

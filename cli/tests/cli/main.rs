@@ -37,5 +37,6 @@ mod safety;
 mod sdl;
 #[path = "../support/mod.rs"]
 mod support;
+mod worlds;
 #[cfg(unix)]
 mod writers;

@@ -86,7 +86,7 @@ impl Maps {
         let parallax_origin = root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?;
         let LayerList { layers, groups } = LayerList::read(root, placing, import)?;
         tile_layer::count_cells(&layers, &mut self.hidden_cells, import)?;
-        self.tilesets.enter(root, import)?;
+        self.tilesets.enter(root, placing.prefix, import)?;
         let earlier = import.builder.scene.layers.len();
         self.groups.extend(groups.into_iter().map(|(path, end)| (path, earlier + end)));
 

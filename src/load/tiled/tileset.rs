@@ -66,10 +66,12 @@ impl TileSettings {
 }
 
 impl Tileset {
-    /// `ids` counts the frames that collections of images have taken, gaps included.
+    /// `ids` counts the frames that collections of images have taken, gaps included. The sheet's
+    /// name starts with `prefix`, and ends with `ordinal` if it is taken.
     pub(super) fn read(
         element: Element<'_>,
         settings: Arc<TileSettings>,
+        prefix: &str,
         ordinal: usize,
         ids: &mut u64,
         import: &mut Import<'_>,
@@ -92,7 +94,8 @@ impl Tileset {
             }
             None => collection(&tiles(element)?, ids, &mut broken, import.builder)?,
         };
-        let name = import.sheet_names.claim(&element.or("name", String::new())?, ordinal);
+        let written = element.or("name", String::new())?;
+        let name = import.sheet_names.claim(&format!("{prefix}{written}"), ordinal);
         let sheet = import.builder.add_sheet(&name, &name, frames, true);
         Ok(Self { sheet, style, tiles: settings, broken })
     }

@@ -59,6 +59,9 @@ pub(super) struct Tilesets {
     /// The first global id and the slot of each tileset that the map itself lists, ascending.
     /// Templates may bring others.
     ranges: Vec<(u32, usize)>,
+    /// In a world, the map's name and a slash. The names of the tilesets that it embeds start so,
+    /// since numbering namesakes would rename them whenever a map was added.
+    prefix: String,
     by_file: HashMap<PathBuf, usize>,
     /// The scene's animation for each animated tile, by slot and tile id.
     animated: HashMap<(usize, u32), u32>,
@@ -71,9 +74,11 @@ impl Tilesets {
     pub(super) fn enter(
         &mut self,
         map: Element<'_>,
+        prefix: &str,
         import: &mut Import<'_>,
     ) -> Result<(), Problem> {
         self.ranges.clear();
+        self.prefix = prefix.into();
         for element in map.each("tileset", "tilesets")? {
             let range = self.add(element, import)?;
             self.ranges.push(range);
@@ -100,8 +105,9 @@ impl Tilesets {
         }
         let ids = &mut self.collection_ids;
         let tileset = match element.path("source")? {
-            None => TileSettings::read(element)
-                .and_then(|tiles| Tileset::read(element, tiles, slot + 1, ids, import)),
+            None => TileSettings::read(element).and_then(|tiles| {
+                Tileset::read(element, tiles, &self.prefix, slot + 1, ids, import)
+            }),
             Some(path) => {
                 let files = import.builder.files().clone();
                 let known = *self.by_file.entry(files.store.identity(&path)).or_insert(slot);
@@ -113,7 +119,7 @@ impl Tilesets {
                 .and_then(|file| {
                     let root = checked(file.root())?;
                     let tiles = Result::clone(&file.summary(TileSettings::read))?;
-                    Tileset::read(root, tiles, slot + 1, ids, import)
+                    Tileset::read(root, tiles, "", slot + 1, ids, import)
                 });
                 if let Ok(tileset) = &tileset {
                     let sheet = &mut import.builder.scene.sheets[tileset.sheet as usize];
