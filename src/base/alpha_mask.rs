@@ -14,9 +14,20 @@ pub(crate) const ROWS: usize = 32;
 /// The bits are kept in strips [`LANES`] wide, with a word for each row. Clear strips and rows
 /// surround them, so that a block may overhang any edge.
 pub(crate) struct AlphaMask {
-    not_clear: Vec<u16>,
-    opaque: Vec<u16>,
-    strip_length: usize,
+    /// For each strip, the texels that are not clear and then those that are opaque.
+    words: Vec<u16>,
+    strip_length: u32,
+}
+
+/// A row of blocks in an [`AlphaMask`].
+pub(crate) struct Blocks<'a> {
+    words: &'a [u16],
+    strip_length: u32,
+    /// The next block's first word, and the way on from there, which wraps around to go left.
+    start: u32,
+    step: u32,
+    /// The bits of its left strip that each block leaves out.
+    shift: u32,
 }
 
 impl AlphaMask {
@@ -25,38 +36,49 @@ impl AlphaMask {
     pub(super) fn of<S: Simd>(simd: S, size: [u32; 2], texels: &[u32]) -> Self {
         let [width, height] = size.map(|side| side as usize);
         let (strips, strip_length) = (width.div_ceil(LANES), height + 2 * ROWS);
-        let mut not_clear = vec![0; (strips + 2) * strip_length];
-        let mut opaque = not_clear.clone();
+        let mut words = vec![0; 2 * (strips + 2) * strip_length];
         for y in 0..height {
             for strip in 0..strips {
                 let run = u32x16::from_slice(simd, &texels[y * width + strip * LANES..][..LANES]);
                 let inside = u16::MAX >> ((strip + 1) * LANES).saturating_sub(width);
-                let index = (strip + 1) * strip_length + ROWS + y;
-                not_clear[index] = !run.simd_eq(0).to_bitmask() as u16 & inside;
-                opaque[index] = run.simd_gt(0xfeff_ffff).to_bitmask() as u16 & inside;
+                let index = 2 * (strip + 1) * strip_length + ROWS + y;
+                words[index] = !run.simd_eq(0).to_bitmask() as u16 & inside;
+                words[index + strip_length] = run.simd_gt(0xfeff_ffff).to_bitmask() as u16 & inside;
             }
         }
-        Self { not_clear, opaque, strip_length }
+        Self { words, strip_length: strip_length as u32 }
     }
 
-    /// Which texels of the block at `corner` are not clear. The block must touch the texture.
+    /// The blocks from the one at `corner`, each `step` texels on: [`LANES`] to the left or right.
     #[inline(always)]
-    pub(crate) fn not_clear<S: Simd>(&self, simd: S, corner: [i32; 2]) -> u16x32<S> {
-        self.block(simd, &self.not_clear, corner)
+    pub(crate) fn blocks(&self, [x, y]: [i32; 2], step: i32) -> Blocks<'_> {
+        let (x, y) = ((x + LANES as i32) as u32, (y + ROWS as i32) as u32);
+        let (strip_length, lanes) = (self.strip_length, LANES as u32);
+        Blocks {
+            words: &self.words,
+            strip_length,
+            start: x / lanes * 2 * strip_length + y,
+            step: (step.signum() * 2 * strip_length as i32) as u32,
+            shift: x % lanes,
+        }
+    }
+}
+
+impl Blocks<'_> {
+    /// Which texels of the next block are not clear, and which are opaque. It must touch the texture.
+    #[inline(always)]
+    pub(crate) fn next<S: Simd>(&mut self, simd: S) -> [u16x32<S>; 2] {
+        let start = self.start;
+        self.start = start.wrapping_add(self.step);
+        [self.block(simd, start), self.block(simd, start + self.strip_length)]
     }
 
-    /// Which texels of the block at `corner` are opaque. The block must touch the texture.
     #[inline(always)]
-    pub(crate) fn opaque<S: Simd>(&self, simd: S, corner: [i32; 2]) -> u16x32<S> {
-        self.block(simd, &self.opaque, corner)
-    }
-
-    #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, words: &[u16], [x, y]: [i32; 2]) -> u16x32<S> {
-        let (x, y) = ((x + LANES as i32) as u32 as usize, (y + ROWS as i32) as u32 as usize);
-        let (start, shift) = (x / LANES * self.strip_length + y, (x % LANES) as u32);
-        let left = u16x32::from_slice(simd, &words[start..][..ROWS]);
-        let right = u16x32::from_slice(simd, &words[start + self.strip_length..][..ROWS]);
-        left >> shift | right << 1 << (15 - shift)
+    fn block<S: Simd>(&self, simd: S, start: u32) -> u16x32<S> {
+        let (left, right) = (start as usize, (start + 2 * self.strip_length) as usize);
+        let left = u16x32::from_slice(simd, &self.words[left..left + ROWS]);
+        let right = u16x32::from_slice(simd, &self.words[right..right + ROWS]);
+        // The product shifts left, and by all 16 bits gives 0, which a shift would not.
+        left >> self.shift | right * (0x1_0000_u32 >> self.shift) as u16
     }
 }

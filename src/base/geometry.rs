@@ -81,6 +81,11 @@ impl Corners {
         visible.then(|| [min.max(I64Vec2::ZERO), max.min(extent)])
     }
 
+    #[inline]
+    pub(crate) fn has_area(&self) -> bool {
+        self.a.perp_dot(self.b) != 0
+    }
+
     /// Whether both edges lie along the screen's axes.
     #[inline]
     pub(crate) fn is_aligned(&self) -> bool {

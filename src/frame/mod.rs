@@ -23,7 +23,7 @@ use std::sync::Arc;
 use crate::base::color::Color;
 use crate::base::error::{Error, Result};
 use crate::base::texture::Textures;
-use crate::engine::quad_list::QuadList;
+use crate::engine::quad_list::{Instance, QuadList};
 use names::Names;
 use recorded::RecordedTick;
 use style::Style;
@@ -68,6 +68,16 @@ impl PlainFrame {
             sheet.name
         );
         Err(Error::in_file(&self.names.path, message))
+    }
+
+    /// The quads as they were declared.
+    pub(crate) fn instances(&self) -> &[Instance] {
+        &self.list.instances
+    }
+
+    /// The indices of the instances, in draw order.
+    pub(crate) fn order(&self) -> &[u32] {
+        self.list.order()
     }
 
     pub(crate) fn styles(&self) -> &[Style] {

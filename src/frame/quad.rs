@@ -1,6 +1,5 @@
 //! Going through a frame's quads, each with its style and its names at hand.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
@@ -109,20 +108,12 @@ impl PlainFrame {
 
     /// Visits the visible quads in draw order, and checks the limits on them.
     #[inline]
-    pub(crate) fn for_each_visible(&self, visit: impl FnMut(PlainQuad<'_>, Corners)) -> Result<()> {
-        self.for_each_visible_in(0..self.list.order().len(), visit).map(drop)
-    }
-
-    /// The same for a part of the draw order, whose visible area it gives, in square subpixels.
-    /// Parts that pass alone may be past [`MOST_AREA`] together.
-    #[inline]
-    pub(crate) fn for_each_visible_in(
+    pub(crate) fn for_each_visible(
         &self,
-        part: Range<usize>,
         mut visit: impl FnMut(PlainQuad<'_>, Corners),
-    ) -> Result<u64> {
+    ) -> Result<()> {
         let (mut area, mut fetched) = (0, [Instance::zeroed(); 128]);
-        for indices in self.list.order()[part].chunks(fetched.len()) {
+        for indices in self.list.order().chunks(fetched.len()) {
             // Sorted quads lie all over memory. A loop that only fetches waits for many at once.
             for (instance, &index) in fetched.iter_mut().zip(indices) {
                 *instance = self.list.instances[index as usize];
@@ -140,7 +131,7 @@ impl PlainFrame {
                 visit(quad, corners);
             }
         }
-        Ok(area)
+        Ok(())
     }
 
     #[cold]

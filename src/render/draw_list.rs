@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{I64Vec2, IVec2};
 use rayon::prelude::*;
 
+use super::projection::{Footprint, project};
 use crate::base::color::{Color, Premultiplied};
 use crate::base::error::Result;
 use crate::base::flip::Flip;
@@ -106,13 +107,34 @@ impl DrawQuad {
     /// `None` if it can cover no pixel of a view of this extent, which is at most 16,384 pixels.
     #[inline(always)]
     pub(crate) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
-        let [min, max] = corners.clipped(extent)?.map(first_pixel_from);
+        let quad = Self::within(corners, corners.bounds(), paint, extent)?;
+        corners.has_area().then_some(quad)
+    }
+
+    /// The same for a quad that has an area, and whose bounding box is known.
+    #[inline(always)]
+    pub(super) fn within(
+        corners: Corners,
+        [min, max]: [I64Vec2; 2],
+        paint: u32,
+        extent: I64Vec2,
+    ) -> Option<Self> {
+        let (min, max) =
+            (first_pixel_from(min.max(I64Vec2::ZERO)), first_pixel_from(max.min(extent)));
         let Corners { origin, a, b } = corners;
-        (min.x < max.x && min.y < max.y && a.perp_dot(b) != 0).then(|| Self {
+        (min.x < max.x && min.y < max.y).then(|| Self {
             pixels: PixelBox { min: min.as_u16vec2().into(), max: max.as_u16vec2().into() },
             paint,
             corners: [origin.as_ivec2(), a.as_ivec2(), b.as_ivec2()],
         })
+    }
+
+    /// The pixel at its top left, if its edges are these.
+    #[inline(always)]
+    pub(super) fn corner_with_edges(&self, edges: [IVec2; 2]) -> Option<IVec2> {
+        let [origin, a, b] = self.corners;
+        let is_same = bytemuck::cast::<_, u128>([a, b]) == bytemuck::cast(edges);
+        is_same.then(|| first_pixel_from(origin.into()).as_ivec2())
     }
 
     #[inline]
@@ -210,6 +232,8 @@ pub(super) struct DrawList {
     pub(super) is_recorded: bool,
     pub(super) textures: Textures,
     pub(super) paints: Vec<Paint>,
+    /// One for each paint, kept for its memory.
+    pub(super) footprints: Vec<Footprint>,
     /// Back to front.
     pub(super) batches: Vec<Batch>,
     /// Names whose sheets all have images. A map may have thousands, so they are checked once.
@@ -227,13 +251,14 @@ impl Default for DrawList {
             checked: Arc::default(),
             textures: Textures::default(),
             paints: Vec::new(),
+            footprints: Vec::new(),
             batches: Vec::new(),
         }
     }
 }
 
 impl DrawList {
-    /// Becomes the list of a part of a frame's view.
+    /// Becomes the list of a part of a frame's view, and checks the limits on what is in that part.
     pub(super) fn project(&mut self, frame: &PlainFrame, view: PixelRect) -> Result<()> {
         if !Arc::ptr_eq(&self.checked, &frame.names) {
             frame.require_images()?;
@@ -247,22 +272,15 @@ impl DrawList {
         self.textures.clone_from(&frame.textures);
         self.paints.clear();
         self.paints.extend(frame.styles().iter().map(Paint::of));
-        let (shift, extent) = (view.corners().origin, view.size.as_i64vec2() * PIXEL);
-        let count = frame.quads().len();
-        self.batches.resize_with(count.div_ceil(Batch::SIZE), Batch::default);
-        let areas =
-            self.batches.par_iter_mut().with_max_len(1).enumerate().map(|(index, batch)| {
-                let part = index * Batch::SIZE..count.min((index + 1) * Batch::SIZE);
-                let area = batch.refill(|quads| {
-                    frame.for_each_visible_in(part, |quad, corners| {
-                        let corners = Corners { origin: corners.origin - shift, ..corners };
-                        if let Some(quad) = DrawQuad::new(corners, quad.instance.style, extent) {
-                            quads.push(quad);
-                        }
-                    })
-                });
-                area.unwrap_or(u64::MAX)
-            });
+        let viewport = frame.viewport.cropped(view);
+        self.footprints.clear();
+        self.footprints.extend(frame.styles().iter().map(|style| Footprint::of(style, &viewport)));
+        let (order, footprints) = (frame.order(), &self.footprints);
+        self.batches.resize_with(order.len().div_ceil(Batch::SIZE), Batch::default);
+        let batches = self.batches.par_iter_mut().zip(order.par_chunks(Batch::SIZE));
+        let areas = batches.with_max_len(1).map(|(batch, order)| {
+            batch.refill(|quads| project(frame, &viewport, footprints, order, quads))
+        });
         // Going through the quads again, in order, gives the same error on any number of threads.
         if areas.reduce(|| 0, u64::saturating_add) > MOST_AREA { frame.check() } else { Ok(()) }
     }

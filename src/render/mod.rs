@@ -16,6 +16,7 @@ mod gpu;
 pub(crate) mod inspect;
 pub(crate) mod overlay;
 mod probe;
+mod projection;
 pub(crate) mod ramp;
 pub(crate) mod reference;
 mod renderer;

@@ -9,13 +9,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x32, u32x16};
+use fearless_simd::{mask16x32, u16x32, u32x16};
 
 use super::bits::{Bits, rows_of};
-use super::blend::{blend_lanes, blended, darkness, masked, overwrite, tinted};
+use super::blend::{blended, darkness, masked, overwrite, tinted};
 use super::block::{Block, Pixels};
-use super::resampled::Samplers;
 use super::sampler::Sampler;
+use super::walk::Walk;
 use crate::base::alpha_mask::{LANES, ROWS};
 use crate::base::color::Premultiplied;
 use crate::engine::Blend;
@@ -56,6 +56,8 @@ pub(super) struct Band {
     waiting: Vec<Waiting>,
     lines: Vec<Line>,
     count: usize,
+    /// What was open in some columns, while a quad is drawn out of turn.
+    saved: Vec<(usize, [u16; ROWS], u32)>,
 }
 
 impl Band {
@@ -82,7 +84,10 @@ impl Band {
     /// Whether these rows of these columns are known to have no open pixel.
     #[inline(always)]
     pub(super) fn is_closed(&self, columns: Range<usize>, rows: u32) -> bool {
-        self.open_rows[columns].iter().all(|open| open & rows == 0)
+        let open = &self.open_rows[columns];
+        // Most quads span three columns at most, and a loop over those would often be mispredicted.
+        let some = open[0] | open[open.len() / 2] | open[open.len() - 1];
+        some & rows == 0 && (open.len() <= 3 || open.iter().all(|open| open & rows == 0))
     }
 
     /// The open pixels of a column.
@@ -91,29 +96,67 @@ impl Band {
         u16x32::load_array_ref(simd, &self.columns[column].open)
     }
 
-    /// Draws a block on the `shown` pixels of a column, and closes the `opaque` ones among them.
-    /// Unless `FRONT_FIRST`, it is blended at once.
+    /// Puts a block aside for each column of a walk. The first is `block`, and each next one lies
+    /// `step` texels on. `masks` gives, block after block, the pixels that it would show on and
+    /// those that it would hide.
     #[inline(always)]
-    pub(super) fn put_block<S: Simd, const FRONT_FIRST: bool>(
+    pub(super) fn put_blocks<S: Simd>(
         &mut self,
         simd: S,
-        sampler: &Sampler<'_>,
-        column: usize,
-        block: Block,
-        [shown, opaque]: [u16x32<S>; 2],
+        walk: &Walk,
+        mut block: Block,
+        step: i32,
+        mut masks: impl FnMut() -> [u16x32<S>; 2],
     ) {
-        let Column { open, pixels } = &mut self.columns[column];
-        if !FRONT_FIRST {
-            return block.blend(simd, sampler, shown.as_array(), pixels);
+        let (range, none) = (walk.columns.clone(), u16x32::splat(simd, 0));
+        self.make_room(range.len());
+        let in_rows = mask16x32::from_bitmask(simd, walk.rows.into()).select(!none, none);
+        let [mut lanes, last_lanes] = walk.outer_lanes();
+        let (columns, open_rows) =
+            (&mut self.columns[..range.end], &mut self.open_rows[..range.end]);
+        let (lines, mut count) = (&mut self.lines[..], self.count);
+        let waiting = &mut self.waiting[..lines.len()];
+        for column in range.clone() {
+            if column + 1 == range.end {
+                lanes &= last_lanes;
+            }
+            let [not_clear, opaque] = masks();
+            let open = u16x32::load_array_ref(simd, &columns[column].open);
+            let shown = open & in_rows & lanes & not_clear;
+            let still_open = open & !(shown & opaque);
+            still_open.store_array(&mut columns[column].open);
+            open_rows[column] = rows_of(simd, still_open);
+            // Whether any of it shows cannot be predicted, so it is written first and then maybe counted.
+            block.rows = rows_of(simd, shown);
+            shown.store_array(bytemuck::cast_mut(&mut lines[count].0));
+            waiting[count] = Waiting::Block { column: column as u16, block };
+            count += usize::from(block.rows != 0);
+            (lanes, block.start) = (!0, block.start.wrapping_add_signed(step));
         }
-        let still_open = u16x32::load_array_ref(simd, open) & !(shown & opaque);
-        still_open.store_array(open);
-        self.open_rows[column] = rows_of(simd, still_open);
-        self.make_room();
-        // Whether any of it shows cannot be predicted, so it is written first and then maybe counted.
-        shown.store_array(bytemuck::cast_mut(&mut self.lines[self.count].0));
-        self.waiting[self.count] = Waiting::Block { column: column as u16, block };
-        self.count += usize::from(block.rows != 0);
+        self.count = count;
+    }
+
+    /// Begins a quad that is drawn out of turn, over the background and before all that waits. It
+    /// is drawn as any other, and then [`end_early`](Self::end_early) takes back what it hid.
+    pub(super) fn begin_early(&mut self, columns: Range<usize>) -> usize {
+        self.saved.clear();
+        self.saved
+            .extend(columns.map(|index| (index, self.columns[index].open, self.open_rows[index])));
+        self.count
+    }
+
+    /// `count` is what [`begin_early`](Self::begin_early) gave.
+    #[inline(always)]
+    pub(super) fn end_early<S: Simd>(
+        &mut self,
+        simd: S,
+        samplers: [&[Sampler<'_>]; 2],
+        count: usize,
+    ) {
+        self.blend_waiting(simd, samplers, count);
+        for &(index, open, rows) in &self.saved {
+            (self.columns[index].open, self.open_rows[index]) = (open, rows);
+        }
     }
 
     /// Paints the pixels that are still open, once no more quads come from the front.
@@ -129,13 +172,8 @@ impl Band {
 
     /// A pen for these lanes of a column, which may draw each row once.
     #[inline(always)]
-    pub(super) fn pen<const FRONT_FIRST: bool>(
-        &mut self,
-        column: usize,
-        lanes: u16,
-        paint: &Paint,
-    ) -> Pen<'_, FRONT_FIRST> {
-        self.make_room();
+    pub(super) fn pen(&mut self, column: usize, lanes: u16, paint: &Paint) -> Pen<'_> {
+        self.make_room(ROWS);
         Pen {
             column: &mut self.columns[column],
             index: column as u16,
@@ -149,49 +187,63 @@ impl Band {
         }
     }
 
-    /// Makes room for [`ROWS`] more to wait.
+    /// Makes room for so many more to wait.
     #[inline(always)]
-    fn make_room(&mut self) {
-        if self.lines.len() < self.count + ROWS {
-            self.grow();
+    fn make_room(&mut self, more: usize) {
+        if self.lines.len() < self.count + more {
+            self.grow(more);
         }
     }
 
     #[cold]
-    fn grow(&mut self) {
+    fn grow(&mut self, more: usize) {
         let unused = Waiting::Texels { column: 0, row: 0, blend: Blend::Alpha };
-        self.lines.resize(self.count + 8 * ROWS, Line::default());
+        self.lines.resize(self.count + more + 8 * ROWS, Line::default());
         self.waiting.resize(self.lines.len(), unused);
     }
 
-    /// Blends what waits, and writes the band's rows of the picture.
-    #[inline(always)]
-    pub(super) fn finish<S: Simd>(
+    /// Blends what waits, from the back, until `count` are left. The samplers of blocks are
+    /// numbered through both lists.
+    #[inline(never)]
+    pub(super) fn blend_waiting<S: Simd>(
         &mut self,
         simd: S,
-        list: &DrawList,
-        samplers: &Samplers<'_>,
-        out: &mut [u32],
+        [paints, images]: [&[Sampler<'_>]; 2],
+        count: usize,
     ) {
-        for (waiting, Line(line)) in self.waiting.iter().zip(&self.lines).take(self.count).rev() {
-            match *waiting {
-                Waiting::Texels { column, row, blend } => {
-                    let pixels =
-                        &mut self.columns[usize::from(column)].pixels[usize::from(row) % ROWS];
-                    let below = u32x16::load_array_ref(simd, pixels);
-                    blended(u32x16::load_array_ref(simd, line), below, blend).store_array(pixels);
+        let left = count..std::mem::replace(&mut self.count, count);
+        let (waiting, lines) = (&self.waiting[left.clone()], &self.lines[left]);
+        let columns = &mut self.columns[..];
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                for (waiting, Line(line)) in waiting.iter().zip(lines).rev() {
+                    match *waiting {
+                        Waiting::Texels { column, row, blend } => {
+                            let pixels =
+                                &mut columns[usize::from(column)].pixels[usize::from(row) % ROWS];
+                            let below = u32x16::load_array_ref(simd, pixels);
+                            blended(u32x16::load_array_ref(simd, line), below, blend)
+                                .store_array(pixels);
+                        }
+                        Waiting::Block { column, block } => {
+                            let index = block.sampler as usize;
+                            let sampler = match paints.get(index) {
+                                Some(sampler) => sampler,
+                                None => &images[index - paints.len()],
+                            };
+                            let pixels = &mut columns[usize::from(column)].pixels;
+                            block.blend(simd, sampler, bytemuck::cast_ref(line), pixels);
+                        }
+                    }
                 }
-                Waiting::Block { column, block } => {
-                    let pixels = &mut self.columns[usize::from(column)].pixels;
-                    block.blend(
-                        simd,
-                        &samplers.get(block.sampler),
-                        bytemuck::cast_ref(line),
-                        pixels,
-                    );
-                }
-            }
-        }
+            },
+        );
+    }
+
+    /// Writes the band's rows of the picture.
+    #[inline(always)]
+    pub(super) fn write(&self, list: &DrawList, out: &mut [u32]) {
         for (row, line) in out.chunks_exact_mut(list.size[0] as usize).enumerate().take(ROWS) {
             let (whole, rest) = line.as_chunks_mut::<LANES>();
             for (pixels, column) in whole.iter_mut().zip(&self.columns) {
@@ -205,8 +257,8 @@ impl Band {
     }
 }
 
-/// Draws one quad's texels in one column. Unless `FRONT_FIRST`, they are blended at once.
-pub(super) struct Pen<'a, const FRONT_FIRST: bool> {
+/// Draws one quad's texels in one column.
+pub(super) struct Pen<'a> {
     column: &'a mut Column,
     index: u16,
     lanes: u16,
@@ -219,7 +271,7 @@ pub(super) struct Pen<'a, const FRONT_FIRST: bool> {
     count: &'a mut usize,
 }
 
-impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
+impl Pen<'_> {
     /// The lanes of a row that it would draw on.
     #[inline(always)]
     pub(super) fn open_lanes(&self, row: usize) -> u16 {
@@ -235,7 +287,7 @@ impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
             Blend::Replace => self.tint == !0,
             Blend::Additive | Blend::Modulate => false,
         };
-        if FRONT_FIRST && hides {
+        if hides {
             for row in Bits(rows) {
                 overwrite(simd, texels, self.open_lanes(row), &mut self.column.pixels[row % ROWS]);
                 self.column.open[row % ROWS] &= !self.lanes;
@@ -253,9 +305,6 @@ impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
     pub(super) fn put<S: Simd>(&mut self, simd: S, row: usize, texels: u32x16<S>, covered: u16) {
         let (mut texels, lanes) = (tinted(simd, texels, self.tint), self.open_lanes(row) & covered);
         let (pixels, blend) = (&mut self.column.pixels[row % ROWS], self.blend);
-        if !FRONT_FIRST {
-            return blend_lanes(simd, texels, lanes, blend, pixels);
-        }
         match blend {
             Blend::Alpha | Blend::Additive => {}
             Blend::Modulate => texels = darkness(texels),
@@ -278,7 +327,7 @@ impl<const FRONT_FIRST: bool> Pen<'_, FRONT_FIRST> {
     }
 }
 
-impl<const FRONT_FIRST: bool> Drop for Pen<'_, FRONT_FIRST> {
+impl Drop for Pen<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         *self.count += self.added;

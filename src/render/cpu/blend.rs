@@ -67,8 +67,9 @@ pub(super) fn darkness<S: Simd>(texels: u32x16<S>) -> u32x16<S> {
 pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend) -> u32x16<S> {
     match blend {
         Blend::Alpha => {
-            let rest = !source >> 24;
-            let rest: u16x32<S> = (rest | (rest << 16)).bitcast();
+            // 255 less each pixel's alpha, in both its halves.
+            let alphas = u8x64::from_fn(source.simd, |byte| (byte % 16) as u8 | 3);
+            let rest = (!source).swizzle_dyn_within_blocks(alphas).bitcast::<u16x32<S>>() & 0xff;
             source + scale(below, rest, rest)
         }
         Blend::Additive => {

@@ -11,14 +11,14 @@ use crate::render::draw_list::Paint;
 
 pub(super) type Pixels = [[u32; LANES]; ROWS];
 
-/// The [`LANES`] × [`ROWS`] texels from (x, y) in a frame, which they may overhang.
+/// The [`LANES`] × [`ROWS`] texels of a frame, which they may overhang.
 #[derive(Clone, Copy)]
 pub(super) struct Block {
     pub(super) sampler: u32,
     /// A bit for each row that shows.
     pub(super) rows: u32,
-    pub(super) x: i16,
-    pub(super) y: i16,
+    /// The leftmost texel of the row that is drawn on top, as [`Sampler::index_of`] gives it.
+    pub(super) start: u32,
 }
 
 impl Block {
@@ -33,15 +33,14 @@ impl Block {
     ) {
         // Most sprites are neither tinted nor mirrored, and a loop that knows so is much shorter.
         let Paint { flip, tint, blend, .. } = sampler.paint;
-        let is_plain = !flip.x && tint.to_bits() == !0;
         match blend {
-            Blend::Alpha if is_plain => {
-                self.blend_as(simd, *sampler, (Blend::Alpha, false, !0), shown, pixels)
+            Blend::Alpha if sampler.is_plain => {
+                self.blend_as(simd, sampler, (Blend::Alpha, false, !0), shown, pixels)
             }
-            Blend::Additive if is_plain => {
-                self.blend_as(simd, *sampler, (Blend::Additive, false, !0), shown, pixels)
+            Blend::Additive if sampler.is_plain => {
+                self.blend_as(simd, sampler, (Blend::Additive, false, !0), shown, pixels)
             }
-            _ => self.blend_as(simd, *sampler, (blend, flip.x, tint.to_bits()), shown, pixels),
+            _ => self.blend_as(simd, sampler, (blend, flip.x, tint.to_bits()), shown, pixels),
         }
     }
 
@@ -49,17 +48,17 @@ impl Block {
     fn blend_as<S: Simd>(
         self,
         simd: S,
-        sampler: Sampler<'_>,
+        sampler: &Sampler<'_>,
         (blend, is_mirrored, tint): (Blend, bool, u32),
         shown: &[u16; ROWS],
         pixels: &mut Pixels,
     ) {
-        let stride = sampler.stride as isize;
-        let (first, step) =
-            if sampler.paint.flip.y { (ROWS as isize - 1, -stride) } else { (0, stride) };
-        let start = (isize::from(self.y) + first) * stride + isize::from(self.x);
+        // A copy stays in registers.
+        let sampler = *sampler;
+        let step =
+            if sampler.paint.flip.y { sampler.stride.wrapping_neg() } else { sampler.stride };
         for row in Bits(self.rows) {
-            let texels = sampler.run(simd, start + row as isize * step);
+            let texels = sampler.run(simd, self.start.wrapping_add(step.wrapping_mul(row as u32)));
             let texels = if is_mirrored { texels.reverse() } else { texels };
             let texels = tinted(simd, texels, tint);
             blend_lanes(simd, texels, shown[row % ROWS], blend, &mut pixels[row % ROWS]);

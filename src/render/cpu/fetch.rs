@@ -6,60 +6,105 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16, u64x8};
+use glam::IVec2;
 
 use super::band::Band;
 use super::bits::Bits;
 use super::blit::{self, Blit};
-use super::resampled::Samplers;
+use super::resampled::Resampled;
 use super::sampler::{Nearby, Sampler};
 use super::walk::Walk;
 use crate::base::alpha_mask::{LANES, ROWS};
 use crate::render::draw_list::{DrawQuad, PixelBox};
 use crate::render::ramp::{FixedRamp, Ramp};
 
-/// Draws the part `area` of a quad.
-#[inline(always)]
-pub(super) fn draw<S: Simd, const FRONT_FIRST: bool>(
+/// Draws the quads that `chosen` has a bit for, from the last, as far as they reach the band.
+///
+/// If the band gets crowded, it stops and gives the index of the last that it drew. Without
+/// `resampled`, no quad is resampled.
+#[inline(never)]
+pub(super) fn draw<S: Simd>(
     simd: S,
-    samplers: &mut Samplers<'_>,
+    samplers: &[Sampler<'_>],
+    mut resampled: Option<&mut Resampled>,
+    quads: &[DrawQuad],
+    chosen: u32,
+    band: &mut Band,
+) -> Option<usize> {
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            for index in Bits(chosen.reverse_bits()).map(|back| 31 - back) {
+                let quad = &quads[index];
+                let Some(area) = quad.pixels.within(&band.rows) else { continue };
+                let walk = Walk::new(area, band);
+                if band.is_closed(walk.columns.clone(), walk.rows) {
+                    continue;
+                }
+                let (sampler, image) = (&samplers[quad.paint as usize], &mut None);
+                let blit = match quad.corner_with_edges(sampler.own_edges) {
+                    Some(corner) => Some((sampler, Blit { sampler: quad.paint, corner })),
+                    None => match (
+                        draw_scaled(simd, sampler, resampled.as_deref_mut(), quad, area, band),
+                        &resampled,
+                    ) {
+                        (Some((index, corner)), Some(resampled)) => {
+                            let blit = Blit { sampler: samplers.len() as u32 + index, corner };
+                            Some((&*image.insert(resampled.sampler(index)), blit))
+                        }
+                        _ => None,
+                    },
+                };
+                if let Some((sampler, blit)) = blit {
+                    blit::draw(simd, sampler, blit, &walk, band);
+                }
+                if band.is_crowded() {
+                    return Some(index);
+                }
+            }
+            None
+        },
+    )
+}
+
+/// Draws the part `area` of a quad that is not its frame's own size. If the quad has been resampled,
+/// it gives its image and that image's corner instead.
+#[inline(never)]
+fn draw_scaled<S: Simd>(
+    simd: S,
+    sampler: &Sampler<'_>,
+    resampled: Option<&mut Resampled>,
     quad: &DrawQuad,
     area: PixelBox,
     band: &mut Band,
-) {
-    let mut walk = Walk::new(area, band);
-    if band.is_closed(walk.columns.clone(), walk.rows) {
-        return;
-    }
-    let sampler = &samplers.paints[quad.paint as usize];
-    if let Some(blit) = Blit::of(quad, &sampler.paint) {
-        return blit::draw::<S, FRONT_FIRST>(simd, sampler, blit, walk, band);
-    }
-    if !walk.skip_hidden(simd, band) {
-        return;
-    }
-    if FRONT_FIRST && let Some(blit) = samplers.resample(quad) {
-        return blit::draw::<S, true>(simd, &samplers.get(blit.sampler), blit, walk, band);
-    }
-    // A function of its own, so that the tests above stay in a small loop.
+) -> Option<(u32, IVec2)> {
     simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
+            let mut walk = Walk::new(area, band);
+            if !walk.skip_hidden(simd, band) {
+                return None;
+            }
+            if let Some(image) = resampled.and_then(|resampled| resampled.find(quad, sampler)) {
+                return Some(image);
+            }
             let (sampler, corners) = (*sampler, quad.corners());
             let ramps = Ramp::pair(corners, &sampler.paint, area);
             match (ramps[0].fixed(area), ramps[1].fixed(area)) {
                 (Some(u), Some(v)) if corners.is_aligned() => {
-                    aligned::<S, FRONT_FIRST>(simd, sampler, [u, v], ramps[0].dy == 0, walk, band);
+                    aligned(simd, sampler, [u, v], ramps[0].dy == 0, walk, band);
                 }
-                (Some(u), Some(v)) => sheared::<S, FRONT_FIRST>(simd, sampler, [u, v], walk, band),
-                _ => divided::<S, FRONT_FIRST>(simd, sampler, ramps, walk, band),
+                (Some(u), Some(v)) => sheared(simd, sampler, [u, v], walk, band),
+                _ => divided(simd, sampler, ramps, walk, band),
             }
+            None
         },
-    );
+    )
 }
 
 /// A quad along the screen's axes: a texel's offset is a part from its column plus one from its row.
 #[inline(always)]
-fn aligned<S: Simd, const FRONT_FIRST: bool>(
+fn aligned<S: Simd>(
     simd: S,
     sampler: Sampler<'_>,
     [u, v]: [FixedRamp; 2],
@@ -90,7 +135,7 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
         let inside = mask32x16::from_bitmask(simd, column.lanes.into());
         let offsets = inside.select(across.at(column.x, 0), edges) * across_stride;
         let nearby = Nearby::new(simd, offsets);
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &sampler.paint);
+        let mut pen = band.pen(column.index, column.lanes, &sampler.paint);
         for &(start, rows) in &runs[..count] {
             if rows & column.rows != 0 {
                 let texels = match is_magnified {
@@ -104,7 +149,7 @@ fn aligned<S: Simd, const FRONT_FIRST: bool>(
 }
 
 #[inline(always)]
-fn sheared<S: Simd, const FRONT_FIRST: bool>(
+fn sheared<S: Simd>(
     simd: S,
     sampler: Sampler<'_>,
     [u, v]: [FixedRamp; 2],
@@ -114,7 +159,7 @@ fn sheared<S: Simd, const FRONT_FIRST: bool>(
     let (u, v, frame) = (Lanes::new(simd, u), Lanes::new(simd, v), sampler.paint.frame);
     let clear = u32x16::splat(simd, 0);
     while let Some(column) = walk.next(simd, band) {
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &sampler.paint);
+        let mut pen = band.pen(column.index, column.lanes, &sampler.paint);
         for row in Bits(column.rows) {
             let (x, y) = (u.at(column.x, walk.y(row)), v.at(column.x, walk.y(row)));
             let covered = x.simd_lt(frame.width) & y.simd_lt(frame.height);
@@ -128,7 +173,7 @@ fn sheared<S: Simd, const FRONT_FIRST: bool>(
 }
 
 #[inline(always)]
-fn divided<S: Simd, const FRONT_FIRST: bool>(
+fn divided<S: Simd>(
     simd: S,
     sampler: Sampler<'_>,
     [u, v]: [Ramp; 2],
@@ -136,7 +181,7 @@ fn divided<S: Simd, const FRONT_FIRST: bool>(
     band: &mut Band,
 ) {
     while let Some(column) = walk.next(simd, band) {
-        let mut pen = band.pen::<FRONT_FIRST>(column.index, column.lanes, &sampler.paint);
+        let mut pen = band.pen(column.index, column.lanes, &sampler.paint);
         for row in Bits(column.rows) {
             let (mut texels, mut covered) = ([0; LANES], 0);
             for lane in Bits(pen.open_lanes(row).into()) {

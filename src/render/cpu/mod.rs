@@ -25,9 +25,10 @@ use rayon::prelude::*;
 use super::draw_list::{DrawList, GROUP, RowSpans};
 use crate::base::alpha_mask::ROWS;
 use band::Band;
-use bits::{Bits, bits_of};
-use resampled::{Resampled, Samplers};
+use bits::bits_of;
+use resampled::Resampled;
 use sampler::Sampler;
+use walk::Walk;
 
 pub(super) struct Cpu {
     level: Level,
@@ -50,12 +51,8 @@ impl Cpu {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         pixels.par_chunks_mut(width * ROWS).with_max_len(1).enumerate().for_each(|(index, out)| {
             let (mut band, mut resampled) = idle().pop().unwrap_or_default();
-            let samplers = &mut Samplers { paints: &samplers, resampled: &mut resampled };
-            dispatch!(self.level, simd => {
-                band.begin(list, index * ROWS..index * ROWS + out.len() / width);
-                draw_band(simd, list, samplers, &mut band);
-                band.finish(simd, list, samplers, out);
-            });
+            band.begin(list, index * ROWS..index * ROWS + out.len() / width);
+            dispatch!(self.level, simd => draw_band(simd, list, &samplers, &mut resampled, &mut band, out));
             idle().push((band, resampled));
         });
         idle().iter_mut().for_each(|(_, resampled)| resampled.clear());
@@ -63,17 +60,28 @@ impl Cpu {
 }
 
 #[inline(always)]
-fn draw_band<S: Simd>(simd: S, list: &DrawList, samplers: &mut Samplers<'_>, band: &mut Band) {
-    let last = draw_front_first(simd, list, samplers, band);
+fn draw_band<S: Simd>(
+    simd: S,
+    list: &DrawList,
+    samplers: &[Sampler<'_>],
+    resampled: &mut Resampled,
+    band: &mut Band,
+    out: &mut [u32],
+) {
+    let last = draw_front_first(simd, list, samplers, resampled, band);
     band.lay_background(simd, list.background);
-    let Some([batch, quad]) = last else { return };
-    // Under very many translucent layers, the rest is painted the plain way, back to front.
-    let whole = list.batches[..batch].iter().flat_map(|batch| &batch.quads);
-    for quad in whole.chain(&list.batches[batch].quads[..quad]) {
-        if let Some(area) = quad.pixels.within(&band.rows) {
-            fetch::draw::<S, false>(simd, samplers, quad, area, band);
+    if let Some([batch, quad]) = last {
+        // Under very many translucent layers, the rest is painted the plain way, back to front.
+        let whole = list.batches[..batch].iter().flat_map(|batch| &batch.quads);
+        for quad in whole.chain(&list.batches[batch].quads[..quad]) {
+            let Some(area) = quad.pixels.within(&band.rows) else { continue };
+            let count = band.begin_early(Walk::new(area, band).columns);
+            fetch::draw(simd, samplers, None, std::slice::from_ref(quad), 1, band);
+            band.end_early(simd, [samplers, &[]], count);
         }
     }
+    band.blend_waiting(simd, [samplers, &resampled.samplers()], 0);
+    band.write(list, out);
 }
 
 /// Draws quads from the front. If the band gets crowded, it stops and gives the last that it drew:
@@ -82,21 +90,25 @@ fn draw_band<S: Simd>(simd: S, list: &DrawList, samplers: &mut Samplers<'_>, ban
 fn draw_front_first<S: Simd>(
     simd: S,
     list: &DrawList,
-    samplers: &mut Samplers<'_>,
+    samplers: &[Sampler<'_>],
+    resampled: &mut Resampled,
     band: &mut Band,
 ) -> Option<[usize; 2]> {
     let own = band.rows.clone();
     for (batch_index, batch) in list.batches.iter().enumerate().rev() {
         for (group, rows) in batch.spans.iter().enumerate().rev() {
-            for back in Bits(reaching(simd, rows, &own).reverse_bits()) {
-                let index = (group + 1) * GROUP - 1 - back;
-                let quad = &batch.quads[index];
-                if let Some(area) = quad.pixels.within(&own) {
-                    fetch::draw::<S, true>(simd, samplers, quad, area, band);
-                }
-                if band.is_crowded() {
-                    return Some([batch_index, index]);
-                }
+            let (chosen, first) = (reaching(simd, rows, &own), group * GROUP);
+            if chosen != 0
+                && let Some(last) = fetch::draw(
+                    simd,
+                    samplers,
+                    Some(resampled),
+                    &batch.quads[first..],
+                    chosen,
+                    band,
+                )
+            {
+                return Some([batch_index, first + last]);
             }
         }
     }

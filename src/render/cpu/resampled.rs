@@ -7,7 +7,6 @@
 use foldhash::HashMap;
 use glam::{I64Vec2, IVec2};
 
-use super::blit::Blit;
 use super::sampler::Sampler;
 use crate::base::color::{Color, Premultiplied};
 use crate::base::flip::Flip;
@@ -20,7 +19,7 @@ use crate::render::ramp::Ramp;
 /// The longest side of a quad that is resampled, in pixels. Its edges then fit in 16 bits.
 const LONGEST: i64 = 127;
 /// Resampling costs about as much as drawing a quad this many times.
-const USES: u32 = 8;
+const USES: u32 = 5;
 /// What one thread keeps for a frame. More would not stay in the processor's cache.
 const MOST_TEXELS: usize = 1 << 19;
 const MOST_PATTERNS: usize = 1 << 12;
@@ -45,30 +44,6 @@ pub(super) struct Resampled {
     texels: usize,
 }
 
-/// The samplers of a frame's paints. Those of one thread's images are numbered after them.
-pub(super) struct Samplers<'a> {
-    pub(super) paints: &'a [Sampler<'a>],
-    pub(super) resampled: &'a mut Resampled,
-}
-
-impl Samplers<'_> {
-    #[inline(always)]
-    pub(super) fn get(&self, index: u32) -> Sampler<'_> {
-        if let Some(&sampler) = self.paints.get(index as usize) {
-            return sampler;
-        }
-        let (paint, texture) = &self.resampled.images[index as usize - self.paints.len()];
-        Sampler::new(*paint, texture)
-    }
-
-    /// Where to take a quad's pixels from, if it is worth resampling.
-    #[inline(always)]
-    pub(super) fn resample(&mut self, quad: &DrawQuad) -> Option<Blit> {
-        let (image, corner) = self.resampled.find(quad, &self.paints[quad.paint as usize])?;
-        Some(Blit { sampler: self.paints.len() as u32 + image, corner })
-    }
-}
-
 impl Resampled {
     pub(super) fn clear(&mut self) {
         self.patterns.clear();
@@ -76,9 +51,19 @@ impl Resampled {
         self.texels = 0;
     }
 
+    #[inline(always)]
+    pub(super) fn sampler(&self, image: u32) -> Sampler<'_> {
+        let (paint, texture) = &self.images[image as usize];
+        Sampler::new(*paint, texture)
+    }
+
+    pub(super) fn samplers(&self) -> Vec<Sampler<'_>> {
+        (0..self.images.len() as u32).map(|image| self.sampler(image)).collect()
+    }
+
     /// The index of a quad's image, and the pixel at its top left, if it is worth having one.
     #[inline(always)]
-    fn find(&mut self, quad: &DrawQuad, sampler: &Sampler<'_>) -> Option<(u32, IVec2)> {
+    pub(super) fn find(&mut self, quad: &DrawQuad, sampler: &Sampler<'_>) -> Option<(u32, IVec2)> {
         let corners = quad.corners();
         let [min, max] = corners.bounds();
         // The image has clear texels around the quad, which the other blends would draw.

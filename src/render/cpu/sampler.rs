@@ -2,9 +2,12 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x4, u32x16};
+use glam::{IVec2, UVec2};
 
 use crate::base::alpha_mask::LANES;
+use crate::base::geometry::PIXEL;
 use crate::base::texture::Texture;
+use crate::engine::Blend;
 use crate::render::draw_list::Paint;
 
 /// A paint, with its frame found in its texture. Offsets count texels from the frame's first.
@@ -14,6 +17,12 @@ pub(super) struct Sampler<'a> {
     pub(super) texture: &'a Texture,
     /// The texels from one row to the next.
     pub(super) stride: u32,
+    /// The edges of a quad that shows the frame at its own size. A transposed frame has none.
+    pub(super) own_edges: [IVec2; 2],
+    /// Whether the texture's alpha mask is that of what is drawn.
+    pub(super) hides_as_stored: bool,
+    /// Whether its texels are blended as they are, neither tinted nor mirrored.
+    pub(super) is_plain: bool,
     padded: &'a [u32],
     first: usize,
 }
@@ -21,9 +30,24 @@ pub(super) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     #[inline(always)]
     pub(super) fn new(paint: Paint, texture: &'a Texture) -> Self {
-        let stride = texture.size()[0];
-        let first = Texture::PADDING + (paint.frame.y * stride + paint.frame.x) as usize;
-        Self { paint, texture, stride, padded: texture.padded(), first }
+        let (Paint { frame, flip, tint, blend, .. }, stride) = (paint, texture.size()[0]);
+        let size = UVec2::from(frame.size()).as_ivec2() * PIXEL as i32 * i32::from(!flip.transpose);
+        Self {
+            paint,
+            texture,
+            stride,
+            own_edges: [size.with_y(0), size.with_x(0)],
+            hides_as_stored: blend == Blend::Alpha && tint.0[3] == 255 && !flip.x && !flip.y,
+            is_plain: !flip.x && tint.to_bits() == !0,
+            padded: texture.padded(),
+            first: Texture::PADDING + (frame.y * stride + frame.x) as usize,
+        }
+    }
+
+    /// The index that [`run`](Self::run) takes for a texel. Outside the texture it wraps around.
+    #[inline(always)]
+    pub(super) fn index_of(&self, x: i32, y: i32) -> u32 {
+        (self.first as u32).wrapping_add_signed(y * self.stride as i32 + x)
     }
 
     #[inline(always)]
@@ -33,8 +57,8 @@ impl<'a> Sampler<'a> {
 
     /// Texels in a row, of which at least one is in the frame.
     #[inline(always)]
-    pub(super) fn run<S: Simd>(&self, simd: S, offset: isize) -> u32x16<S> {
-        let start = self.first.wrapping_add_signed(offset);
+    pub(super) fn run<S: Simd>(&self, simd: S, index: u32) -> u32x16<S> {
+        let start = index as usize;
         u32x16::from_slice(simd, &self.padded[start..start + LANES])
     }
 

@@ -54,6 +54,13 @@ impl Walk {
         (column * LANES) as isize - self.pixels.start as isize
     }
 
+    /// The lanes within the box of the first column that is left, and of the last.
+    #[inline(always)]
+    pub(super) fn outer_lanes(&self) -> [u16; 2] {
+        let before = self.pixels.start.saturating_sub(self.columns.start * LANES);
+        [u16::MAX << (before % LANES), u16::MAX >> (self.pixels.end.wrapping_neg() % LANES)]
+    }
+
     /// A column's lanes within the box.
     #[inline(always)]
     pub(super) fn lanes(&self, column: usize) -> u16 {
