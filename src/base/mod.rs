@@ -7,5 +7,6 @@ pub(crate) mod error;
 pub(crate) mod flip;
 pub(crate) mod geometry;
 pub(crate) mod limits;
+pub(crate) mod sorting;
 pub(crate) mod text;
 pub(crate) mod texture;

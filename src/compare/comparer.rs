@@ -15,6 +15,7 @@ use super::tick::Tick;
 use super::timelines::TimelineDiff;
 use super::words;
 use crate::base::error::Result;
+use crate::base::sorting::Sorting;
 use crate::frame::source::{Cursor, Source};
 use crate::render::Renderer;
 use crate::snapshot::map::MapPicture;
@@ -185,7 +186,7 @@ impl<'a> Comparer<'a> {
             if captures > 0 && first.iter().flat_map(|tick| &tick.findings).all(is_known) {
                 self.ticks.truncate(captures);
             }
-            self.ticks.sort_by_key(|known| known.tick);
+            self.ticks.order_by_key(|known| known.tick);
             self.timelines.is_first_span_explained = true;
             break;
         }
@@ -288,7 +289,7 @@ impl<'a> Comparer<'a> {
     /// Puts the causes of the ticks alone into an outcome. The timelines only help to explain those.
     pub(crate) fn conclude_ticks(&self, outcome: &mut Outcome) {
         let mut dated = conclusion::of_ticks(&self.ticks);
-        dated.sort_by_key(|(finding, _)| finding.is_harmless());
+        dated.order_by_key(|(finding, _)| finding.is_harmless());
         self.put_in_words(dated, outcome);
     }
 

@@ -6,6 +6,7 @@ use super::finding::{Change, Finding, Place, Subject};
 use super::kind::CauseKind;
 use super::pixels::PixelDifference;
 use super::timelines::{SpanMismatch, TimelineDiff};
+use crate::base::sorting::Sorting;
 use crate::frame::id::QuadId;
 
 /// A tick that differs, and why.
@@ -83,7 +84,7 @@ pub(super) fn add_labels(
         let place = Place::Ticks(0..=0);
         dated.push((Finding::new(Subject::Layers, Change::LayersReordered(place)), None));
     }
-    dated.sort_by_key(|(finding, _)| finding.is_harmless());
+    dated.order_by_key(|(finding, _)| finding.is_harmless());
     let leader = first_span.and_then(|first| {
         followed.iter().find_map(|followed| followed_layer(first, followed, dated, ticks))
     });

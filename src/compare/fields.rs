@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::conclusion::Dated;
 use super::finding::{Change, Delta, FieldChange, Finding, Subject};
 use super::kind::CauseKind;
+use crate::base::sorting::Sorting;
 use crate::frame::fields::{Field, FieldName, FieldOwner, Keyed};
 use crate::frame::id::QuadId;
 use crate::frame::names::Names;
@@ -47,7 +48,7 @@ pub(super) fn add_changes(dated: &mut Vec<Dated>, sources: [&dyn Source; 2]) {
             None => {}
         }
     }
-    dated.sort_by_key(|(finding, _)| finding.is_harmless());
+    dated.order_by_key(|(finding, _)| finding.is_harmless());
     for (finding, _) in dated {
         name_files(finding, &sources[1].hints().fields);
     }

@@ -8,6 +8,7 @@ use super::finding::ArtEdit;
 use super::kind::CauseKind;
 use super::outcome::Outcome;
 use super::words;
+use crate::base::sorting::Sorting;
 use crate::base::text::slashed;
 
 /// One cause, and the scenes that differ by it.
@@ -58,7 +59,7 @@ impl SharedCause {
                 tallies[place].add(cause, &outcome.name);
             }
         }
-        tallies.sort_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
+        tallies.order_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
         tallies.into_iter().map(Tally::finish).collect()
     }
 

@@ -14,6 +14,7 @@ use super::quads::{self, Explanation};
 use super::sides::{Side, Still};
 use super::timelines::TimelineDiff;
 use crate::base::error::Result;
+use crate::base::sorting::Sorting;
 use crate::engine::WorldPos;
 use crate::frame::PlainFrame;
 use crate::frame::id::QuadId;
@@ -228,7 +229,7 @@ impl<'a> Tick<'a> {
                 finding.pixels = finding.pixels.map(|pixels| pixels.min(1));
             }
         }
-        findings.sort_by_key(|finding| {
+        findings.order_by_key(|finding| {
             let is_wide =
                 matches!(finding.subject, Subject::View | Subject::Camera) && !is_framing(finding);
             let first = leads_camera(finding) && camera.is_some();

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use crate::base::sorting::Sorting;
 use crate::snapshot::timeline::Timeline;
 
 /// A scene that was renamed and edited has a likeness of about a half or more.
@@ -37,7 +38,7 @@ pub(super) fn pair(old: &[Unpaired<'_>], new: &[Unpaired<'_>]) -> Vec<(usize, us
             scores
         };
         let mut scores: Vec<_> = (0..old.len()).into_par_iter().flat_map_iter(scores_of).collect();
-        scores.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scores.order_by(|a, b| b.0.total_cmp(&a.0));
         for (_, from, to) in scores {
             if old_is_free[from] && new_is_free[to] {
                 (old_is_free[from], new_is_free[to]) = (false, false);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::sorting::Sorting;
 use crate::io::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
 use crate::io::files::{self, TRUNCATED};
 use crate::io::text_file::TextFile;
@@ -95,7 +96,7 @@ pub(super) fn list(folder: &Path) -> Result<Vec<(Golden, PathBuf)>> {
         goldens
             .extend(golden.filter(|_| !entry.path().is_dir()).map(|golden| (golden, entry.path())));
     }
-    goldens.sort();
+    goldens.order_by(Ord::cmp);
     Ok(goldens)
 }
 

@@ -1,5 +1,6 @@
 //! Working on many scenes at once, with no more of them in memory than there are threads.
 
+use crate::base::sorting::Sorting;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// What `work` gives for each item, in the items' order.
@@ -17,6 +18,6 @@ pub(super) fn map_in_order<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R
         }
     });
     let mut results: Vec<(usize, R)> = by_thread.into_iter().flatten().collect();
-    results.sort_by_key(|&(index, _)| index);
+    results.order_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }

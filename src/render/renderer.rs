@@ -49,7 +49,8 @@ pub struct Renderer {
 impl Renderer {
     /// The built-in renderer, with the widest SIMD that the processor has.
     ///
-    /// The environment variable `LAIGE_SCENE_SIMD` lowers that to `avx2`, `sse4.2`, `sse2` or `off`.
+    /// The environment variable `LAIGE_SCENE_SIMD` lowers that to `avx2`, `sse4.2` or `sse2`, or with
+    /// `off` to the least that the build may assume.
     pub fn cpu() -> Self {
         Self::on(Device::Cpu(cpu::Cpu::new(cpu::chosen_level())))
     }

@@ -9,6 +9,7 @@ use super::model::SceneModel;
 use super::path::Track;
 use super::sheet::SheetOrigin;
 use super::sprite::{Height, Sprite, SpriteRef};
+use crate::base::sorting::Sorting;
 use crate::frame::fields::{Field, FieldName, FieldOwner, Keyed};
 use crate::frame::hints::{Hints, LayerHint, TileAnimation, WholeMap};
 use crate::frame::id::QuadId;
@@ -33,7 +34,7 @@ pub(super) fn hints(scene: &SceneModel, names: &Names) -> Hints {
 
     let mut children =
         Vec::from_iter(sprites(scene).filter_map(|(child, sprite)| Some((sprite.parent?, child))));
-    children.sort_by_key(|&(parent, _)| parent);
+    children.order_by_key(|&(parent, _)| parent);
     let family = |(parent, child): (u32, SpriteRef)| {
         [id_of(child, names).whole(), id_of(scene.parents[parent as usize], names)]
     };

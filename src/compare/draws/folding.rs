@@ -10,6 +10,7 @@ use super::change::{DrawChange, DrawDelta};
 use super::entry::Entry;
 use super::pairing::MANY;
 use crate::base::geometry::{Corners, PIXEL};
+use crate::base::sorting::Sorting;
 use crate::compare::finding::{Change, Finding, MOST_OUTLINES, Subject};
 
 /// One draw that changed.
@@ -57,7 +58,7 @@ pub(super) fn findings(mut changes: Vec<Changed<'_>>, draws: usize) -> Vec<Findi
         groups.entry(key).or_default().push(change);
     }
     for ((name, _), mut group) in groups {
-        group.sort_by_key(|change| Reverse(change.pixels));
+        group.order_by_key(|change| Reverse(change.pixels));
         let first = &group[0];
         let change = DrawChange::Draws {
             count: group.len(),

@@ -10,6 +10,7 @@ use std::hash::Hash;
 use glam::I64Vec2;
 
 use super::entry::Entry;
+use crate::base::sorting::Sorting;
 use crate::frame::surface::DrawKind;
 
 /// Fewer draws than this that share a shift may do so by chance.
@@ -92,7 +93,7 @@ impl<'a> Pairing<'a> {
         let mut candidates = self.candidates(key);
         let [old, new] = self.sides;
         candidates.retain(|&[a, b]| may_pair(&old[a], &new[b]));
-        candidates.sort_by_cached_key(|&[a, b]| {
+        candidates.order_by_key(|&[a, b]| {
             let way = new[b].pixels.corner.as_i64vec2() - old[a].pixels.corner.as_i64vec2();
             (way.length_squared(), a.abs_diff(b), a, b)
         });

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::change::DrawChange;
 use super::players::{OldSide, Players, Witness};
 use crate::base::error::Result;
+use crate::base::sorting::Sorting;
 use crate::compare::check::Check;
 use crate::compare::conclusion::{self, TickFindings};
 use crate::compare::finding::{Change, Finding, Place, Remark, Subject};
@@ -90,7 +91,7 @@ impl RunComparison<'_> {
 
         let (ticks, notes) = self.play(&diff, &mut outcome.first_difference, witness)?;
         let mut dated = conclusion::of_ticks(&ticks);
-        dated.sort_by_key(|(finding, _)| finding.is_harmless());
+        dated.order_by_key(|(finding, _)| finding.is_harmless());
         let leading = dated.iter().take_while(|(finding, _)| !finding.is_harmless()).count();
         if let Some(notes) = notes {
             dated.insert(leading.clamp(dated.len().min(1), PLACE_OF_NOTES), (notes, None));

@@ -11,6 +11,7 @@ use super::order::swaps;
 use super::pairing::Pairing;
 use crate::base::error::Result;
 use crate::base::geometry::PixelRect;
+use crate::base::sorting::Sorting;
 use crate::compare::finding::{Change, Finding, Subject};
 use crate::compare::pixels::Pictures;
 use crate::frame::recorded::RecordedTick;
@@ -53,7 +54,7 @@ impl TickPair<'_> {
             findings.push(Finding { pixels: Some(uncovered), ..finding });
         }
         // What may have changed pixels comes after what did, and before what did not.
-        findings.sort_by_key(|finding| Reverse(finding.pixels.map_or(1, |pixels| 2 * pixels)));
+        findings.order_by_key(|finding| Reverse(finding.pixels.map_or(1, |pixels| 2 * pixels)));
         Ok(findings)
     }
 

@@ -12,6 +12,7 @@ use super::gather::{
 };
 use super::pairing::{Pair, quads_by_layer};
 use super::regions;
+use crate::base::sorting::Sorting;
 use crate::compare::finding::{Change, Delta, Finding, Members, Subject};
 use crate::compare::kind::CauseKind;
 
@@ -62,7 +63,7 @@ impl<'a> Folder<'a> {
             }
         }
         // The edits of one quad are to follow one another again.
-        narrow.sort_by_key(|edit| std::ptr::from_ref(*edit));
+        narrow.order_by_key(|edit| std::ptr::from_ref(*edit));
         let (carried, narrow): (Vec<_>, Vec<_>) =
             narrow.into_iter().partition(|edit| carriers.of(edit).is_some());
         for layer in grouped(narrow, |edit| edit.id().layer()) {
@@ -76,7 +77,7 @@ impl<'a> Folder<'a> {
         for layer in grouped(carriers.tell(carried, &mut findings), |edit| edit.id().layer()) {
             findings.extend(self.of_sprites(layer));
         }
-        findings.sort_by_key(|finding| self.rank(finding));
+        findings.order_by_key(|finding| self.rank(finding));
         findings
     }
 

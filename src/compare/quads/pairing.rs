@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::I64Vec2;
 
+use crate::base::sorting::Sorting;
 use crate::frame::id::{Item, QuadId};
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 
@@ -180,7 +181,7 @@ pub(super) fn renamed_layers<'a>(
         }
     }
     let mut candidates = Vec::from_iter(shared);
-    candidates.sort_by_key(|&(layers, count)| (std::cmp::Reverse(count), layers));
+    candidates.order_by_key(|&(layers, count)| (std::cmp::Reverse(count), layers));
     let (mut renamed, mut taken) = (HashMap::new(), HashSet::new());
     for ((from, to), count) in candidates {
         let is_most = 2 * count > old_counts[from].max(new_counts[&**to]);

@@ -8,6 +8,7 @@ use glam::I64Vec2;
 use super::changes::Edit;
 use super::context::Context;
 use super::gather::{Edits, MOST_LINES, are_harmless, common_deltas, finding, grouped, one_quad};
+use crate::base::sorting::Sorting;
 use crate::compare::finding::{Change, Delta, Finding, Subject, TileChange};
 
 /// Cells that are at most this far apart, along both axes, lie together.
@@ -52,7 +53,7 @@ fn regions<'e, 'a>(cells: Vec<Edits<'e, 'a>>) -> Vec<Vec<Edits<'e, 'a>>> {
         }
     }
     let mut regions = grouped(cells, |cell| region_of[&cell_of(cell)]);
-    regions.sort_by_key(|region| Reverse(region.len()));
+    regions.order_by_key(|region| Reverse(region.len()));
     regions
 }
 

@@ -10,6 +10,7 @@ use glam::I64Vec2;
 use super::context::{NEW, OLD};
 use super::motion::Motion;
 use super::pairing::Pairing;
+use crate::base::sorting::Sorting;
 use crate::frame::id::QuadId;
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 
@@ -130,7 +131,7 @@ impl<'a> Tiles<'a> {
             (cells != I64Vec2::ZERO && look_alike(anchor, quad)).then_some(Step { cells, world })
         };
         let mut steps: Vec<Step> = self.by_id[NEW].values().filter_map(step_to).collect();
-        steps.sort_by_key(|step| {
+        steps.order_by_key(|step| {
             (step.cells.abs().element_sum(), step.cells.to_array(), step.world.to_array())
         });
         steps.truncate(MOST_STEPS);

@@ -15,6 +15,7 @@ use super::case::{Case, SceneKey};
 use super::config::{SuiteConfig, paths};
 use super::suite::listing;
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Sorting;
 use crate::base::text::slashed;
 use crate::git::Repository;
 use crate::io::store::{Disk, FileStore};
@@ -148,7 +149,7 @@ fn files_of(root: &Path) -> Result<Vec<PathBuf>> {
     }
     let mut files: Vec<PathBuf> =
         files.iter().filter_map(|file| Some(file.strip_prefix(folder).ok()?.into())).collect();
-    files.sort();
+    files.order_by(Ord::cmp);
     Ok(files)
 }
 

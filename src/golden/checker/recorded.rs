@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::stored::{Canvas, Goldens, Stored, Timelines};
 use crate::base::error::Result;
+use crate::base::sorting::Sorting;
 use crate::compare::draws::{OldSide, RunComparison};
 use crate::compare::outcome::Outcome;
 use crate::golden::evidence::{self, Exhibits};
@@ -72,7 +73,7 @@ pub(super) fn verify(
     comparison.conclude(outcome, &mut save)?;
     // A capture with no stored picture may have been saved twice, the second time with more.
     saved.reverse();
-    saved.sort_by_key(|evidence| evidence.tick);
+    saved.order_by_key(|evidence| evidence.tick);
     saved.dedup_by_key(|evidence| evidence.tick);
     outcome.evidence.extend(saved);
     outcome.is_new = !outcome.missing.is_empty() && store::list(goldens.folder)?.is_empty();

@@ -23,6 +23,7 @@ use crate::golden::rules::Check;
 use crate::golden::store::{self, Golden};
 use crate::io::codecs::check_size;
 use crate::io::files::{self, has_extension};
+use crate::io::store::Stream;
 use crate::picture::Image;
 use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::Timeline;
@@ -253,7 +254,8 @@ fn masked(expected: &Image, actual: &Image, regions: &[[u32; 4]]) -> Option<Imag
 
 /// Whether an image has more frames than the first, which is all that decoding it gives.
 fn is_animated(bytes: &[u8]) -> bool {
-    let file = Cursor::new(bytes);
+    // Images are decoded from this type of reader too, so their decoders are compiled only once.
+    let file: Box<dyn Stream> = Box::new(Cursor::new(bytes));
     match image::guess_format(bytes) {
         Ok(ImageFormat::Png) => {
             PngDecoder::new(file).and_then(|png| png.is_apng()).unwrap_or(false)

@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use crate::base::error::{Error, Problem, Result};
+use crate::base::sorting::Sorting;
 use crate::base::text::suggestion;
 use crate::io::text_file::{CONFLICT, TextFile};
 
@@ -53,7 +54,7 @@ pub(super) fn deserialize<T: DeserializeOwned>(source: &TextFile) -> Result<T> {
     check_version(source, document.get_ref())?;
     let mut problems = misplaced_keys(source, document.get_ref());
     if !problems.is_empty() {
-        problems.sort_by_key(Problem::line);
+        problems.order_by_key(Problem::line);
         return Err(Error::from_problems(problems));
     }
     T::deserialize(Deserializer::from(document.clone()))

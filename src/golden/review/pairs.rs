@@ -6,6 +6,7 @@ use std::path::Path;
 use super::changes::Changes;
 use super::side::Side;
 use crate::base::error::{Problem, Result};
+use crate::base::sorting::Sorting;
 use crate::base::text::suggestion;
 use crate::golden::case::Case;
 use crate::golden::config::paths;
@@ -49,7 +50,7 @@ pub(super) fn all<'a>(old: &'a Side, new: &'a Side, changes: &Changes) -> Vec<Pa
         }
     }
     let mut removed: Vec<&Case> = by_key.into_values().flatten().collect();
-    removed.sort_by_key(|case| case.name());
+    removed.order_by_key(|case| case.name());
     // A sparse checkout lacks files that were never removed.
     removed.retain(|case| changes.differs(&case.scene) || changes.is_on_new_side(&case.scene));
 
@@ -57,7 +58,7 @@ pub(super) fn all<'a>(old: &'a Side, new: &'a Side, changes: &Changes) -> Vec<Pa
     pair_renames([old, new], &mut removed, &mut added, &mut pairs);
     pairs.extend(added.into_iter().map(Pair::Added));
     pairs.extend(removed.into_iter().map(Pair::Removed));
-    pairs.sort_by_key(|pair| Path::new(pair.case().name()));
+    pairs.order_by_key(|pair| Path::new(pair.case().name()));
     pairs
 }
 

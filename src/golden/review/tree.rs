@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Sorting;
 use crate::git::Revision;
 use crate::golden::config::{FILE_NAME, ProjectFile, paths};
 use crate::golden::suite::listing::is_system_file;
@@ -47,7 +48,7 @@ impl Tree {
         let within = all.iter().filter_map(|file| file.strip_prefix(&folder).ok());
         let wanted = within.filter(|file| !file.iter().any(is_system_file));
         let mut files: Vec<PathBuf> = wanted.map(Path::to_owned).collect();
-        files.sort();
+        files.order_by(Ord::cmp);
         Ok(files)
     }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::filter::{Filter, starts_with};
 use crate::base::error::{Error, ErrorKind, Problem, Result};
+use crate::base::sorting::Sorting;
 use crate::compare::outcome::Outcome;
 use crate::golden::case::Case;
 use crate::golden::config::{Found, GOLDENS, Location, PLAY_EXTENSION, Play, Settings, paths};
@@ -77,7 +78,7 @@ impl Plays {
             .filter(|folder| !file.plays.iter().any(|play| paths::is_same(&play.goldens, folder)))
             .map(|folder| (folder, false))
             .collect();
-        unclaimed.sort();
+        unclaimed.order_by(Ord::cmp);
         let all = file.plays.iter().map(|play| (with_flags(play), false)).collect();
         Self { all, unclaimed, root: location.root.clone(), refusal }
     }

@@ -1,5 +1,6 @@
 //! A cache that threads share, bounded in bytes, which drops what was used longest ago.
 
+use crate::base::sorting::Sorting;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -84,7 +85,7 @@ impl<K: Clone + Eq + Hash, V> State<K, V> {
     fn shrink_to(&mut self, most_bytes: usize) {
         let idle = self.entries.iter().filter(|(_, entry)| Arc::strong_count(&entry.value) == 1);
         let mut idle: Vec<_> = idle.map(|(key, entry)| (entry.last_use, key.clone())).collect();
-        idle.sort_unstable_by_key(|&(last_use, _)| last_use);
+        idle.order_by_key(|&(last_use, _)| last_use);
         for (_, key) in idle {
             if self.bytes <= most_bytes {
                 break;

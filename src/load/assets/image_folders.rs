@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::sorting::Sorting;
 use crate::base::text::slashed;
 use crate::io::store::FileStore;
 
@@ -35,7 +36,7 @@ impl ImageFolders {
             unlisted => unlisted.insert(list(&self.folders, store)?),
         };
         let mut matches = by_name.get(&file_name(stale)).cloned().unwrap_or_default();
-        matches.sort();
+        matches.order_by(Ord::cmp);
         // Folders may overlap, and one file is one match.
         let mut seen = HashSet::new();
         matches.retain(|path| seen.insert(store.identity(path)));

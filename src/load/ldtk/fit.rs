@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use crate::base::geometry::PIXEL;
 use crate::base::limits::PIECES;
+use crate::base::sorting::Sorting;
 use crate::base::texture::TexelRect;
 
 /// Along one axis: a run of texels, and the pixels that it is drawn over.
@@ -54,7 +55,7 @@ impl Span {
             if (texel - texel.round()).abs() < 1e-6 { texel.round() } else { texel }
         });
         let mut cuts = vec![from, from.ceil().min(to), to.floor().max(from), to];
-        cuts.sort_by(f64::total_cmp);
+        cuts.order_by(f64::total_cmp);
         cuts.dedup();
         // On whole subpixels, neighbours meet with no seam.
         let pixel =

@@ -5,6 +5,7 @@ use super::names::Names;
 use super::resolver::Resolver;
 use super::values::vector;
 use crate::base::error::Result;
+use crate::base::sorting::Sorting;
 use crate::engine::Fixed;
 use crate::engine::key::{Keying, LAYERS};
 use crate::frame::view::Projection;
@@ -74,7 +75,7 @@ impl<'a> Resolver<'a> {
                 None => {}
             }
         }
-        wanted.sort_by_key(|&(end, ..)| end);
+        wanted.order_by_key(|&(end, ..)| end);
 
         let first = scene.layers.first().map_or(0, |layer| layer.depth);
         for (&(end, ordinal, node), earlier) in wanted.iter().zip(0..) {

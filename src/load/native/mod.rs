@@ -36,6 +36,7 @@ use super::import::NO_LEVELS;
 use super::map::{LayerFilter, Map};
 use super::options::LoadOptions;
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Sorting;
 use crate::frame::view::{Projection, View};
 use crate::io::json::Document;
 use crate::io::json::record::{check_version, file_schema};
@@ -113,7 +114,7 @@ fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut SceneMod
         Some(captures) => captures.iter().filter_map(|(_, tick)| Some(tick?.0)).collect(),
         None => vec![0, scene.ticks],
     };
-    scene.captures.sort_unstable();
+    scene.captures.order_by(Ord::cmp);
     scene.captures.dedup();
     if let Some(golden) = file.golden.as_ref() {
         scene.golden.pixels = golden.pixels.get();

@@ -10,6 +10,7 @@ use super::templates::Settings;
 use super::tilesets::{Fault, Tile};
 use crate::base::color::Color;
 use crate::base::error::{Problem, Result};
+use crate::base::sorting::Sorting;
 use crate::load::element::{Element, about};
 use crate::load::map::label;
 use crate::load::map::shapes::{number_pieces, rotated};
@@ -41,7 +42,7 @@ impl Reader<'_, '_> {
         }
         if top_down {
             // Adding 0 makes −0 tie with 0.
-            objects.sort_by(|a, b| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
+            objects.order_by(|a, b| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
         }
         let mut sprites = Vec::new();
         for Drawn { mut pieces, .. } in objects {

@@ -8,6 +8,7 @@ use glam::DVec2;
 use super::animation;
 use super::tileset::{Style, TileSettings, Tileset};
 use crate::base::error::{Problem, Result};
+use crate::base::sorting::Sorting;
 use crate::base::text::counted;
 use crate::engine::animation::TimeUnit;
 use crate::load::builder::Builder;
@@ -84,7 +85,7 @@ impl Tilesets {
             self.ranges.push(range);
         }
         // Of two with one first id, the later one counts.
-        self.ranges.sort_unstable();
+        self.ranges.order_by(Ord::cmp);
         Ok(())
     }
 

@@ -54,7 +54,7 @@ impl<W: Write> Gif<W> {
         self.elapsed += delay;
 
         let patch = Patch::changed(self.shown.as_ref(), picture);
-        let mut frame = self.indexed(patch, picture)?;
+        let mut frame = indexed(patch, picture, self.shown.as_ref(), &mut self.is_exact)?;
         [frame.left, frame.top] = patch.corner.map(|at| at as u16);
         frame.delay = delay.try_into().unwrap_or(u16::MAX);
         frame.dispose =
@@ -65,34 +65,40 @@ impl<W: Write> Gif<W> {
         self.encoder.iter_mut().try_for_each(|encoder| encoder.write_frame(&frame).map_err(cause))
     }
 
-    fn indexed(&mut self, patch: Patch, picture: &Image) -> io::Result<Frame<'static>> {
-        let [width, height] = patch.size.map(|side| side as u16);
-        let mut part = patch.cut_from(picture)?;
-        let pixels: &mut [[u8; 4]] = bytemuck::cast_slice_mut(&mut part.pixels);
-        for pixel in pixels.iter_mut().filter(|pixel| pixel[3] < 255) {
-            self.is_exact &= pixel[3] == 0;
-            *pixel = if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] };
-        }
-        // Pixels that stay as they are can be left clear, which packs better but takes a colour.
-        let sparse = self.shown.as_ref().and_then(|shown| {
-            let kept = pixels
-                .iter()
-                .zip(patch.rows(shown).flatten())
-                .map(|(&new, &old)| if new == old { CLEAR } else { new });
-            with_palette(kept, width, height)
-        });
-        let exact = sparse.or_else(|| with_palette(pixels.iter().copied(), width, height));
-        Ok(exact.unwrap_or_else(|| {
-            self.is_exact = false;
-            Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
-        }))
-    }
-
     pub(super) fn finish(self) -> io::Result<()> {
         self.encoder
             .into_iter()
             .try_for_each(|encoder| encoder.into_inner().map_err(cause)?.flush())
     }
+}
+
+/// A patch of a picture, with a palette. `shown` is the picture under it, if that stays.
+fn indexed(
+    patch: Patch,
+    picture: &Image,
+    shown: Option<&Image>,
+    is_exact: &mut bool,
+) -> io::Result<Frame<'static>> {
+    let [width, height] = patch.size.map(|side| side as u16);
+    let mut part = patch.cut_from(picture)?;
+    let pixels: &mut [[u8; 4]] = bytemuck::cast_slice_mut(&mut part.pixels);
+    for pixel in pixels.iter_mut().filter(|pixel| pixel[3] < 255) {
+        *is_exact &= pixel[3] == 0;
+        *pixel = if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] };
+    }
+    // Pixels that stay as they are can be left clear, which packs better but takes a colour.
+    let sparse = shown.and_then(|shown| {
+        let kept = pixels
+            .iter()
+            .zip(patch.rows(shown).flatten())
+            .map(|(&new, &old)| if new == old { CLEAR } else { new });
+        with_palette(kept, width, height)
+    });
+    let exact = sparse.or_else(|| with_palette(pixels.iter().copied(), width, height));
+    Ok(exact.unwrap_or_else(|| {
+        *is_exact = false;
+        Frame::from_rgba_speed(width, height, pixels.as_flattened_mut(), 10)
+    }))
 }
 
 /// A frame with just these colours, if there are at most 256.

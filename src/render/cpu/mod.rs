@@ -134,7 +134,11 @@ pub(super) fn levels() -> Vec<(&'static str, Level)> {
     ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let between: [(&str, Option<Level>); 0] = [];
+    // Code with no SIMD at all is slow to compile, so only tests have it where there is a choice.
+    #[cfg(test)]
     let mut levels = vec![("off", Level::fallback())];
+    #[cfg(not(test))]
+    let mut levels = vec![("off", Level::baseline())];
     for (name, level) in between {
         if let Some(level) = level {
             levels.push((name, level));

@@ -6,6 +6,7 @@ use wgpu::{Backend, Backends, DeviceType};
 
 use super::plan::TABLE_SIDE;
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Sorting;
 use crate::render::adapter::Adapter;
 
 const APIS: [(&str, Backend); 4] = [
@@ -27,7 +28,7 @@ pub(in crate::render) fn adapters(text: &str) -> Vec<Adapter> {
         .filter(|adapter| adapter.to_string().to_lowercase().contains(&text))
         .cloned()
         .collect();
-    adapters.sort_by_key(|adapter| {
+    adapters.order_by_key(|adapter| {
         (!adapter.hardware, adapter.handle.get_info().device_type != DeviceType::DiscreteGpu)
     });
     adapters

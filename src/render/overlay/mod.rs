@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use crate::base::error::{Error, Problem, Result};
 use crate::base::geometry::{Corners, PIXEL};
+use crate::base::sorting::Sorting;
 use crate::base::text::thousands;
 use crate::frame::PlainFrame;
 use crate::frame::quad::PlainQuad;
@@ -219,7 +220,7 @@ fn label_sprites(
     };
     let mut sprites: Vec<_> =
         quads.iter().rev().filter(|quad| is_sprite(quad) && is_first(quad)).collect();
-    sprites.sort_by_key(|quad| copies[&sprite_of(quad)] > 1);
+    sprites.order_by_key(|quad| copies[&sprite_of(quad)] > 1);
     for quad in sprites.into_iter().take(MOST_LABELS) {
         let [min, max] = quad.corners().bounds();
         let foot = quad.foot().clamp(min, max);

@@ -13,6 +13,7 @@ use super::chunks::{
 };
 use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, Tileset};
 use crate::base::limits;
+use crate::base::sorting::Sorting;
 use crate::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
 use crate::load::assets::tags::{Direction, Tag};
 
@@ -101,7 +102,7 @@ impl Reader {
             }
         }
         let mut cels = std::mem::take(&mut self.cels);
-        cels.sort_by_key(|cel| cel.layer);
+        cels.order_by_key(|cel| cel.layer);
         if cels.windows(2).any(|pair| pair[0].layer == pair[1].layer) {
             return Err("a layer has two cels".into());
         }

@@ -17,6 +17,7 @@ use super::resolver::Resolver;
 use super::values::{Posture, vector};
 use crate::base::geometry::Rotation;
 use crate::base::limits::QUADS;
+use crate::base::sorting::Sorting;
 use crate::base::text::{counted, thousands};
 use crate::engine::Fixed;
 use crate::engine::cells::CELLS;
@@ -177,6 +178,6 @@ fn edits<'a>(
         let change = Change { tick: tick.0, kind, height: edit.height.get().map(|steps| steps.0) };
         edits.entry([y, x]).or_default().push(change);
     }
-    edits.values_mut().for_each(|changes| changes.sort_by_key(|change| change.tick));
+    edits.values_mut().for_each(|changes| changes.order_by_key(|change| change.tick));
     edits
 }

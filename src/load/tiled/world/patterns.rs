@@ -8,6 +8,7 @@ use regex_lite::{Regex, RegexBuilder};
 
 use crate::base::error::{Problem, Result};
 use crate::base::limits::{PATTERN_BYTES, WORLD_PATTERNS};
+use crate::base::sorting::Sorting;
 use crate::base::text::thousands;
 use crate::io::file_error::FileError;
 use crate::io::store::FileStore;
@@ -86,6 +87,6 @@ pub(in crate::load) fn names_beside(
 ) -> Result<Vec<String>, FileError> {
     let names = store.file_names_in(&folder_of(world))?.into_iter().flat_map(OsString::into_string);
     let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).collect();
-    names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
+    names.order_by_key(|name| (name.to_lowercase(), name.clone()));
     Ok(names)
 }
