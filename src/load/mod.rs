@@ -4,6 +4,7 @@
 //!   two share [`map`]. [`import`] picks between them, and [`whole_map`] makes a scene of a map
 //!   alone.
 //! - All three fill a [`builder::Builder`], and get their files and images through [`assets`].
+//!   A map that is used as an image is drawn by [`map_images`].
 //! - [`detect()`] tells what a file is, and [`reach()`] what it depends on, without loading it.
 
 mod assets;
