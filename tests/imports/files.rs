@@ -65,6 +65,25 @@ fn shared_options_see_every_edit_and_trace_every_file() {
 }
 
 #[test]
+fn a_map_decodes_only_the_art_that_it_shows() {
+    let folder = Folder::new();
+    folder.draw("1.png", "r").draw("2.png", "y");
+    // Its header is whole, and its texels are cut off.
+    let whole = std::fs::read(folder.path("1.png")).unwrap();
+    folder.write("cut.png", &whole[..45]);
+    let tiles = r#"<tileset name="set" tilewidth="1" tileheight="1">
+        <tile id="0"><image source="1.png"/>
+          <animation><frame tileid="0" duration="50"/><frame tileid="1" duration="50"/></animation></tile>
+        <tile id="1"><image source="2.png"/></tile>
+        <tile id="2"><image source="cut.png"/></tile></tileset>"#;
+    let scene = folder.write("set.tsx", tiles).load("a.tmx", MAP);
+    assert_eq!([0, 3].map(|tick| letters(&render(&scene, tick))), ["r", "y"]);
+
+    folder.write("set.tsx", tiles.replace("2.png", "cut.png"));
+    assert!(folder.refusal("a.tmx", MAP).contains("cut.png\": the image is truncated"));
+}
+
+#[test]
 fn another_programs_json_is_one_error_and_a_scenes_mistakes_are_each_one() {
     let folder = Folder::new();
     let lottie = r#"{ "v": "5", "fr": 30, "layers": [{ "ty": 1, "nm": "a" }], "assets": [] }"#;

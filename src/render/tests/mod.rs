@@ -220,7 +220,7 @@ fn quads_that_are_repeated_match_the_reference() {
         if random.bool() {
             // Texels of a whole number of subpixels look alike from several places within a pixel.
             let [a, b] =
-                texels.map(|count| i64::from(count) * (random.i64(-4..4) | 1) << random.u8(..8));
+                texels.map(|count| (i64::from(count) * (random.i64(-4..4) | 1)) << random.u8(..8));
             let (x, y) =
                 if random.bool() { (I64Vec2::X, I64Vec2::Y) } else { (I64Vec2::Y, I64Vec2::X) };
             (corners.a, corners.b) = (x * a, y * b);
