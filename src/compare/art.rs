@@ -225,7 +225,11 @@ fn image_changes(old: &SheetEntry, new: &SheetEntry) -> Vec<ArtChange> {
         } else {
             ArtEdit::Repainted
         };
-        let file = origin.and_then(|origin| origin.file.clone());
+        // If the image is as it was, the sheet's own file now cuts the frame otherwise.
+        let file = match (&before.origin, origin) {
+            (Some(before), Some(now)) if before.has_same_page(now) => new.file.clone(),
+            _ => origin.and_then(|origin| origin.file.clone()),
+        };
         by_edit.entry(edit).or_default().entry(file).or_default().push((number, origin));
     }
 

@@ -130,3 +130,31 @@ fn what_git_cannot_give_exits_2_and_says_what_to_do() {
     game.git(&format!("clone -q --depth 1 file://{} shallow", game.path("").display()));
     game.run_in("shallow", "review HEAD~1").exits(2).says("git fetch --unshallow");
 }
+
+const LIBGDX: &str = "../art/tiles.png\nhero\nbounds:8,0,4,4\noffsets:1,0,6,6\n";
+const STARLING: &str = r#"<TextureAtlas imagePath="../art/tiles.png">
+<SubTexture name="hero" x="8" y="0" width="4" height="4" frameX="-1" frameWidth="6" frameHeight="6"/>
+</TextureAtlas>"#;
+
+#[test]
+fn a_changed_frame_of_an_atlas_is_put_down_to_the_page_or_to_the_list_whichever_was_edited() {
+    let atlases = [
+        ("assets/sheets/hero.atlas", LIBGDX, "offsets:1", "offsets:2"),
+        ("assets/sheets/hero.xml", STARLING, r#"frameX="-1""#, r#"frameX="-2""#),
+    ];
+    for (atlas, text, before, after) in atlases {
+        let Some(game) = game::committed() else { return };
+        let scene = format!(
+            r#"{{ "view": {{ "size": [16, 16] }}, "sheets": {{ "s": {{ "data": "../{atlas}" }} }},
+                 "layers": [{{ "name": "l", "sprites": [{{ "sheet": "s", "frame": "hero" }}] }}] }}"#
+        );
+        std::fs::remove_dir_all(game.path("assets/maps")).unwrap();
+        game.write(atlas, text).write("scenes/a.json", scene).run("accept").exits(0);
+        game.commit().paint(ART, 200);
+        game.run("verify").exits(1).says("art changed in frame 0");
+        game.run("review HEAD").says(&format!("{ART}  frame 0 repainted"));
+
+        game.paint(ART, 0).edit(atlas, before, after).run("verify").exits(1);
+        game.run("review HEAD").says(&format!("{atlas}  frame 0 repainted")).omits(ART);
+    }
+}

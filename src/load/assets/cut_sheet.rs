@@ -1,6 +1,8 @@
 //! A sheet that another tool has already cut into frames: an Aseprite file or an atlas.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::image_ref::ImageRef;
 use super::tags::NamedAnimation;
@@ -9,6 +11,8 @@ use crate::frame::style::Region;
 
 #[derive(Default)]
 pub(in crate::load) struct CutSheet {
+    /// The atlas that lists its frames.
+    pub(in crate::load) file: Option<Arc<Path>>,
     /// Its first page or picture that was found.
     pub(in crate::load) image: Option<ImageRef>,
     /// By frame number. A frame on a page that is missing has none.

@@ -63,6 +63,7 @@ impl Resolver<'_> {
 
     pub(super) fn add_imported(&mut self, name: &str, atlas: &str, cut: CutSheet) -> u32 {
         let sheet = self.builder.add_sheet(name, atlas, SheetFrames::List(cut.regions), true);
+        self.builder.scene.sheets[sheet as usize].file = cut.file;
         self.missing_files.insert(sheet, cut.missing);
         for (frame_name, frame) in cut.names {
             let names = self.frame_names.entry(sheet).or_insert_with(|| Names::new("frame"));

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::model::{FrameEntry, FrameOrigin, LayerEntry, SheetEntry, label};
+use crate::engine::Uv;
 use crate::frame::PlainFrame;
 use crate::frame::source::Source;
 use crate::frame::style::Region;
@@ -25,7 +26,7 @@ pub(super) fn sheets(
     art: impl IntoIterator<Item = ((u32, u64), (u64, Region))>,
 ) -> BTreeMap<Arc<str>, SheetEntry> {
     let (mut sheets, mut first_textures) = (BTreeMap::new(), HashMap::new());
-    for ((sheet, number), (hash, Region { texture, rect, .. })) in art {
+    for ((sheet, number), (hash, Region { texture, rect, uv })) in art {
         let Some(texture) = texture else { continue };
         let (names, size) =
             (&frame.names.sheets[sheet as usize], frame.textures[texture as usize].size());
@@ -37,10 +38,17 @@ pub(super) fn sheets(
         if *first_textures.entry(sheet).or_insert(texture) != texture {
             entry.size = None;
         }
+        let files = &frame.names.texture_files;
+        let file = files.get(texture as usize).cloned().flatten();
+        // A trimmed or rotated frame fills a texture of its own, which comes after its page's.
+        let is_unpacked = rect.size() == size && uv != Uv::FULL;
+        let page = if is_unpacked { files.iter().position(|other| *other == file) } else { None };
+        let page = &frame.textures[page.unwrap_or(texture as usize)];
         let origin = FrameOrigin {
-            file: frame.names.texture_files.get(texture as usize).cloned().flatten(),
+            file,
             size: rect.size(),
-            is_whole_image: rect.size() == size,
+            is_whole_image: rect.size() == size && !is_unpacked,
+            page: names.file.is_some().then(|| page.clone()),
         };
         entry.frames.insert(number, FrameEntry { art: label(hash), origin: Some(origin) });
     }

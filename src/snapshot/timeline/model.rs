@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::base::color::Color;
 use crate::base::geometry::PixelRect;
+use crate::base::texture::Texture;
 use crate::frame::hints::MapParallax;
 use crate::frame::parts::Grid;
 use crate::frame::view::View;
@@ -63,6 +64,16 @@ pub(crate) struct FrameOrigin {
     pub(crate) file: Option<Arc<Path>>,
     pub(crate) size: [u32; 2],
     pub(crate) is_whole_image: bool,
+    /// The image that it is cut from, if the sheet has a file of its own that says how.
+    pub(crate) page: Option<Arc<Texture>>,
+}
+
+impl FrameOrigin {
+    /// Whether both are cut from the same texels, so that only the sheet's file can make them differ.
+    pub(crate) fn has_same_page(&self, other: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.page, &other.page) else { return false };
+        Arc::ptr_eq(own, other) || (own.size() == other.size() && own.texels() == other.texels())
+    }
 }
 
 #[derive(Clone, Debug)]

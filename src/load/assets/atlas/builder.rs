@@ -204,6 +204,7 @@ impl<'i> AtlasBuilder<'i> {
                 *playback = Err(problem.clone());
             }
         }
+        sheet.file = Some(images.files.tidy(path).into());
         Ok(sheet)
     }
 }
