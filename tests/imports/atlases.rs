@@ -128,6 +128,17 @@ fn a_frame_that_is_not_trimmed_ignores_a_leftover_offset_and_size() {
 }
 
 #[test]
+fn a_cell_of_aseprites_split_grid_is_not_moved_by_its_place_on_the_canvas() {
+    let export = r#"{ "frames": [{ "frame": { "x": 1, "y": 0, "w": 1, "h": 1 }, "trimmed": true,
+      "spriteSourceSize": { "x": 1, "y": 0, "w": 1, "h": 1 }, "sourceSize": { "w": 1, "h": 1 } }],
+      "meta": { "app": "Aseprite", "image": "0.png" } }"#;
+    let (folder, scene) = (Folder::new(), frame_scene("0.json", "0", [1, 1]));
+    assert_eq!(folder.draw("0.png", "rg").write("0.json", export).shows("a.json", &scene), "g");
+    folder.write("0.json", export.replace("Aseprite", "another"));
+    assert!(folder.refusal("a.json", scene).ends_with("the trimmed frame lies outside this size"));
+}
+
+#[test]
 fn an_image_may_be_padded_past_the_stated_size() {
     let folder = Folder::new();
     folder.draw("page.png", "kyrw kcgw kmbw wwww").write("0.json", PACKED);

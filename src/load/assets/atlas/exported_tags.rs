@@ -13,10 +13,16 @@ use crate::base::text::counted;
 use crate::load::assets::tags::{Tag, TagFrames};
 
 /// The frames of each tag in a list with these names, and warnings of what had to be guessed.
-/// `app` is the program that the export names.
-pub(super) fn place(tags: &[Tag], names: &[&str], app: &str) -> (Vec<TagFrames>, Vec<String>) {
+/// Names of a format of the user's own are trusted only if the export says that it is Aseprite's.
+pub(super) fn place(
+    tags: &[Tag],
+    names: &[&str],
+    is_aseprites: bool,
+) -> (Vec<TagFrames>, Vec<String>) {
     let as_listed = || tags.iter().map(|tag| tag.in_list(names.len())).collect();
-    let Some(export) = Export::read(tags, names, app) else { return (as_listed(), Vec::new()) };
+    let Some(export) = Export::read(tags, names, is_aseprites) else {
+        return (as_listed(), Vec::new());
+    };
     let mut doubts = Doubts::default();
     let frames = if export.has_a_run_for_each(tags) {
         export.runs.iter().map(|run| Ok(run.entries.clone())).collect()
@@ -48,11 +54,9 @@ struct Export<'a> {
 
 impl<'a> Export<'a> {
     /// It is `None` if the names say nothing of Aseprite's frames.
-    fn read(tags: &[Tag], names: &[&'a str], app: &str) -> Option<Self> {
+    fn read(tags: &[Tag], names: &[&'a str], is_aseprites: bool) -> Option<Self> {
         let names: Vec<_> = names.iter().map(|name| NumberedName::of(name)).collect();
         let has_default_names = names.iter().all(is_default);
-        let is_aseprites =
-            ["aseprite", "libresprite"].iter().any(|it| app.to_lowercase().contains(it));
         let are_numbered = names.iter().all(|name| name.number().is_some());
         if !has_default_names && !(is_aseprites && are_numbered) {
             return None;

@@ -166,9 +166,10 @@ impl Reader<'_, '_> {
             let feature = entry.problem_at("triangles", "packing by polygons");
             self.atlas.images.unsupported.push(feature);
         }
+        let is_aseprites = is_from_aseprite(meta);
         for (name, entry) in entries {
-            let frame =
-                frame(entry).map_err(|problem| about(format_args!("frame {name:?}"), problem))?;
+            let frame = frame(entry, is_aseprites)
+                .map_err(|problem| about(format_args!("frame {name:?}"), problem))?;
             let number = self.atlas.add_frame(&name, frame, &|| entry.problem_at("frame", ""))?;
             self.atlas.sheet.names.push((name, number));
             self.durations.push(entry.or("duration", DURATION)?);
@@ -183,8 +184,7 @@ impl Reader<'_, '_> {
             return Ok(());
         }
         let names: Vec<&str> = self.atlas.sheet.names[base..].iter().map(|it| &*it.0).collect();
-        let app = meta.member("app").and_then(Node::as_str).unwrap_or_default();
-        let (frames, doubts) = exported_tags::place(&tags, &names, app);
+        let (frames, doubts) = exported_tags::place(&tags, &names, is_from_aseprite(meta));
 
         let place = meta.problem_at("frameTags", "");
         let durations = &self.durations[base..];
@@ -224,7 +224,13 @@ impl Reader<'_, '_> {
     }
 }
 
-fn frame(entry: Element<'_>) -> Result<PackedFrame, Problem> {
+/// Whether an export names Aseprite as its program, or the fork LibreSprite.
+fn is_from_aseprite(meta: Element<'_>) -> bool {
+    let app = meta.member("app").and_then(Node::as_str).unwrap_or_default().to_lowercase();
+    app.contains("aseprite") || app.contains("libresprite")
+}
+
+fn frame(entry: Element<'_>, is_aseprites: bool) -> Result<PackedFrame, Problem> {
     let stored = entry.need_child("frame")?;
     let flip = if entry.or("rotated", false)? { CLOCKWISE } else { Flip::default() };
     let (mut start, mut kept) = (corner(stored)?, sides(stored)?);
@@ -243,7 +249,10 @@ fn frame(entry: Element<'_>) -> Result<PackedFrame, Problem> {
     let rect = TexelRect { x, y, width, height };
 
     // Cropping leaves an offset behind, which engines ignore in a frame that is not trimmed.
-    if entry.member("trimmed").is_some_and(|trimmed| trimmed.text() == "false") {
+    let is_cropped = entry.member("trimmed").is_some_and(|trimmed| trimmed.text() == "false");
+    // Aseprite's Split Grid gives each whole cell its place on the canvas as an offset.
+    let is_grid_cell = is_aseprites && kept == size;
+    if is_cropped || is_grid_cell {
         return Ok(PackedFrame { rect, flip, offset: [0; 2], size: kept });
     }
     if offset.iter().any(|part: &f64| part.fract() != 0.0) {

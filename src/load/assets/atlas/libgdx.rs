@@ -30,7 +30,9 @@ const FIELDS: [&str; 9] =
 pub(super) fn read(source: &TextFile, atlas: &mut AtlasBuilder<'_>) -> Result<(), Problem> {
     let blocks = blocks(source)?;
     let pages = blocks.iter().filter(|block| !block.is_region()).count();
-    if pages == blocks.len() {
+    if source.text.trim().is_empty() {
+        return Err(Problem::new("the file is empty").in_file(&source.path));
+    } else if pages == blocks.len() {
         let message = "this is not an atlas: it is not JSON or XML, and lists no libGDX region";
         return Err(Problem::new(message).in_file(&source.path));
     } else if pages > MOST_PAGES {
