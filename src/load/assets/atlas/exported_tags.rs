@@ -57,8 +57,8 @@ impl<'a> Export<'a> {
     fn read(tags: &[Tag], names: &[&'a str], is_aseprites: bool) -> Option<Self> {
         let names: Vec<_> = names.iter().map(|name| NumberedName::of(name)).collect();
         let has_default_names = names.iter().all(is_default);
-        let are_numbered = names.iter().all(|name| name.number().is_some());
-        if !has_default_names && !(is_aseprites && are_numbered) {
+        let has_own_numbers = is_aseprites && names.iter().all(|name| name.number().is_some());
+        if !has_default_names && !has_own_numbers {
             return None;
         }
 
