@@ -79,6 +79,6 @@ impl Blocks<'_> {
         let left = u16x32::from_slice(simd, &self.words[left..left + ROWS]);
         let right = u16x32::from_slice(simd, &self.words[right..right + ROWS]);
         // The product shifts left, and by all 16 bits gives 0, which a shift would not.
-        left >> self.shift | right * (0x1_0000_u32 >> self.shift) as u16
+        (left >> self.shift) | (right * (0x1_0000_u32 >> self.shift) as u16)
     }
 }
