@@ -95,6 +95,21 @@ impl ArtDiff {
         findings
     }
 
+    /// The tiles that may have begun or ceased to be animated. Labels alone cannot be sure of that,
+    /// so it is told only where nothing else explains a difference.
+    pub(super) fn started_or_stopped(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for sheet in &self.sheets {
+            for change in &sheet.changes {
+                if matches!(change.edit, ArtEdit::Animated | ArtEdit::Stilled) {
+                    let subject = Subject::Sheet(sheet.name.clone());
+                    findings.push(Finding::new(subject, Change::Art(change.clone())));
+                }
+            }
+        }
+        findings
+    }
+
     /// The changes that a snapshot shows, each weighed by its quads. Only the quads that had
     /// their frame before count: `old_places` has where each was in the old draw order. With `is_for_all_time`, the snapshot is that of a whole map.
     pub(super) fn shown_in(

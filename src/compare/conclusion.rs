@@ -80,9 +80,14 @@ pub(super) fn add_labels(
         && dated.iter().all(|(finding, _)| finding.is_harmless())
         && ticks.is_empty()
     {
-        // The same tiles lie in every layer, so their order, or the keys, must have changed.
-        let place = Place::Ticks(0..=0);
-        dated.push((Finding::new(Subject::Layers, Change::LayersReordered(place)), None));
+        // The same tiles lie in every layer. If they play as they did, then their order, or the
+        // keys, must have changed.
+        let mut causes = timelines.art.started_or_stopped();
+        if causes.is_empty() {
+            causes
+                .push(Finding::new(Subject::Layers, Change::LayersReordered(Place::Ticks(0..=0))));
+        }
+        dated.extend(causes.into_iter().map(|finding| (finding, None)));
     }
     dated.order_by_key(|(finding, _)| finding.is_harmless());
     let leader = first_span.and_then(|first| {

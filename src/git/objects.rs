@@ -58,7 +58,16 @@ impl Objects {
 
     /// The bytes of a blob that has at most `limit` of them.
     pub(super) fn blob(&self, id: &ObjectId, limit: u64) -> Result<Vec<u8>, FileError> {
-        self.read(&id.0, limit)
+        self.read(&id.0, limit).map(|(_, bytes)| bytes)
+    }
+
+    /// The object that a name stands for. Asking the process that reads them saves starting another.
+    pub(super) fn id_of(&self, name: &str) -> Option<ObjectId> {
+        const LARGEST: u64 = 1 << 28;
+        if name.contains(['\n', '\r']) {
+            return None;
+        }
+        self.read(name, LARGEST).ok().map(|(id, _)| id)
     }
 
     /// The tree with this id, or the top tree of the commit with this id.
@@ -69,7 +78,7 @@ impl Objects {
         if let Some(tree) = trees().get(id) {
             return Ok(Arc::clone(tree));
         }
-        let bytes = self.read(&format!("{id}^{{tree}}"), u64::MAX)?;
+        let (_, bytes) = self.read(&format!("{id}^{{tree}}"), u64::MAX)?;
         let tree = parse_tree(&bytes, id.0.len() / 2)
             .ok_or_else(|| FileError::Unavailable(format!("git's tree {id} is damaged")))?;
         let (tree, mut trees) = (Arc::new(tree), trees());
@@ -80,7 +89,7 @@ impl Objects {
         Ok(tree)
     }
 
-    fn read(&self, name: &str, limit: u64) -> Result<Vec<u8>, FileError> {
+    fn read(&self, name: &str, limit: u64) -> Result<(ObjectId, Vec<u8>), FileError> {
         let unavailable = || {
             FileError::Unavailable(format!(
                 "git cannot give its object {name}; in a partial clone, the remote must be in reach"
@@ -92,13 +101,13 @@ impl Objects {
             None => Batch::start(&self.root).map_err(|_| unavailable())?,
         };
         // After a failure the process is dropped, since the rest of its answer is still to be read.
-        let size = batch.request(name).ok().flatten().ok_or_else(unavailable)?;
+        let (id, size) = batch.request(name).ok().flatten().ok_or_else(unavailable)?;
         if size > limit {
             return Err(FileError::TooLarge(limit));
         }
         let bytes = batch.receive(size).map_err(|_| unavailable())?;
         *slot = Some(batch);
-        Ok(bytes)
+        Ok((id, bytes))
     }
 }
 
@@ -124,12 +133,15 @@ impl Batch {
         }
     }
 
-    /// Asks for an object, and gives its size. The answer opens with `ID TYPE SIZE`, or `NAME missing`.
-    fn request(&mut self, name: &str) -> io::Result<Option<u64>> {
+    /// Asks for an object, and gives its id and size. The answer opens with `ID TYPE SIZE`, or `NAME missing`.
+    fn request(&mut self, name: &str) -> io::Result<Option<(ObjectId, u64)>> {
         self.requests.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
-        Ok(header.split_whitespace().nth(2).and_then(|size| size.parse().ok()))
+        let [id, _, size] = header.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Ok(None);
+        };
+        Ok(size.parse().ok().map(|size| (ObjectId(id.into()), size)))
     }
 
     fn receive(&mut self, size: u64) -> io::Result<Vec<u8>> {

@@ -48,13 +48,9 @@ impl Repository {
 
     /// The commit that a name such as `main` or `HEAD~2` stands for, if there is one.
     pub(crate) fn commit(&self, name: &str) -> Option<ObjectId> {
-        let resolve = |name: &str| {
-            let mut command = self.git(["rev-parse", "--verify", "--quiet", "--end-of-options"]);
-            one_id(command.arg(name))
-        };
         // A name such as `:/text` would take the suffix for a part of itself.
-        let name = if name.contains(':') { resolve(name)?.0 } else { name.into() };
-        resolve(&format!("{name}^{{commit}}"))
+        let name = if name.contains(':') { self.objects.id_of(name)?.0 } else { name.into() };
+        self.objects.id_of(&format!("{name}^{{commit}}"))
     }
 
     pub(crate) fn merge_base(&self, a: &ObjectId, b: &ObjectId) -> Option<ObjectId> {

@@ -109,13 +109,14 @@ fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
 
 fn check_attributes(tag: &BytesStart<'_>) -> Result<(), String> {
     const MOST: usize = 256;
+    let has_entity = memchr::memchr(b'&', tag.attributes_raw().as_bytes()).is_some();
     for (ordinal, attribute) in tag.attributes().enumerate() {
         if ordinal == MOST {
             return Err(format!("the element is past the limit of {MOST} attributes"));
         }
         let attribute = attribute.map_err(|why| format!("an attribute is damaged: {why}"))?;
         // Adobe Animate does not escape the names in its atlases, and engines read them as they are.
-        if unescape(&attribute.value).is_err() && tag.name().0 != "SubTexture" {
+        if has_entity && unescape(&attribute.value).is_err() && tag.name().0 != "SubTexture" {
             let name = attribute.key.0;
             return Err(format!("the attribute {name:?} has an unknown entity; write & as &amp;"));
         }

@@ -101,7 +101,7 @@ fn what_changed_no_pixel_is_one_closing_line() {
 
 #[test]
 fn art_and_animations_are_told_in_the_editors_words_with_git_or_without() {
-    let edits: [(Edit, &str); 8] = [
+    let edits: [(Edit, &str); 10] = [
         (
             |map| map.tiles[7][0] = [1, 2, 3, 255],
             "sheet art  scenes/art.png: tile 7 was blank and is now painted",
@@ -116,6 +116,11 @@ fn art_and_animations_are_told_in_the_editors_words_with_git_or_without() {
             |map| map.animations = [(1, vec![(1, 100), (4, 100)])].into(),
             "sheet art  scenes/art.png: tile 1 plays other frames",
         ),
+        (
+            |map| _ = map.animations.insert(3, vec![(3, 100), (4, 100)]),
+            "sheet art  scenes/art.png: tile 3 is now animated",
+        ),
+        (|map| map.animations.clear(), "sheet art  scenes/art.png: tile 1 is no longer animated"),
         (|map| map.layers[1].is_visible = false, "layer House  hidden"),
         (|map| map.layers[1].parallax = 0.5, "layer House  parallax none → (0.5, 1)"),
         (|map| map.background = Some("#123456"), "view  background none → #123456ff"),
