@@ -20,15 +20,15 @@ fn hostile_maps_are_refused_at_once_in_little_memory() {
     // A zstd frame with a window of 128 MiB, and 100,000 blocks that each repeat a byte 128 Ki times.
     let bomb = format!("KLUv/QCI{}", "AgAQAAIAEAACABAA".repeat(33_334));
     let zstd = format!(r#"<data encoding="base64" compression="zstd">{bomb}</data>"#);
-    let empty = map([1, 1], &[], "");
+    let one_tile = map([1, 1], &["a"], r#"<data encoding="csv">1</data>"#);
     let maps = [
         (map([8, 8], &["a"], &zstd), "runs past the 256 bytes"),
         (map([4096, 4096], &["a", "b"], &zstd), "past the limit of 16,777,216"),
         (map([2000, 2000], &["a"], &zstd), "runs past the 16,000,000 bytes"),
         (map([1, 1], &["a"], &"<a>".repeat(100_000)), "limit of 64 levels"),
-        (format!(r#"<!DOCTYPE map [<!ENTITY a "&a;&a;">]>{empty}"#), "entity"),
-        (empty.replace("tiles.png", "pipe"), "a pipe or a device"),
-        (empty.replace("name=\"rock\"", "source=\"pipe\""), "a pipe or a device"),
+        (format!(r#"<!DOCTYPE map [<!ENTITY a "&a;&a;">]>{one_tile}"#), "entity"),
+        (one_tile.replace("tiles.png", "pipe"), "a pipe or a device"),
+        (one_tile.replace("name=\"rock\"", "source=\"pipe\""), "a pipe or a device"),
     ];
     for (text, reason) in maps {
         project.write("scenes/a.tmx", text);
