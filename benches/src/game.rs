@@ -37,22 +37,18 @@ fn measure(table: &mut Table, desk: &Desk, folder: &Path, name: &str) -> Result<
     let git =
         |line: &str| run(desk.program("git", &format!("-c user.name=bench -c user.email= {line}")));
     git("init")?;
-    let mut adopt = desk.ours("adopt");
-    adopt.arg(folder);
-    run(adopt)?;
+    run(desk.ours("adopt"))?;
     git("add --all")?;
     git("commit --message adopt")?;
 
     // Only the maps that are guarded are drawn by the peer.
-    let timelines = files_under(&desk.path("goldens"))?;
-    let guarded = timelines
-        .iter()
-        .filter_map(|timeline| timeline.parent()?.strip_prefix(desk.path("goldens")).ok());
-    let mut maps: Vec<PathBuf> = guarded.map(|map| desk.path(folder).join(map)).collect();
-    ensure!(
-        !maps.is_empty() && maps.iter().all(|map| map.is_file()),
-        "cannot tell the maps from their goldens"
-    );
+    let (folder, timelines) = (desk.path(folder), files_under(&desk.path("goldens"))?);
+    let is_guarded = |map: &PathBuf| {
+        let golden = map.strip_prefix(&folder).unwrap_or(map).join("timeline.txt");
+        timelines.iter().any(|timeline| timeline.ends_with(&golden))
+    };
+    let mut maps: Vec<PathBuf> = files_under(&folder)?.into_iter().filter(is_guarded).collect();
+    ensure!(!maps.is_empty(), "`adopt` guards no map of {name}");
     let times = race_a_few_times([exits(0, desk.ours("verify")), rasterize(desk, &maps)])?;
     let work = format!("`verify`, {} maps of {name}", maps.len());
     table.times(&work, "tmxrasterizer, each map once", times, Target::Faster(100.0));

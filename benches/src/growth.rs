@@ -30,7 +30,7 @@ pub fn shared_tileset(table: &mut Table) -> Result<()> {
         );
         desk.write(&format!("maps/{index}.tmx"), map)?;
     }
-    run(desk.ours("adopt maps"))?;
+    run(desk.ours("adopt"))?;
     let times = race(["verify", "verify maps/0.tmx"].map(|line| exits(0, desk.ours(line))))?;
     table.times(
         "`verify`, 40 maps that share a 4,096² tileset",
@@ -43,7 +43,8 @@ pub fn shared_tileset(table: &mut Table) -> Result<()> {
 
 /// The time to load is that of the same scene with no tick but its first, and is taken off.
 pub fn large_world(table: &mut Table) -> Result<()> {
-    const TICKS: u32 = 10_000;
+    // The larger world is then just within the limit of a timeline's quads.
+    const TICKS: u32 = 4_000;
     let desk = Desk::new()?;
     let world = |side: u32, ticks: u32| {
         let middle = f64::from(side / 2);
@@ -82,7 +83,7 @@ pub fn many_levels(table: &mut Table) -> Result<()> {
     let desks = [Desk::new()?, Desk::new()?];
     for (desk, levels) in desks.iter().zip([4_000, 400]) {
         desk.write("maps/world.ldtk", ldtk_project(levels))?;
-        run(desk.ours("adopt maps"))?;
+        run(desk.ours("adopt"))?;
     }
     let times = race(desks.each_ref().map(|desk| exits(0, desk.ours("verify"))))?;
     table.times(
