@@ -1,14 +1,13 @@
 //! XML as a tree that keeps each element's place.
 //!
-//! An element costs sixteen bytes, and its attributes are read when they are asked for, so a map
-//! with an element a cell stays cheap. No entity is ever expanded but XML's own five.
+//! Elements and attributes are offsets into the text, so a map with an element a cell stays cheap.
+//! No entity is ever expanded but XML's own five.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
-use quick_xml::events::attributes::Attributes;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::base::error::{Problem, Result};
@@ -21,22 +20,34 @@ struct Entry {
     /// Its opening tag, brackets included.
     start: u32,
     tag_end: u32,
+    name_end: u32,
+    /// The index of its first attribute. They go on up to the next entry's first.
+    attributes: u32,
     /// Where its closing tag starts.
     content_end: u32,
     /// The index of the entry after all within it.
     after: u32,
 }
 
+#[derive(Clone, Debug)]
+struct Attribute {
+    name: Range<u32>,
+    /// As it is written, without its quotes.
+    value: Range<u32>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Document {
     source: TextFile,
     entries: Vec<Entry>,
+    attributes: Vec<Attribute>,
 }
 
 impl Document {
     pub(crate) fn parse(source: TextFile) -> Result<Self> {
-        let entries = entries(&source)?;
-        Ok(Self { source, entries })
+        let mut attributes = Vec::new();
+        let entries = entries(&source, &mut attributes)?;
+        Ok(Self { source, entries, attributes })
     }
 
     pub(crate) fn root(&self) -> Node<'_> {
@@ -44,7 +55,7 @@ impl Document {
     }
 }
 
-fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
+fn entries(source: &TextFile, attributes: &mut Vec<Attribute>) -> Result<Vec<Entry>, Problem> {
     let mut reader = Reader::from_str(&source.text);
     let (mut entries, mut open) = (Vec::<Entry>::new(), Vec::new());
     let conflict = |at: usize| Err(source.problem(at..at + 7, CONFLICT));
@@ -63,18 +74,26 @@ fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
         let refuse = |message: &str| Err(source.problem(start..end, message));
         match &event {
             Event::Start(tag) | Event::Empty(tag) => {
+                let first_attribute = attributes.len() as u32;
                 if open.len() == limits::NESTING {
                     return refuse("nesting is past the limit of 64 levels");
                 } else if open.is_empty() && !entries.is_empty() {
                     return refuse("there is another element after the last closing tag");
-                } else if let Err(why) = check_attributes(tag) {
+                } else if let Err(why) = add_attributes(tag, &source.text, attributes) {
                     return refuse(&why);
                 }
                 if matches!(event, Event::Start(_)) {
                     open.push(entries.len());
                 }
                 let (start, end, after) = (start as u32, end as u32, entries.len() as u32 + 1);
-                entries.push(Entry { start, tag_end: end, content_end: end, after });
+                entries.push(Entry {
+                    start,
+                    tag_end: end,
+                    name_end: start + 1 + tag.name().0.len() as u32,
+                    attributes: first_attribute,
+                    content_end: end,
+                    after,
+                });
             }
             Event::End(_) => {
                 let Some(index) = open.pop() else { return refuse("this tag closes nothing") };
@@ -107,21 +126,47 @@ fn entries(source: &TextFile) -> Result<Vec<Entry>, Problem> {
     }
 }
 
-fn check_attributes(tag: &BytesStart<'_>) -> Result<(), String> {
+/// Checks the attributes of a tag that was read from `text`, and notes where they are.
+fn add_attributes(
+    tag: &BytesStart<'_>,
+    text: &str,
+    attributes: &mut Vec<Attribute>,
+) -> Result<(), String> {
     const MOST: usize = 256;
     let has_entity = memchr::memchr(b'&', tag.attributes_raw().as_bytes()).is_some();
-    for (ordinal, attribute) in tag.attributes().enumerate() {
-        if ordinal == MOST {
-            return Err(format!("the element is past the limit of {MOST} attributes"));
-        }
+    let first = attributes.len();
+    // The reader's own check for repeats would allocate for each element.
+    for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|why| format!("an attribute is damaged: {why}"))?;
+        let (name, value, earlier) = (attribute.key.0, &*attribute.value, &attributes[first..]);
+        if earlier.len() == MOST {
+            return Err(format!("the element is past the limit of {MOST} attributes"));
+        } else if earlier.iter().any(|other| other.is_named(name, text)) {
+            return Err(format!("the attribute {name:?} is written twice"));
+        }
         // Adobe Animate does not escape the names in its atlases, and engines read them as they are.
-        if has_entity && unescape(&attribute.value).is_err() && tag.name().0 != "SubTexture" {
-            let name = attribute.key.0;
+        if has_entity && unescape(value).is_err() && tag.name().0 != "SubTexture" {
             return Err(format!("the attribute {name:?} has an unknown entity; write & as &amp;"));
         }
+        let [name, value] = [name, value].map(|part| {
+            let span = span_of(part, text).expect("the reader lends slices of its text");
+            span.start as u32..span.end as u32
+        });
+        attributes.push(Attribute { name, value });
     }
     Ok(())
+}
+
+impl Attribute {
+    fn is_named(&self, name: &str, text: &str) -> bool {
+        text.as_bytes()[self.name.start as usize..self.name.end as usize] == *name.as_bytes()
+    }
+}
+
+/// Where `part` lies, if it is a slice of `text` and not a copy.
+fn span_of(part: &str, text: &str) -> Option<Range<usize>> {
+    let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    (start < text.len()).then_some(start..start + part.len())
 }
 
 /// One element of a [`Document`].
@@ -137,8 +182,8 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn name(self) -> &'a str {
-        let tag = self.tag();
-        &tag[..tag.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(tag.len())]
+        let Entry { start, name_end, .. } = self.entry();
+        &self.source().text[start as usize + 1..name_end as usize]
     }
 
     pub(crate) fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
@@ -190,29 +235,18 @@ impl<'a> Node<'a> {
 
     /// A problem with a slice of the file's text, or with this element if `part` is a copy.
     pub(crate) fn problem_in(self, part: &str, message: impl Into<String>) -> Problem {
-        let span = self.span_of(part).or_else(|| self.span_of(self.name()));
+        let text = &self.source().text;
+        let span = span_of(part, text).or_else(|| span_of(self.name(), text));
         self.source().problem(span.unwrap_or_default(), message)
     }
 
-    fn span_of(self, part: &str) -> Option<Range<usize>> {
-        let text = &self.source().text;
-        let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
-        (start < text.len()).then_some(start..start + part.len())
-    }
-
     fn written_attribute(self, name: &str) -> Option<&'a str> {
-        let mut attributes = Attributes::new(self.tag(), self.name().len());
-        match attributes.with_checks(false).flatten().find(|found| found.key.0 == name)?.value {
-            Cow::Borrowed(value) => Some(value),
-            Cow::Owned(_) => None,
-        }
-    }
-
-    /// The opening tag, without its brackets.
-    fn tag(self) -> &'a str {
-        let Entry { start, tag_end, .. } = self.entry();
-        let tag = &self.source().text[start as usize + 1..tag_end as usize - 1];
-        tag.strip_suffix('/').unwrap_or(tag)
+        let Document { source, entries, attributes } = self.document;
+        let next = entries.get(self.index as usize + 1);
+        let end = next.map_or(attributes.len(), |next| next.attributes as usize);
+        let own = &attributes[self.entry().attributes as usize..end];
+        let value = &own.iter().find(|attribute| attribute.is_named(name, &source.text))?.value;
+        Some(&source.text[value.start as usize..value.end as usize])
     }
 
     fn entry(self) -> Entry {
