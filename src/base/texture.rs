@@ -86,7 +86,7 @@ impl Texture {
         fill: impl FnOnce(&mut [[u8; 4]]) -> Result<(), String>,
     ) -> Result<Self, String> {
         let mut texture = Self::from_stored(size, fill)?;
-        texture.texels_mut().iter_mut().for_each(|texel| *texel = premultiply(*texel));
+        texture.texels_mut().chunks_mut(64).for_each(premultiply_run);
         Ok(texture)
     }
 
@@ -184,8 +184,36 @@ fn premultiply(texel: u32) -> u32 {
     Color(texel.to_le_bytes()).premultiplied().to_bits()
 }
 
+/// In most art nearly all runs have only opaque and clear texels, and need no multiplication.
+fn premultiply_run(run: &mut [u32]) {
+    let mask = |texel: u32| (texel.cast_signed() >> 31).cast_unsigned();
+    if run.iter().fold(0, |odd, &texel| odd | (texel ^ mask(texel))) >> 24 == 0 {
+        run.iter_mut().for_each(|texel| *texel &= mask(*texel));
+    } else {
+        run.iter_mut().for_each(|texel| *texel = premultiply(*texel));
+    }
+}
+
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Texture({}×{})", self.size[0], self.size[1])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_texel_is_premultiplied_alike_whatever_lies_beside_it() {
+        for alpha in 0..=255 {
+            let straight = [[9, 99, 199, 255], [9, 99, 199, alpha], [9, 99, 199, 0]];
+            let fill = |texels: &mut [[u8; 4]]| {
+                texels.copy_from_slice(&straight);
+                Ok(())
+            };
+            let texture = Texture::from_straight([3, 1], fill).unwrap();
+            assert_eq!(texture.texels(), straight.map(|it| Color(it).premultiplied().to_bits()));
+        }
     }
 }

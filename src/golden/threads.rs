@@ -1,7 +1,8 @@
 //! Working on many scenes at once, with no more of them in memory than there are threads.
 
-use crate::base::sorting::Sorting;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::base::sorting::Sorting;
 
 /// What `work` gives for each item, in the items' order.
 ///

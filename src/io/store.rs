@@ -106,7 +106,7 @@ impl FileStore for Disk {
         if !has_settled(changed) {
             return None;
         }
-        Some(Version::of(format!("disk {id} {} {changed:?}", file.len())))
+        Some(Version::of(bytemuck::bytes_of(&[id.0, file.len().into(), changed.as_nanos()])))
     }
 
     fn open(&self, path: &Path) -> Result<Box<dyn Stream>, FileError> {
@@ -116,16 +116,18 @@ impl FileStore for Disk {
 
 /// The change time moves even when a tool puts the modification time back.
 #[cfg(unix)]
-fn id_and_last_change(_: &Path, file: &Metadata) -> Option<(String, Duration)> {
+fn id_and_last_change(_: &Path, file: &Metadata) -> Option<(Version, Duration)> {
     use std::os::unix::fs::MetadataExt;
     let changed = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
-    Some((format!("{} {} {}", file.dev(), file.ino(), file.mtime()), changed))
+    let id = [file.dev(), file.ino(), file.mtime().cast_unsigned()];
+    Some((Version::of(bytemuck::bytes_of(&id)), changed))
 }
 
 #[cfg(not(unix))]
-fn id_and_last_change(path: &Path, file: &Metadata) -> Option<(String, Duration)> {
+fn id_and_last_change(path: &Path, file: &Metadata) -> Option<(Version, Duration)> {
     let changed = file.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
-    Some((format!("{:?} {:?}", path.canonicalize().ok()?, file.created().ok()), changed))
+    let id = format!("{:?} {:?}", path.canonicalize().ok()?, file.created().ok());
+    Some((Version::of(id), changed))
 }
 
 /// Whether the next edit is sure to get a later time than `changed`.

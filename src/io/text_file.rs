@@ -148,11 +148,9 @@ fn not_utf8(path: &Path, error: &std::string::FromUtf8Error) -> Error {
 
 /// Lines end in LF, CRLF or CR.
 fn line_starts(text: &[u8]) -> Vec<u32> {
-    let ends_line = |&index: &usize| match text[index] {
-        b'\r' => text.get(index + 1) != Some(&b'\n'),
-        byte => byte == b'\n',
-    };
-    std::iter::once(0).chain((0..text.len()).filter(ends_line).map(|end| end as u32 + 1)).collect()
+    let ends = memchr::memchr2_iter(b'\r', b'\n', text);
+    let ends = ends.filter(|&end| !text[end..].starts_with(b"\r\n"));
+    std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ pub(super) fn draw(
     outer: &mut Builder,
 ) -> Result<Arc<Image>, Problem> {
     let refuse = |why: &str| place.clone().saying(cannot_load(path, why));
-    let identity = outer.files().store.identity(path);
+    let identity = outer.files().identity(path);
     let images = &mut outer.map_images;
     if let Some(known) = images.drawn.get(&identity) {
         return known.clone();

@@ -91,7 +91,7 @@ impl LoadOptions {
     /// Reads every file from `store` in place of the disk.
     #[must_use]
     pub(crate) fn store(mut self, store: Arc<dyn FileStore>) -> Self {
-        self.files.store = store;
+        self.files = Files::of(store);
         self
     }
 

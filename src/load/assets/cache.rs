@@ -1,9 +1,12 @@
 //! A cache that threads share, bounded in bytes, which drops what was used longest ago.
 
-use crate::base::sorting::Sorting;
-use std::collections::HashMap;
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+
+use crate::base::sorting::Sorting;
 
 /// What an entry is taken to cost besides its value, so that small values are bounded too.
 const ENTRY_BYTES: usize = 256;
@@ -33,9 +36,9 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
     pub(super) fn new(most_bytes: usize) -> Self {
         Self {
             most_bytes,
-            state: Mutex::new(State { entries: HashMap::new(), bytes: 0, clock: 0 }),
+            state: Mutex::new(State { entries: HashMap::default(), bytes: 0, clock: 0 }),
             making: std::array::from_fn(|_| Mutex::new(())),
-            hasher: RandomState::new(),
+            hasher: RandomState::default(),
         }
     }
 

@@ -4,6 +4,7 @@
 //! revisions share the art that did not change. Where the store knows a file's [`Version`], the
 //! hash is cached too, and the file is not even read again.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::hash::Hash;
 use std::io::Cursor;
@@ -39,6 +40,8 @@ type Digest = u128;
 pub(in crate::load) struct Files {
     pub(in crate::load) store: Arc<dyn FileStore>,
     caches: Arc<Caches>,
+    /// These belong to the store: in another, the same path may go through other links.
+    identities: Arc<Cache<(Version, PathBuf), PathBuf>>,
 }
 
 struct Caches {
@@ -103,7 +106,7 @@ impl Caches {
 
 impl Default for Files {
     fn default() -> Self {
-        Self { store: Arc::new(Disk), caches: Caches::shared() }
+        Self::of(Arc::new(Disk))
     }
 }
 
@@ -114,6 +117,19 @@ impl fmt::Debug for Files {
 }
 
 impl Files {
+    pub(in crate::load) fn of(store: Arc<dyn FileStore>) -> Self {
+        Self { store, caches: Caches::shared(), identities: Arc::new(Cache::new(16 * MIB)) }
+    }
+
+    /// [`FileStore::identity`], which on disk takes a system call for each folder in the path. A
+    /// game's maps ask for the same few tilesets thousands of times.
+    pub(in crate::load) fn identity(&self, path: &Path) -> PathBuf {
+        let Some(version) = self.store.version(path) else { return self.store.identity(path) };
+        let find = || Ok::<_, Infallible>((self.store.identity(path), 0));
+        let Ok(identity) = self.identities.get_or_make((version, path.into()), find);
+        identity.to_path_buf()
+    }
+
     /// Reads a text file, without the cache.
     pub(in crate::load) fn text(&self, path: &Path) -> Result<TextFile> {
         let bytes = self.store.read(path, FILE_BYTES).map_err(|why| Error::in_file(path, why))?;
@@ -219,7 +235,7 @@ impl Files {
     pub(in crate::load) fn tidy(&self, path: &Path) -> PathBuf {
         let tidied = tidy(path);
         let is_same = tidied == path
-            || self.store.identity(&tidied) == self.store.identity(path)
+            || self.identity(&tidied) == self.identity(path)
             || !self.store.is_file(path);
         if is_same { tidied } else { path.into() }
     }

@@ -94,7 +94,7 @@ impl Images {
         place: impl FnOnce() -> Problem,
     ) -> Result<ImageRef, String> {
         let path = &*self.locate(path)?;
-        let name = (self.files.store.identity(path), key, 0);
+        let name = (self.files.identity(path), key, 0);
         if let Some(&known) = self.known.get(&name) {
             return Ok(known);
         }
@@ -120,7 +120,7 @@ impl Images {
         place: &Problem,
     ) -> Result<ImageRef, String> {
         let path = &*self.locate(path)?;
-        let identity = self.files.store.identity(path);
+        let identity = self.files.identity(path);
         if let Some(&known) = self.premultiplied.get(&identity) {
             return Ok(known);
         }
@@ -156,7 +156,7 @@ impl Images {
     ) -> Result<CutSheet, String> {
         let path = &*self.locate(path)?;
         let file = self.aseprite(path, place)?;
-        let (identity, size) = (self.files.store.identity(path), file.content.size);
+        let (identity, size) = (self.files.identity(path), file.content.size);
         let mut frames = Vec::new();
         for frame in 0..file.content.frames.len() {
             let name = (identity.clone(), None, frame);
@@ -190,7 +190,7 @@ impl Images {
         key: ColorKey,
         place: Problem,
     ) -> Result<ImageRef, String> {
-        let name = (self.files.store.identity(path), key, 0);
+        let name = (self.files.identity(path), key, 0);
         if let Some(&known) = self.known.get(&name) {
             return Ok(known);
         }
@@ -254,7 +254,7 @@ impl Images {
     }
 
     fn aseprite(&mut self, path: &Path, place: &Problem) -> Result<Arc<AsepriteFile>, String> {
-        let identity = self.files.store.identity(path);
+        let identity = self.files.identity(path);
         if let Some(file) = self.aseprites.get(&identity) {
             return Ok(file.clone());
         }

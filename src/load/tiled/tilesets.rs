@@ -111,7 +111,7 @@ impl Tilesets {
             }),
             Some(path) => {
                 let files = import.builder.files().clone();
-                let known = *self.by_file.entry(files.store.identity(&path)).or_insert(slot);
+                let known = *self.by_file.entry(files.identity(&path)).or_insert(slot);
                 if known != slot {
                     return Ok((first, known));
                 }

@@ -61,7 +61,7 @@ pub(super) fn page_images(
 /// path that names one is added to `paths`.
 fn lists(first: &Arc<Document>, files: &Files, paths: &mut Vec<PathBuf>) -> Vec<List> {
     // They all name each other, so each is read once.
-    let mut met = HashSet::from([files.store.identity(first.root().file())]);
+    let mut met = HashSet::from([files.identity(first.root().file())]);
     let (mut waiting, mut lists) = (VecDeque::from([List::Found(first.clone())]), Vec::new());
     while let Some(list) = waiting.pop_front() {
         if let List::Found(document) = &list {
@@ -70,7 +70,7 @@ fn lists(first: &Arc<Document>, files: &Files, paths: &mut Vec<PathBuf>) -> Vec<
                 Vec::new()
             });
             for (node, path) in related {
-                if met.insert(files.store.identity(&path)) {
+                if met.insert(files.identity(&path)) {
                     waiting.push_back(match files.document(&path) {
                         Ok(other) => List::Found(other),
                         Err(Failure::Content(error)) => List::Damaged(error.problems()[0].clone()),
