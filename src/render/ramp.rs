@@ -88,14 +88,17 @@ impl Ramp {
         if shift < 32 || self.divisor as u64 * (width + height) > 1 << shift {
             return None;
         }
+        // A division of 128 bits is slow, so the three share one. The reciprocal is at most 1 too
+        // small. `reach` keeps each quotient that is used below 2^63, so the same holds for `least`.
+        let (divisor, bits) = (self.divisor as u64, 64 + self.divisor.ilog2());
+        let reciprocal = (((1_u128 << bits) - 1) / u128::from(divisor)) as u64;
         let scale = |coefficient: i64| {
-            let (scaled, divisor) =
-                (u128::from(coefficient.unsigned_abs()) << shift, self.divisor as u128);
+            let magnitude = coefficient.unsigned_abs();
+            let least = ((u128::from(magnitude) * u128::from(reciprocal)) >> (bits - shift)) as u64;
+            let rest = (magnitude << shift).wrapping_sub(least.wrapping_mul(divisor));
             match coefficient {
-                0 => 0,
-                _ if coefficient == self.divisor => 1 << shift,
-                1.. => scaled.div_ceil(divisor) as u64,
-                _ => ((scaled / divisor) as u64).wrapping_neg(),
+                0.. => least.wrapping_add(u64::from(rest > 0) + u64::from(rest > divisor)),
+                _ => least.wrapping_add((rest >= divisor).into()).wrapping_neg(),
             }
         };
         Some(FixedRamp { start: scale(self.start), dx: scale(self.dx), dy: scale(self.dy), shift })
@@ -117,5 +120,30 @@ impl FixedRamp {
     pub(crate) fn at(&self, x: usize, y: usize) -> u32 {
         let moved = self.dx.wrapping_mul(x as u64).wrapping_add(self.dy.wrapping_mul(y as u64));
         (self.start.wrapping_add(moved) >> self.shift) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_coefficient_is_its_exact_quotient_rounded_up() {
+        let (mut random, mut tried) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..100_000 {
+            let mut number = |bits: u32| {
+                let most = 1_i64 << random.u32(..=bits);
+                [most, -most, 0, random.i64(-most..=most)][random.usize(..8).min(3)]
+            };
+            let (start, dx, dy, divisor) = (number(60), number(56), number(56), number(47));
+            let ramp = Ramp { start, dx, dy, divisor: divisor.abs().max(1), count: 32 };
+            let Some(fixed) = ramp.fixed(PixelBox { min: [0; 2], max: [2; 2] }) else { continue };
+            let exact = |coefficient: i64| {
+                -(-i128::from(coefficient) << fixed.shift).div_euclid(ramp.divisor.into()) as u64
+            };
+            assert_eq!([fixed.start, fixed.dx, fixed.dy], [start, dx, dy].map(exact), "{ramp:?}");
+            tried += 1;
+        }
+        assert!(tried > 10_000);
     }
 }

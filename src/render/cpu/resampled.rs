@@ -137,8 +137,15 @@ fn resample(corners: Corners, sampler: &Sampler<'_>) -> Option<Texture> {
     let (u, v, Paint { frame, tint, .. }) = (u.fixed(area)?, v.fixed(area)?, sampler.paint);
 
     let mut texture = Texture::clear(area.max.map(u32::from)).ok()?;
-    for (y, row) in texture.texels_mut().chunks_mut(area.columns().len()).enumerate() {
-        for (x, pixel) in row.iter_mut().enumerate() {
+    let (texels, width) = (texture.texels_mut(), area.columns().len());
+    let first_of = |y| [u.at(0, y), v.at(0, y)];
+    for y in area.rows() {
+        // A magnified frame shows each of its rows several times.
+        if y > 0 && corners.is_aligned() && first_of(y) == first_of(y - 1) {
+            texels.copy_within((y - 1) * width..y * width, y * width);
+            continue;
+        }
+        for (x, pixel) in texels[y * width..][..width].iter_mut().enumerate() {
             let (column, row) = (u.at(x, y), v.at(x, y));
             if column < frame.width && row < frame.height {
                 *pixel = sampler.texel(row * sampler.stride + column);
