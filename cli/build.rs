@@ -22,8 +22,9 @@ fn main() {
     let mut rustc = Command::new(env::var_os("RUSTC").expect("Cargo sets it"));
     rustc.args(["recorder/lib.rs", "--crate-name=laige_scene_recorder", "--crate-type=cdylib"]);
     rustc.args(["--edition=2024", "--cap-lints=allow", "--target", &variable("TARGET")]);
+    rustc.args(["-Copt-level=1", "-Ccodegen-units=1", "-Cstrip=symbols"]);
     // A panic must not unwind into the game.
-    rustc.args(["-Cpanic=abort", "-Copt-level=1", "-Cstrip=symbols", "-o"]).arg(library);
+    rustc.args(["-Cpanic=abort", "-o"]).arg(library);
     if let Ok(linker) = env::var("RUSTC_LINKER") {
         rustc.arg(format!("-Clinker={linker}"));
     }

@@ -24,22 +24,28 @@ impl<'a> Node<'a> {
     /// Reads the value, or reports why not.
     pub(crate) fn decode<T: Decode<'a>>(self) -> Option<T> {
         if T::accepts(self.kind()) {
-            return T::read(self);
+            T::read(self)
+        } else {
+            self.refuse(self.wrong_kind(&T::expected(), T::accepts))
         }
+    }
+
+    /// What to say of a value whose kind is not accepted. A hundred types share this one copy.
+    fn wrong_kind(self, expected: &str, accepts: fn(Kind) -> bool) -> String {
         let quoted = self.as_str().unwrap_or_default().trim();
         let found = match self.kind() {
             Kind::String
-                if T::accepts(Kind::Number) && quoted.parse::<f64>().is_ok_and(f64::is_finite) =>
+                if accepts(Kind::Number) && quoted.parse::<f64>().is_ok_and(f64::is_finite) =>
             {
                 format!("a number in quotes; write {quoted}")
             }
             Kind::String
-                if T::accepts(Kind::Number) && quoted.replace(',', ".").parse::<f64>().is_ok() =>
+                if accepts(Kind::Number) && quoted.replace(',', ".").parse::<f64>().is_ok() =>
             {
                 format!("text with a decimal comma; write {}", quoted.replace(',', "."))
             }
             Kind::String
-                if T::accepts(Kind::Bool) && quoted.to_lowercase().parse::<bool>().is_ok() =>
+                if accepts(Kind::Bool) && quoted.to_lowercase().parse::<bool>().is_ok() =>
             {
                 format!("text; write {} without quotes", quoted.to_lowercase())
             }
@@ -49,7 +55,7 @@ impl<'a> Node<'a> {
             Kind::List => "a list".into(),
             Kind::Object => "an object".into(),
         };
-        self.refuse(format!("expected {}, found {found}", T::expected()))
+        format!("expected {expected}, found {found}")
     }
 }
 
