@@ -14,16 +14,20 @@ pub fn race<const N: usize>(mut works: [Work<'_>; N]) -> Result<[f64; N]> {
     medians(works, 7)
 }
 
-/// The same in three rounds with no warm-up, for work that takes minutes.
+/// The same in three rounds with no warm-up, for work that takes long. No round starts after five
+/// minutes.
 pub fn race_a_few_times<const N: usize>(works: [Work<'_>; N]) -> Result<[f64; N]> {
     medians(works, 3)
 }
 
 fn medians<const N: usize>(mut works: [Work<'_>; N], fewest_rounds: usize) -> Result<[f64; N]> {
     const MOST_ROUNDS: usize = 201;
-    const PATIENCE: Duration = Duration::from_secs(2);
+    const SHORTEST: Duration = Duration::from_secs(2);
+    const LONGEST: Duration = Duration::from_secs(300);
     let (began, mut times) = (Instant::now(), [const { Vec::new() }; N]);
-    for round in (0..MOST_ROUNDS).take_while(|&n| n < fewest_rounds || began.elapsed() < PATIENCE) {
+    let goes_on =
+        |&round: &usize| began.elapsed() < if round < fewest_rounds { LONGEST } else { SHORTEST };
+    for round in (0..MOST_ROUNDS).take_while(goes_on) {
         for (work, times) in works.iter_mut().zip(&mut times) {
             let start = Instant::now();
             work(round)?;
