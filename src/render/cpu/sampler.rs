@@ -66,8 +66,12 @@ impl<'a> Sampler<'a> {
     #[inline(always)]
     pub(super) fn gather<S: Simd>(&self, simd: S, offsets: u32x16<S>) -> u32x16<S> {
         let (frame, mut texels) = (&self.padded[self.first..], [0; LANES]);
+        // No offset is past the last texel. Holding them to it spares a bounds check for each.
+        let last = u32::try_from(frame.len() - 1).unwrap_or(u32::MAX);
+        let frame = &frame[..=last as usize];
         for (texel, &offset) in texels.iter_mut().zip(offsets.as_array()) {
-            *texel = frame[offset as usize];
+            debug_assert!(offset <= last);
+            *texel = frame[offset.min(last) as usize];
         }
         u32x16::load_array(simd, texels)
     }
