@@ -1,7 +1,8 @@
 //! Making names unique. Editors let two layers or tilesets share a name, but a quad's id must not.
 
-use std::collections::HashSet;
 use std::fmt::Display;
+
+use foldhash::HashSet;
 
 #[derive(Default)]
 pub(super) struct UniqueNames(HashSet<String>);

@@ -330,7 +330,13 @@ impl Images {
 
     /// Decodes all the images, and reports every one that is damaged.
     pub(in crate::load) fn decode(self) -> Result<Vec<Arc<Texture>>> {
-        let decoded: Vec<_> = self.pending.par_iter().map(|it| it.decode(&self.files)).collect();
+        // Maps that load at once often share their art. Each thread starts at another image, so
+        // that they share the decoding and do not wait for each other.
+        let (thread, count) = (rayon::current_thread_index().unwrap_or(0), self.pending.len());
+        let first = count * thread / rayon::current_num_threads();
+        let decode = |index: usize| self.pending[(first + index) % count].decode(&self.files);
+        let mut decoded: Vec<_> = (0..count).into_par_iter().map(decode).collect();
+        decoded.rotate_right(first);
         let (mut textures, mut problems) = (Vec::new(), Vec::new());
         for result in decoded {
             match result {

@@ -98,6 +98,10 @@ impl MapTransform {
     ///
     /// The editors then cover the pixels to the right and below, and our renderers the others.
     pub(in crate::load) fn tie_break(edge: DVec2) -> DVec2 {
+        // Nearly all edges are whole, and `floor` is a call on plain x86-64.
+        if edge.as_i64vec2().as_dvec2() == edge {
+            return DVec2::ZERO;
+        }
         // An edge a hair past the half is snapped onto it, so it needs the same.
         let (step, past_half) = (1.0 / PIXEL as f64, edge - edge.floor() - 0.5);
         past_half.map(|past| if (-1e-9..step).contains(&past) { step } else { 0.0 })

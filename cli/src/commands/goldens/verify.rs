@@ -1,5 +1,6 @@
 //! `laige-scene verify`.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -80,7 +81,8 @@ impl Verify {
             }
             Ok(())
         };
-        let selection = project.select()?;
+        // It holds all the decoded art, which the end of the process frees sooner than a drop would.
+        let selection = ManuallyDrop::new(project.select()?);
         let mut run = runner::run(&selection, Mode::Verify, backend, evidence.as_deref(), print)?;
         run.accepting = Some(self.suite.accepting(&self.scope.filters, self.scope.shard));
         let same = run.outcomes.iter().filter(|outcome| outcome.same_picture).count();
