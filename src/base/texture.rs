@@ -1,9 +1,10 @@
 //! Textures as the renderers read them, and rectangles of texels.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use fearless_simd::Simd;
+use foldhash::HashMap;
 
 use super::alpha_mask::AlphaMask;
 use super::color::{Color, Premultiplied};
@@ -61,6 +62,7 @@ pub(crate) struct Texture {
     alpha_mask: OnceLock<AlphaMask>,
     premultiplied: Converted,
     held_to_alpha: Converted,
+    frame_hashes: Mutex<HashMap<TexelRect, u64>>,
 }
 
 /// Another form of a texture, or `None` where that is the texture itself.
@@ -76,8 +78,8 @@ impl Texture {
         let count = size[0] as usize * size[1] as usize;
         let padded = bytemuck::try_zeroed_vec(count + 2 * Self::PADDING)
             .map_err(|()| "there is not enough memory for its texels")?;
-        let (alpha_mask, premultiplied, held_to_alpha) = Default::default();
-        Ok(Self { size, padded, alpha_mask, premultiplied, held_to_alpha })
+        let (alpha_mask, premultiplied, held_to_alpha, frame_hashes) = Default::default();
+        Ok(Self { size, padded, alpha_mask, premultiplied, held_to_alpha, frame_hashes })
     }
 
     /// A premultiplied texture of the straight RGBA bytes that `fill` writes over a clear one.
@@ -132,7 +134,7 @@ impl Texture {
 
     /// Draws a packed frame over this texture, upright. The packing must fit both.
     pub(crate) fn unpack(&mut self, page: &Self, Packing { rect, flip, offset }: Packing) {
-        self.alpha_mask.take();
+        (self.alpha_mask, self.frame_hashes) = Default::default();
         let [width, height] = flip.size(rect.size());
         for (x, y) in (0..rect.height).flat_map(|y| (0..rect.width).map(move |x| (x, y))) {
             let [column, row] = flip.size([x, y]);
@@ -170,6 +172,18 @@ impl Texture {
                 || AlphaMask::of(simd, self.size, &self.padded[Self::PADDING..]),
             )
         })
+    }
+
+    /// The hash of a frame's texels, which `work_out` gives the first time that it is asked for.
+    pub(crate) fn frame_hash(&self, frame: TexelRect, work_out: impl FnOnce() -> u64) -> u64 {
+        let hashes = || self.frame_hashes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&hash) = hashes().get(&frame) {
+            return hash;
+        }
+        // Other threads are not kept waiting meanwhile.
+        let hash = work_out();
+        hashes().insert(frame, hash);
+        hash
     }
 
     /// The texel at `[x, y]` within a frame.

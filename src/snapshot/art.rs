@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::base::geometry::Corners;
+use crate::base::texture::{TexelRect, Texture};
 use crate::frame::PlainFrame;
 use crate::frame::style::{Region, Style};
 
@@ -25,12 +26,17 @@ impl ArtHashes {
 }
 
 fn art_hash(frame: &PlainFrame, sheet: u32, Region { texture, rect, .. }: Region) -> u64 {
-    let mut hasher = start(texture.is_some(), rect.size());
-    let Some(texture) = texture.map(|texture| &frame.textures[texture as usize]) else {
-        hasher.update([rect.x, rect.y].map(u32::to_le_bytes).as_flattened());
-        hasher.update(frame.names.sheets[sheet as usize].name.as_bytes());
-        return hasher.digest();
-    };
+    if let Some(texture) = texture.map(|texture| &frame.textures[texture as usize]) {
+        return texture.frame_hash(rect, || texels_hash(texture, rect));
+    }
+    let mut hasher = start(false, rect.size());
+    hasher.update([rect.x, rect.y].map(u32::to_le_bytes).as_flattened());
+    hasher.update(frame.names.sheets[sheet as usize].name.as_bytes());
+    hasher.digest()
+}
+
+fn texels_hash(texture: &Texture, rect: TexelRect) -> u64 {
+    let mut hasher = start(true, rect.size());
     let rows = texture.texels().chunks(texture.size()[0] as usize);
     // The hasher is several times as fast on a long slice as on a small frame's rows.
     let mut buffer = Vec::with_capacity((rect.width as usize * rect.height as usize).min(BUFFERED));

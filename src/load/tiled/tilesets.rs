@@ -115,18 +115,15 @@ impl Tilesets {
                 if known != slot {
                     return Ok((first, known));
                 }
-                let tileset = (files
-                    .named_document(&path, |why| element.problem_at("source", why)))
-                .and_then(|file| {
+                let file = files.named_document(&path, |why| element.problem_at("source", why));
+                file.and_then(|file| {
                     let root = checked(file.root())?;
                     let tiles = Result::clone(&file.summary(TileSettings::read))?;
-                    Tileset::read(root, tiles, "", slot + 1, ids, import)
-                });
-                if let Ok(tileset) = &tileset {
+                    let tileset = Tileset::read(root, tiles, "", slot + 1, ids, import)?;
                     let sheet = &mut import.builder.scene.sheets[tileset.sheet as usize];
-                    sheet.file = Some(files.tidy(&path).into());
-                }
-                tileset
+                    sheet.file = Some(root.file().into());
+                    Ok(tileset)
+                })
             }
         };
         self.slots.push(tileset.map(Some));
