@@ -17,6 +17,8 @@ pub(crate) struct AlphaMask {
     /// For each strip, the texels that are not clear and then those that are opaque.
     words: Vec<u16>,
     strip_length: u32,
+    /// Whether every texel is clear or opaque, as in most pixel art.
+    pub(super) is_cutout: bool,
 }
 
 /// A row of blocks in an [`AlphaMask`].
@@ -37,6 +39,7 @@ impl AlphaMask {
         let [width, height] = size.map(|side| side as usize);
         let (strips, strip_length) = (width.div_ceil(LANES), height + 2 * ROWS);
         let mut words = vec![0; 2 * (strips + 2) * strip_length];
+        let mut is_cutout = true;
         for y in 0..height {
             for strip in 0..strips {
                 let run = u32x16::from_slice(simd, &texels[y * width + strip * LANES..][..LANES]);
@@ -44,9 +47,10 @@ impl AlphaMask {
                 let index = 2 * (strip + 1) * strip_length + ROWS + y;
                 words[index] = !run.simd_eq(0).to_bitmask() as u16 & inside;
                 words[index + strip_length] = run.simd_gt(0xfeff_ffff).to_bitmask() as u16 & inside;
+                is_cutout &= words[index] == words[index + strip_length];
             }
         }
-        Self { words, strip_length: strip_length as u32 }
+        Self { words, strip_length: strip_length as u32, is_cutout }
     }
 
     /// The blocks from the one at `corner`, each `step` texels on: [`LANES`] to the left or right.

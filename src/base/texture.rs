@@ -174,6 +174,12 @@ impl Texture {
         })
     }
 
+    /// Whether its alpha mask has been made, and shows every texel to be clear or opaque.
+    #[inline(always)]
+    pub(crate) fn is_known_cutout(&self) -> bool {
+        self.alpha_mask.get().is_some_and(|mask| mask.is_cutout)
+    }
+
     /// The hash of a frame's texels, which `work_out` gives the first time that it is asked for.
     pub(crate) fn frame_hash(&self, frame: TexelRect, work_out: impl FnOnce() -> u64) -> u64 {
         let hashes = || self.frame_hashes.lock().unwrap_or_else(PoisonError::into_inner);

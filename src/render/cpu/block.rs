@@ -34,6 +34,10 @@ impl Block {
         // Most sprites are neither tinted nor mirrored, and a loop that knows so is much shorter.
         let Paint { flip, tint, blend, .. } = sampler.paint;
         match blend {
+            // Every texel that shows is opaque.
+            Blend::Alpha if sampler.is_plain && sampler.texture.is_known_cutout() => {
+                self.blend_as(simd, sampler, (Blend::Replace, false, !0), shown, pixels)
+            }
             Blend::Alpha if sampler.is_plain => {
                 self.blend_as(simd, sampler, (Blend::Alpha, false, !0), shown, pixels)
             }

@@ -158,16 +158,21 @@ fn sheared<S: Simd>(
 ) {
     let (u, v, frame) = (Lanes::new(simd, u), Lanes::new(simd, v), sampler.paint.frame);
     let clear = u32x16::splat(simd, 0);
+    let (mut offsets, mut lanes) = ([[0; LANES]; ROWS], [0; ROWS]);
     while let Some(column) = walk.next(simd, band) {
         let mut pen = band.pen(column.index, column.lanes, &sampler.paint);
+        // Which rows the quad shows on cannot be predicted, so all are found before any is fetched.
+        let mut rows = 0;
         for row in Bits(column.rows) {
             let (x, y) = (u.at(column.x, walk.y(row)), v.at(column.x, walk.y(row)));
             let covered = x.simd_lt(frame.width) & y.simd_lt(frame.height);
-            let lanes = covered.to_bitmask() as u16;
-            if pen.open_lanes(row) & lanes != 0 {
-                let texels = sampler.gather(simd, covered.select(y * sampler.stride + x, clear));
-                pen.put(simd, row, texels, lanes);
-            }
+            covered.select(y * sampler.stride + x, clear).store_array(&mut offsets[row % ROWS]);
+            lanes[row % ROWS] = covered.to_bitmask() as u16;
+            rows |= u32::from(pen.open_lanes(row) & lanes[row % ROWS] != 0) << row;
+        }
+        for row in Bits(rows) {
+            let texels = sampler.gather(simd, u32x16::load_array_ref(simd, &offsets[row % ROWS]));
+            pen.put(simd, row, texels, lanes[row % ROWS]);
         }
     }
 }

@@ -160,8 +160,16 @@ fn color(random: &mut Rng) -> Color {
 }
 
 fn texture(random: &mut Rng, size: [u32; 2]) -> Texture {
+    // Two in three are cutouts, which take a shorter way, or miss being one by a single texel.
+    let kind = random.u8(..3);
     let fill = |texels: &mut [[u8; 4]]| {
         texels.fill_with(|| color(random).0);
+        if kind > 0 {
+            texels.iter_mut().for_each(|texel| texel[3] = if texel[3] < 128 { 0 } else { 255 });
+        }
+        if kind > 1 {
+            texels[random.usize(..texels.len())][3] = 128;
+        }
         Ok(())
     };
     Texture::from_straight(size, fill).unwrap()
