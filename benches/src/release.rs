@@ -84,6 +84,8 @@ fn both_trees() -> Result<Desk> {
 fn processor_seconds(desk: &Desk, arguments: &str) -> Result<f64> {
     let mut timed = desk.program("time", "-o time.txt -f %U+%S");
     timed.arg(env!("CARGO")).args(arguments.split_whitespace()).env_remove("CARGO_TARGET_DIR");
+    // The trees have none of the tools that `.ci/run` installs into a checkout.
+    timed.env_remove("LAIGE_REQUIRE_TOOLS");
     run(timed)?;
     let text = fs::read_to_string(desk.path("time.txt"))?;
     let (user, system) = text.trim().split_once('+').context("`time` is not GNU time")?;
