@@ -1,6 +1,6 @@
 //! The rows beside the first release: the time to build, to test, and to draw.
 //!
-//! They build both from nothing, which takes ten to thirty minutes on two cores.
+//! They build both from nothing, which takes about a quarter of an hour on two cores.
 
 use std::fs;
 use std::process::{Command, Stdio};
