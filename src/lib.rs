@@ -20,33 +20,24 @@
 //! and never exits.
 
 #![forbid(unsafe_code)]
-#![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+#![warn(missing_docs, clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
 mod api;
-mod base;
 pub mod budget;
-mod compare;
 pub mod engine;
-mod frame;
-mod git;
 pub mod golden;
-mod io;
-mod load;
-mod picture;
-mod recording;
-mod render;
-mod scene;
-mod snapshot;
 
 pub use api::{BatchView, Draw, Frame, Hit, Quad, Recording, Scene, TextureId};
-pub use base::error::{Error, ErrorKind, Problem, Result};
-pub use base::text::printable;
-pub use io::output::{Output, abandon_writes, note_input, protect_inputs, real_path, write_file};
-pub use io::text_file::read_text;
-pub use io::trace::trace_files;
-pub use load::LoadOptions;
-pub use picture::Image;
-pub use picture::movie::{Movie, MovieFormat};
-pub use render::overlay::Overlay;
-pub use render::{Adapter, Backend, Renderer};
-pub use snapshot::dump::{DumpOptions, DumpWriter};
+pub use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+pub use laige_core::error::{Error, ErrorKind, Problem, Result};
+pub use laige_core::io::output::{
+    Output, abandon_writes, note_input, protect_inputs, real_path, write_file,
+};
+pub use laige_core::io::text_file::read_text;
+pub use laige_core::io::trace::trace_files;
+pub use laige_core::picture::Image;
+pub use laige_core::picture::movie::{Movie, MovieFormat};
+pub use laige_core::text::printable;
+pub use laige_import::LoadOptions;
+pub use laige_render::overlay::Overlay;
+pub use laige_render::{Adapter, Backend, Renderer};

@@ -107,7 +107,8 @@ impl DrawingArgs {
                     .map_err(|_| Failure::Usage("that is too many ticks for one file".into()))?;
                 let (mut is_exact, mut plays_slowly) = (true, false);
                 write_file(path, |out| {
-                    let mut movie = Movie::new(out, format, scene, frames);
+                    let is_opaque = scene.source().run().view.background.0[3] == 255;
+                    let mut movie = Movie::start(out, format, scene.tick_rate(), is_opaque, frames);
                     self.each_picture(scene, renderer, &ticks, |picture, (_, duration)| {
                         movie.write(picture, duration)
                     })?;

@@ -2,12 +2,12 @@
 
 use super::quad::Quad;
 use super::scene::Scene;
-use crate::base::error::Result;
-use crate::base::geometry::PIXEL;
-use crate::engine::WorldPos;
-use crate::frame::PlainFrame;
-use crate::frame::source::Cursor;
-use crate::render::inspect::{PlainHit, quads_at};
+use laige_core::error::Result;
+use laige_core::geometry::PIXEL;
+use laige_engine::WorldPos;
+use laige_frame::PlainFrame;
+use laige_frame::source::Cursor;
+use laige_render::inspect::{PlainHit, quads_at};
 
 /// The camera and the sorted quads of one tick of a [`Scene`].
 ///
@@ -123,7 +123,13 @@ impl<'s> Frame<'s> {
         Ok(hits.map(public).collect())
     }
 
-    pub(crate) fn plain(&self) -> &PlainFrame {
+    fn plain(&self) -> &PlainFrame {
         self.cursor.frame()
+    }
+}
+
+impl AsRef<PlainFrame> for Frame<'_> {
+    fn as_ref(&self) -> &PlainFrame {
+        self.plain()
     }
 }

@@ -4,8 +4,6 @@
 //! done by the modules below, which know only plain frames.
 
 mod frame;
-mod outputs;
-mod preflight;
 mod quad;
 mod recording;
 mod scene;

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::base::geometry::Corners;
-use crate::engine::{Blend, DepthKey, Uv, WorldPos};
-use crate::frame::quad::PlainQuad;
-use crate::frame::view::Space;
+use laige_core::geometry::Corners;
+use laige_engine::{Blend, DepthKey, Uv, WorldPos};
+use laige_frame::quad::PlainQuad;
+use laige_frame::view::Space;
 
 /// One quad of a [`Frame`](crate::Frame).
 #[derive(Clone, Copy)]

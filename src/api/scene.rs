@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use crate::base::error::{Problem, Result};
-use crate::base::limits;
-use crate::frame::source::Source;
-use crate::load::{self, LoadOptions};
-use crate::recording::source::RecordingSource;
-use crate::scene::model::SceneModel;
-use crate::scene::source::SceneSource;
+use laige_core::error::{Problem, Result};
+use laige_core::limits;
+use laige_frame::source::Source;
+use laige_import::LoadOptions;
+use laige_recording::source::RecordingSource;
 
 /// A loaded scene. It never changes, so any tick can be asked for, in any order, from any thread.
 #[derive(Debug)]
@@ -26,11 +24,7 @@ impl Scene {
 
     /// Loads a file with options.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        if load::is_recording(path, options) {
-            return load::recording(path, options).map(Self::of_recording);
-        }
-        load::file(path, options).map(Self::of_model)
+        laige_import::load(path.as_ref(), options).map(Self)
     }
 
     /// Loads each scene in a file in turn, and parses the file once: every level of an LDtk project
@@ -39,24 +33,18 @@ impl Scene {
         path: &Path,
         options: &LoadOptions,
     ) -> Result<impl Iterator<Item = Result<Self>> + use<>> {
-        let (mut recording, mut models) = (None, None);
-        if load::is_recording(path, options) {
-            recording = Some(Self::load_with(path, options));
-        } else {
-            models = Some(load::each(path, options)?.map(|model| model.map(Self::of_model)));
-        }
-        Ok(recording.into_iter().chain(models.into_iter().flatten()))
+        Ok(laige_import::load_each(path, options)?.map(|source| source.map(Self)))
     }
 
     /// Loads a JSON scene as if it were the file at `path`, which need not exist: errors name it,
     /// and images are found from its folder.
     pub fn from_json(text: &str, path: impl AsRef<Path>) -> Result<Self> {
-        load::json_text(text, path.as_ref()).map(Self::of_model)
+        laige_import::json_text(text, path.as_ref()).map(Self)
     }
 
     /// A JSON Schema of the scene format, with descriptions, for editors to complete and check by.
     pub fn json_schema() -> String {
-        load::json_schema()
+        laige_import::json_schema()
     }
 
     /// The file that it was loaded from.
@@ -71,7 +59,7 @@ impl Scene {
 
     /// The tick to show when none is asked for: the last of its run, or 0 for an editor's map.
     pub fn default_tick(&self) -> u32 {
-        if self.0.hints().whole_map.is_some() { 0 } else { self.ticks() }
+        self.0.default_tick()
     }
 
     /// Ticks a second.
@@ -94,20 +82,23 @@ impl Scene {
         &self.0.run().warnings
     }
 
+    /// Checks the limits that depend on the tick, at its captures and its default tick, and gives
+    /// its warnings. A timeline that would be too long is one of those, since the scene still draws.
+    pub fn check(&self) -> Result<Vec<Problem>> {
+        laige_compare::preflight(&*self.0)
+    }
+
     /// Whether every sheet has an image. If not, it simulates but does not render.
     pub fn can_render(&self) -> bool {
         self.0.run().can_render()
-    }
-
-    pub(crate) fn of_model(model: SceneModel) -> Self {
-        Self(Box::new(SceneSource::new(model)))
     }
 
     pub(crate) fn of_recording(recording: RecordingSource) -> Self {
         Self(Box::new(recording))
     }
 
-    pub(crate) fn source(&self) -> &dyn Source {
+    #[doc(hidden)]
+    pub fn source(&self) -> &dyn Source {
         &*self.0
     }
 }

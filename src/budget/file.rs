@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::metric::Metric;
 use crate::api::Scene;
-use crate::base::error::{Problem, Result};
-use crate::base::text::slashed;
-use crate::io::files;
-use crate::io::json::Document;
-use crate::io::json::decode::List;
-use crate::io::json::record::{check_version, record};
-use crate::io::json::scalars::{real, whole, words};
-use crate::io::text_file::TextFile;
-use crate::load::LoadOptions;
+use laige_core::error::{Problem, Result};
+use laige_core::io::files;
+use laige_core::io::json::Document;
+use laige_core::io::json::decode::List;
+use laige_core::io::json::record::{check_version, record};
+use laige_core::io::json::scalars::{real, whole, words};
+use laige_core::io::text_file::TextFile;
+use laige_core::text::slashed;
+use laige_import::LoadOptions;
 
 /// A named limit on one metric of one scene.
 #[derive(Clone, Debug)]
@@ -59,12 +59,7 @@ impl Budget {
     }
 }
 
-whole!(
-    #[expect(dead_code, reason = "its range is all that matters")]
-    Version(u32),
-    1,
-    1
-);
+whole!(Version(u32), 1, 1);
 real!(Max, 0.0, 1e15, "from 0 to 10^15");
 words!(Metric {
     "quads" => Metric::Quads,

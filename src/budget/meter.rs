@@ -5,9 +5,9 @@ use std::time::Instant;
 use super::metric::Metric;
 use crate::api::Frame;
 use crate::api::Scene;
-use crate::base::error::{Error, Result};
-use crate::picture::Image;
-use crate::render::{Renderer, covered_pixels};
+use laige_core::error::{Error, Result};
+use laige_core::picture::Image;
+use laige_render::{Renderer, covered_pixels};
 
 /// Ticks that are run before any is timed, to fill buffers and caches and to compile shaders.
 const WARM_UP: usize = 8;
@@ -73,16 +73,16 @@ impl Meter {
             Metric::Quads => worst_frame(frame, |frame| Ok(frame.quads().len() as f64)),
             Metric::VisibleQuads => worst_frame(frame, |frame| {
                 let mut count = 0.0;
-                frame.plain().for_each_visible(|_, _| count += 1.0).map(|()| count)
+                frame.as_ref().for_each_visible(|_, _| count += 1.0).map(|()| count)
             }),
             Metric::DrawCalls => worst_frame(frame, |frame| {
                 let mut last = None;
-                let groups = frame.plain().quads().map(|quad| quad.style.group);
+                let groups = frame.as_ref().quads().map(|quad| quad.style.group);
                 Ok(groups.filter(|&group| last.replace(group) != Some(group)).count() as f64)
             }),
             Metric::Overdraw => {
                 let pixels: f64 = scene.size().map(f64::from).iter().product();
-                worst_frame(frame, |frame| Ok(covered_pixels(frame.plain())? as f64 / pixels))
+                worst_frame(frame, |frame| Ok(covered_pixels(frame.as_ref())? as f64 / pixels))
             }
             Metric::Allocations => {
                 let count = self.count_allocations.ok_or_else(|| {

@@ -7,7 +7,6 @@ mod engine;
 mod engine_vectors;
 mod fields;
 mod images;
-mod layout;
 #[path = "../support/maps.rs"]
 mod maps;
 mod mutations;

@@ -4,12 +4,12 @@ use glam::{DVec2, I64Vec2};
 
 use super::builder::Recording;
 use super::draw::{Draw, TextureId};
-use crate::base::color::Color;
-use crate::base::geometry::{Rotation, sub};
-use crate::base::limits;
-use crate::engine::{Batch, Uv, WorldPos};
-use crate::frame::shape::{Outline, Shape};
-use crate::frame::view::{Projection, View, Viewport};
+use laige_core::color::Color;
+use laige_core::geometry::{Rotation, sub};
+use laige_core::limits;
+use laige_engine::{Batch, Uv, WorldPos};
+use laige_frame::shape::{Outline, Shape};
+use laige_frame::view::{Projection, View, Viewport};
 
 /// How a [`Batch`]'s world lands on the screen: a scene's `view` and `camera`, and its tiles'
 /// `placement`.

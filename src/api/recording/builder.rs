@@ -8,20 +8,20 @@ use glam::IVec2;
 
 use super::draw::{Draw, TextureId};
 use crate::api::scene::Scene;
-use crate::base::color::Color;
-use crate::base::error::{Error, Problem, Result};
-use crate::base::texture::TexelRect;
-use crate::frame::surface::Surface;
-use crate::io::output::write_file;
-use crate::io::store::Disk;
-use crate::picture::Image;
-use crate::recording::compress::compress;
-use crate::recording::line::{Header, Line, Texels};
-use crate::recording::source::{RecordingSource, Settings};
-use crate::recording::stream::Location;
+use laige_core::color::Color;
+use laige_core::error::{Error, Problem, Result};
+use laige_core::io::output::write_file;
+use laige_core::io::store::Disk;
+use laige_core::picture::Image;
+use laige_core::texture::TexelRect;
+use laige_frame::surface::Surface;
+use laige_recording::compress::compress;
+use laige_recording::line::{Header, Line, Texels};
+use laige_recording::source::{RecordingSource, Settings};
+use laige_recording::stream::Location;
 
 /// What a program draws, tick by tick. It becomes a [`Scene`], a file, or
-/// [a test](crate::golden::assert_recording).
+/// [a test](laige_project::assert_recording).
 ///
 /// No call fails. The first mistake, such as a `src` outside its texture, is the error of whatever
 /// then uses the recording.

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use crate::base::color::Color;
-use crate::base::flip::Flip;
-use crate::base::geometry::Corners;
-use crate::base::texture::TexelRect;
-use crate::engine::Blend;
-use crate::recording::line::{Key, QuadLine, snapped};
+use laige_core::color::Color;
+use laige_core::flip::Flip;
+use laige_core::geometry::Corners;
+use laige_core::texture::TexelRect;
+use laige_engine::Blend;
+use laige_recording::line::{Key, QuadLine, snapped};
 
 /// A texture of the [`Recording`](crate::Recording) that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

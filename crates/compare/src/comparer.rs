@@ -1,0 +1,301 @@
+//! The comparer: it is given two sides and then their ticks, and gives an outcome.
+
+use std::ops::RangeInclusive;
+
+use super::check::Check;
+use super::conclusion::{self, TickFindings};
+use super::fields;
+use super::finding::Finding;
+use super::maps;
+use super::outcome::{Capture, Outcome};
+use super::pixels::{Pictures, PixelDifference};
+use super::quads::context::{NEW, OLD};
+use super::sides::{Side, Still};
+use super::tick::Tick;
+use super::timelines::TimelineDiff;
+use super::words;
+use crate::snapshot::map::MapPicture;
+use crate::snapshot::state::Snapshot;
+use crate::snapshot::timeline::model::Body;
+use crate::snapshot::timeline::tick_hashes;
+use laige_core::error::Result;
+use laige_core::sorting::Sorting;
+use laige_frame::source::{Cursor, Source};
+use laige_render::Renderer;
+
+pub struct Comparer<'a> {
+    sides: [Side<'a>; 2],
+    check: Check,
+    timelines: TimelineDiff,
+    /// Those that differ.
+    ticks: Vec<TickFindings>,
+    first_difference: Option<RangeInclusive<u32>>,
+    /// Whether two maps have been compared at every tick.
+    is_complete: bool,
+    /// Whether anything differs that does not count under this check.
+    has_harmless_change: bool,
+}
+
+impl<'a> Comparer<'a> {
+    /// Holds the timelines against each other, if both sides have one. To be judged by pixels, what
+    /// has other quads in them must have been drawn.
+    pub fn new(sides: [Side<'a>; 2], check: Check) -> Self {
+        let (mut timelines, mut has_harmless_change, mut first_difference) =
+            (TimelineDiff::default(), false, None);
+        if let [Some(old), Some(new)] = sides.map(|side| side.timeline) {
+            timelines = TimelineDiff::between(old, new, check);
+            has_harmless_change = !old.says_the_same(new);
+            first_difference = timelines.spans.first().map(|span| span.ticks.clone());
+            // The hash of a map's part does not tell at which tick it differs, unless all are alike.
+            let is_still = [old, new]
+                .iter()
+                .flat_map(|side| side.sheets.values())
+                .all(|sheet| sheet.animations.is_empty());
+            if timelines.parts_differ && is_still {
+                first_difference = Some(0..=0);
+            }
+        }
+        Self {
+            sides,
+            check,
+            timelines,
+            ticks: Vec::new(),
+            first_difference,
+            is_complete: false,
+            has_harmless_change,
+        }
+    }
+
+    /// Whether the timelines alone make it fail.
+    pub fn timelines_differ(&self) -> bool {
+        self.timelines.fails
+    }
+
+    /// Whether anything that it has been given so far makes it fail.
+    pub fn differs(&self) -> bool {
+        self.timelines.fails || !self.ticks.is_empty()
+    }
+
+    /// Whether the old source would tell more than the stored files have.
+    pub fn wants_old_source(&self) -> bool {
+        let with_quads = self.ticks.iter().any(|tick| tick.has_quads);
+        match self.timelines.spans.first() {
+            Some(first) => !with_quads || !conclusion::is_explained(first, &self.ticks),
+            None => self.timelines.parts_differ && !with_quads,
+        }
+    }
+
+    /// Takes one tick of both sides. `pixels` is how their pictures differ, by more than `tolerance`.
+    /// Tells whether the tick counts as a difference.
+    pub fn add_tick(
+        &mut self,
+        stills: [Still<'_>; 2],
+        pixels: Option<PixelDifference>,
+        tolerance: u8,
+    ) -> Result<bool> {
+        let quads_differ =
+            matches!(stills.map(|still| still.snapshot), [Some(old), Some(new)] if old != new);
+        self.has_harmless_change |= quads_differ;
+        let differs = pixels.is_some() || (quads_differ && self.check == Check::Quads);
+        if differs {
+            self.explain_tick(stills, pixels, tolerance, true)?;
+        }
+        Ok(differs)
+    }
+
+    /// Takes a tick whose one finding is known already.
+    pub fn add_finding(&mut self, tick: u32, pixels: Option<PixelDifference>, finding: Finding) {
+        let findings = vec![finding];
+        self.ticks.push(TickFindings {
+            tick: Some(tick),
+            is_capture: true,
+            has_quads: false,
+            pixels,
+            findings,
+        });
+    }
+
+    fn explain_tick(
+        &mut self,
+        stills: [Still<'_>; 2],
+        pixels: Option<PixelDifference>,
+        tolerance: u8,
+        is_capture: bool,
+    ) -> Result<()> {
+        let findings =
+            Tick { sides: self.sides, timelines: &self.timelines, stills, pixels, tolerance }
+                .explain()?;
+        let has_quads = stills.iter().all(|still| still.snapshot.is_some());
+        self.ticks.push(TickFindings {
+            tick: stills[NEW].tick(),
+            is_capture,
+            has_quads,
+            pixels,
+            findings,
+        });
+        Ok(())
+    }
+
+    /// Takes the ticks from the two sides' sources: the captures and the first tick that differs, or
+    /// for two maps every tick.
+    pub(crate) fn add_ticks_of_sources(&mut self) -> Result<()> {
+        let [Some(old), Some(new)] = self.sides.map(|side| side.source) else { return Ok(()) };
+        if self.sides.iter().all(Side::is_whole_map) {
+            return self.add_maps([old, new]);
+        }
+        let mut cursors = [old, new].map(|source| source.cursor());
+        let is_in_both = |tick: &u32| *tick <= old.run().ticks || old.run().captures.contains(tick);
+        for &tick in new.run().captures.iter().filter(|tick| is_in_both(tick)) {
+            // By pixels, a tick that the timelines have passed need not be drawn again.
+            if self.check == Check::Quads || !self.timelines.has_passed(tick) {
+                self.add_live_tick(&mut cursors, tick, true)?;
+            }
+        }
+        self.add_first_difference([old, new], &mut cursors)
+    }
+
+    /// Finds the very tick at which the timelines first differ, and explains it too.
+    fn add_first_difference(
+        &mut self,
+        sources: [&dyn Source; 2],
+        cursors: &mut [Box<dyn Cursor>; 2],
+    ) -> Result<()> {
+        let Some(span) = self.first_difference.clone() else { return Ok(()) };
+        let [old, new] = sources.map(|source| tick_hashes(source, *span.start()..span.end() + 1));
+        for (tick, _) in span.zip(old?.into_iter().zip(new?)).filter(|(_, (old, new))| old != new) {
+            let captures = self.ticks.len();
+            if !self.ticks.iter().any(|known| known.tick == Some(tick))
+                && !self.add_live_tick(cursors, tick, false)?
+            {
+                continue;
+            }
+            self.first_difference = Some(tick..=tick);
+            // A capture shows a move better than the tick at which it begins does.
+            let (known, first) = self.ticks.split_at(captures);
+            let is_known = |finding: &Finding| {
+                known
+                    .iter()
+                    .flat_map(|tick| &tick.findings)
+                    .any(|other| other.identity() == finding.identity())
+            };
+            if captures > 0 && first.iter().flat_map(|tick| &tick.findings).all(is_known) {
+                self.ticks.truncate(captures);
+            }
+            self.ticks.order_by_key(|known| known.tick);
+            self.timelines.is_first_span_explained = true;
+            break;
+        }
+        Ok(())
+    }
+
+    /// Whether the tick differs.
+    fn add_live_tick(
+        &mut self,
+        cursors: &mut [Box<dyn Cursor>; 2],
+        tick: u32,
+        is_capture: bool,
+    ) -> Result<bool> {
+        let [old, new] = cursors;
+        let frames = [old.seek(tick)?, new.seek(tick)?];
+        frames.iter().try_for_each(|frame| frame.check())?;
+        let mut pictures = None;
+        if self.sides.iter().flat_map(|side| side.source).all(|source| source.run().can_render()) {
+            let mut renderer = Renderer::cpu();
+            pictures = Some([renderer.picture_of(frames[OLD])?, renderer.picture_of(frames[NEW])?]);
+        }
+        let pixels =
+            pictures.as_ref().and_then(|[old, new]| Pictures::exact(old, new).difference());
+        let snapshots = frames.map(Snapshot::of_visible);
+        let stills = [OLD, NEW].map(|side| Still {
+            frame: Some(frames[side]),
+            snapshot: Some(&snapshots[side]),
+            picture: pictures.as_ref().map(|pictures| &pictures[side]),
+        });
+        // The quads' hashes cover art too, which may have changed where it is hidden.
+        let differs = pixels.is_some()
+            || (self.check == Check::Quads && (snapshots[OLD] != snapshots[NEW] || !is_capture));
+        if differs {
+            self.explain_tick(stills, pixels, 0, is_capture)?;
+        }
+        Ok(differs)
+    }
+
+    fn add_maps(&mut self, [old, new]: [&dyn Source; 2]) -> Result<()> {
+        if self.check == Check::Pixels && !self.timelines.fails {
+            return Ok(());
+        }
+        let body = self.sides[NEW].timeline.map(|timeline| &timeline.body);
+        let (Some(old), Some(new), Some(Body::Map(hashes))) =
+            (MapPicture::of(old)?, MapPicture::of(new)?, body)
+        else {
+            return Ok(());
+        };
+        let difference = maps::compare([&old, &new], hashes)?;
+        let stills = [(OLD, &old), (NEW, &new)].map(|(side, map)| Still {
+            frame: Some(map.frame()),
+            snapshot: Some(&difference.snapshots[side]),
+            picture: None,
+        });
+        let (tick, pixels) = difference.first.unzip();
+        let findings =
+            Tick { sides: self.sides, timelines: &self.timelines, stills, pixels, tolerance: 0 }
+                .explain_maps(&difference.effects, difference.is_partial);
+        self.is_complete = true;
+        if pixels.is_some() || self.timelines.parts_differ {
+            self.first_difference = Some(tick.unwrap_or(0)..=tick.unwrap_or(0));
+        }
+        if pixels.is_some() || !findings.is_empty() {
+            let (is_capture, tick) = (matches!(tick, None | Some(0)), tick.or(Some(0)));
+            self.ticks.push(TickFindings { tick, is_capture, has_quads: true, pixels, findings });
+        }
+        Ok(())
+    }
+
+    /// Puts the verdict and all its causes into an outcome.
+    pub fn conclude(&self, outcome: &mut Outcome) {
+        if !self.differs() {
+            outcome.same_picture = self.check == Check::Pixels && self.has_harmless_change;
+            return;
+        }
+        outcome.first_difference = self.first_difference.clone();
+        if self.timelines.parts_differ
+            && self.ticks.first().is_some_and(|first| first.tick == Some(0))
+        {
+            outcome.first_difference = Some(0..=0);
+        }
+        outcome.ticks = self.timelines.ticks();
+        outcome.layers = self.timelines.layers_at_first().map(Into::into).collect();
+        let mut dated = conclusion::of_ticks(&self.ticks);
+        let first_tick = self.timelines.spans.first().map(|span| *span.ticks.start());
+        let followed = self.sides[NEW].followed_at(first_tick);
+        conclusion::add_labels(
+            &mut dated,
+            &self.ticks,
+            &self.timelines,
+            &followed,
+            self.is_complete,
+        );
+        if let [Some(old), Some(new)] = self.sides.map(|side| side.source) {
+            fields::add_changes(&mut dated, [old, new]);
+        }
+        self.put_in_words(dated, outcome);
+    }
+
+    /// Puts the causes of the ticks alone into an outcome. The timelines only help to explain those.
+    pub fn conclude_ticks(&self, outcome: &mut Outcome) {
+        let mut dated = conclusion::of_ticks(&self.ticks);
+        dated.order_by_key(|(finding, _)| finding.is_harmless());
+        self.put_in_words(dated, outcome);
+    }
+
+    fn put_in_words(&self, dated: Vec<conclusion::Dated>, outcome: &mut Outcome) {
+        let map_view = self.sides[NEW].view().filter(|_| self.sides[NEW].is_whole_map());
+        outcome.causes.extend(dated.into_iter().map(|dated| words::dated_cause(dated, map_view)));
+        outcome.captures.extend(self.ticks.iter().map(|tick| Capture {
+            tick: tick.tick,
+            pixels: tick.pixels,
+            causes: tick.findings.iter().map(|finding| words::cause(finding, map_view)).collect(),
+            is_between_captures: !tick.is_capture,
+        }));
+    }
+}

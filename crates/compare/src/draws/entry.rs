@@ -1,0 +1,65 @@
+//! The draws of one side's tick that reach the screen, as they are compared.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::I64Vec2;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use laige_core::geometry::PixelRect;
+use laige_frame::recorded::{ListedDraw, RecordedTick};
+use laige_frame::surface::{Draw, DrawKind, Surface};
+
+pub(super) struct Entry<'a> {
+    pub(super) listed: &'a ListedDraw,
+    pub(super) draw: &'a Draw,
+    /// The pixels of the screen that it may touch.
+    pub(super) pixels: PixelRect,
+    /// A hash of its source without the draws that went into that, which are entries of their own.
+    pub(super) art: u64,
+    /// How many of the pixels that differ it shows at.
+    pub(super) weight: u64,
+}
+
+impl<'a> Entry<'a> {
+    /// `weights` has one for each of the tick's draws.
+    pub(super) fn all_in(tick: &'a RecordedTick, weights: &[u64]) -> Vec<Self> {
+        let (mut entries, mut known) = (Vec::new(), HashMap::new());
+        for (listed, &weight) in tick.draws.iter().zip(weights) {
+            let draw = &listed.draw;
+            if let (Some(pixels), true) = (listed.pixels, draw.kind != DrawKind::Earlier) {
+                let art = *known.entry(draw.source.hash).or_insert_with(|| art_of(&draw.source));
+                entries.push(Self { listed, draw, pixels, art, weight });
+            }
+        }
+        entries
+    }
+
+    /// Its top left in its own target. So a target that moves is one change, not one for each draw.
+    pub(super) fn origin(&self) -> I64Vec2 {
+        self.draw.corners.origin
+    }
+
+    /// What explanations call it.
+    pub(super) fn name(&self) -> Arc<str> {
+        match self.draw.kind {
+            DrawKind::Fill => format!("fill {}", self.draw.tint).into(),
+            _ => self.draw.name.clone(),
+        }
+    }
+
+    /// The pixels that both may touch.
+    pub(super) fn overlap(&self, other: &Self) -> Option<PixelRect> {
+        self.pixels.within(other.pixels.corner.as_i64vec2(), other.pixels.end().as_i64vec2())
+    }
+}
+
+fn art_of(source: &Surface) -> u64 {
+    let Some(pass) = source.pass() else { return source.hash };
+    let mut hash = art_of(&pass.base);
+    for update in pass.draws.iter().filter(|draw| draw.kind == DrawKind::Update) {
+        let words = [update.source.hash, update.clip.corner.x.into(), update.clip.corner.y.into()];
+        hash = xxh3_64_with_seed(words.map(u64::to_le_bytes).as_flattened(), hash);
+    }
+    hash
+}

@@ -1,0 +1,20 @@
+//! Comparing recordings, which are always judged by their pixels. Most of their draws have no id.
+//!
+//! The timelines give the verdict (`run`). Both sides are then played (`players`) up to the first
+//! tick that differs, and to the captures that do. At each of those (`tick`) the draws are paired
+//! (`pairing`), their changes named (`deltas`, `order`), weighed by the pixels that differ where
+//! they show, and joined (`folding`). A golden has no texels, so `old_art` finds what it can.
+
+pub(crate) mod change;
+mod deltas;
+mod entry;
+mod folding;
+mod old_art;
+mod order;
+mod pairing;
+mod players;
+mod run;
+mod tick;
+
+pub use players::OldSide;
+pub use run::{RunComparison, compare_live};

@@ -1,0 +1,61 @@
+//! Which quads show at the pixels that differ. This tells a change that altered the picture from
+//! one that did not, and ranks those that did.
+
+use glam::I64Vec2;
+
+use super::cameras::corners;
+use super::pixels::Pictures;
+use crate::snapshot::state::Snapshot;
+use laige_core::geometry::PIXEL;
+use laige_frame::PlainFrame;
+use laige_frame::view::Viewport;
+use laige_render::showing::{PixelSet, pixels_shown};
+
+/// The default is that of two pictures that are the same.
+#[derive(Default)]
+pub(crate) struct Effects {
+    /// All the pixels that differ.
+    pub(crate) total: u64,
+    /// For the old side and the new, by a quad's place in the draw order: how many of those pixels
+    /// it shows at. A quad past the end shows at none.
+    pub(crate) shown: [Vec<u64>; 2],
+}
+
+/// What is known of one side's quads.
+#[derive(Clone, Copy)]
+pub(crate) enum Quads<'a> {
+    Live(&'a PlainFrame),
+    /// With no texels at hand, a quad counts as showing all over its bounding box.
+    Stored(&'a Snapshot, &'a Viewport),
+    Unknown,
+}
+
+impl Effects {
+    /// `total` pixels differ between the pictures.
+    pub(crate) fn of(pictures: Pictures<'_>, total: u64, sides: [Quads<'_>; 2]) -> Self {
+        let differing = PixelSet::new(pictures.size(), pictures.places());
+        let shown = sides.map(|side| match side {
+            Quads::Live(frame) => pixels_shown(frame, differing.clone()),
+            Quads::Stored(snapshot, viewport) => pixels_under(snapshot, viewport, &differing),
+            Quads::Unknown => Vec::new(),
+        });
+        Self { total, shown }
+    }
+
+    pub(crate) fn of_quad(&self, side: usize, place: u32) -> u64 {
+        self.shown[side].get(place as usize).copied().unwrap_or(0)
+    }
+}
+
+fn pixels_under(snapshot: &Snapshot, viewport: &Viewport, pixels: &PixelSet) -> Vec<u64> {
+    let mut under = vec![0; snapshot.quads.last().map_or(0, |quad| quad.place as usize + 1)];
+    for quad in &snapshot.quads {
+        let on_screen = corners(&quad.state, I64Vec2::ZERO, viewport);
+        if let Some([min, max]) = on_screen.and_then(|corners| corners.clipped(viewport.extent)) {
+            let (first, end) = (min / PIXEL, (max + PIXEL - 1) / PIXEL);
+            let [columns, rows] = [0, 1].map(|axis| first[axis] as usize..end[axis] as usize);
+            under[quad.place as usize] = pixels.count_within(columns, rows);
+        }
+    }
+    under
+}

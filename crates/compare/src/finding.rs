@@ -1,0 +1,411 @@
+//! Causes as values. Everything that decides, sorts or merges causes works on these, and `words`
+//! turns them into text last.
+//!
+//! In every pair of values here, the old one comes first.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::I64Vec2;
+
+use super::draws::change::DrawChange;
+use super::kind::CauseKind;
+use crate::snapshot::map::clocks::Timing;
+use crate::snapshot::state::{CameraState, SnapshotQuad};
+use laige_core::color::Color;
+use laige_core::flip::Flip;
+use laige_core::geometry::{Corners, PixelRect};
+use laige_engine::Blend;
+use laige_frame::fields::FieldName;
+use laige_frame::hints::MapParallax;
+use laige_frame::id::QuadId;
+use laige_frame::view::{Space, View};
+
+/// The most quads that one finding outlines.
+pub(crate) const MOST_OUTLINES: usize = 256;
+
+/// One cause of a difference.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub(crate) subject: Subject,
+    pub change: Change,
+    /// About how many pixels it changed, if that is known. Only 0 is exact.
+    pub pixels: Option<u64>,
+    /// Where its first few hundred quads were, and where they are.
+    pub(crate) outlines: [Vec<Corners>; 2],
+    /// The sprites that moved only because it did, as its children or theirs.
+    pub(crate) carried: Vec<QuadId>,
+    /// The fields of the scene that are behind it.
+    pub fields: Vec<FieldChange>,
+}
+
+/// A field of a scene. A value is `None` where the field has its default.
+#[derive(Clone, Debug)]
+pub struct FieldChange {
+    /// The sprite that has the field, if the finding is about its whole layer.
+    pub(crate) sprite: Option<QuadId>,
+    pub name: FieldName,
+    /// They are equal for a file that is named as it was, and has other art.
+    pub values: [Option<String>; 2],
+}
+
+/// What changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    View,
+    Camera,
+    Quad(QuadId),
+    Layer(Arc<str>),
+    Sheet(Arc<str>),
+    /// The layers among each other.
+    Layers,
+    /// A dump's groups and draw calls.
+    Groups,
+    /// The fields that a dump's quads have.
+    Fields,
+    Golden,
+    Timeline,
+    Tick(u32),
+    /// A whole file or scene.
+    Named(String),
+}
+
+/// How it changed.
+#[derive(Clone, Debug)]
+pub enum Change {
+    View([View; 2]),
+    Camera([Option<CameraState>; 2]),
+    /// The colour that a game would show behind a map.
+    Background([Option<Color>; 2]),
+    TickRate([f64; 2]),
+    Parallax([Option<MapParallax>; 2]),
+    Art(ArtChange),
+    /// These frames of a sheet have other UVs.
+    Layout(BTreeSet<i64>),
+    /// Several layers show the same frames of another sheet, as when a sheet is renamed.
+    SheetReplaced {
+        by: Arc<str>,
+        layers: Vec<Arc<str>>,
+    },
+    /// The atlases that are gone, and those that are new.
+    Regrouped([Vec<String>; 2]),
+
+    /// One quad, or one object of several pieces.
+    Quad(Box<QuadChange>),
+    /// Several quads that changed alike. `deltas` are those of the first.
+    Quads {
+        deltas: Vec<Delta>,
+        are_alike: bool,
+        count: usize,
+        members: Members,
+    },
+    /// Several cells of a tile layer.
+    Tiles(TileChange),
+    /// Some of a recording's draws.
+    Recorded(DrawChange),
+
+    /// What only a timeline's labels tell.
+    Differs(Place),
+    CameraDiffers {
+        place: Place,
+        layers: Vec<Arc<str>>,
+    },
+    LayersReordered(Place),
+    /// The layer of the sprite that the camera follows differs.
+    FollowedDiffers {
+        place: Place,
+        followed: QuadId,
+    },
+    /// A whole layer or scene is hidden, shown, added or removed.
+    Whole(Delta),
+    /// The last tick.
+    Ends([u32; 2]),
+
+    /// Only its `fields` are known to have changed.
+    Fields(CauseKind),
+
+    Guess(Guess),
+    Remark(Remark),
+}
+
+/// Where a timeline differs.
+#[derive(Clone, Debug)]
+pub enum Place {
+    Ticks(RangeInclusive<u32>),
+    Area(PixelRect),
+}
+
+/// One way in which a quad changed. Quads that changed alike have equal deltas.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Delta {
+    Added,
+    Removed,
+    /// Its layer is hidden now, or was.
+    Hidden,
+    Shown,
+    /// `by` is in Q16.16 cells, and `offset` in Q16.16 pixels.
+    Moved {
+        by: Option<I64Vec2>,
+        height: Option<i64>,
+        offset: Option<I64Vec2>,
+    },
+    Space([Space; 2]),
+    /// It shows another frame, of the same sheet or of another.
+    Frame([SheetFrame; 2]),
+    /// It shows the same frame of another sheet.
+    Sheet([Option<Arc<str>>; 2]),
+    /// Its frame lies elsewhere in this sheet.
+    Uv(Option<Arc<str>>),
+    Tint([Color; 2]),
+    Blend([Blend; 2]),
+    Material([i64; 2]),
+    Flip([Flip; 2]),
+    /// The bits of each f64.
+    Rotation([u64; 2]),
+    IsFlat([Option<bool>; 2]),
+    Size([Option<I64Vec2>; 2]),
+    /// Its layer's depth.
+    Depth([Option<i32>; 2]),
+    /// Its key, though it has not moved.
+    Key,
+    /// Its place in the draw order, and nothing else.
+    Order,
+    /// Its id. If it is in another layer now, this is that layer.
+    Renamed(Option<Arc<str>>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SheetFrame {
+    pub sheet: Option<Arc<str>>,
+    pub frame: Option<i64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct QuadChange {
+    pub quads: [Option<SnapshotQuad>; 2],
+    /// At least one, with the weightiest first.
+    pub(crate) deltas: Vec<Delta>,
+    /// Whether it is an object whose pieces changed in different ways.
+    pub(crate) is_reshaped: bool,
+    pub(crate) has_left_view: bool,
+    pub passed: Option<Passed>,
+}
+
+/// A quad that another has changed places with in the draw order.
+#[derive(Clone, Debug)]
+pub struct Passed {
+    pub id: QuadId,
+    /// Whether the other one is in front of it now.
+    pub(crate) is_overtaken: bool,
+}
+
+/// Which quads changed alike.
+#[derive(Clone, Debug)]
+pub enum Members {
+    /// All of a layer, and all of these other layers too.
+    Layer(Vec<Arc<str>>),
+    /// The scattered copies of one sprite.
+    Copies,
+    /// These sprites of a layer, each with what an editor calls it.
+    Sprites(Vec<(QuadId, Option<Arc<str>>)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct TileChange {
+    pub added: usize,
+    pub removed: usize,
+    pub changed: usize,
+    /// How the first of the changed cells did, and whether they all did so.
+    pub(crate) deltas: Vec<Delta>,
+    pub(crate) are_alike: bool,
+    /// The least and the greatest cell of each region, with the largest first.
+    pub regions: Vec<[I64Vec2; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArtChange {
+    pub(crate) edit: ArtEdit,
+    /// The image, or for an animation the tileset.
+    pub file: Option<Arc<Path>>,
+    pub frames: BTreeSet<u64>,
+    /// Whether the one frame is all of its image.
+    pub(crate) is_whole_image: bool,
+    /// The first few quads that show those frames, and how many do.
+    pub(crate) shown_by: (Vec<QuadId>, usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum ArtEdit {
+    Repainted,
+    /// It was blank.
+    Painted,
+    /// It is blank now.
+    Erased,
+    /// The frames have changed places within their sheet.
+    Repacked,
+    Retimed([Timing; 2]),
+    /// An animation plays other frames.
+    Resequenced,
+    /// A still tile is animated now, or an animated one is still.
+    Animated,
+    Stilled,
+}
+
+/// A cause that is guessed from the pixels alone.
+#[derive(Clone, Debug)]
+pub enum Guess {
+    /// The quads are as they were, so the background has changed.
+    Background,
+    /// The quads are as they were, so this frame's art has most likely changed.
+    Art {
+        frame: u64,
+        shown_by: QuadId,
+    },
+    BackgroundShows,
+    Shows {
+        sheet: Arc<str>,
+        frame: u64,
+    },
+}
+
+/// Something true to say, where no quad or art is behind a difference.
+#[derive(Clone, Debug)]
+pub enum Remark {
+    /// Only one of two dumps has these fields.
+    FieldsLacking(Vec<&'static str>),
+    OtherScreenGeometry,
+    OtherSizeOrCorner,
+    CrossedEdge(QuadId),
+    DrawCalls([Option<i64>; 2]),
+    /// A stored dump is not that of its tick alone.
+    WrongDump(u32),
+    /// A stored picture differs, though the timeline does not.
+    PictureEdited,
+    /// One timeline is a run's, and the other a map's.
+    OtherKindOfTimeline,
+    /// A tick that only the first dump has, or only the second.
+    OnlyInDump {
+        is_first: bool,
+    },
+    /// A file that only the first folder has, or only the second.
+    OnlyInFolder {
+        is_first: bool,
+        folder: String,
+    },
+    RenamedFrom(String),
+}
+
+impl Finding {
+    pub fn new(subject: Subject, change: Change) -> Self {
+        Self {
+            subject,
+            change,
+            pixels: None,
+            outlines: Default::default(),
+            carried: Vec::new(),
+            fields: Vec::new(),
+        }
+    }
+
+    pub fn remark(subject: Subject, remark: Remark) -> Self {
+        Self::new(subject, Change::Remark(remark))
+    }
+
+    /// Whether it is known to have changed no pixel.
+    pub(crate) fn is_harmless(&self) -> bool {
+        self.pixels == Some(0)
+    }
+
+    /// Two findings from different ticks that have the same are one cause.
+    pub fn identity(&self) -> (CauseKind, &Subject) {
+        (self.kind(), &self.subject)
+    }
+
+    pub fn kind(&self) -> CauseKind {
+        match &self.change {
+            Change::View(_) | Change::Background(_) | Change::TickRate(_) => CauseKind::View,
+            Change::Camera(_) | Change::CameraDiffers { .. } => CauseKind::Camera,
+            Change::Parallax(_) => CauseKind::Moved,
+            Change::Fields(kind) => *kind,
+            Change::Art(_) | Change::Layout(_) | Change::Guess(Guess::Art { .. }) => CauseKind::Art,
+            Change::SheetReplaced { .. } => CauseKind::Frame,
+            Change::Regrouped(_) => CauseKind::Restyled,
+            Change::Quad(quad) if quad.is_reshaped => CauseKind::Restyled,
+            Change::Quad(quad) => quad.deltas[0].kind(),
+            Change::Quads { deltas, .. } => deltas[0].kind(),
+            Change::Tiles(tiles) if tiles.changed >= tiles.added.max(tiles.removed) => {
+                tiles.deltas[0].kind()
+            }
+            Change::Tiles(tiles) if tiles.added >= tiles.removed => CauseKind::Added,
+            Change::Tiles(_) => CauseKind::Removed,
+            Change::Differs(_) | Change::FollowedDiffers { .. } => CauseKind::Layer,
+            Change::LayersReordered(_) => CauseKind::Reordered,
+            Change::Recorded(change) => change.kind(),
+            Change::Whole(delta) => delta.kind(),
+            Change::Guess(Guess::Background | Guess::BackgroundShows)
+            | Change::Remark(Remark::CrossedEdge(_)) => CauseKind::View,
+            Change::Remark(
+                Remark::OnlyInDump { is_first } | Remark::OnlyInFolder { is_first, .. },
+            ) => {
+                if *is_first {
+                    CauseKind::Removed
+                } else {
+                    CauseKind::Added
+                }
+            }
+            Change::Remark(Remark::RenamedFrom(_)) => CauseKind::Renamed,
+            Change::Ends(_) | Change::Guess(Guess::Shows { .. }) | Change::Remark(_) => {
+                CauseKind::Other
+            }
+        }
+    }
+}
+
+impl Subject {
+    /// The same, with a copy's sprite in place of the copy.
+    pub(crate) fn whole(&self) -> Self {
+        match self {
+            Self::Quad(id) => Self::Quad(id.whole()),
+            other => other.clone(),
+        }
+    }
+
+    /// The layer that it is, or is in.
+    pub(crate) fn layer(&self) -> Option<&str> {
+        match self {
+            Self::Layer(layer) => Some(layer),
+            Self::Quad(id) => Some(id.layer()),
+            _ => None,
+        }
+    }
+}
+
+impl ArtEdit {
+    /// Whether texels changed, and not only an animation.
+    pub(crate) fn is_to_image(&self) -> bool {
+        matches!(self, Self::Repainted | Self::Painted | Self::Erased | Self::Repacked)
+    }
+}
+
+impl Delta {
+    pub(crate) fn kind(&self) -> CauseKind {
+        match self {
+            Self::Added | Self::Shown => CauseKind::Added,
+            Self::Removed | Self::Hidden => CauseKind::Removed,
+            Self::Moved { .. } | Self::Space(_) => CauseKind::Moved,
+            Self::Frame(_) | Self::Sheet(_) => CauseKind::Frame,
+            Self::Uv(_) => CauseKind::Art,
+            Self::Tint(_)
+            | Self::Blend(_)
+            | Self::Material(_)
+            | Self::Flip(_)
+            | Self::Rotation(_)
+            | Self::IsFlat(_)
+            | Self::Size(_) => CauseKind::Restyled,
+            Self::Depth(_) | Self::Key | Self::Order => CauseKind::Reordered,
+            Self::Renamed(_) => CauseKind::Renamed,
+        }
+    }
+}

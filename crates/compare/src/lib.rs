@@ -1,0 +1,52 @@
+//! Comparing an old side with a new one, and saying why they differ. Nothing here reads or writes
+//! a file. `verify`, `review` and `diff` all come through the one [`Comparer`].
+//!
+//! 1. **Deciding.** Two timelines tell whether, and about where, the sides differ (`timelines`).
+//! 2. **Finding.** At each tick that differs (`tick`), the quads are paired and their changes named
+//!    (`quads`), and the frames whose art changed are looked up (`art`). Two whole maps are compared
+//!    at every tick at once (`maps`). Each cause is a typed [`Finding`](finding::Finding).
+//! 3. **Weighing.** The pixels that differ (`pixels`) are credited to the quads that show there
+//!    (`effects`). Findings are ranked by that, and joined into one list (`conclusion`). With both
+//!    scenes at hand, each gets the fields that changed behind it (`fields`).
+//! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
+//!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
+//!
+//! Most of a recording's draws have no id, so [`draws`] does the finding and the weighing for those.
+
+#![forbid(unsafe_code)]
+#![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+
+mod areas;
+mod art;
+mod blame;
+mod cameras;
+pub mod cause;
+pub mod check;
+mod comparer;
+mod conclusion;
+pub mod draws;
+mod effects;
+mod fields;
+pub mod finding;
+pub mod kind;
+mod live;
+mod maps;
+pub mod outcome;
+mod parallax;
+pub mod pixels;
+mod preflight;
+mod quads;
+mod repaints;
+mod sides;
+pub mod snapshot;
+pub mod summary;
+mod tick;
+mod timelines;
+pub mod words;
+
+pub use areas::changed_regions;
+pub use comparer::Comparer;
+pub use live::compare_sources;
+pub use preflight::preflight;
+pub use repaints::add_repaints;
+pub use sides::{Side, Still};

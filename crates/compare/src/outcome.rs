@@ -1,0 +1,220 @@
+//! What checking one scene found.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::cause::Cause;
+use super::pixels::PixelDifference;
+use super::words::spell::at_ticks;
+use laige_core::error::{Error, Problem};
+use laige_core::text::{counted, printable, slashed};
+
+/// The files that were saved for one tick.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    /// The tick, unless two bare images were compared.
+    pub tick: Option<u32>,
+    /// The width and height that hold both pictures.
+    pub size: [u32; 2],
+    /// The picture as it was, if it is stored.
+    pub expected: Option<PathBuf>,
+    /// The picture as it is.
+    pub actual: Option<PathBuf>,
+    /// The pixels that differ, marked.
+    pub diff: Option<PathBuf>,
+    /// The dump as it was, if it differs.
+    pub expected_dump: Option<PathBuf>,
+    /// The dump as it is.
+    pub actual_dump: Option<PathBuf>,
+    /// The x, y, width and height of each region of pixels that differ, from the top down.
+    pub regions: Vec<[u32; 4]>,
+    /// Those regions as they were, each below the last at the left edge. A scene of more than
+    /// 2,048×2,048 pixels saves this in place of `expected` if it is smaller, and saves no `diff`.
+    pub patch: Option<PathBuf>,
+}
+
+/// Which ticks of a run differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ticks {
+    /// The last tick that was compared.
+    pub last: u32,
+    /// The stretches that differ, in order.
+    pub differing: Vec<RangeInclusive<u32>>,
+    /// How many ticks were compared as one. Above 1, a stretch may hold ticks that match.
+    pub precision: u32,
+}
+
+impl Ticks {
+    /// Adds a stretch that lies after all the others.
+    pub fn add(&mut self, ticks: RangeInclusive<u32>) {
+        match self.differing.last_mut() {
+            Some(last) if last.end() + 1 == *ticks.start() => *last = *last.start()..=*ticks.end(),
+            _ => self.differing.push(ticks),
+        }
+    }
+}
+
+/// A tick whose picture or quads differ. It prints as a summary.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    /// The tick, unless two bare images were compared.
+    pub tick: Option<u32>,
+    /// How the pictures differ, if they do.
+    pub pixels: Option<PixelDifference>,
+    /// Why, with the most likely cause first.
+    pub causes: Vec<Cause>,
+    /// Whether it is no capture of the scene's, but the first tick that differs.
+    pub(crate) is_between_captures: bool,
+}
+
+impl fmt::Display for Capture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(tick) = self.tick {
+            write!(f, "{} {tick}: ", if self.is_between_captures { "tick" } else { "capture" })?;
+        }
+        match &self.pixels {
+            Some(pixels) => pixels.fmt(f),
+            None => f.write_str("the quads differ"),
+        }
+    }
+}
+
+/// The result for one scene, or for one pair of files.
+///
+/// It prints as its name and summary, and then its explanation:
+///
+/// ```text
+/// scenes/cave.json   first differs at tick 17; capture 30: 212 pixels in 14×24 at (301, 160)
+///   actors/hero  moved (4, 2) → (4.0625, 2), now in front of props/barrel
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The scene's path, with `/` on every system.
+    pub name: String,
+    /// What kept it from being checked in full: a broken scene, a damaged golden, a driver's fault.
+    pub errors: Vec<Error>,
+    /// What is worth knowing, and fails nothing.
+    pub warnings: Vec<Problem>,
+    /// The first tick at which the timeline differs; in a long run, a short range that holds it.
+    pub first_difference: Option<RangeInclusive<u32>>,
+    /// The layers that differ there.
+    pub layers: Vec<String>,
+    /// The captures that differ, in order. If the old scene was at hand, and the first tick that
+    /// differs has causes of its own, that tick is among them.
+    pub captures: Vec<Capture>,
+    /// The causes from all the captures and the timeline, each once. Those that changed pixels
+    /// come first.
+    pub causes: Vec<Cause>,
+    /// Goldens that should exist and do not.
+    pub missing: Vec<PathBuf>,
+    /// Goldens that nothing claims.
+    pub orphans: Vec<PathBuf>,
+    /// Goldens that accepting wrote, or would write.
+    pub written: Vec<PathBuf>,
+    /// Orphans that accepting removed, or would remove.
+    pub removed: Vec<PathBuf>,
+    /// The files that were saved to show the differences.
+    pub evidence: Vec<Evidence>,
+    /// Whether something in it changed, though it passed since no pixel did.
+    pub same_picture: bool,
+    /// What would tell more, if it failed and its old self could not be found in git.
+    pub advice: Option<String>,
+    /// Whether the scene's own file changed, where that is known.
+    pub edited: Option<bool>,
+    /// Whether it has no goldens at all yet.
+    pub is_new: bool,
+    /// Which ticks differ, where it failed and two timelines of a run were compared.
+    pub ticks: Option<Ticks>,
+    /// Where evidence is saved: pictures of the ticks around the first that differs, other than
+    /// those in `evidence`. They are at most 24, and fewer above 1,280×720 pixels.
+    pub playback: Vec<Evidence>,
+}
+
+impl Outcome {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Whether anything is different, missing or orphaned.
+    pub fn differs(&self) -> bool {
+        self.first_difference.is_some()
+            || !(self.captures.is_empty()
+                && self.causes.is_empty()
+                && self.missing.is_empty()
+                && self.orphans.is_empty())
+    }
+
+    /// Whether it has no error and no difference.
+    pub fn passed(&self) -> bool {
+        self.errors.is_empty() && !self.differs()
+    }
+
+    /// What differs, in one line; empty if nothing does.
+    pub fn summary(&self) -> String {
+        let mut parts = Vec::new();
+        if let Some(ticks) = &self.first_difference {
+            parts.push(format!("first differs {}", at_ticks(ticks)));
+        }
+        if let [first, others @ ..] = &self.captures[..] {
+            parts.push(first.to_string());
+            if !others.is_empty() {
+                parts.push(counted(others.len() as u64, "more capture"));
+            }
+        }
+        for (files, noun) in [(&self.missing, "missing golden"), (&self.orphans, "orphan")] {
+            if !files.is_empty() {
+                parts.push(counted(files.len() as u64, noun));
+            }
+        }
+        parts.join("; ")
+    }
+
+    /// The lines under the summary: the first causes, and the first missing and orphaned files.
+    /// Beside causes that changed pixels, those that changed none share one closing line.
+    pub fn explanation(&self) -> Vec<String> {
+        let (leading, harmless) = self.leading_and_harmless();
+        let mut lines = first_few(leading.iter().map(ToString::to_string), "more cause");
+        if let [first, others @ ..] = &harmless[..] {
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!("; and {}", counted(count as u64, "more change")),
+            };
+            lines.push(format!("no pixel changed by: {first}{more}"));
+        }
+        for (files, label, noun) in [
+            (&self.missing, "missing", "more missing golden"),
+            (&self.orphans, "orphan", "more orphan"),
+        ] {
+            let line = |path: &PathBuf| format!("{label}  {}", printable(&slashed(path)));
+            lines.extend(first_few(files.iter().map(line), noun));
+        }
+        lines
+    }
+
+    /// The causes that are worth a line each, and those that are known to have changed no pixel. If
+    /// there are only the latter, they are why it failed, and so are worth a line each.
+    pub(crate) fn leading_and_harmless(&self) -> (Vec<&Cause>, Vec<&Cause>) {
+        let (leading, harmless): (Vec<_>, Vec<_>) =
+            self.causes.iter().partition(|cause| cause.changed_pixels() != Some(false));
+        if leading.is_empty() { (harmless, leading) } else { (leading, harmless) }
+    }
+}
+
+fn first_few(lines: impl ExactSizeIterator<Item = String>, noun: &str) -> Vec<String> {
+    const MOST: usize = 8;
+    let more = lines.len().saturating_sub(MOST);
+    let mut lines: Vec<String> = lines.take(MOST).collect();
+    if more > 0 {
+        lines.push(format!("and {}", counted(more as u64, noun)));
+    }
+    lines
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("{}   {}", printable(&self.name), self.summary()).trim_end())?;
+        self.explanation().iter().try_for_each(|line| write!(f, "\n  {line}"))?;
+        self.errors.iter().try_for_each(|error| write!(f, "\n{error}"))
+    }
+}

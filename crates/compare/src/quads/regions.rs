@@ -1,0 +1,89 @@
+//! Folding the edited cells of one tile layer: one line for a cell, and one for cells that lie together.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use glam::I64Vec2;
+
+use super::changes::Edit;
+use super::context::Context;
+use super::gather::{Edits, MOST_LINES, are_harmless, common_deltas, finding, grouped, one_quad};
+use crate::finding::{Change, Delta, Finding, Subject, TileChange};
+use laige_core::sorting::Sorting;
+
+/// Cells that are at most this far apart, along both axes, lie together.
+const REACH: i64 = 2;
+
+/// The findings for these edits, which are all to cells of one layer.
+pub(super) fn fold(edits: Edits<'_, '_>, context: &Context<'_>) -> Vec<Finding> {
+    let cells = grouped(edits, |edit| edit.id().cell());
+    let mut findings = Vec::new();
+    // A cell that looks the same must not hide among those that do not, nor widen their region.
+    for cells in grouped(cells, |edits| are_harmless(edits)) {
+        let regions = regions(cells);
+        if regions.len() > MOST_LINES {
+            findings.push(many_cells(&regions, context));
+            continue;
+        }
+        findings.extend(regions.chunks(1).map(|region| match &region[0][..] {
+            [cell] => one_quad(cell, context),
+            _ => many_cells(region, context),
+        }));
+    }
+    findings
+}
+
+fn cell_of(edits: &[&Edit<'_>]) -> I64Vec2 {
+    edits[0].id().cell().unwrap_or_default()
+}
+
+/// Sorts cells into the regions that a flood fill finds, the largest first.
+fn regions<'e, 'a>(cells: Vec<Edits<'e, 'a>>) -> Vec<Vec<Edits<'e, 'a>>> {
+    let mut region_of: HashMap<I64Vec2, Option<usize>> =
+        cells.iter().map(|cell| (cell_of(cell), None)).collect();
+    for (region, start) in cells.iter().enumerate() {
+        let mut pending = vec![cell_of(start)];
+        while let Some(cell) = pending.pop() {
+            if let Some(unfilled @ None) = region_of.get_mut(&cell) {
+                *unfilled = Some(region);
+                for y in -REACH..=REACH {
+                    pending.extend((-REACH..=REACH).map(|x| cell + I64Vec2::new(x, y)));
+                }
+            }
+        }
+    }
+    let mut regions = grouped(cells, |cell| region_of[&cell_of(cell)]);
+    regions.order_by_key(|region| Reverse(region.len()));
+    regions
+}
+
+fn many_cells(regions: &[Vec<Edits<'_, '_>>], context: &Context<'_>) -> Finding {
+    let (mut added, mut removed, mut changed) = (0, 0, Vec::new());
+    for cell in regions.iter().flatten() {
+        if cell.iter().all(|edit| edit.delta == Delta::Added) {
+            added += 1;
+        } else if cell.iter().all(|edit| edit.delta == Delta::Removed) {
+            removed += 1;
+        } else {
+            changed.push(&cell[..]);
+        }
+    }
+    let bounds = |region: &Vec<Edits<'_, '_>>| {
+        let cells = region.iter().map(|cell| cell_of(cell));
+        cells.fold([I64Vec2::MAX, I64Vec2::MIN], |[least, most], cell| {
+            [least.min(cell), most.max(cell)]
+        })
+    };
+    let (deltas, are_alike) = common_deltas(&changed.concat());
+    let regions_bounds = regions.iter().map(bounds).collect();
+    let change = TileChange {
+        added,
+        removed,
+        changed: changed.len(),
+        deltas,
+        are_alike,
+        regions: regions_bounds,
+    };
+    let edits: Edits<'_, '_> = regions.iter().flatten().flatten().copied().collect();
+    finding(Subject::Layer(edits[0].id().layer().into()), Change::Tiles(change), &edits, context)
+}

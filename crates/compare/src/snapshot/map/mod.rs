@@ -1,0 +1,139 @@
+//! A whole map, at any tick and in any part.
+//!
+//! A map's quads never move, so its frame at tick 0 tells where everything is for all time. Only
+//! the frames of its animations change. To see all that a map ever shows, it is cut into small
+//! *blocks*, and each block is drawn once for each combination of steps that its animations reach
+//! ([`clocks`]). Most blocks have no animation, and most of the others are alike.
+
+pub(crate) mod clocks;
+
+use glam::UVec2;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
+
+use super::art::{ArtHashes, paint_hash, quad_bytes};
+use clocks::{Clock, Timing};
+use laige_core::error::Result;
+use laige_core::geometry::{Corners, PIXEL, PixelRect};
+use laige_engine::animation::Animation;
+use laige_frame::PlainFrame;
+use laige_frame::hints::{TileAnimation, WholeMap};
+use laige_frame::parts::Grid;
+use laige_frame::source::{Cursor, Source};
+use laige_frame::style::Style;
+
+/// Pixels along a side of a block.
+pub(crate) const BLOCK: u32 = 16;
+
+pub(crate) struct MapPicture<'a> {
+    pub map: &'a WholeMap,
+    pub art: ArtHashes,
+    /// The clock of each of the map's animations, and the hash of all its frames' art.
+    pub(crate) animations: Vec<(Clock, u64)>,
+    /// For each style, a hash of all that it ever shows.
+    pub(crate) paints: Vec<u64>,
+    cursor: Box<dyn Cursor>,
+}
+
+/// A rectangle of a map's picture.
+pub(crate) struct Area {
+    pub rect: PixelRect,
+    /// The places in the draw order of the quads that overlap it, ascending.
+    pub quads: Vec<u32>,
+}
+
+impl<'a> MapPicture<'a> {
+    /// `None` unless the source is a whole map.
+    pub(crate) fn of(source: &'a dyn Source) -> Result<Option<Self>> {
+        let Some(map) = &source.hints().whole_map else { return Ok(None) };
+        let (mut cursor, mut art) = (source.cursor(), ArtHashes::default());
+        let frame = cursor.seek(0)?;
+        let tick_rate = source.run().tick_rate;
+
+        let of_animation = |tile: &TileAnimation| {
+            let mut hasher = Xxh3Default::new();
+            for (step, &region) in tile.animation.steps().zip(&tile.regions) {
+                hasher.update(&art.get(frame, (tile.sheet, step.frame), region).to_le_bytes());
+            }
+            (Clock::new(Timing::of(&tile.animation), tick_rate), hasher.digest())
+        };
+        let animations: Vec<_> = map.animations.iter().map(of_animation).collect();
+        let played: Vec<u64> = animations.iter().map(|(clock, art)| clock.hash(*art)).collect();
+        let of_style = |style: &Style| match style.animation {
+            Some(animation) => paint_hash(played[animation as usize], style),
+            None => paint_hash(art.of_style(frame, style), style),
+        };
+        let paints = frame.styles().iter().map(of_style).collect();
+        Ok(Some(Self { map, art, animations, paints, cursor }))
+    }
+
+    /// The map at tick 0.
+    pub(crate) fn frame(&self) -> &PlainFrame {
+        self.cursor.frame()
+    }
+
+    /// The tile that a designer painted with, which for an animation is not the frame that shows.
+    pub(crate) fn tile_of(&self, style: &Style) -> u64 {
+        style.animation.map_or(style.frame, |index| self.map.animations[index as usize].tile)
+    }
+
+    /// The squares of a grid, with their quads.
+    pub(crate) fn parts(&self, grid: Grid) -> Vec<Area> {
+        self.areas(grid, 0..self.frame().quads().len() as u32)
+    }
+
+    /// The blocks of an area whose corner is a block's.
+    pub(crate) fn blocks(&self, area: &Area) -> Vec<Area> {
+        self.areas(Grid { area: area.rect, side: BLOCK }, area.quads.iter().copied())
+    }
+
+    fn areas(&self, grid: Grid, quads: impl Iterator<Item = u32>) -> Vec<Area> {
+        let bins = self.frame().bin(quads, grid);
+        grid.squares().zip(bins).map(|(rect, quads)| Area { rect, quads }).collect()
+    }
+
+    /// The animation of each animated quad in an area, by its index among the map's.
+    pub(crate) fn animations_in(&self, area: &Area) -> impl Iterator<Item = usize> {
+        let of_quad = |&place: &u32| self.frame().quad_at(place).style.animation;
+        area.quads.iter().filter_map(of_quad).map(|index| index as usize)
+    }
+
+    /// The same animations, each with its clock.
+    pub(crate) fn clocks_in(&self, area: &Area) -> impl Iterator<Item = (&Clock, &Animation)> {
+        let with_clock =
+            |index: usize| (&self.animations[index].0, &self.map.animations[index].animation);
+        self.animations_in(area).map(with_clock)
+    }
+
+    /// A hash that two areas share, wherever they lie, only if they look the same at every tick.
+    pub(crate) fn look_of(&self, area: &Area) -> u64 {
+        let frame = self.frame();
+        let [width, height] = self.within_picture(area.rect).size.to_array();
+        let background = u32::from_le_bytes(frame.view.background.0);
+        let mut hash = xxh3_64_with_seed(bytemuck::bytes_of(&[width, height, background]), 0);
+        for quad in area.quads.iter().map(|&place| frame.quad_at(place)) {
+            let corners = quad.corners();
+            let origin = corners.origin - area.rect.corner.as_i64vec2() * PIXEL;
+            let paint = self.paints[quad.instance.style as usize];
+            hash = xxh3_64_with_seed(&quad_bytes(Corners { origin, ..corners }, 0, paint), hash);
+        }
+        hash
+    }
+
+    /// The part of a rectangle that lies in the picture. It has no size at all if none does.
+    pub(crate) fn within_picture(&self, rect: PixelRect) -> PixelRect {
+        let size = UVec2::from(self.frame().view.size).saturating_sub(rect.corner).min(rect.size);
+        PixelRect { size: if size.min_element() == 0 { UVec2::ZERO } else { size }, ..rect }
+    }
+
+    /// Makes `out` the frame of an area at a tick. Its quads are the area's, in the same order.
+    pub(crate) fn crop(&self, area: &Area, tick: u32, out: &mut PlainFrame) {
+        let at_tick = |style: &Style| match style.animation {
+            Some(index) => {
+                let tile = &self.map.animations[index as usize];
+                Style { region: tile.regions[tile.animation.step_at(tick.into())], ..*style }
+            }
+            None => *style,
+        };
+        out.crop_from(self.frame(), self.within_picture(area.rect), &area.quads, at_tick);
+    }
+}

@@ -1,0 +1,105 @@
+//! The timeline: hashes that guard every tick of a source, in a small text file.
+//!
+//! A scene's run is hashed in spans of ticks (`run`), and a whole map in square parts (`map`). Each
+//! span or part has a hash of its quads, which is cheap, and may have one of its pixels, which takes
+//! drawing. Equal quads mean equal pixels, so only what has other quads is ever drawn again. All the
+//! rest of a timeline is *labels*, which say what is behind a mismatch.
+
+mod labels;
+mod likeness;
+mod map;
+pub mod model;
+mod parse;
+mod run;
+mod write;
+
+pub use model::Timeline;
+pub use run::tick_hashes;
+pub(crate) use write::view_settings;
+
+use super::map::MapPicture;
+use laige_core::error::Result;
+use laige_frame::source::Source;
+use model::Body;
+
+impl Timeline {
+    /// The hashes of a source's quads, with nothing drawn.
+    pub fn of(source: &dyn Source) -> Result<Self> {
+        match MapPicture::of(source)? {
+            Some(picture) => map::hash_quads(source, &picture, None),
+            None => Self::of_run(source),
+        }
+    }
+
+    /// The same, tick by tick even for a map.
+    pub(crate) fn of_run(source: &dyn Source) -> Result<Self> {
+        run::hash_quads(source, 2, None)
+    }
+
+    /// The same, in the version and the spans or parts of another timeline, to be held against it.
+    pub fn like(source: &dyn Source, other: &Self) -> Result<Self> {
+        match &other.body {
+            Body::Run(run) => run::hash_quads(source, other.version, Some(run)),
+            Body::Map(map) => match MapPicture::of(source)? {
+                Some(picture) => map::hash_quads(source, &picture, Some(map)),
+                None => Self::of(source),
+            },
+        }
+    }
+
+    /// The timeline to store. A scene that needs no hashes of pixels gets version 1, which says all
+    /// that there is to say of it.
+    pub fn to_store(source: &dyn Source, with_pixels: bool) -> Result<Self> {
+        if source.hints().whole_map.is_none() && !with_pixels {
+            return run::hash_quads(source, 1, None);
+        }
+        let mut timeline = Self::of(source)?;
+        timeline.draw(source, |_| true)?;
+        timeline.find_covered_animations(source)?;
+        Ok(timeline)
+    }
+
+    /// Fails if a source's timeline is sure to be past its limit. A map's has none.
+    pub fn check_length(source: &dyn Source) -> Result<()> {
+        if source.hints().whole_map.is_some() { Ok(()) } else { run::check_length(source) }
+    }
+
+    /// Draws the spans or parts whose quads are not those of another timeline, which it is
+    /// [`like`](Self::like), and hashes their pixels.
+    pub fn draw_where_unlike(&mut self, source: &dyn Source, other: &Self) -> Result<()> {
+        if self.view.size != other.view.size {
+            return Ok(());
+        }
+        let both = self.hashes().into_iter().zip(other.hashes());
+        let unlike: Vec<bool> = both.map(|(own, theirs)| own.quads != theirs.quads).collect();
+        if unlike.contains(&true) {
+            self.draw(source, |index| unlike.get(index) == Some(&true))?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, source: &dyn Source, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
+        match &mut self.body {
+            Body::Run(run) => run::hash_pixels(source, run, is_wanted),
+            Body::Map(map) => match MapPicture::of(source)? {
+                Some(picture) => map::hash_pixels(&picture, map, is_wanted),
+                None => Ok(()),
+            },
+        }
+    }
+
+    /// Marks the animations of a map that never show.
+    pub(crate) fn find_covered_animations(&mut self, source: &dyn Source) -> Result<()> {
+        let is_animated = self.sheets.values().any(|sheet| !sheet.animations.is_empty());
+        let (Body::Map(map), true) = (&self.body, is_animated) else { return Ok(()) };
+        let Some(picture) = MapPicture::of(source)? else { return Ok(()) };
+        let covered = map::covered_animations(&picture, map);
+        for (tile, is_covered) in picture.map.animations.iter().zip(covered) {
+            let sheet = self.sheets.get_mut(&source.run().names.sheets[tile.sheet as usize].name);
+            if let Some(entry) = sheet.and_then(|sheet| sheet.animations.get_mut(&tile.tile)) {
+                entry.is_covered = is_covered;
+            }
+        }
+        Ok(())
+    }
+}

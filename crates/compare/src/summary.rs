@@ -1,0 +1,120 @@
+//! The causes of a whole run, each once, with the scenes that it explains.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::cause::{Cause, SharedArt};
+use super::finding::ArtEdit;
+use super::kind::CauseKind;
+use super::outcome::Outcome;
+use super::words;
+use laige_core::sorting::Sorting;
+use laige_core::text::slashed;
+
+/// One cause, and the scenes that differ by it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SharedCause {
+    /// What kind of change it is.
+    pub kind: CauseKind,
+    /// What changed: the file of some art, or else what a [`Cause`] has as its subject.
+    pub subject: String,
+    /// How it changed. This is for people, and its wording may change.
+    pub detail: String,
+    /// The detail, without the frames of a change to art. Two runs over different scenes give one
+    /// cause the same kind, subject and gist.
+    pub gist: String,
+    /// The names of the outcomes that have it, in their order.
+    pub scenes: Vec<String>,
+}
+
+/// What the causes that are one have in common. Like edits to one file's art are one cause,
+/// whichever of its frames each scene happens to show.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Art { file: String, edit: &'a ArtEdit },
+    Other { kind: CauseKind, subject: &'a str, detail: &'a str },
+}
+
+struct Tally<'a> {
+    first: &'a Cause,
+    art: Option<SharedArt>,
+    scenes: Vec<String>,
+    /// `None` while no scene knows how many pixels it changed.
+    pixels: Option<u64>,
+}
+
+impl SharedCause {
+    /// The causes of all these outcomes. Those that changed pixels lead, the largest first. One that
+    /// changed none is left out, unless a scene failed by nothing else.
+    pub fn all(outcomes: &[Outcome]) -> Vec<Self> {
+        let (mut places, mut tallies) = (HashMap::new(), Vec::new());
+        for outcome in outcomes {
+            for cause in outcome.leading_and_harmless().0 {
+                let place = *places.entry(identity(cause)).or_insert(tallies.len());
+                if place == tallies.len() {
+                    let art = cause.art.clone();
+                    tallies.push(Tally { first: cause, art, scenes: Vec::new(), pixels: None });
+                }
+                tallies[place].add(cause, &outcome.name);
+            }
+        }
+        tallies.order_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
+        tallies.into_iter().map(Tally::finish).collect()
+    }
+
+    /// Whether a scene's cause is this one.
+    pub fn includes(&self, cause: &Cause) -> bool {
+        match cause.art {
+            Some(_) => self.subject == file_or_subject(cause) && self.gist == gist(cause),
+            None => {
+                (self.kind, &self.subject, &self.gist)
+                    == (cause.kind, &cause.subject, &cause.detail)
+            }
+        }
+    }
+}
+
+fn identity(cause: &Cause) -> Identity<'_> {
+    match &cause.art {
+        Some(art) => Identity::Art { file: file_or_subject(cause), edit: &art.change.edit },
+        None => {
+            Identity::Other { kind: cause.kind, subject: &cause.subject, detail: &cause.detail }
+        }
+    }
+}
+
+fn file_or_subject(cause: &Cause) -> String {
+    let file = cause.art.as_ref().and_then(|art| art.change.file.as_deref());
+    file.map_or_else(|| cause.subject.clone(), slashed)
+}
+
+fn gist(cause: &Cause) -> String {
+    match &cause.art {
+        Some(art) => words::art::of_any_frames(&art.change.edit),
+        None => cause.detail.clone(),
+    }
+}
+
+impl Tally<'_> {
+    fn add(&mut self, cause: &Cause, scene: &str) {
+        if self.scenes.last().is_none_or(|last| last != scene) {
+            self.scenes.push(scene.into());
+        }
+        if let Some(pixels) = cause.pixels {
+            self.pixels = Some(self.pixels.unwrap_or(0).saturating_add(pixels));
+        }
+        if let (Some(all), Some(art)) = (&mut self.art, &cause.art) {
+            all.change.frames.extend(&art.change.frames);
+        }
+    }
+
+    fn finish(self) -> SharedCause {
+        let detail = match &self.art {
+            Some(art) => words::art::of_file(&art.change, art.is_of_map),
+            None => self.first.detail.clone(),
+        };
+        let (subject, gist) = (file_or_subject(self.first), gist(self.first));
+        SharedCause { kind: self.first.kind, subject, detail, gist, scenes: self.scenes }
+    }
+}

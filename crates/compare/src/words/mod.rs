@@ -1,0 +1,221 @@
+//! Turning findings into words. This is the last step, and no verdict reads the words.
+
+pub(crate) mod art;
+mod draws;
+mod fields;
+mod quads;
+pub(crate) mod spell;
+
+use super::cause::{Cause, Polygon, SharedArt};
+use super::conclusion::Dated;
+use super::finding::{Change, Finding, Guess, Place, Remark, Subject};
+use crate::snapshot::state::CameraState;
+use crate::snapshot::timeline::view_settings;
+use laige_core::geometry::{Corners, PIXEL};
+use laige_engine::fixed::Decimal;
+use laige_frame::hints::MapParallax;
+use laige_frame::view::View;
+use quads::Wording;
+use spell::{at_ticks, listed, or_none, plain, point, several};
+
+/// A finding in words. Those of a whole map, whose view is given, are in its editor's terms.
+pub fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
+    let [before, after] =
+        finding.outlines.each_ref().map(|quads| quads.iter().map(polygon).collect());
+    // A sheet that has another colour or names another file is one scene's edit, and no repaint.
+    let is_redefined = finding.fields.iter().any(|field| field.values[0] != field.values[1]);
+    let art = match (&finding.subject, &finding.change) {
+        (Subject::Sheet(sheet), Change::Art(change)) if !is_redefined => Some(SharedArt {
+            sheet: sheet.clone(),
+            change: change.clone(),
+            is_of_map: map_view.is_some(),
+        }),
+        _ => None,
+    };
+    let mut detail = detail(&finding.change, Wording { map_view });
+    if !finding.carried.is_empty() {
+        detail += &format!(", carrying {}", listed(&finding.carried));
+    }
+    if !finding.fields.is_empty() {
+        let lead = if detail.is_empty() { "" } else { "; " };
+        detail += &format!("{lead}{}", fields::changes(&finding.fields));
+    }
+    Cause {
+        kind: finding.kind(),
+        subject: subject(&finding.subject),
+        detail,
+        before,
+        after,
+        repaints: Vec::new(),
+        pixels: finding.pixels,
+        art,
+    }
+}
+
+/// The same, for a finding that may have first come up at a later capture.
+pub(crate) fn dated_cause((finding, later_capture): Dated, map_view: Option<View>) -> Cause {
+    let mut cause = cause(&finding, map_view);
+    if let Some(tick) = later_capture {
+        cause.detail += &format!(" (capture {tick})");
+        // Its outlines are those of another picture than the first.
+        (cause.before, cause.after) = Default::default();
+    }
+    cause
+}
+
+fn polygon(&Corners { origin, a, b }: &Corners) -> Polygon {
+    [origin, origin + a, origin + a + b, origin + b]
+        .map(|corner| (corner.as_dvec2() / PIXEL as f64).into())
+}
+
+fn subject(subject: &Subject) -> String {
+    match subject {
+        Subject::View => "view".into(),
+        Subject::Camera => "camera".into(),
+        Subject::Quad(id) => id.to_string(),
+        Subject::Layer(name) => format!("layer {name}"),
+        Subject::Sheet(name) => format!("sheet {name}"),
+        Subject::Layers => "layers".into(),
+        Subject::Groups => "groups".into(),
+        Subject::Fields => "fields".into(),
+        Subject::Golden => "golden".into(),
+        Subject::Timeline => "timeline".into(),
+        Subject::Tick(tick) => format!("tick {tick}"),
+        Subject::Named(name) => name.clone(),
+    }
+}
+
+fn detail(change: &Change, wording: Wording) -> String {
+    match change {
+        Change::View(views) => view(views),
+        Change::Camera([Some(old), Some(new)]) => camera(old, new),
+        Change::Camera(_) => "is in only one of the dumps".into(),
+        Change::Background([old, new]) => {
+            format!("background {} → {}", or_none(*old, plain), or_none(*new, plain))
+        }
+        Change::TickRate([old, new]) => format!("tick rate {old} → {new}"),
+        Change::Parallax([old, new]) => {
+            format!("parallax {} → {}", or_none(*old, parallax), or_none(*new, parallax))
+        }
+        Change::Art(change) => art::in_one_scene(change, wording.map_view.is_some()),
+        Change::Layout(frames) => {
+            format!("layout changed: another uv for {}", several(wording.frame_noun(), frames))
+        }
+        Change::SheetReplaced { by, layers } => {
+            format!("replaced by {by} in {}", several("layer", layers))
+        }
+        Change::Regrouped(atlases) => {
+            let [gone, new] = atlases
+                .each_ref()
+                .map(|names| if names.is_empty() { "none".into() } else { listed(names) });
+            format!("regrouped: atlas {gone} → {new}")
+        }
+        Change::Quad(change) => wording.one_quad(change),
+        Change::Quads { deltas, are_alike, count, members } => {
+            wording.many_quads(deltas, *are_alike, *count, members)
+        }
+        Change::Tiles(change) => wording.tiles(change),
+        Change::Recorded(change) => draws::detail(change),
+        Change::Whole(delta) => wording.deltas(std::slice::from_ref(delta)),
+        Change::Differs(at) => format!("differs {}", place(at)),
+        Change::CameraDiffers { place: at, layers } if layers.is_empty() => {
+            format!("moved or zoomed {}", place(at))
+        }
+        Change::CameraDiffers { place: at, layers } => {
+            format!("moved or zoomed {}, and with it {}", place(at), several("layer", layers))
+        }
+        Change::LayersReordered(at) => format!("reordered among each other {}", place(at)),
+        Change::FollowedDiffers { place: at, followed } => {
+            format!("differs {}, and the camera follows {followed}", place(at))
+        }
+        Change::Ends([old, new]) => format!("now ends at tick {new}, not {old}"),
+        Change::Fields(_) => String::new(),
+        Change::Guess(what) => guess(what),
+        Change::Remark(what) => remark(what),
+    }
+}
+
+fn view(views: &[View; 2]) -> String {
+    let [old, new] = views.each_ref().map(view_settings);
+    let changed = old.iter().zip(&new).filter(|(old, new)| old != new);
+    let settings = changed.map(|((name, old), (_, new))| format!("{name} {old} → {new}"));
+    settings.collect::<Vec<_>>().join(", ")
+}
+
+fn camera(old: &CameraState, new: &CameraState) -> String {
+    let mut parts = Vec::new();
+    if old.position != new.position {
+        parts.push(format!("moved {} → {}", point(old.position), point(new.position)));
+    }
+    if old.zoom != new.zoom {
+        parts.push(format!("zoomed {} → {}", Decimal(old.zoom), Decimal(new.zoom)));
+    }
+    listed(parts)
+}
+
+fn parallax(MapParallax { factor, origin, is_scaled }: MapParallax) -> String {
+    let mut text = format!("({}, {})", factor.x, factor.y);
+    if origin.x != 0.0 || origin.y != 0.0 {
+        text += &format!(" about ({}, {})", origin.x, origin.y);
+    }
+    if is_scaled {
+        text += " with scaling";
+    }
+    text
+}
+
+fn place(place: &Place) -> String {
+    match place {
+        Place::Ticks(ticks) => at_ticks(ticks),
+        Place::Area(area) => {
+            let ([x, y], [width, height]) = (area.corner.to_array(), area.size.to_array());
+            format!("within {width}×{height} pixels at ({x}, {y})")
+        }
+    }
+}
+
+fn guess(guess: &Guess) -> String {
+    match guess {
+        Guess::Background => "the background changed".into(),
+        Guess::BackgroundShows => "the background shows where the pixels differ".into(),
+        Guess::Art { frame, shown_by } => {
+            format!("art changed, most likely in frame {frame}, shown by {shown_by}")
+        }
+        Guess::Shows { sheet, frame } => {
+            format!("shows {sheet} frame {frame} where the pixels differ")
+        }
+    }
+}
+
+fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::FieldsLacking(fields) => format!(
+            "only one dump has {}; to compare the rest, use --ignore {}",
+            listed(fields),
+            fields.join(",")
+        ),
+        Remark::OtherScreenGeometry => "has another screen geometry".into(),
+        Remark::OtherSizeOrCorner => "has another size or corner".into(),
+        Remark::CrossedEdge(id) => {
+            format!("shows another part of the scene: {id} crossed its edge")
+        }
+        Remark::DrawCalls([old, new]) if old == new => "have other counts".into(),
+        Remark::DrawCalls([old, new]) => {
+            format!("draw calls {} → {}", or_none(*old, plain), or_none(*new, plain))
+        }
+        Remark::WrongDump(tick) => format!("the stored dump is not that of tick {tick} alone"),
+        Remark::PictureEdited => {
+            "the quads and their art are as they were: the stored picture was \
+                                  edited, or not accepted with the rest"
+                .into()
+        }
+        Remark::OtherKindOfTimeline => {
+            "one is hashed tick by tick, and the other as a whole map".into()
+        }
+        Remark::OnlyInDump { is_first } => {
+            format!("is only in the {} dump", if *is_first { "first" } else { "second" })
+        }
+        Remark::OnlyInFolder { folder, .. } => format!("is only in {folder}"),
+        Remark::RenamedFrom(name) => format!("renamed from {name}"),
+    }
+}

@@ -1,0 +1,235 @@
+//! Words for changes to quads: to one, to many alike, and to regions of tiles.
+
+use glam::I64Vec2;
+
+use super::spell::{listed, or_none, plain, point, several};
+use crate::finding::{Delta, Members, QuadChange, SheetFrame, TileChange};
+use crate::kind::CauseKind;
+use crate::snapshot::state::SnapshotQuad;
+use laige_core::flip::Flip;
+use laige_core::geometry::PIXEL;
+use laige_core::text::{counted, thousands};
+use laige_frame::view::View;
+
+#[derive(Clone, Copy)]
+pub(super) struct Wording {
+    /// The view of a whole map. Its frames are called tiles, and its moves are given in pixels.
+    pub(super) map_view: Option<View>,
+}
+
+impl Wording {
+    pub(super) fn frame_noun(self) -> &'static str {
+        if self.map_view.is_some() { "tile" } else { "frame" }
+    }
+
+    pub(super) fn one_quad(self, change: &QuadChange) -> String {
+        let [old, new] = change.quads.each_ref().map(Option::as_ref);
+        let mut text = match change.is_reshaped {
+            true => "has another shape".into(),
+            false => self.joined(&change.deltas, |delta| self.alone(delta, old, new)),
+        };
+        if change.has_left_view {
+            text += ", out of view";
+        }
+        if let Some(passed) = &change.passed {
+            let lead = if change.deltas == [Delta::Order] { ":" } else { "," };
+            let side = if passed.is_overtaken { "in front of" } else { "behind" };
+            text += &format!("{lead} now {side} {}", passed.id);
+        }
+        match new.or(old).and_then(|quad| quad.label.as_ref()) {
+            Some(label) => format!("{label} {text}"),
+            None => text,
+        }
+    }
+
+    pub(super) fn many_quads(
+        self,
+        deltas: &[Delta],
+        are_alike: bool,
+        count: usize,
+        members: &Members,
+    ) -> String {
+        let what = self.deltas(deltas) + if are_alike { "" } else { ", and the like" };
+        let quads = counted(count as u64, "quad");
+        match members {
+            Members::Layer(others) if others.is_empty() && self.map_view.is_some() => what,
+            Members::Layer(others) if others.is_empty() => format!("{what} ({quads})"),
+            Members::Layer(others) => format!("{what}, and {} with it", several("layer", others)),
+            Members::Copies => format!("{what} ({count} copies)"),
+            Members::Sprites(sprites) if self.map_view.is_some() => {
+                let names = sprites.iter().map(|(id, label)| match label {
+                    Some(label) => format!("{label} {}", id.item),
+                    None => id.to_string(),
+                });
+                format!("{what} ({}: {})", counted(sprites.len() as u64, "object"), listed(names))
+            }
+            Members::Sprites(sprites) => {
+                format!("{what} ({quads}: {})", listed(sprites.iter().map(|(id, _)| id)))
+            }
+        }
+    }
+
+    /// `12 tiles changed and 3 added in 5×4 at (40, 12)`.
+    pub(super) fn tiles(self, change: &TileChange) -> String {
+        let counts =
+            [(change.changed, "changed"), (change.added, "added"), (change.removed, "removed")];
+        let mut parts = Vec::new();
+        for (count, verb) in counts.into_iter().filter(|&(count, _)| count > 0) {
+            let number = if parts.is_empty() {
+                counted(count as u64, "tile")
+            } else {
+                thousands(count as u64)
+            };
+            parts.push(format!("{number} {verb}"));
+        }
+        let region = |&[least, most]: &[I64Vec2; 2]| {
+            let (size, corner) = (most - least + 1, format!("({}, {})", least.x, least.y));
+            if least == most { corner } else { format!("{}×{} at {corner}", size.x, size.y) }
+        };
+        let mut text = match &change.regions[..] {
+            [only] => format!("{} in {}", listed(parts), region(only)),
+            regions => {
+                let places = listed(regions.iter().map(region));
+                format!("{} in {} places: {places}", listed(parts), regions.len())
+            }
+        };
+        if change.added + change.removed == 0 && change.are_alike {
+            text += &format!("; {}", self.deltas(&change.deltas));
+        }
+        text
+    }
+
+    /// What can be said of any quad that changed so.
+    pub(super) fn deltas(self, deltas: &[Delta]) -> String {
+        self.joined(deltas, |delta| self.shared(delta))
+    }
+
+    /// Changes of style that follow one another are introduced once.
+    fn joined(self, deltas: &[Delta], spell: impl Fn(&Delta) -> String) -> String {
+        let of_one_kind = |deltas: &[Delta]| {
+            let lead = if deltas[0].kind() == CauseKind::Restyled { "restyled: " } else { "" };
+            format!("{lead}{}", deltas.iter().map(&spell).collect::<Vec<_>>().join(", "))
+        };
+        deltas.chunk_by(|a, b| a.kind() == b.kind()).map(of_one_kind).collect::<Vec<_>>().join("; ")
+    }
+
+    /// What is said of a delta when one quad has it.
+    fn alone(
+        self,
+        delta: &Delta,
+        old: Option<&SnapshotQuad>,
+        new: Option<&SnapshotQuad>,
+    ) -> String {
+        match (delta, old, new) {
+            (Delta::Added, _, Some(quad)) => format!("added{}", self.describe(quad)),
+            (Delta::Removed, Some(quad), _) => format!("removed{}", self.describe(quad)),
+            (&Delta::Moved { by, height, offset }, Some(old), Some(new))
+                if self.map_view.is_none() =>
+            {
+                let (old, new) = (&old.state, &new.state);
+                let parts = [
+                    by.map(|_| from_to([old.position, new.position], |at| or_none(at, point))),
+                    height.map(|_| {
+                        format!(
+                            "from height {}",
+                            from_to([old.height, new.height], |steps| or_none(steps, plain))
+                        )
+                    }),
+                    offset.map(|offset| format!("by {} pixels", point(offset))),
+                ];
+                moved(parts)
+            }
+            (Delta::Key, Some(old), Some(new)) => {
+                let keys = from_to([old.state.key, new.state.key], |key| or_none(key, plain));
+                format!("reordered: key {keys}")
+            }
+            (Delta::Renamed(_), _, Some(new)) => format!("renamed to {}", new.id),
+            _ => self.shared(delta),
+        }
+    }
+
+    /// Where a quad is and what it shows. A tile's id says where it is.
+    fn describe(self, quad: &SnapshotQuad) -> String {
+        let mut text = String::new();
+        let is_tile_of_map = self.map_view.is_some() && quad.id.cell().is_some();
+        if let (Some(position), false) = (quad.state.position, is_tile_of_map) {
+            text += &format!(" at {}", point(position));
+        }
+        if let (Some(sheet), Some(frame), None) = (&quad.state.sheet, quad.state.frame, &quad.label)
+        {
+            text += &format!(": {sheet} {} {frame}", self.frame_noun());
+        }
+        text
+    }
+
+    fn shared(self, delta: &Delta) -> String {
+        let name = |name: &Option<_>| or_none(name.as_ref(), plain);
+        match delta {
+            Delta::Added => "added".into(),
+            Delta::Removed => "removed".into(),
+            Delta::Hidden => "hidden".into(),
+            Delta::Shown => "shown, and was hidden".into(),
+            &Delta::Moved { by, height, offset } => moved([
+                by.map(|by| format!("by {}", self.distance(by))),
+                height.map(|steps| format!("by {steps} in height")),
+                offset.map(|offset| format!("by {} pixels", point(offset))),
+            ]),
+            Delta::Frame([old, new]) => {
+                let number = |of: &SheetFrame| or_none(of.frame, plain);
+                let new_sheet =
+                    if old.sheet == new.sheet { String::new() } else { name(&new.sheet) + " " };
+                let (noun, sheet) = (self.frame_noun(), name(&old.sheet));
+                format!("another {noun}: {sheet} {} → {new_sheet}{}", number(old), number(new))
+            }
+            Delta::Sheet(sheets) => format!("another sheet: {}", from_to(sheets.each_ref(), name)),
+            Delta::Space(spaces) => format!("space {}", from_to(*spaces, plain)),
+            Delta::Uv(_) => "another uv".into(),
+            Delta::Tint(tints) => format!("tint {}", from_to(*tints, plain)),
+            Delta::Blend(blends) => format!("blend {}", from_to(*blends, plain)),
+            Delta::Material(materials) => format!("material {}", from_to(*materials, plain)),
+            Delta::Flip(flips) => {
+                let letters =
+                    |flip| if flip == Flip::default() { "none".into() } else { plain(flip) };
+                format!("flip {}", from_to(*flips, letters))
+            }
+            Delta::Rotation(bits) => {
+                format!("rotation {}", from_to(*bits, |bits| format!("{}°", f64::from_bits(bits))))
+            }
+            Delta::IsFlat(flat) => {
+                let word =
+                    |flat| or_none(flat, |flat| if flat { "flat" } else { "upright" }.into());
+                format!("placement {}", from_to(*flat, word))
+            }
+            Delta::Size(sizes) => format!("size {}", from_to(*sizes, |size| or_none(size, point))),
+            Delta::Depth(depths) => {
+                format!("reordered: depth {}", from_to(*depths, |depth| or_none(depth, plain)))
+            }
+            Delta::Key => "reordered: other keys".into(),
+            Delta::Order => "reordered".into(),
+            Delta::Renamed(None) => "renamed".into(),
+            Delta::Renamed(Some(layer)) => format!("renamed to {layer}"),
+        }
+    }
+
+    /// A distance in Q16.16 cells. An editor moves things by whole cells, or else by pixels.
+    fn distance(self, by: I64Vec2) -> String {
+        const CELL: i64 = 1 << 16;
+        let Some(view) = self.map_view else { return point(by) };
+        if by % CELL == I64Vec2::ZERO {
+            return format!("{} cells", point(by));
+        }
+        let [x_axis, y_axis] = view.axes(PIXEL).map(|axis| axis.as_dvec2() / (PIXEL * CELL) as f64);
+        let pixels = x_axis * by.x as f64 + y_axis * by.y as f64;
+        // Positions are rounded to Q16.16 cells, so further places would only be noise.
+        let [x, y] = pixels.to_array().map(|pixels| (pixels * 100.0).round() / 100.0 + 0.0);
+        format!("({x}, {y}) pixels")
+    }
+}
+
+fn moved(parts: [Option<String>; 3]) -> String {
+    format!("moved {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+fn from_to<T>(values: [T; 2], spell: impl Fn(T) -> String) -> String {
+    values.map(spell).join(" → ")
+}

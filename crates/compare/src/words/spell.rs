@@ -1,0 +1,63 @@
+//! Spelling values in explanations.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use glam::I64Vec2;
+
+use laige_core::text::thousands;
+use laige_engine::fixed::Decimal;
+
+/// A Q16.16 pair as `(4.0625, 2)`.
+pub(super) fn point(pair: I64Vec2) -> String {
+    format!("({}, {})", Decimal(pair.x), Decimal(pair.y))
+}
+
+/// A value that another engine's dump may lack.
+pub(super) fn or_none<T>(value: Option<T>, spell: impl Fn(T) -> String) -> String {
+    value.map_or_else(|| "none".into(), spell)
+}
+
+pub(super) fn plain(value: impl Display) -> String {
+    value.to_string()
+}
+
+/// `at tick 17`, or `in ticks 1200..1209`.
+pub(crate) fn at_ticks(ticks: &RangeInclusive<u32>) -> String {
+    match (ticks.start(), ticks.end()) {
+        (first, last) if first == last => format!("at tick {first}"),
+        (first, last) => format!("in ticks {first}..{last}"),
+    }
+}
+
+/// `a, b and c`, or `a, b, c and 9 more`.
+pub(super) fn listed<T: Display>(
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+) -> String {
+    let items = items.into_iter();
+    let count = items.len();
+    first_of(items, count)
+}
+
+/// The same, for a list of `count` items of which only the first few need be given.
+pub(super) fn first_of<T: Display>(items: impl IntoIterator<Item = T>, count: usize) -> String {
+    const MOST: usize = 4;
+    let shown = if count > MOST { MOST - 1 } else { count };
+    let mut names: Vec<String> = items.into_iter().take(shown).map(plain).collect();
+    if count > shown {
+        names.push(format!("{} more", thousands((count - shown) as u64)));
+    }
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// `frame 3`, or `frames 0, 1 and 4`.
+pub(super) fn several<T: Display>(
+    noun: &str,
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+) -> String {
+    let items = items.into_iter();
+    format!("{noun}{} {}", if items.len() == 1 { "" } else { "s" }, listed(items))
+}

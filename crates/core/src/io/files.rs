@@ -1,0 +1,143 @@
+//! Finding and opening the files on disk that users name, and working with their paths.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::file_error::{FileError, Missing};
+use super::trace;
+use crate::sorting::Sorting;
+use crate::text::{slashed, suggestion};
+
+pub const TRUNCATED: &str = "the file is truncated";
+
+/// The file that `holder` means by a path written in it, with either separator.
+pub fn beside(holder: &Path, written: &str) -> PathBuf {
+    holder.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}
+
+/// A path without `./` and `a/../`. It is another file if `a` is a link to a folder.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
+            _ => tidied.push(part),
+        }
+    }
+    tidied
+}
+
+/// What to say where a file is named that cannot be used.
+pub fn cannot_load(path: &Path, why: impl std::fmt::Display) -> String {
+    format!("cannot load {:?}: {why}", shown(path))
+}
+
+/// A path as messages show it: without `a/../`, unless `a` is a link and so it matters.
+pub fn shown(path: &Path) -> String {
+    let leaves_a_link =
+        |start: &Path| start.ends_with("..") && start.parent().is_some_and(Path::is_symlink);
+    let tidied = tidy(path);
+    if tidied.as_os_str().is_empty() || path.ancestors().any(leaves_a_link) {
+        slashed(path)
+    } else {
+        slashed(&tidied)
+    }
+}
+
+/// Whether a path has this extension, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The path as the disk spells it. macOS takes é as one character or as two, and other systems
+/// must find the same file.
+pub(super) fn as_spelt_on_disk(path: &Path) -> Cow<'_, Path> {
+    // Looking for another spelling lists the folder, and ASCII has none.
+    if path.as_os_str().is_ascii() || path.exists() {
+        return path.into();
+    }
+    find_alike(path, |name| name.nfc().collect()).map_or(path.into(), Cow::Owned)
+}
+
+/// Opens an ordinary file.
+pub fn open(path: &Path) -> Result<File, FileError> {
+    let path = &*as_spelt_on_disk(path);
+    trace::note(path);
+    open_untraced(path)
+}
+
+fn open_untraced(path: &Path) -> Result<File, FileError> {
+    let found = fs::metadata(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => FileError::NotFound(guess_at_missing(path)),
+        _ => cause.into(),
+    })?;
+    if found.is_dir() {
+        Err(FileError::Folder)
+    } else if !found.is_file() {
+        Err(FileError::PipeOrDevice)
+    } else {
+        Ok(File::open(path)?)
+    }
+}
+
+/// Reads an ordinary file of at most `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    read_open(open(path)?, limit)
+}
+
+/// The same for a file that is not an input of the run, and that the run may go on to replace.
+pub fn read_untraced(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    read_open(open_untraced(path)?, limit)
+}
+
+fn read_open(file: File, limit: u64) -> Result<Vec<u8>, FileError> {
+    let length = file.metadata()?.len();
+    if length > limit {
+        return Err(FileError::TooLarge(limit));
+    }
+    // The file may grow while it is read.
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(FileError::TooLarge(limit)) } else { Ok(bytes) }
+}
+
+/// What the user may have meant by a path that does not exist.
+fn guess_at_missing(path: &Path) -> Missing {
+    match find_alike(path, |name| name.nfc().collect::<String>().to_lowercase()) {
+        Ok(real) if real == path => Missing::Remark(String::new()),
+        Ok(real) => Missing::OtherCase(real),
+        Err(suggestion) => Missing::Remark(suggestion.unwrap_or_default()),
+    }
+}
+
+/// The existing path whose names are the same as this one's once `fold` has been through both. If
+/// there is none, the error may suggest the nearest name.
+fn find_alike(path: &Path, fold: fn(&str) -> String) -> Result<PathBuf, Option<String>> {
+    let is_image = |name: &str| image::ImageFormat::from_path(name).is_ok();
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        let name = match part {
+            Component::Normal(name) if !real.join(name).exists() => name.to_str().ok_or(None)?,
+            _ => {
+                real.push(part);
+                continue;
+            }
+        };
+        let folder = fs::read_dir(Path::new(".").join(&real)).map_err(|_| None)?;
+        let mut siblings: Vec<String> =
+            folder.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        siblings.order_by(Ord::cmp);
+        let Some(found) = siblings.iter().find(|sibling| fold(sibling) == fold(name)) else {
+            // Only an image is suggested for an image.
+            siblings.retain(|other| !is_image(name) || is_image(other));
+            return Err(suggestion(name, siblings.iter().map(String::as_str)));
+        };
+        real.push(found);
+    }
+    Ok(real)
+}

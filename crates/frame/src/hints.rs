@@ -1,0 +1,61 @@
+//! What a source knows that its frames do not show. A source may leave all of it empty.
+
+use glam::DVec2;
+
+use super::fields::Field;
+use super::id::QuadId;
+use super::style::Region;
+use laige_core::color::Color;
+use laige_engine::animation::Animation;
+use laige_engine::parallax::Parallax;
+
+#[derive(Debug, Default)]
+pub struct Hints {
+    /// Each sprite that has a parent, and that parent. A parent's own entry comes first.
+    pub parents: Vec<[QuadId; 2]>,
+    pub fields: Vec<Field>,
+    /// In the order of the frames' layers.
+    pub layers: Vec<LayerHint>,
+    /// Present for an editor's map that is given directly.
+    pub whole_map: Option<WholeMap>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LayerHint {
+    pub parallax: Parallax,
+    /// Whether its quads are copies of one image, as many as the view needs.
+    pub is_image: bool,
+}
+
+/// A map that is shown whole. Its view and camera follow from its bounds, and no quad ever moves,
+/// comes or goes: from tick to tick, only the frames of its animations change.
+#[derive(Clone, Debug, Default)]
+pub struct WholeMap {
+    /// The colour that a game would show behind it.
+    pub background: Option<Color>,
+    /// The parallax that a game would give a layer, by the layer's name. The picture has none.
+    pub parallax: Vec<(String, MapParallax)>,
+    /// What `Style::animation` refers to.
+    pub animations: Vec<TileAnimation>,
+}
+
+/// A layer's parallax in its editor's own numbers. A layer that is fixed in the world has none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapParallax {
+    pub factor: DVec2,
+    /// Tiled's parallax origin, in pixels. It is 0 along an axis that does not move.
+    pub origin: DVec2,
+    /// LDtk's parallax scaling.
+    pub is_scaled: bool,
+}
+
+/// An animated tile of a map.
+#[derive(Clone, Debug)]
+pub struct TileAnimation {
+    pub sheet: u32,
+    /// The tile that a designer paints with.
+    pub tile: u64,
+    pub animation: Animation,
+    /// The texels of each of its steps.
+    pub regions: Vec<Region>,
+}

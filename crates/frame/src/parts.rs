@@ -1,0 +1,97 @@
+//! Cutting a frame into parts, so that a large one can be hashed and drawn a part at a time.
+
+use std::ops::Range;
+
+use glam::{I64Vec2, UVec2};
+
+use super::PlainFrame;
+use super::builder::Setting;
+use super::quad::PlainQuad;
+use super::style::Style;
+use super::view::View;
+use laige_core::geometry::{Corners, PIXEL, PixelRect};
+use laige_engine::quad_list::Instance;
+
+/// A rectangle that is cut into squares, which are numbered row by row.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    pub area: PixelRect,
+    pub side: u32,
+}
+
+impl Grid {
+    pub fn squares(self) -> impl Iterator<Item = PixelRect> {
+        self.area.squares(self.side)
+    }
+
+    pub fn count(self) -> usize {
+        self.shape().as_u64vec2().element_product() as usize
+    }
+
+    fn shape(self) -> UVec2 {
+        self.area.size.map(|length| length.div_ceil(self.side))
+    }
+
+    /// Visits the number of each square that a quad's bounding box overlaps.
+    #[inline]
+    pub fn for_each_under(self, corners: Corners, mut visit: impl FnMut(usize)) {
+        let origin = corners.origin - self.area.corner.as_i64vec2() * PIXEL;
+        let extent: I64Vec2 = self.area.size.as_i64vec2() * PIXEL;
+        let Some([min, max]) = Corners { origin, ..corners }.clipped(extent) else { return };
+        let side = self.side * PIXEL as u32;
+        let along = |axis: usize| -> Range<usize> {
+            (min[axis] as u32 / side) as usize..(max[axis] as u32).div_ceil(side) as usize
+        };
+        let columns = self.shape().x as usize;
+        for row in along(1) {
+            along(0).for_each(|column| visit(row * columns + column));
+        }
+    }
+}
+
+impl PlainFrame {
+    /// The quad at this place in the draw order.
+    pub fn quad_at(&self, place: u32) -> PlainQuad<'_> {
+        self.quad(self.list.get(self.list.order()[place as usize]).0)
+    }
+
+    /// Sorts the quads at these places into the squares that they overlap, and keeps their order.
+    pub fn bin(&self, places: impl Iterator<Item = u32>, grid: Grid) -> Vec<Vec<u32>> {
+        let mut bins = vec![Vec::new(); grid.count()];
+        for place in places {
+            grid.for_each_under(self.quad_at(place).corners(), |square| bins[square].push(place));
+        }
+        bins
+    }
+
+    /// Becomes a `part` of another frame, with just the quads at these places. Each style goes
+    /// through `restyle`.
+    pub fn crop_from(
+        &mut self,
+        whole: &Self,
+        part: PixelRect,
+        places: &[u32],
+        restyle: impl Fn(&Style) -> Style,
+    ) {
+        let setting = Setting {
+            tick: whole.tick,
+            view: View { size: part.size.into(), ..whole.view },
+            viewport: whole.viewport.cropped(part),
+            names: &whole.names,
+            textures: &whole.textures,
+        };
+        let list = self.begin(setting, 0, places.len()).list;
+        let quads = places.iter().map(|&place| whole.quad_at(place));
+        // Either every style is copied, or one for each quad: whichever is less.
+        if whole.styles().len() < places.len() {
+            list.styles.extend(whole.styles().iter().map(restyle));
+            list.instances.extend(quads.map(|quad| *quad.instance));
+        } else {
+            for quad in quads {
+                let style = list.add_style(restyle(quad.style));
+                list.instances.push(Instance { style, ..*quad.instance });
+            }
+        }
+        list.seal();
+    }
+}

@@ -1,0 +1,93 @@
+//! Whatever gives frames: a scene, an editor's map, or anything else that draws tick by tick.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use super::PlainFrame;
+use super::hints::Hints;
+use super::id::QuadId;
+use super::names::Names;
+use super::view::View;
+use laige_core::error::{Problem, Result};
+
+/// It never changes, so any tick can be asked for, in any order, from any thread.
+///
+/// The public `Scene` holds one, and the bounds are those that it has always had.
+pub trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// What is known of it without asking for a frame.
+    fn run(&self) -> &Run;
+
+    /// What helps to explain a difference, beyond what frames hold.
+    fn hints(&self) -> &Hints;
+
+    /// The tick to show when none is asked for: the last of its run, or 0 for an editor's map.
+    fn default_tick(&self) -> u32 {
+        if self.hints().whole_map.is_some() { 0 } else { self.run().ticks }
+    }
+
+    /// A cursor with buffers of its own. Each thread takes one. Its frames hold every visible
+    /// quad, and may leave out others. Those of a whole map leave out none.
+    fn cursor(&self) -> Box<dyn Cursor>;
+
+    /// A cursor whose frames hold every declared quad, visible or not.
+    fn full_cursor(&self) -> Box<dyn Cursor> {
+        self.cursor()
+    }
+
+    /// A lower bound on the quads of all the ticks up to `last`, by which work is refused or shared
+    /// out before it starts.
+    fn least_quads(&self, last: u32) -> u64;
+
+    /// The sprite that the camera follows or pans to at a tick, and then its parents, without the
+    /// numbers of copies.
+    fn followed_at(&self, _tick: u32) -> Vec<QuadId> {
+        Vec::new()
+    }
+
+    /// For each tick, a hash of all that decides its pixels, if the source has those already.
+    fn tick_hashes(&self) -> Option<&[u64]> {
+        None
+    }
+}
+
+/// A place in a source's run.
+pub trait Cursor: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Goes to a tick, and gives its frame. If that fails, it stays where it was.
+    fn seek(&mut self, tick: u32) -> Result<&PlainFrame>;
+
+    /// The frame that it is at. Before the first seek, that has no quads.
+    fn frame(&self) -> &PlainFrame;
+}
+
+/// A source's ticks and settings.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The last tick.
+    pub ticks: u32,
+    pub tick_rate: f64,
+    /// The ticks that are kept as goldens: ascending, with no repeats.
+    pub captures: Vec<u32>,
+    /// The kinds of golden that the source's own file asks for.
+    pub golden: GoldenKinds,
+    /// The view and the names at tick 0.
+    pub view: View,
+    pub names: Arc<Names>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Run {
+    /// Whether every sheet has an image.
+    pub fn can_render(&self) -> bool {
+        self.names.sheets.iter().all(|sheet| sheet.has_image)
+    }
+}
+
+/// Whether each kind of golden is kept. `None` leaves that to the suite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GoldenKinds {
+    pub pixels: Option<bool>,
+    pub quads: Option<bool>,
+    pub timeline: Option<bool>,
+}

@@ -1,0 +1,195 @@
+//! What a program has drawn, as values that need no pixels yet.
+//!
+//! A [`Surface`] is a texture, a render target or the screen at one moment. It never changes:
+//! drawing on it makes another, which holds a [`Pass`] of [`Draw`]s and the surface below them. So
+//! the screen of a tick is a graph of all that reaches it, and a renderer draws that graph only if
+//! the picture is wanted. A surface's hash covers the same graph, and takes no drawing.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::I64Vec2;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use laige_core::color::Color;
+use laige_core::flip::Flip;
+use laige_core::geometry::{Corners, PIXEL, PixelRect};
+use laige_core::texture::{TexelRect, Texture};
+use laige_engine::Blend;
+
+/// Four bytes a pixel, just as an engine holds them.
+#[derive(Debug)]
+pub struct Surface {
+    pub size: [u32; 2],
+    /// Surfaces with one hash have the same pixels. Stored timelines depend on how it is made.
+    pub hash: u64,
+    /// The longest chain of passes that must be drawn to get its pixels.
+    pub depth: u32,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    /// The same bytes in every pixel.
+    Color(Color),
+    Texels(Arc<Texture>),
+    Drawn(Pass),
+    /// Texels of which only the hash is known, as in a golden.
+    Absent,
+}
+
+/// Draws in order, over what was there before.
+#[derive(Debug)]
+pub struct Pass {
+    pub base: Arc<Surface>,
+    pub draws: Vec<Draw>,
+}
+
+/// One quad that a program drew.
+#[derive(Clone, Debug)]
+pub struct Draw {
+    pub kind: DrawKind,
+    pub source: Arc<Surface>,
+    /// The source's texels that it shows.
+    pub src: TexelRect,
+    pub corners: Corners,
+    /// The target's pixels that it may touch.
+    pub clip: PixelRect,
+    pub flip: Flip,
+    pub tint: Color,
+    pub blend: Blend,
+    /// Whether the source's colours are taken to be premultiplied already.
+    pub is_premultiplied: bool,
+    /// The texture's name, the draw's own and its layer's. None of them reaches a hash.
+    pub name: Arc<str>,
+    pub id: Option<Arc<str>>,
+    pub layer: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DrawKind {
+    Texture,
+    /// Its source is one white texel.
+    Fill,
+    /// New texels for a part of a texture.
+    Update,
+    /// All that earlier ticks left on the screen.
+    Earlier,
+}
+
+impl Surface {
+    pub fn of_color(size: [u32; 2], color: Color) -> Arc<Self> {
+        let hash = xxh3_64_with_seed(&color.0, hash_of_size(size, b'c'));
+        Arc::new(Self { size, hash, depth: 0, content: Content::Color(color) })
+    }
+
+    /// A surface of RGBA bytes that `fill` writes, row by row.
+    pub fn of_bytes(
+        size: [u32; 2],
+        fill: impl FnOnce(&mut [[u8; 4]]) -> Result<(), String>,
+    ) -> Result<Arc<Self>, String> {
+        let mut hash = 0;
+        let texture = Texture::from_stored(size, |texels| {
+            fill(texels)?;
+            hash = xxh3_64_with_seed(texels.as_flattened(), hash_of_size(size, b't'));
+            Ok(())
+        })?;
+        Ok(Self::with_hash(size, hash, Some(Arc::new(texture))))
+    }
+
+    /// A surface whose hash is known, with its texels if they are at hand.
+    pub fn with_hash(size: [u32; 2], hash: u64, texels: Option<Arc<Texture>>) -> Arc<Self> {
+        let content = texels.map_or(Content::Absent, Content::Texels);
+        Arc::new(Self { size, hash, depth: 0, content })
+    }
+
+    /// What `base` becomes under these draws. A draw that can touch no pixel is not in the hash.
+    pub fn drawn(base: Arc<Self>, draws: Vec<Draw>) -> Arc<Self> {
+        let (mut hash, mut depth) = (base.hash, base.depth);
+        for draw in &draws {
+            depth = depth.max(draw.source.depth);
+            if let Some(pixels) = draw.pixels() {
+                hash = draw.hash_after(hash, pixels);
+            }
+        }
+        let size = base.size;
+        Arc::new(Self {
+            size,
+            hash,
+            depth: depth + 1,
+            content: Content::Drawn(Pass { base, draws }),
+        })
+    }
+
+    pub fn pass(&self) -> Option<&Pass> {
+        match &self.content {
+            Content::Drawn(pass) => Some(pass),
+            _ => None,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        4 * u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+}
+
+fn hash_of_size(size: [u32; 2], kind: u8) -> u64 {
+    xxh3_64([size[0], size[1], kind.into()].map(u32::to_le_bytes).as_flattened())
+}
+
+impl Draw {
+    /// All of `source`, put in place of the pixels from `corner` on.
+    pub fn copy(kind: DrawKind, name: Arc<str>, source: Arc<Surface>, corner: [u32; 2]) -> Self {
+        let clip = PixelRect { corner: corner.into(), size: source.size.into() };
+        Self {
+            kind,
+            src: TexelRect::of_size(source.size),
+            source,
+            corners: clip.corners(),
+            clip,
+            flip: Flip::default(),
+            tint: Color::WHITE,
+            blend: Blend::Replace,
+            is_premultiplied: false,
+            name,
+            id: None,
+            layer: None,
+        }
+    }
+
+    /// The source of every fill.
+    pub fn white() -> Arc<Surface> {
+        static WHITE: LazyLock<Arc<Surface>> =
+            LazyLock::new(|| Surface::of_color([1, 1], Color::WHITE));
+        WHITE.clone()
+    }
+
+    /// The pixels within its clip whose centres lie in its bounding box, if there are any.
+    pub fn pixels(&self) -> Option<PixelRect> {
+        if self.src.width == 0 || self.src.height == 0 {
+            return None;
+        }
+        let [min, max] = self.corners.bounds().map(|edge| (edge + (PIXEL / 2 - 1)) >> 8_i64);
+        self.clip.within(min, max)
+    }
+
+    fn hash_after(&self, before: u64, pixels: PixelRect) -> u64 {
+        let Flip { x, y, transpose } = self.flip;
+        let flags = [x, y, transpose, self.is_premultiplied].map(u8::from);
+        // A visible quad's corners are within the limits, so they fit in 32 bits.
+        let words = |vector: I64Vec2| vector.as_ivec2().as_uvec2().to_array();
+        let pairs = [
+            [self.source.hash as u32, (self.source.hash >> 32) as u32],
+            [self.src.x, self.src.y],
+            self.src.size(),
+            words(self.corners.origin),
+            words(self.corners.a),
+            words(self.corners.b),
+            pixels.corner.to_array(),
+            pixels.size.to_array(),
+            [u32::from_le_bytes(self.tint.0), u32::from_le_bytes(flags)],
+            [self.blend as u32, 0],
+        ];
+        let bytes = pairs.map(|pair| pair.map(u32::to_le_bytes));
+        xxh3_64_with_seed(bytes.as_flattened().as_flattened(), before)
+    }
+}

@@ -1,0 +1,111 @@
+//! What a caller may choose about loading.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::assets::files::{Failure, Files};
+use super::document::Document;
+use super::format::{self, Format};
+use laige_core::error::{Error, Result};
+use laige_core::io::files::has_extension;
+use laige_core::io::store::FileStore;
+
+/// How files are loaded.
+///
+/// While any options are alive, loads share one bounded cache of tilesets and decoded images. So
+/// keep a set of them while loading many maps. A file that has been edited is always read again.
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub level: Option<String>,
+    pub(crate) hidden: Vec<String>,
+    pub(crate) shown: Vec<String>,
+    pub(crate) tick_rate: Option<f64>,
+    pub(crate) allow_unsupported: bool,
+    pub(crate) shapes: bool,
+    pub(crate) image_folders: Vec<PathBuf>,
+    pub(crate) files: Files,
+    /// A recording's captures, in place of its own.
+    pub captures: Option<Vec<u32>>,
+    /// The bytes of a recording that has no file.
+    pub recording: Option<Arc<[u8]>>,
+}
+
+impl LoadOptions {
+    /// Picks a level of an LDtk project, in place of its first. A file without levels is refused.
+    #[must_use]
+    pub fn level(self, name: impl Into<String>) -> Self {
+        Self { level: Some(name.into()), ..self }
+    }
+
+    /// Leaves out the layers that a glob matches, by name, by path or by a group that holds them.
+    /// It may be called again for more.
+    #[must_use]
+    pub fn hide_layer(mut self, glob: impl Into<String>) -> Self {
+        self.hidden.push(glob.into());
+        self
+    }
+
+    /// Draws only the layers that a glob matches, even if the editor hides them, and no level
+    /// background. It may be called again for more. [`hide_layer`](Self::hide_layer) wins.
+    #[must_use]
+    pub fn show_layer(mut self, glob: impl Into<String>) -> Self {
+        self.shown.push(glob.into());
+        self
+    }
+
+    /// Sets the ticks in a second, in place of 60 or a scene's own: from 0.001 to 1,000,000.
+    #[must_use]
+    pub fn tick_rate(self, ticks_a_second: f64) -> Self {
+        Self { tick_rate: Some(ticks_a_second), ..self }
+    }
+
+    /// Makes a feature that changes the picture, and is not supported, a warning and not an error.
+    #[must_use]
+    pub fn allow_unsupported(self, allow: bool) -> Self {
+        Self { allow_unsupported: allow, ..self }
+    }
+
+    /// Draws the editor's marks as outlines: Tiled's shapes, points and text boxes, and LDtk's
+    /// entities without a tile.
+    #[must_use]
+    pub fn shapes(self, draw: bool) -> Self {
+        Self { shapes: draw, ..self }
+    }
+
+    /// Looks in a folder, at any depth, for the file name of an image whose path leads to no file.
+    /// It may be called again for more. Two files of that name are an error.
+    #[must_use]
+    pub fn image_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.image_folders.push(folder.into());
+        self
+    }
+
+    /// Reads every file from `store` in place of the disk.
+    #[must_use]
+    pub fn store(mut self, store: Arc<dyn FileStore>) -> Self {
+        self.files = Files::of(store);
+        self
+    }
+
+    /// Parses the file that is to be loaded.
+    pub(crate) fn read(&self, path: &Path) -> Result<Arc<Document>> {
+        if let Some(what) = format::by_name(path) {
+            return Err(Error::in_file(path, format!("this is {what}")));
+        }
+        if has_extension(path, "atlas") {
+            let message = "this is an atlas; name it as the \"data\" of a sheet in a scene";
+            return Err(Error::in_file(path, message));
+        }
+        // A project is parsed once for all its levels. A JSON scene collects its mistakes in its
+        // document, so it needs one of its own.
+        if self.level.is_some() {
+            match self.files.document(path) {
+                Ok(project) if Format::of(project.root()) == Format::Ldtk => return Ok(project),
+                Ok(_) => {}
+                Err(Failure::File(why)) => return Err(Error::in_file(path, why)),
+                Err(Failure::Content(error)) => return Err(error),
+            }
+        }
+        Document::parse(self.files.text(path)?).map(Arc::new)
+    }
+}

@@ -1,0 +1,69 @@
+//! A map that is given in place of a scene: all of it at zoom 1, as its editor would export it.
+
+use glam::DVec2;
+
+use super::builder::Builder;
+use super::document::Document;
+use super::import::import_map;
+use super::map::{Import, LayerFilter};
+use super::options::LoadOptions;
+use laige_core::color::Color;
+use laige_core::error::{Error, Result};
+use laige_core::limits::{MAP_LOOP_TICKS, MAP_SIDE};
+use laige_core::text::thousands;
+use laige_frame::hints::WholeMap;
+use laige_model::camera::Camera;
+use laige_model::model::SceneModel;
+
+pub(crate) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
+    let mut builder = Builder::new(document.root().file(), options)?;
+    fill(document, options.level.as_deref(), &mut builder, &mut LayerFilter::new(options))?;
+    builder.finish()
+}
+
+/// Imports the map into an empty scene, and fits the view and the run to it.
+pub(crate) fn fill(
+    document: &Document,
+    level: Option<&str>,
+    builder: &mut Builder,
+    filter: &mut LayerFilter,
+) -> Result<()> {
+    let path = document.root().file();
+    let map = import_map(document, level, Import::new(builder, filter, None))
+        .map_err(|error| builder.failure(error))?;
+    let [corner, size] = map.canvas;
+    let center = map.transform.position(corner + (size / 2.0).floor());
+    let (Ok(center), true) = (center, size.max_element() <= MAP_SIDE.into()) else {
+        return Err(Error::in_file(path, too_large(size)));
+    };
+
+    let scene = &mut builder.scene;
+    scene.warnings.extend(filter.unmatched(path));
+    scene.view.size = size.as_uvec2().to_array().map(|side| side.max(1));
+    scene.view.background = match map.background {
+        Some(color) if map.exports_background => color,
+        _ => Color([0; 4]),
+    };
+    scene.view.projection = map.transform.projection;
+    scene.view.tile = map.transform.tile;
+    scene.camera = Camera::fixed_at(center);
+    let longest = scene.animations.iter().map(|of_sheet| of_sheet.animation.length()).max();
+    scene.ticks = longest.unwrap_or(0).min(MAP_LOOP_TICKS.into()) as u32;
+    scene.whole_map = Some(WholeMap {
+        background: map.background,
+        parallax: map.parallax,
+        ..WholeMap::default()
+    });
+    Ok(())
+}
+
+fn too_large(size: DVec2) -> String {
+    format!(
+        "the whole map is {}×{} pixels, past the limit of {} pixels a side or of ±32,767 cells; to \
+         look at a part of it, name it as the \"map\" of a scene, and keep the map itself out of \
+         verify with --exclude",
+        size.x,
+        size.y,
+        thousands(MAP_SIDE)
+    )
+}

@@ -1,0 +1,198 @@
+//! Reading a scene's goldens beside what it draws now. Verifying and accepting both start here.
+
+use std::path::{Path, PathBuf};
+
+use super::plan::Plan;
+use crate::rules::Check;
+use crate::store::{self, Golden};
+use laige_compare::outcome::Outcome;
+use laige_compare::pixels::{Pictures, PixelDifference};
+use laige_compare::snapshot::dump;
+use laige_compare::snapshot::state::Snapshot;
+use laige_compare::snapshot::timeline::Timeline;
+use laige_compare::{Comparer, Side};
+use laige_core::error::{Error, Result};
+use laige_core::picture::Image;
+use laige_core::text::slashed;
+use laige_frame::PlainFrame;
+use laige_frame::source::Source;
+use laige_render::Renderer;
+
+/// A scene, and the folder that its goldens are read from.
+#[derive(Clone, Copy)]
+pub(super) struct Goldens<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) source: &'a dyn Source,
+    pub(super) plan: &'a Plan,
+}
+
+/// What is in a golden's place.
+pub(super) enum Stored<T> {
+    /// The very bytes that would be written. A kind of golden that is not kept counts as this.
+    Same,
+    /// Other bytes, which may still mean the same.
+    Read(T, Vec<u8>),
+    Missing(PathBuf),
+    Damaged(Error),
+}
+
+impl<T> Stored<T> {
+    pub(super) fn value(&self) -> Option<&T> {
+        if let Self::Read(value, _) = self { Some(value) } else { None }
+    }
+
+    /// Puts a missing or a damaged golden into an outcome.
+    pub(super) fn note_if_unusable(&self, outcome: &mut Outcome) {
+        match self {
+            Self::Missing(path) => outcome.missing.push(path.clone()),
+            Self::Damaged(error) => outcome.errors.push(error.clone()),
+            Self::Same | Self::Read(..) => {}
+        }
+    }
+
+    pub(super) fn is_unusable(&self) -> bool {
+        matches!(self, Self::Missing(_) | Self::Damaged(_))
+    }
+}
+
+/// A renderer, and the picture that it drew last.
+#[derive(Debug)]
+pub(super) struct Canvas {
+    pub(super) renderer: Renderer,
+    pub(super) picture: Image,
+}
+
+impl Canvas {
+    pub(super) fn new(renderer: Renderer) -> Self {
+        Self { renderer, picture: Image::default() }
+    }
+
+    /// Fails if an adapter drew the picture of this frame unlike the built-in renderer.
+    fn check_adapter(&self, frame: &PlainFrame) -> Result<()> {
+        let Some(adapter) = self.renderer.adapter() else { return Ok(()) };
+        let Some(pixels) =
+            Pictures::exact(&Renderer::cpu().picture_of(frame)?, &self.picture).difference()
+        else {
+            return Ok(());
+        };
+        Err(Error::machine(format!(
+            "the adapter {adapter} drew tick {} of {} unlike the built-in renderer ({pixels}): the \
+             fault is its driver's, not the scene's; use `--backend cpu`",
+            frame.tick,
+            slashed(&frame.names.path),
+        )))
+    }
+}
+
+/// One capture's goldens, and what would be written in their place.
+pub(super) struct Capture {
+    pub(super) png: Vec<u8>,
+    pub(super) picture: Stored<Image>,
+    /// How the stored picture differs from the canvas's.
+    pub(super) pixels: Option<PixelDifference>,
+    pub(super) json: Vec<u8>,
+    pub(super) dump: Stored<Vec<Snapshot>>,
+    /// The frame's snapshot, if the stored dump says something else.
+    pub(super) differing_snapshot: Option<Snapshot>,
+}
+
+impl Capture {
+    pub(super) fn picture_fails(&self) -> bool {
+        self.picture.is_unusable() || self.pixels.is_some()
+    }
+
+    pub(super) fn dump_fails(&self) -> bool {
+        self.dump.is_unusable() || self.differing_snapshot.is_some()
+    }
+}
+
+/// A stored timeline, and the scene's own in the same form.
+pub(super) struct Timelines {
+    pub(super) stored: Timeline,
+    pub(super) now: Timeline,
+    /// Version 1 has no hashes of pixels, so it is always checked by quads.
+    pub(super) check: Check,
+}
+
+impl Timelines {
+    pub(super) fn new(stored: Timeline, source: &dyn Source, check: Check) -> Result<Self> {
+        let check = if stored.version == 1 { Check::Quads } else { check };
+        let mut now = Timeline::like(source, &stored)?;
+        if check == Check::Pixels {
+            now.draw_where_unlike(source, &stored)?;
+        }
+        Ok(Self { stored, now, check })
+    }
+
+    /// Whether a stored timeline is of version 1, where the scene needs version 2.
+    pub(super) fn is_outdated(stored: &Timeline, source: &dyn Source, check: Check) -> bool {
+        stored.version == 1 && (check == Check::Pixels || source.hints().whole_map.is_some())
+    }
+
+    pub(super) fn comparer<'a>(&'a self, source: &'a dyn Source) -> Comparer<'a> {
+        let old = Side { source: None, timeline: Some(&self.stored) };
+        Comparer::new([old, Side { source: Some(source), timeline: Some(&self.now) }], self.check)
+    }
+}
+
+impl Goldens<'_> {
+    pub(super) fn timeline(&self) -> Result<Stored<Timeline>> {
+        if self.plan.keeps_timeline {
+            self.read(Golden::Timeline, None, store::timeline)
+        } else {
+            Ok(Stored::Same)
+        }
+    }
+
+    /// Draws a capture on the canvas, and reads its goldens.
+    pub(super) fn capture(&self, frame: &PlainFrame, canvas: &mut Canvas) -> Result<Capture> {
+        let (mut png, mut picture) = (Vec::new(), Stored::Same);
+        if self.plan.keeps_pictures {
+            canvas.renderer.draw(frame, &mut canvas.picture)?;
+            // Encoding is quicker than decoding, so a golden that we wrote is never decoded.
+            canvas.picture.write_png(&mut png)?;
+            picture = self.read(Golden::Picture(frame.tick), Some(&png), store::picture)?;
+        }
+        let (mut json, mut dump) = (Vec::new(), Stored::Same);
+        if self.plan.keeps_dumps {
+            json = dump::of_visible(frame)?;
+            dump = self.read(Golden::Quads(frame.tick), Some(&json), |path, bytes| {
+                store::dump(path, bytes, &[])
+            })?;
+        }
+
+        let pixels = picture
+            .value()
+            .and_then(|stored| Pictures::exact(stored, &canvas.picture).difference());
+        let differing_snapshot = dump.value().and_then(|stored| {
+            Some(Snapshot::of_visible(frame)).filter(|now| stored[..] != *std::slice::from_ref(now))
+        });
+        let capture = Capture { png, picture, pixels, json, dump, differing_snapshot };
+        if capture.picture_fails()
+            && let Err(error) = canvas.check_adapter(frame)
+        {
+            canvas.renderer.fall_back(error)?;
+            return self.capture(frame, canvas);
+        }
+        Ok(capture)
+    }
+
+    /// Reads a golden, unless it is `now` to the byte. One from a newer release is an error.
+    pub(super) fn read<T>(
+        &self,
+        golden: Golden,
+        now: Option<&[u8]>,
+        parse: impl FnOnce(&Path, &[u8]) -> Result<T>,
+    ) -> Result<Stored<T>> {
+        let path = self.folder.join(golden.file_name());
+        let Some(bytes) = store::bytes(&path)? else { return Ok(Stored::Missing(path)) };
+        if Some(&bytes[..]) == now {
+            return Ok(Stored::Same);
+        }
+        match parse(&path, &bytes) {
+            Ok(value) => Ok(Stored::Read(value, bytes)),
+            Err(error) if error.is_from_newer_release() => Err(error),
+            Err(error) => Ok(Stored::Damaged(error)),
+        }
+    }
+}

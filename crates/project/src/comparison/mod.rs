@@ -1,0 +1,97 @@
+//! Holding two files or two folders against each other: what `diff` does.
+
+mod files;
+mod options;
+mod scenes;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+pub use options::Comparison;
+
+use files::{Kind, MARKED_NEEDS_IMAGES};
+use laige_compare::finding::{Finding, Remark, Subject};
+use laige_compare::outcome::Outcome;
+use laige_compare::snapshot::dump::read::FIELDS;
+use laige_compare::words;
+use laige_core::error::{Error, Problem, Result};
+use laige_core::text::{slashed, suggestion};
+
+impl Comparison {
+    /// One outcome for each pair of files, by name, or for each level of two projects. What only one
+    /// side has is a difference.
+    pub fn compare(
+        &self,
+        expected: impl AsRef<Path>,
+        actual: impl AsRef<Path>,
+    ) -> Result<Vec<Outcome>> {
+        let paths @ [expected, actual] = [expected.as_ref(), actual.as_ref()];
+        if let Some(field) = self.ignored.iter().find(|field| !FIELDS.contains(&field.as_str())) {
+            let hint = suggestion(field, FIELDS)
+                .unwrap_or_else(|| format!("; the fields are {}", FIELDS.join(", ")));
+            return Err(
+                Problem::new(format!("a dump has no field {field:?} to ignore{hint}")).into()
+            );
+        }
+        let not_a_folder = |file, folder| {
+            Error::in_file(file, format!("this is not a folder, as {} is", slashed(folder)))
+        };
+        match paths.map(Path::is_dir) {
+            [false, false]
+                if scenes::is_scene(self, expected) || scenes::is_scene(self, actual) =>
+            {
+                scenes::compare(self, paths)
+            }
+            [false, false] => Ok(vec![files::compare(
+                self,
+                paths,
+                Path::new(actual.file_name().unwrap_or_default()),
+            )]),
+            [true, true] if self.marked.is_some() => {
+                Err(Error::in_file(actual, MARKED_NEEDS_IMAGES))
+            }
+            [true, true] => self.folders(paths),
+            [true, false] => Err(not_a_folder(actual, expected)),
+            [false, true] => Err(not_a_folder(expected, actual)),
+        }
+    }
+
+    fn folders(&self, folders @ [expected, actual]: [&Path; 2]) -> Result<Vec<Outcome>> {
+        let (before, after) = (comparable_files(expected)?, comparable_files(actual)?);
+        if before.is_empty() && after.is_empty() {
+            return Err(Error::in_file(actual, "neither folder holds an image or a dump"));
+        }
+        let of_name = |name: &PathBuf| {
+            let is_first = before.contains(name);
+            if is_first && after.contains(name) {
+                let paths = folders.map(|folder| folder.join(name));
+                return files::compare(self, paths.each_ref().map(PathBuf::as_path), name);
+            }
+            let remark = Remark::OnlyInFolder {
+                is_first,
+                folder: slashed(if is_first { expected } else { actual }),
+            };
+            let cause = words::cause(&Finding::remark(Subject::Named(slashed(name)), remark), None);
+            Outcome { causes: vec![cause], ..Outcome::named(slashed(&actual.join(name))) }
+        };
+        Ok(before.union(&after).map(of_name).collect())
+    }
+}
+
+fn comparable_files(folder: &Path) -> Result<BTreeSet<PathBuf>> {
+    let mut names = BTreeSet::new();
+    for entry in WalkDir::new(folder).follow_links(true) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() && Kind::by_name(entry.path()).is_some() => {
+                names.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
+            }
+            Err(cause) if cause.loop_ancestor().is_none() => {
+                return Err(Error::in_file(folder, format!("cannot list it: {cause}")));
+            }
+            _ => {}
+        }
+    }
+    Ok(names)
+}

@@ -1,0 +1,168 @@
+//! The `[[play]]` tables of a project file: runs of a game whose recordings have goldens.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::paths;
+use super::settings::{GOLDENS, Settings};
+use crate::folder_names::folder_in;
+use laige_core::error::Problem;
+use laige_core::io::text_file::TextFile;
+use laige_core::text::{suggestion, thousands};
+
+/// The extension of a play's folder of goldens, which keeps it apart from any scene's.
+pub(crate) const PLAY_EXTENSION: &str = "play";
+
+const RECORDERS: [(&str, Recorder); 2] = [("sdl", Recorder::Sdl), ("self", Recorder::Program)];
+
+/// A run of a game, as a project file describes it. The library never starts one: the command does,
+/// and then checks the recording as [`Play::case`].
+///
+/// Its paths count from the working folder, but for any in `command`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Play {
+    /// What reports call it. As a filter, it picks this play.
+    pub name: String,
+    /// The program and its arguments. It is never empty.
+    pub command: Vec<String>,
+    /// The folder that the program runs in: the project's. It is empty for the working folder.
+    pub folder: PathBuf,
+    /// The last tick.
+    pub ticks: u32,
+    /// The file of keys and mouse events.
+    pub input: Option<PathBuf>,
+    /// The folder that the game gets a copy of as its home.
+    pub home: Option<PathBuf>,
+    /// The ticks whose pictures are kept, if they are not the recording's own captures.
+    pub captures: Option<Vec<u32>>,
+    /// What writes the recording.
+    pub recorder: Recorder,
+    /// How long one tick may take, if the project file says.
+    pub timeout: Option<Duration>,
+    /// Its own folder of goldens.
+    pub goldens: PathBuf,
+    pub(crate) settings: Settings,
+}
+
+/// What writes a play's recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Recorder {
+    /// The command's hooks in SDL.
+    Sdl,
+    /// The program itself, to the path in `LAIGE_SCENE_RECORD`.
+    Program,
+}
+
+/// A play as it is written. The first three keys are needed, and `read` says so in plainer words.
+#[derive(Deserialize)]
+pub(super) struct WrittenPlay {
+    name: Option<Spanned<String>>,
+    command: Option<Spanned<Vec<String>>>,
+    ticks: Option<Spanned<u32>>,
+    input: Option<String>,
+    home: Option<String>,
+    captures: Option<Vec<Spanned<u32>>>,
+    recorder: Option<Spanned<String>>,
+    timeout: Option<Spanned<u32>>,
+    allow_unsupported: Option<bool>,
+}
+
+/// Checks each play, and adds what is wrong with it to `problems`.
+pub(super) fn read(
+    source: &TextFile,
+    written: Vec<Spanned<WrittenPlay>>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Play> {
+    let mut plays: Vec<Play> = Vec::new();
+    for play in written {
+        match play_of(source, play.span(), play.into_inner(), &plays) {
+            Ok(play) => plays.push(play),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    plays
+}
+
+fn play_of(
+    source: &TextFile,
+    header: Range<usize>,
+    play: WrittenPlay,
+    earlier: &[Play],
+) -> Result<Play, Problem> {
+    let refuse =
+        |key: &str, span, message: &str| source.problem(span, message).in_field(key.into());
+    let missing = |example: &str| {
+        source.problem(header.clone(), format!("a play needs a key such as {example}"))
+    };
+    let name = play.name.ok_or_else(|| missing(r#"name = "river""#))?;
+    let command = play.command.ok_or_else(|| missing(r#"command = ["./game"]"#))?;
+    let ticks = play.ticks.ok_or_else(|| missing("ticks = 600"))?;
+
+    if !is_plain(name.get_ref()) {
+        let message = "a play's name is also its folder's, so it starts with a letter or a digit, and \
+                       has only those, spaces, dots, - and _";
+        return Err(refuse("name", name.span(), message));
+    }
+    // Windows and macOS would give two names that differ only in case one folder.
+    if earlier.iter().any(|other| other.name.to_lowercase() == name.get_ref().to_lowercase()) {
+        return Err(refuse("name", name.span(), "an earlier play has this name"));
+    }
+    if command.get_ref().first().is_none_or(String::is_empty) {
+        return Err(refuse("command", command.span(), r#"expected a program, as in ["./game"]"#));
+    }
+    if *ticks.get_ref() > laige_core::limits::TICK {
+        let message = format!("this is past the limit of {}", thousands(laige_core::limits::TICK));
+        return Err(refuse("ticks", ticks.span(), &message));
+    }
+    if let Some(late) = play.captures.iter().flatten().find(|tick| tick.get_ref() > ticks.get_ref())
+    {
+        let message = format!("the play ends after tick {}", ticks.get_ref());
+        return Err(refuse("captures", late.span(), &message));
+    }
+    if let Some(zero) = play.timeout.as_ref().filter(|seconds| *seconds.get_ref() == 0) {
+        return Err(refuse("timeout", zero.span(), "expected at least 1 second"));
+    }
+    let recorder = match &play.recorder {
+        Some(word) => {
+            recorder(word.get_ref()).map_err(|why| refuse("recorder", word.span(), &why))?
+        }
+        None => Recorder::Sdl,
+    };
+
+    let folder = paths::parent(&source.path);
+    let path = |written: &str| paths::join(folder, Path::new(&written.replace('\\', "/")));
+    Ok(Play {
+        goldens: folder_in(&path(GOLDENS), format!("{}.{PLAY_EXTENSION}", name.get_ref()).as_ref()),
+        name: name.into_inner(),
+        command: command.into_inner(),
+        folder: folder.into(),
+        ticks: ticks.into_inner(),
+        input: play.input.as_deref().map(path),
+        home: play.home.as_deref().map(path),
+        captures: play.captures.map(|ticks| ticks.into_iter().map(Spanned::into_inner).collect()),
+        recorder,
+        timeout: play.timeout.map(|seconds| Duration::from_secs(seconds.into_inner().into())),
+        settings: Settings { allow_unsupported: play.allow_unsupported, ..Settings::default() },
+    })
+}
+
+fn is_plain(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || " .-_".contains(c))
+}
+
+fn recorder(word: &str) -> Result<Recorder, String> {
+    match RECORDERS.iter().find(|(name, _)| *name == word) {
+        Some(&(_, recorder)) => Ok(recorder),
+        None => {
+            let guess = suggestion(word, RECORDERS.map(|(name, _)| name)).unwrap_or_default();
+            Err(format!(r#"{word:?} is not "sdl" or "self"{guess}"#))
+        }
+    }
+}

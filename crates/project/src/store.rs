@@ -1,0 +1,174 @@
+//! The files of a folder of goldens: their names, and reading them when they may be damaged.
+
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
+
+use laige_compare::snapshot::dump::read;
+use laige_compare::snapshot::state::Snapshot;
+use laige_compare::snapshot::timeline::Timeline;
+use laige_core::error::{Error, Result};
+use laige_core::io::codecs::{Decoder, LFS_POINTER, is_lfs_pointer};
+use laige_core::io::files::{self, TRUNCATED};
+use laige_core::io::text_file::TextFile;
+use laige_core::limits;
+use laige_core::picture::{Image, png};
+use laige_core::sorting::Sorting;
+use laige_recording::hashed::StoredDraws;
+
+/// One file of a scene's goldens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Golden {
+    Picture(u32),
+    Quads(u32),
+    /// A recording's draws, with hashes in the place of texels.
+    Draws,
+    Timeline,
+}
+
+impl Golden {
+    pub(crate) fn file_name(self) -> String {
+        match self {
+            Self::Picture(tick) => format!("{tick:06}.png"),
+            Self::Quads(tick) => format!("{tick:06}.json"),
+            Self::Draws => "draws.jsonl.zst".into(),
+            Self::Timeline => "timeline.txt".into(),
+        }
+    }
+
+    /// The golden with exactly this file name. Any other file is not ours, and is never touched.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let tick = name.split('.').next()?.parse().unwrap_or_default();
+        [Self::Picture(tick), Self::Quads(tick), Self::Draws, Self::Timeline]
+            .into_iter()
+            .find(|golden| golden.file_name() == name)
+    }
+
+    /// Whether a file of this golden's name also holds one, even damaged, that is not from a later
+    /// release. Only such a file may be removed.
+    pub(crate) fn is_ours(self, path: &Path) -> bool {
+        // Whether the file parses, or is a damaged one that begins as this kind does.
+        let holds = |start: &[u8], parse: fn(&Path, &[u8]) -> Option<Error>| match bytes(path) {
+            Ok(Some(bytes)) if check_marks(path, &bytes).is_ok() && !start.starts_with(&bytes) => {
+                parse(path, &bytes)
+                    .is_none_or(|error| bytes.starts_with(start) && !error.is_from_newer_release())
+            }
+            found => found.is_ok(),
+        };
+        match self {
+            // Anyone may have a picture called 000001.png. One of ours that was recompressed, edited
+            // or left in Git LFS is known by the dump beside it.
+            Self::Picture(tick) => {
+                let dump = path.with_file_name(Self::Quads(tick).file_name());
+                png::is_ours(path) || (dump.is_file() && Self::Quads(tick).is_ours(&dump))
+            }
+            Self::Quads(_) => {
+                holds(br#"{"version":1,"frames":["#, |path, bytes| dump(path, bytes, &[]).err())
+            }
+            Self::Draws => {
+                holds(b"\x28\xb5\x2f\xfd", |path, bytes| StoredDraws::open(path, bytes).err())
+            }
+            Self::Timeline => {
+                holds(b"laige-scene timeline", |path, bytes| timeline(path, bytes).err())
+            }
+        }
+    }
+}
+
+/// Whether some of a folder's files show that it is a folder of goldens. A picture alone does not,
+/// since `render` writes pictures of the same names.
+pub(crate) fn holds_proof(files: &[(Golden, PathBuf)]) -> bool {
+    let mut others = files.iter().rev().filter(|(golden, _)| !matches!(golden, Golden::Picture(_)));
+    others.any(|(golden, path)| golden.is_ours(path))
+}
+
+/// The goldens that lie directly in a folder, in order. One that does not exist has none.
+pub(crate) fn list(folder: &Path) -> Result<Vec<(Golden, PathBuf)>> {
+    let failed =
+        |cause: io::Error| Error::in_file(folder, format!("cannot list the goldens: {cause}"));
+    let entries = match std::fs::read_dir(folder) {
+        Err(cause) if is_absence(&cause) => return Ok(Vec::new()),
+        entries => entries.map_err(failed)?,
+    };
+    let mut goldens = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(failed)?;
+        let golden = entry.file_name().to_str().and_then(Golden::named);
+        goldens
+            .extend(golden.filter(|_| !entry.path().is_dir()).map(|golden| (golden, entry.path())));
+    }
+    goldens.order_by(Ord::cmp);
+    Ok(goldens)
+}
+
+/// A golden's bytes, unless it does not exist.
+pub(crate) fn bytes(path: &Path) -> Result<Option<Vec<u8>>> {
+    match path.metadata() {
+        Err(cause) if is_absence(&cause) => Ok(None),
+        _ => files::read_untraced(path, limits::IMAGE_BYTES)
+            .map(Some)
+            .map_err(|why| Error::in_file(path, why)),
+    }
+}
+
+fn is_absence(cause: &io::Error) -> bool {
+    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+pub(crate) fn picture(path: &Path, bytes: &[u8]) -> Result<Image> {
+    // A decoder needs nothing after the last pixel, but a file without its end was cut.
+    let is_png = bytes.iter().zip(b"\x89PNG\r\n\x1a\n").all(|(a, b)| a == b);
+    if is_png && memchr::memmem::rfind(bytes, b"IEND\xae\x42\x60\x82").is_none() {
+        return Err(Error::in_file(path, TRUNCATED));
+    }
+    if bytes.starts_with(b"\x89PNG\n")
+        || bytes.starts_with(b"\x89PNG\r\n\x1a\r")
+        || bytes.starts_with(b"\x89PNG\r\r")
+    {
+        return Err(Error::in_file(
+            path,
+            "its line ends were converted, as if it were text; mark *.png binary in .gitattributes",
+        ));
+    }
+    if !is_png {
+        check_marks(path, bytes)?;
+    }
+    Decoder::new(Cursor::new(bytes), path)
+        .and_then(Image::decode)
+        .map_err(|why| Error::in_file(path, why))
+}
+
+pub(crate) fn dump(path: &Path, bytes: &[u8], ignored: &[String]) -> Result<Vec<Snapshot>> {
+    let source = text(path, bytes)?;
+    let [opened, closed] = ['{', '}'].map(|bracket| source.text.matches(bracket).count());
+    let looks_cut = opened > closed || source.text.trim().is_empty();
+    read::read(source, ignored).map_err(|error| {
+        match looks_cut && error.problems()[0].field().is_none() {
+            true => error.problems()[0].clone().saying(TRUNCATED).into(),
+            false => error,
+        }
+    })
+}
+
+pub(crate) fn timeline(path: &Path, bytes: &[u8]) -> Result<Timeline> {
+    Ok(Timeline::parse(&text(path, bytes)?)?)
+}
+
+fn text(path: &Path, bytes: &[u8]) -> Result<TextFile> {
+    check_marks(path, bytes)?;
+    TextFile::from_bytes(path, bytes.to_vec())
+}
+
+/// Refuses what Git leaves in place of a file.
+fn check_marks(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r'));
+    if is_lfs_pointer(bytes) {
+        Err(Error::in_file(path, LFS_POINTER))
+    } else if lines.any(|line| line.starts_with(b"<<<<<<<") || line.starts_with(b">>>>>>>")) {
+        Err(Error::in_file(
+            path,
+            "it holds a merge conflict; merge the scene, then accept it again",
+        ))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! What one run covers: the cases and the orphans of its suites that its filters and its shard pick.
+
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::orphans::Orphan;
+use super::part::Part;
+use super::plays::Plays;
+use crate::case::Case;
+use crate::config::{Play, SuiteConfig, paths};
+use crate::mode::Mode;
+use laige_compare::outcome::Outcome;
+use laige_core::error::{Error, Problem, Result};
+use laige_core::io::files::has_extension;
+use laige_core::text::{slashed, suggestion};
+
+/// The part of some suites that a run asks for.
+#[derive(Clone, Debug)]
+pub(crate) struct Scope {
+    pub(crate) filters: Vec<String>,
+    /// Which part, counted from 1, of how many.
+    pub(crate) shard: (u32, u32),
+}
+
+impl Scope {
+    fn shard_holds(&self, key: &str) -> bool {
+        let (index, count) = self.shard;
+        xxh3_64(key.as_bytes()) % u64::from(count) + 1 == u64::from(index)
+    }
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self { filters: Vec::new(), shard: (1, 1) }
+    }
+}
+
+/// The cases of a run, and the folders of goldens whose scenes are gone.
+#[derive(Debug)]
+pub struct Selection {
+    cases: Vec<Case>,
+    plays: Vec<Play>,
+    warnings: Vec<Problem>,
+    orphans: Vec<Orphan>,
+    /// Why there is nothing to check, if the suites have no scene at all.
+    emptiness: Option<Error>,
+}
+
+impl Selection {
+    /// Its cases, suite by suite and then by path.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// Its plays, as the project file lists them. There are none if that file may not start a program.
+    pub fn plays(&self) -> &[Play] {
+        &self.plays
+    }
+
+    /// What was left out, and why.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Reports or removes the folders of goldens whose scene is gone, with one outcome for each.
+    pub fn check_orphans(&self, mode: Mode) -> Vec<Outcome> {
+        self.orphans.iter().map(|orphan| orphan.settle(mode)).collect()
+    }
+
+    /// It is an error if a filter matches nothing.
+    pub(crate) fn of(suites: Vec<SuiteConfig>, scope: &Scope) -> Result<Self> {
+        Self::with_plays(suites, Plays::default(), scope)
+    }
+
+    pub(crate) fn with_plays(
+        suites: Vec<SuiteConfig>,
+        mut plays: Plays,
+        scope: &Scope,
+    ) -> Result<Self> {
+        let (index, count) = scope.shard;
+        if !(1..=count).contains(&index) {
+            let message = format!("there is no shard {index} of {count}; they count from 1");
+            return Err(Problem::new(message).into());
+        }
+        let mut parts: Vec<Part> = suites.into_iter().map(Part::of).collect::<Result<_>>()?;
+        let mut emptiness = emptiness(&parts).filter(|_| plays.is_empty());
+        if scope.filters.is_empty() {
+            parts.iter_mut().for_each(Part::pick_all);
+        }
+        for text in &scope.filters {
+            let mut has_matched = false;
+            // The path of a file among some suite's scenes is not tried as a glob on the others.
+            let is_path = Path::new(text).is_file() && parts.iter().any(|part| part.holds(text));
+            for part in parts.iter_mut().filter(|part| !is_path || part.holds(text)) {
+                has_matched |= part.pick(text)?;
+            }
+            has_matched |= !is_path && plays.pick(text)?;
+            if !has_matched {
+                return Err(emptiness.unwrap_or_else(|| no_match(text, &parts, &plays)));
+            }
+        }
+
+        let warnings: Vec<Problem> = plays.refusal.iter().cloned().collect();
+        let (mut plays, unclaimed) = plays.into_picked(scope.filters.is_empty());
+        plays.retain(|play| scope.shard_holds(&play.name));
+        let (mut cases, mut orphans) = (Vec::new(), Vec::new());
+        for folder in unclaimed.iter().filter(|_| index == 1) {
+            if !parts.iter().any(|part| part.claims(folder)) {
+                orphans.extend(Orphan::of_play(folder)?);
+            }
+        }
+        let has_several = parts.len() > 1;
+        for (number, mut part) in (1..).zip(parts) {
+            part.pair_renames();
+            for (mut case, is_picked) in part.listing.cases.into_iter().zip(part.picked_cases) {
+                if is_picked && scope.shard_holds(&slashed(&case.place.key)) {
+                    if has_several {
+                        case.folder = Path::new(&format!("suite-{number}")).join(case.folder);
+                    }
+                    cases.push(case);
+                }
+            }
+            for (orphan, is_picked) in part.orphans.into_iter().zip(part.picked_orphans) {
+                if is_picked && index == 1 {
+                    orphans.push(orphan);
+                }
+            }
+        }
+        // A run must not pass if all that it was asked to check is plays that it may not start.
+        if let (Some(refusal), true) = (warnings.first(), cases.is_empty() && count == 1) {
+            emptiness = Some(refusal.clone().into());
+        }
+        Ok(Self { cases, plays, warnings, orphans, emptiness })
+    }
+
+    /// Refuses suites with no scene, so that a wrong folder neither passes nor loses its goldens.
+    pub(crate) fn with_scenes(self) -> Result<Self> {
+        match self.emptiness {
+            Some(error) => Err(error),
+            None => Ok(self),
+        }
+    }
+}
+
+fn emptiness(parts: &[Part]) -> Option<Error> {
+    if parts.iter().any(|part| !part.listing.cases.is_empty()) {
+        return None;
+    }
+    let suite = &parts.first()?.listing.suite;
+    let settings = suite.settings();
+    let which = match (settings.include, settings.exclude) {
+        (None, None) => "",
+        (None, Some(_)) => " that is not excluded",
+        (Some(_), None) => " that is included",
+        (Some(_), Some(_)) => " that is included and not excluded",
+    };
+    let message = format!("there is no scene in this folder{which}");
+    Some(Error::in_file(paths::or_here(&suite.scenes), message))
+}
+
+fn no_match(text: &str, parts: &[Part], plays: &Plays) -> Error {
+    let is_left_out = |part: &Part| {
+        let key = paths::within(Path::new(text), &part.listing.suite.scenes);
+        key.is_some_and(|key| part.listing.left_out.contains(&key))
+    };
+    let is_left_out = parts.iter().any(is_left_out);
+    let hint = if is_left_out && has_extension(Path::new(text), "world") {
+        "; a world is a case only if include names it, as \"*.world\" does".into()
+    } else if is_left_out {
+        "; include or exclude leaves that file out".into()
+    } else {
+        let names = parts.iter().flat_map(|part| &part.listing.cases).map(Case::name);
+        suggestion(text, names.chain(plays.names())).unwrap_or_default()
+    };
+    let problem = Problem::new(format!("the filter {text:?} matches no scene{hint}"));
+    match parts {
+        [only] => problem.in_file(paths::or_here(&only.listing.suite.scenes)).into(),
+        _ => problem.into(),
+    }
+}

@@ -1,0 +1,98 @@
+//! A recording's golden: the same recording, with hashes in the place of texels.
+//!
+//! It names the old side's draws at any tick. So that it is small, and the same from run to run,
+//! keys are numbered afresh and draws that touch no pixel are left out. Its ticks hash as the
+//! recording's do.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::line::{Header, Key, Line, QuadLine, Texels};
+use super::player::{Player, Purpose, Tape};
+use super::stream::{Lines, Location};
+use laige_core::error::{Error, Result};
+use laige_core::io::store::Disk;
+use laige_frame::surface::Surface;
+
+/// A golden that has been read.
+pub struct StoredDraws {
+    pub tape: Tape,
+    text_hash: u64,
+}
+
+impl StoredDraws {
+    /// Checks that the bytes decompress and have a header. The other lines are parsed only when they are needed.
+    pub fn open(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let location =
+            Location { path: path.into(), store: Arc::new(Disk), memory: Some(bytes.into()) };
+        let (mut lines, mut text_hash) = (Lines::open(&location)?, 0);
+        let tape = Tape::new(location, false);
+        tape.play(Purpose::Hashes)?;
+        while let Some(line) = lines.next().map_err(|why| Error::in_file(path, why))? {
+            text_hash = xxh3_64_with_seed(&line, text_hash);
+        }
+        Ok(Self { tape, text_hash })
+    }
+
+    /// Whether it is what [`lines`] gives for this recording.
+    pub fn is_of(&self, recording: &Tape) -> Result<bool> {
+        let mut hash = 0;
+        for line in lines(recording)? {
+            hash = xxh3_64_with_seed(line?.trim_end().as_bytes(), hash);
+        }
+        Ok(hash == self.text_hash)
+    }
+}
+
+/// The lines of a recording's golden, each with its end.
+pub fn lines(recording: &Tape) -> Result<impl Iterator<Item = Result<String>>> {
+    let (mut player, mut keys) = (recording.play(Purpose::Hashes)?, Keys::default());
+    let header = format!("{}\n", Header { captures: None, ..player.header.clone() });
+    let rest = std::iter::from_fn(move || next_line(&mut player, &mut keys).transpose());
+    Ok(std::iter::once(Ok(header)).chain(rest))
+}
+
+fn next_line(player: &mut Player, keys: &mut Keys) -> Result<Option<String>> {
+    while let Some(mut line) = player.next_line()? {
+        match &mut line {
+            Line::Texture { key, texels, .. } | Line::Update { key, texels, .. } => {
+                *key = keys.number(key);
+                if let Texels::Given(surface) = texels {
+                    *surface = Surface::with_hash(surface.size, surface.hash, None);
+                }
+            }
+            Line::Target(Some(key)) | Line::Quad(QuadLine { texture: Some(key), .. }) => {
+                *key = keys.number(key);
+            }
+            Line::Free(key) => *key = keys.free(key),
+            Line::Unsupported(_) => continue,
+            _ => {}
+        }
+        return Ok(Some(format!("{line}\n")));
+    }
+    Ok(None)
+}
+
+/// Gives each live texture the least number that no other has.
+#[derive(Default)]
+struct Keys {
+    live: HashMap<Key, i128>,
+    freed: BTreeSet<i128>,
+}
+
+impl Keys {
+    fn number(&mut self, key: &Key) -> Key {
+        let next = self.live.len() as i128;
+        let number = self.live.entry(key.clone());
+        Key::Number(*number.or_insert_with(|| self.freed.pop_first().unwrap_or(next)))
+    }
+
+    fn free(&mut self, key: &Key) -> Key {
+        let number = self.number(key);
+        self.freed.extend(self.live.remove(key));
+        number
+    }
+}

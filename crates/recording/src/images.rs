@@ -1,0 +1,48 @@
+//! The image files that a recording names, decoded once however often it is played.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::stream::Location;
+use laige_core::io::codecs::Decoder;
+use laige_core::io::files::{beside, cannot_load};
+use laige_frame::surface::Surface;
+
+/// Past this, images are forgotten, so that a run through many does not hold them all.
+const KEPT_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct LoadedImage {
+    pub(crate) surface: Arc<Surface>,
+    /// Whether other decoders may give other texels.
+    pub(crate) is_lossy: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Images(Mutex<(HashMap<PathBuf, LoadedImage>, u64)>);
+
+impl Images {
+    /// The image that a recording means by a path. The error is the reason, in words.
+    pub(crate) fn get(&self, location: &Location, written: &str) -> Result<LoadedImage, String> {
+        let path = beside(&location.path, written);
+        let (images, bytes) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(image) = images.get(&path) {
+            return Ok(image.clone());
+        }
+        let decode = || -> Result<_, String> {
+            let decoder = Decoder::new(location.store.open(&path)?, &path)?;
+            let is_lossy = decoder.is_lossy();
+            let surface = Surface::of_bytes(decoder.size(), |texels| decoder.read(texels))?;
+            Ok(LoadedImage { surface, is_lossy })
+        };
+        let image = decode().map_err(|why| cannot_load(&path, why))?;
+        if *bytes > KEPT_BYTES {
+            images.clear();
+            *bytes = 0;
+        }
+        *bytes += image.surface.bytes();
+        images.insert(path, image.clone());
+        Ok(image)
+    }
+}

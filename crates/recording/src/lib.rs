@@ -1,0 +1,24 @@
+//! Recordings: the list of what a program drew, tick by tick, as a source of frames.
+//! `docs/recording-format.md` defines the format.
+//!
+//! A file is read a line at a time (`stream`), and each is parsed (`parse`) into a [`line::Line`].
+//! The `player` applies lines to the `state` of textures and screen, which draws nothing: a tick is
+//! a [`Surface`](laige_frame::surface::Surface) that a renderer draws if it is asked to.
+//! [`source`] seeks among ticks, and `listing` makes a frame of one. `write` turns lines back
+//! into text, [`hashed`] into a golden, and [`compress`] packs either.
+
+#![forbid(unsafe_code)]
+#![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+
+pub mod compress;
+pub mod hashed;
+mod images;
+pub mod line;
+mod listing;
+mod parse;
+pub mod peek;
+pub mod player;
+pub mod source;
+mod state;
+pub mod stream;
+mod write;

@@ -1,0 +1,88 @@
+//! The lines of a recording, as values.
+
+use std::sync::Arc;
+
+use glam::{DVec2, I64Vec2};
+
+use laige_core::color::Color;
+use laige_core::flip::Flip;
+use laige_core::geometry::{Corners, sub};
+use laige_core::texture::TexelRect;
+use laige_engine::Blend;
+use laige_frame::surface::Surface;
+
+/// Pixels beyond which a place is not worked with exactly. It leaves room to add a few.
+pub(crate) const FAR: f64 = (1_u64 << 50) as f64;
+
+/// The first line.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub size: [u32; 2],
+    pub tick_rate: Option<f64>,
+    pub captures: Option<Vec<u32>>,
+}
+
+/// Any later line.
+#[derive(Clone, Debug)]
+pub enum Line {
+    Texture {
+        key: Key,
+        name: Option<Arc<str>>,
+        texels: Texels,
+    },
+    Update {
+        key: Key,
+        rect: TexelRect,
+        texels: Texels,
+    },
+    Free(Key),
+    Target(Option<Key>),
+    /// The least corner and the size.
+    Clip(Option<[I64Vec2; 2]>),
+    Clear(Color),
+    Quad(QuadLine),
+    Layer(Option<Arc<str>>),
+    Note(Arc<str>),
+    Screen([u32; 2]),
+    Present,
+    Unsupported(Arc<str>),
+}
+
+/// What a file calls a texture. It never reaches a hash or a message.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Number(i128),
+    Text(Box<str>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Texels {
+    /// Every byte is 0.
+    Blank([u32; 2]),
+    /// A path from the recording's folder. The player reads it, and hands the line on as `Given`.
+    Image(String),
+    /// Bytes, or in a golden only their hash.
+    Given(Arc<Surface>),
+}
+
+/// A `draw`, or with no texture a `fill`.
+#[derive(Clone, Debug)]
+pub struct QuadLine {
+    pub texture: Option<Key>,
+    pub src: Option<TexelRect>,
+    pub corners: Corners,
+    pub flip: Flip,
+    pub tint: Color,
+    pub blend: Blend,
+    pub is_premultiplied: bool,
+    pub id: Option<Arc<str>>,
+}
+
+/// A place's `o`, `a` and `b` in subpixels.
+pub fn snapped([origin, a, b]: [DVec2; 3]) -> Corners {
+    // A game may draw garbage very far off the screen. Shrinking a whole axis keeps it there, and a
+    // quad that reaches the screen from so far is still past the limit on edges.
+    let scale = FAR / origin.abs().max(a.abs()).max(b.abs()).max(DVec2::splat(FAR));
+    let [origin, a, b] = [origin, a, b].map(|vector| sub(vector * scale));
+    Corners { origin, a, b }
+}

@@ -1,0 +1,274 @@
+//! Playing a recording from its start, a line or a tick at a time.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::images::Images;
+use super::line::{Header, Line, Texels};
+use super::parse::Fields;
+use super::state::{Refusal, State};
+use super::stream::{Lines, Location};
+use laige_core::error::{Error, Problem, Result};
+use laige_core::io::codecs::{LFS_POINTER, is_lfs_pointer};
+use laige_core::io::json::Document;
+use laige_core::io::text_file::TextFile;
+use laige_core::limits;
+use laige_core::text::thousands;
+use laige_frame::surface::Surface;
+
+/// Further warnings, and further notes in one tick, are passed over.
+const MOST_REMARKS: usize = 100;
+/// How many parsed quads are remembered by their text, and the most bytes of that.
+const MOST_KNOWN_QUADS: usize = 3_500;
+const LONGEST_KNOWN_QUAD: usize = 256;
+const HEADER: &str =
+    r#"a recording begins with its header, such as {"recording": 1, "size": [320, 180]}"#;
+
+/// Surfaces by their hashes.
+pub type Art = HashMap<u64, Arc<Surface>>;
+
+/// What a recording is played for.
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    /// Nothing is ever drawn, so its screens may have no pixels.
+    Hashes,
+    Pixels,
+    /// It is a golden, with hashes in the place of texels. This art stands in for them.
+    Golden(Art),
+}
+
+/// What a recording needs in order to be played.
+#[derive(Clone, Debug)]
+pub struct Tape {
+    pub location: Location,
+    allows_unsupported: bool,
+    images: Arc<Images>,
+}
+
+/// A tick that has just ended.
+#[derive(Clone, Debug)]
+pub struct Presented {
+    pub screen: Arc<Surface>,
+    pub notes: Vec<Arc<str>>,
+}
+
+pub struct Player {
+    tape: Tape,
+    pub purpose: Purpose,
+    lines: Lines,
+    state: State,
+    pub header: Header,
+    /// The tick that is being read, which is the number of those that have ended.
+    pub tick: u32,
+    known_quads: HashMap<Box<[u8]>, Line>,
+    notes: Vec<Arc<str>>,
+    presented: Option<Presented>,
+    /// The first line that has drawn since the last tick ended, and its number.
+    unpresented: Option<(Document, usize)>,
+    pub(crate) warnings: Vec<Problem>,
+    warned_of: HashSet<Arc<str>>,
+}
+
+impl Tape {
+    pub fn new(location: Location, allows_unsupported: bool) -> Self {
+        Self { location, allows_unsupported, images: Arc::default() }
+    }
+
+    pub fn play(&self, purpose: Purpose) -> Result<Player> {
+        let path = &self.location.path;
+        let mut lines = Lines::open(&self.location)?;
+        let Some(first) = next_text(&mut lines, path)? else {
+            return Err(Error::in_file(path, format!("the file is empty; {HEADER}")));
+        };
+        let header = parse_json(first, path).and_then(|first| read_header(&first));
+        let header = header.map_err(|error| error.on_line(lines.number))?;
+        Ok(Player {
+            tape: self.clone(),
+            state: State::new(header.size, !matches!(purpose, Purpose::Hashes)),
+            purpose,
+            lines,
+            header,
+            tick: 0,
+            known_quads: HashMap::new(),
+            notes: Vec::new(),
+            presented: None,
+            unpresented: None,
+            warnings: Vec::new(),
+            warned_of: HashSet::new(),
+        })
+    }
+}
+
+impl Player {
+    /// Plays to the end of the next tick, if there is one.
+    pub fn next_tick(&mut self) -> Result<Option<Presented>> {
+        while let Some(line) = self.next_line()? {
+            if let Line::Present = line {
+                return Ok(self.presented.take());
+            }
+        }
+        Ok(None)
+    }
+
+    /// Plays lines up to the next that may matter, which is any but a quad that touches no pixel.
+    pub(crate) fn next_line(&mut self) -> Result<Option<Line>> {
+        while let Some(text) = next_text(&mut self.lines, &self.tape.location.path)? {
+            let (line, is_idle) = match self.apply_known(&text) {
+                Some(applied) => applied,
+                None => self.apply_text(text).map_err(|error| error.on_line(self.lines.number))?,
+            };
+            if !is_idle {
+                return Ok(Some(line));
+            }
+        }
+        self.check_end().map(|()| None)
+    }
+
+    /// The live textures.
+    pub fn textures(&self) -> impl Iterator<Item = &Arc<Surface>> {
+        self.state.textures()
+    }
+
+    fn check_end(&self) -> Result<()> {
+        if self.tick == 0 {
+            let message = r#"the recording has no tick; each one ends with {"present": true}"#;
+            let problem = Problem::new(message).in_file(&self.tape.location.path);
+            return Err(Error::from(problem).on_line((self.lines.number - 1).max(1)));
+        }
+        match &self.unpresented {
+            Some((line, number)) => {
+                let message =
+                    r#"this draws after the last {"present": true}; is the file cut short?"#;
+                Err(Error::from(line.root().problem(message)).on_line(*number))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Applies a quad whose very text has been parsed before, as most have. Errors need the parsed
+    /// text, so a quad that is refused or is the first of its tick takes the long way.
+    fn apply_known(&mut self, text: &[u8]) -> Option<(Line, bool)> {
+        self.unpresented.as_ref()?;
+        let line = self.known_quads.get(text)?;
+        let is_idle = self.state.apply(line).ok()?;
+        Some((line.clone(), is_idle))
+    }
+
+    /// Gives the line, and whether it is a quad that touches no pixel.
+    fn apply_text(&mut self, text: Vec<u8>) -> Result<(Line, bool)> {
+        let document = parse_json(text, &self.tape.location.path)?;
+        let (line, is_idle) = self.apply(&document)?;
+        let text = document.source.text.as_bytes();
+        if matches!(line, Line::Quad(_)) && text.len() <= LONGEST_KNOWN_QUAD {
+            if self.known_quads.len() == MOST_KNOWN_QUADS {
+                self.known_quads.clear();
+            }
+            self.known_quads.insert(text.into(), line.clone());
+        }
+        if matches!(line, Line::Quad(_) | Line::Clear(_)) && self.unpresented.is_none() {
+            self.unpresented = Some((document, self.lines.number));
+        }
+        Ok((line, is_idle))
+    }
+
+    fn apply(&mut self, document: &Document) -> Result<(Line, bool)> {
+        let is_hashed = matches!(self.purpose, Purpose::Golden(_));
+        let mut line =
+            checked(document, Fields::of(document.root()).and_then(|f| f.line(is_hashed)))?;
+        let at = |field: &str, message: String| {
+            document.root().get(field).unwrap_or(document.root()).problem(message)
+        };
+        match &mut line {
+            Line::Texture { key, name, texels: Texels::Image(path) } => {
+                let image = self.tape.images.get(&self.tape.location, path);
+                let image = image.map_err(|why| at("image", why))?;
+                if image.is_lossy {
+                    let message = "the image is lossy, and other decoders may give other texels";
+                    self.warn(path.as_str().into(), at("image", message.into()));
+                }
+                let name = name.take().or_else(|| Some(path.replace('\\', "/").into()));
+                line =
+                    Line::Texture { key: key.clone(), name, texels: Texels::Given(image.surface) };
+            }
+            Line::Texture { texels: Texels::Given(surface), .. }
+            | Line::Update { texels: Texels::Given(surface), .. } => {
+                if let Purpose::Golden(art) = &self.purpose
+                    && let Some(found) = art.get(&surface.hash)
+                    && found.size == surface.size
+                {
+                    *surface = found.clone();
+                }
+            }
+            Line::Unsupported(what) => {
+                let message = format!(
+                    "at tick {}, the program drew what a recording cannot hold: {what}",
+                    self.tick
+                );
+                if !self.tape.allows_unsupported {
+                    let message = format!("{message}; --allow-unsupported goes on without it");
+                    return Err(at("unsupported", message).into());
+                }
+                self.warn(what.clone(), at("unsupported", message));
+            }
+            Line::Note(note) if self.notes.len() < MOST_REMARKS => self.notes.push(note.clone()),
+            Line::Present if self.tick > limits::TICK => {
+                let message =
+                    format!("the ticks are past the limit of {}", thousands(limits::TICK));
+                return Err(at("present", message).into());
+            }
+            Line::Present => {
+                let (screen, notes) = (self.state.present(), std::mem::take(&mut self.notes));
+                (self.presented, self.unpresented) = (Some(Presented { screen, notes }), None);
+                self.tick += 1;
+            }
+            _ => {}
+        }
+        let is_idle = self.state.apply(&line).map_err(|Refusal(field, why)| at(field, why))?;
+        Ok((line, is_idle))
+    }
+
+    /// Warns of each subject once.
+    fn warn(&mut self, subject: Arc<str>, problem: Problem) {
+        if self.warnings.len() < MOST_REMARKS && self.warned_of.insert(subject) {
+            self.warnings.push(problem.on_line(self.lines.number));
+        }
+    }
+}
+
+fn read_header(line: &Document) -> Result<Header> {
+    let Some(version) = line.root().get("recording") else {
+        return Err(line.root().problem(HEADER).into());
+    };
+    if version.as_f64().is_some_and(|number| number >= 2.0) {
+        let message =
+            format!("version {} was made for a newer release of laige-scene", version.text());
+        return Err(version.problem(message).of_newer_release().into());
+    }
+    checked(line, Fields::of(line.root()).and_then(|fields| fields.header()))
+}
+
+/// A value that was read from a line, or else the mistakes that were reported in it.
+fn checked<T>(line: &Document, value: Option<T>) -> Result<T> {
+    match value {
+        Some(value) => Ok(value),
+        None => line.verdict().and(Err(line.root().problem("the line cannot be read").into())),
+    }
+}
+
+fn next_text(lines: &mut Lines, path: &Path) -> Result<Option<Vec<u8>>> {
+    lines.next_with_content().map_err(|why| Error::in_file(path, why).on_line(lines.number))
+}
+
+fn parse_json(line: Vec<u8>, path: &Path) -> Result<Document> {
+    if is_lfs_pointer(&line) {
+        return Err(Error::in_file(path, LFS_POINTER));
+    }
+    let is_unclosed = line.starts_with(b"{") && memchr::memrchr(b'}', &line).is_none();
+    let text = TextFile::from_utf8(path, line)?;
+    if is_unclosed {
+        let message = "the line is cut short: each line holds one whole object";
+        return Err(text.problem(0..1, message).into());
+    }
+    Document::parse(text)
+}

@@ -1,0 +1,231 @@
+//! A recording as a source of frames.
+//!
+//! Loading plays it once, to refuse any mistake and to hash every tick. A cursor then plays it
+//! again as far as it is asked to. Going back means starting over, so a cursor that is dropped
+//! leaves its player for the next: asking for each tick in turn, each time anew, stays linear.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::listing;
+use super::player::{Player, Presented, Purpose, Tape};
+use super::stream::Location;
+use laige_core::color::Color;
+use laige_core::error::{Error, Problem, Result};
+use laige_core::limits;
+use laige_frame::PlainFrame;
+use laige_frame::hints::Hints;
+use laige_frame::names::Names;
+use laige_frame::recorded::RecordedTick;
+use laige_frame::source::{Cursor, GoldenKinds, Run, Source};
+use laige_frame::view::View;
+
+/// Each holds its live textures, so few are kept.
+const MOST_IDLE_PLAYERS: usize = 2;
+
+/// What a caller may choose about a recording.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub allows_unsupported: bool,
+    /// In place of the header's.
+    pub tick_rate: Option<f64>,
+    pub captures: Option<Vec<u32>>,
+}
+
+#[derive(Debug)]
+pub struct RecordingSource {
+    shared: Arc<Shared>,
+    run: Run,
+    hints: Hints,
+}
+
+struct Shared {
+    tape: Tape,
+    /// Of each tick's screen.
+    hashes: Vec<u64>,
+    idle: Mutex<Vec<Position>>,
+}
+
+/// A player, and the last tick that it has ended.
+struct Position {
+    player: Player,
+    presented: Option<Presented>,
+}
+
+impl RecordingSource {
+    pub fn load(location: Location, settings: Settings) -> Result<Self> {
+        let path = location.path.clone();
+        let tape = Tape::new(location, settings.allows_unsupported);
+        let mut player = tape.play(Purpose::Hashes)?;
+        let (mut hashes, mut size) = (Vec::new(), None);
+        while let Some(tick) = player.next_tick()? {
+            size.get_or_insert(tick.screen.size);
+            hashes.push(tick.screen.hash);
+        }
+        let Player { header, mut warnings, .. } = player;
+
+        let last = hashes.len() as u32 - 1;
+        let mut captures = settings.captures.or(header.captures).unwrap_or(vec![0, last]);
+        captures.sort_unstable();
+        captures.dedup();
+        if let Some(late) = captures.iter().find(|&&tick| tick > last) {
+            let message =
+                format!("the capture at tick {late} is left out: the last tick is {last}");
+            warnings.push(Problem::new(message).in_file(&path));
+            captures.retain(|&tick| tick <= last);
+        }
+        let tick_rate = settings.tick_rate.or(header.tick_rate).unwrap_or(60.0);
+        if !limits::TICK_RATES.contains(&tick_rate) {
+            return Err(Problem::new("the tick rate must be from 0.001 to 1,000,000").into());
+        }
+        let run = Run {
+            ticks: last,
+            tick_rate,
+            captures,
+            golden: GoldenKinds::default(),
+            view: View::of_screen(size.unwrap_or(header.size), Color::BLACK),
+            names: Arc::new(Names { path, ..Names::default() }),
+            warnings,
+        };
+        let shared = Arc::new(Shared { tape, hashes, idle: Mutex::default() });
+        Ok(Self { shared, run, hints: Hints::default() })
+    }
+
+    /// A source as the recording that it is, if it is one.
+    pub fn of(source: &dyn Source) -> Option<&Self> {
+        (source as &dyn Any).downcast_ref()
+    }
+
+    pub fn tape(&self) -> &Tape {
+        &self.shared.tape
+    }
+}
+
+impl Source for RecordingSource {
+    fn run(&self) -> &Run {
+        &self.run
+    }
+
+    fn hints(&self) -> &Hints {
+        &self.hints
+    }
+
+    fn cursor(&self) -> Box<dyn Cursor> {
+        let shared = self.shared.clone();
+        Box::new(RecordingCursor {
+            shared,
+            position: Mutex::default(),
+            frame: PlainFrame::default(),
+        })
+    }
+
+    fn tick_hashes(&self) -> Option<&[u64]> {
+        Some(&self.shared.hashes)
+    }
+
+    /// Threads would each have to play it from the start, so its work is never shared out.
+    fn least_quads(&self, _: u32) -> u64 {
+        0
+    }
+}
+
+impl Shared {
+    fn idle(&self) -> MutexGuard<'_, Vec<Position>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Moves `position` to the end of a tick. After an error there is none.
+    fn seek(&self, position: &mut Option<Position>, tick: u32) -> Result<Presented> {
+        let path = &self.tape.location.path;
+        let Some(&hash) = self.hashes.get(tick as usize) else {
+            let last = self.hashes.len() - 1;
+            return Err(Error::in_file(
+                path,
+                format!("there is no tick {tick}: the last is {last}"),
+            ));
+        };
+        if let Some(own) = position.take() {
+            self.idle().push(own);
+        }
+        let mut nearest = match self.take_nearest(tick) {
+            Some(nearest) => nearest,
+            None => Position { player: self.tape.play(Purpose::Pixels)?, presented: None },
+        };
+        while nearest.player.tick <= tick {
+            nearest.presented = nearest.player.next_tick()?;
+            if nearest.presented.is_none() {
+                break;
+            }
+        }
+        match nearest.presented.clone() {
+            Some(presented) if presented.screen.hash == hash => {
+                *position = Some(nearest);
+                Ok(presented)
+            }
+            _ => Err(Error::in_file(path, "it has changed since it was loaded, or an image has")),
+        }
+    }
+
+    /// The idle player that has come closest to the end of a tick without passing it.
+    fn take_nearest(&self, tick: u32) -> Option<Position> {
+        let mut idle = self.idle();
+        let usable = (0..idle.len()).filter(|&index| idle[index].player.tick <= tick + 1);
+        let nearest = usable.max_by_key(|&index| idle[index].player.tick);
+        let taken = nearest.map(|index| idle.remove(index));
+        // One that starts over is about to hold textures of its own.
+        let kept = MOST_IDLE_PLAYERS - usize::from(taken.is_none());
+        let spare = idle.len().saturating_sub(kept);
+        idle.drain(..spare);
+        taken
+    }
+
+    fn leave(&self, position: Position) {
+        let mut idle = self.idle();
+        if idle.len() >= MOST_IDLE_PLAYERS {
+            idle.remove(0);
+        }
+        idle.push(position);
+    }
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tape.location.fmt(f)
+    }
+}
+
+struct RecordingCursor {
+    shared: Arc<Shared>,
+    /// The lock is never taken. It only makes the cursor safe to share, as the public frame is.
+    position: Mutex<Option<Position>>,
+    frame: PlainFrame,
+}
+
+impl Cursor for RecordingCursor {
+    fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
+        let position = self.position.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let Presented { screen, .. } = self.shared.seek(position, tick)?;
+        let path = &self.shared.tape.location.path;
+        listing::fill(&mut self.frame, path, tick, RecordedTick::new(screen));
+        Ok(&self.frame)
+    }
+
+    fn frame(&self) -> &PlainFrame {
+        &self.frame
+    }
+}
+
+impl Drop for RecordingCursor {
+    fn drop(&mut self) {
+        if let Ok(Some(position)) = self.position.get_mut().map(Option::take) {
+            self.shared.leave(position);
+        }
+    }
+}
+
+impl fmt::Debug for RecordingCursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "RecordingCursor({:?}, tick {})", self.shared, self.frame.tick)
+    }
+}

@@ -1,0 +1,283 @@
+//! The textures, the screen, the target and the clip, as a recording's lines change them.
+//!
+//! Nothing is drawn here. Draws gather in an open pass for their target, which becomes a new
+//! [`Surface`] when the target is read or the tick ends. Only a chain of passes that has grown too
+//! long is drawn, so that memory follows the live textures and not the length of the run.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::I64Vec2;
+
+use super::line::{Key, Line, QuadLine, Texels};
+use laige_core::color::Color;
+use laige_core::geometry::{PIXEL, PixelRect};
+use laige_core::limits;
+use laige_core::text::thousands;
+use laige_core::texture::TexelRect;
+use laige_frame::surface::{Draw, DrawKind, Surface};
+use laige_render::Renderer;
+
+/// Why a line cannot be applied: the field to point at, and the reason.
+pub(crate) struct Refusal(pub(crate) &'static str, pub(crate) String);
+
+/// A texture, or the screen.
+struct Canvas {
+    name: Arc<str>,
+    surface: Arc<Surface>,
+    /// The draws on it that are not yet part of the surface.
+    open: Vec<Draw>,
+}
+
+impl Canvas {
+    fn new(name: Arc<str>, surface: Arc<Surface>) -> Self {
+        Self { name, surface, open: Vec::new() }
+    }
+
+    fn close(&mut self) {
+        if !self.open.is_empty() {
+            self.surface = Surface::drawn(self.surface.clone(), std::mem::take(&mut self.open));
+        }
+    }
+
+    fn set(&mut self, surface: Arc<Surface>) {
+        self.surface = surface;
+        self.open.clear();
+    }
+
+    /// Draws its chain of passes if that is past `factor` times the usual length. With no renderer,
+    /// or in a golden whose art is gone, only the hash is kept.
+    fn shorten(&mut self, factor: u32, renderer: &mut Option<Renderer>) {
+        let surface = &self.surface;
+        // Each pass of a chain may hold a texture of this size.
+        let longest = ((256 << 20) / surface.bytes()).clamp(8, 32) as u32;
+        if surface.depth >= factor * longest {
+            let texels = renderer.as_mut().and_then(|renderer| renderer.flatten(surface).ok());
+            self.surface = Surface::with_hash(surface.size, surface.hash, texels);
+        }
+    }
+}
+
+pub(crate) struct State {
+    textures: HashMap<Key, Canvas>,
+    screen: Canvas,
+    /// The textures that have had an open pass in this tick.
+    drawn_on: Vec<Key>,
+    target: Option<Key>,
+    clip: Option<[I64Vec2; 2]>,
+    layer: Option<Arc<str>>,
+    fill_name: Arc<str>,
+    /// What this tick has come to, against the limits.
+    quads: u64,
+    area: u64,
+    texture_bytes: u64,
+    renderer: Option<Renderer>,
+}
+
+impl State {
+    /// Unless it `keeps_pixels`, its surfaces are good for their hashes only.
+    pub(crate) fn new(size: [u32; 2], keeps_pixels: bool) -> Self {
+        Self {
+            textures: HashMap::new(),
+            screen: Canvas::new("screen".into(), Surface::of_color(size, Color::BLACK)),
+            drawn_on: Vec::new(),
+            target: None,
+            clip: None,
+            layer: None,
+            fill_name: "fill".into(),
+            quads: 0,
+            area: 0,
+            texture_bytes: 0,
+            renderer: keeps_pixels.then(Renderer::cpu),
+        }
+    }
+
+    /// Applies any line but `present`, and tells whether it is a quad that can touch no pixel.
+    pub(crate) fn apply(&mut self, line: &Line) -> Result<bool, Refusal> {
+        match line {
+            Line::Quad(quad) => return self.draw(quad),
+            Line::Texture { key, name, texels } => self.make(key, name.clone(), texels)?,
+            Line::Update { key, rect, texels } => self.update(key, *rect, texels)?,
+            Line::Free(key) => {
+                self.refuse_target(key, "free", "freed")?;
+                let freed = self.textures.remove(key).ok_or_else(|| unknown("free"))?;
+                self.texture_bytes -= freed.surface.bytes();
+            }
+            Line::Target(key) => {
+                if key.as_ref().is_some_and(|key| !self.textures.contains_key(key)) {
+                    return Err(unknown("target"));
+                }
+                (self.target, self.clip) = (key.clone(), None);
+            }
+            Line::Clip(clip) => self.clip = *clip,
+            Line::Clear(color) => {
+                let target = self.target();
+                target.set(Surface::of_color(target.surface.size, *color));
+            }
+            Line::Layer(name) => self.layer = name.clone(),
+            Line::Screen(size) => self.screen.set(Surface::of_color(*size, Color::BLACK)),
+            Line::Note(_) | Line::Present | Line::Unsupported(_) => {}
+        }
+        Ok(false)
+    }
+
+    /// Ends a tick, and gives its screen, whose top pass holds just this tick's draws.
+    pub(crate) fn present(&mut self) -> Arc<Surface> {
+        for key in self.drawn_on.drain(..) {
+            if let Some(texture) = self.textures.get_mut(&key) {
+                texture.close();
+            }
+        }
+        (self.quads, self.area) = (0, 0);
+        if self.screen.open.is_empty() {
+            return Surface::drawn(self.screen.surface.clone(), Vec::new());
+        }
+        self.screen.close();
+        self.screen.surface.clone()
+    }
+
+    /// The surfaces of the live textures.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &Arc<Surface>> {
+        self.textures.values().map(|texture| &texture.surface)
+    }
+
+    fn target(&mut self) -> &mut Canvas {
+        // The target cannot be freed, so it is always there.
+        let texture = self.target.as_ref().and_then(|key| self.textures.get_mut(key));
+        texture.unwrap_or(&mut self.screen)
+    }
+
+    fn refuse_target(&self, key: &Key, field: &'static str, done: &str) -> Result<(), Refusal> {
+        if self.target.as_ref() == Some(key) {
+            let name = &self.textures[key].name;
+            return Err(Refusal(field, format!("{name:?} is the target, so it cannot be {done}")));
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, key: &Key, name: Option<Arc<str>>, texels: &Texels) -> Result<(), Refusal> {
+        self.refuse_target(key, "texture", "replaced")?;
+        let surface = surface_of(texels);
+        let [width, height] = surface.size;
+        let name = name.unwrap_or_else(|| format!("unnamed {width}×{height}").into());
+        self.texture_bytes += surface.bytes();
+        if let Some(old) = self.textures.insert(key.clone(), Canvas::new(name, surface)) {
+            self.texture_bytes -= old.surface.bytes();
+        }
+        if self.texture_bytes > limits::IMAGE_BYTES {
+            let limit = limits::IMAGE_BYTES >> 30;
+            return Err(Refusal(
+                "texture",
+                format!("the live textures are past the limit of {limit} GiB"),
+            ));
+        }
+        if self.textures.len() > limits::LIVE_TEXTURES {
+            let limit = thousands(limits::LIVE_TEXTURES as u64);
+            return Err(Refusal(
+                "texture",
+                format!("the live textures are past the limit of {limit}"),
+            ));
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, key: &Key, rect: TexelRect, texels: &Texels) -> Result<(), Refusal> {
+        let texture = self.textures.get_mut(key).ok_or_else(|| unknown("update"))?;
+        check_inside("rect", rect, texture)?;
+        if rect.size() == texture.surface.size {
+            texture.set(surface_of(texels));
+            return Ok(());
+        }
+        let name = texture.name.clone();
+        let draw = Draw::copy(DrawKind::Update, name, surface_of(texels), [rect.x, rect.y]);
+        self.add("update", Some(key), draw)
+    }
+
+    fn draw(&mut self, quad: &QuadLine) -> Result<bool, Refusal> {
+        let (field, kind, name, source) = match &quad.texture {
+            None => ("fill", DrawKind::Fill, self.fill_name.clone(), Draw::white()),
+            Some(key) => {
+                self.refuse_target(key, "draw", "drawn into itself")?;
+                let texture = self.textures.get_mut(key).ok_or_else(|| unknown("draw"))?;
+                check_inside("src", quad.src.unwrap_or_default(), texture)?;
+                texture.close();
+                // Only targets that are drawn into each other in turn grow this long.
+                texture.shorten(2, &mut self.renderer);
+                ("draw", DrawKind::Texture, texture.name.clone(), texture.surface.clone())
+            }
+        };
+        let whole = PixelRect::of_size(self.target().surface.size);
+        if quad.corners.clipped(whole.size.as_i64vec2() * PIXEL).is_some()
+            && let Some(limit) = quad.corners.passed_limit()
+        {
+            let message = format!("an edge is past the limit of {} pixels", thousands(limit));
+            return Err(Refusal(field, message));
+        }
+        let clip = match self.clip {
+            Some([min, size]) => {
+                whole.within(min, min + size).unwrap_or(PixelRect::of_size([0; 2]))
+            }
+            None => whole,
+        };
+        let draw = Draw {
+            kind,
+            src: quad.src.unwrap_or(TexelRect::of_size(source.size)),
+            source,
+            corners: quad.corners,
+            clip,
+            flip: quad.flip,
+            tint: quad.tint,
+            blend: quad.blend,
+            is_premultiplied: quad.is_premultiplied,
+            name,
+            id: quad.id.clone(),
+            layer: self.layer.clone(),
+        };
+        let touches_nothing = draw.pixels().is_none();
+        let target = self.target.clone();
+        self.add(field, target.as_ref(), draw)?;
+        Ok(touches_nothing)
+    }
+
+    /// Adds a draw to the open pass of a live texture, or of the screen.
+    fn add(&mut self, field: &'static str, key: Option<&Key>, draw: Draw) -> Result<(), Refusal> {
+        self.quads += 1;
+        self.area += draw.pixels().map_or(0, PixelRect::area);
+        for (count, limit, what) in
+            [(self.quads, limits::QUADS, "quads"), (self.area, limits::FRAME_PIXELS, "pixels")]
+        {
+            if count > limit {
+                let message =
+                    format!("this tick draws more than the limit of {} {what}", thousands(limit));
+                return Err(Refusal(field, message));
+            }
+        }
+        let canvas = key.and_then(|key| self.textures.get_mut(key)).unwrap_or(&mut self.screen);
+        if canvas.open.is_empty() {
+            canvas.shorten(1, &mut self.renderer);
+            self.drawn_on.extend(key.cloned());
+        }
+        canvas.open.push(draw);
+        Ok(())
+    }
+}
+
+fn surface_of(texels: &Texels) -> Arc<Surface> {
+    match texels {
+        Texels::Blank(size) => Surface::of_color(*size, Color([0; 4])),
+        Texels::Given(surface) => surface.clone(),
+        Texels::Image(_) => unreachable!("the player reads images"),
+    }
+}
+
+fn unknown(field: &'static str) -> Refusal {
+    Refusal(field, "no texture has this key: it was never made, or has been freed".into())
+}
+
+fn check_inside(field: &'static str, rect: TexelRect, texture: &Canvas) -> Result<(), Refusal> {
+    let (name, [width, height]) = (&texture.name, texture.surface.size);
+    if rect.fits([width, height]) {
+        return Ok(());
+    }
+    Err(Refusal(field, format!("the rectangle is outside {name:?}, which is {width}×{height}")))
+}

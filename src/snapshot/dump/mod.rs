@@ -1,7 +1,0 @@
-//! The dump: a frame's quads as JSON, one quad a line, so that both `jq` and `git diff` read it.
-
-pub(crate) mod read;
-mod write;
-
-pub use write::{DumpOptions, DumpWriter};
-pub(crate) use write::{Quoted, of_visible};
