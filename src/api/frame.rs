@@ -5,9 +5,8 @@ use super::scene::Scene;
 use laige_core::error::Result;
 use laige_core::geometry::PIXEL;
 use laige_engine::WorldPos;
-use laige_frame::PlainFrame;
 use laige_frame::source::Cursor;
-use laige_render::inspect::{PlainHit, quads_at};
+use laige_render::inspect::{self, quads_at};
 
 /// The camera and the sorted quads of one tick of a [`Scene`].
 ///
@@ -81,40 +80,40 @@ impl<'s> Frame<'s> {
 
     /// Its tick.
     pub fn tick(&self) -> u32 {
-        self.plain().tick
+        self.inner().tick
     }
 
     /// The point that lands on the view's centre.
     pub fn camera(&self) -> WorldPos {
-        self.plain().viewport.camera
+        self.inner().viewport.camera
     }
 
     /// The zoom, snapped to 1/256.
     pub fn zoom(&self) -> f64 {
-        self.plain().viewport.zoom as f64 / PIXEL as f64
+        self.inner().viewport.zoom as f64 / PIXEL as f64
     }
 
     /// Its quads in draw order: all that are declared, unless it is from
     /// [`simulate_visible`](Scene::simulate_visible).
     pub fn quads(&self) -> impl ExactSizeIterator<Item = Quad<'_>> + DoubleEndedIterator + Clone {
-        self.plain().quads().map(Quad)
+        self.inner().quads().map(Quad)
     }
 
     /// Checks the limits on what is visible: the length of each quad's edges, and their area
     /// together. Rendering and dumping do this by themselves.
     pub fn check(&self) -> Result<()> {
-        self.plain().check()
+        self.inner().check()
     }
 
     /// The colour of a pixel that no quad covers: RGBA, not premultiplied.
     pub fn background(&self) -> [u8; 4] {
-        self.plain().view.background.premultiplied().straight().0
+        self.inner().view.background.premultiplied().straight().0
     }
 
     /// The quads that cover a pixel of the view, back to front, even those that are clear there.
     pub fn inspect(&self, pixel: [u32; 2]) -> Result<Vec<Hit<'_>>> {
-        let hits = quads_at(self.plain(), pixel)?.into_iter();
-        let public = |PlainHit { quad, texel, source, color }| Hit {
+        let hits = quads_at(self.inner(), pixel)?.into_iter();
+        let public = |inspect::Hit { quad, texel, source, color }| Hit {
             quad: Quad(quad),
             texel,
             source: source.0,
@@ -123,13 +122,13 @@ impl<'s> Frame<'s> {
         Ok(hits.map(public).collect())
     }
 
-    fn plain(&self) -> &PlainFrame {
+    fn inner(&self) -> &laige_frame::Frame {
         self.cursor.frame()
     }
 }
 
-impl AsRef<PlainFrame> for Frame<'_> {
-    fn as_ref(&self) -> &PlainFrame {
-        self.plain()
+impl AsRef<laige_frame::Frame> for Frame<'_> {
+    fn as_ref(&self) -> &laige_frame::Frame {
+        self.inner()
     }
 }

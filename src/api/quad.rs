@@ -4,12 +4,11 @@ use std::fmt;
 
 use laige_core::geometry::Corners;
 use laige_engine::{Blend, DepthKey, Uv, WorldPos};
-use laige_frame::quad::PlainQuad;
 use laige_frame::view::Space;
 
 /// One quad of a [`Frame`](crate::Frame).
 #[derive(Clone, Copy)]
-pub struct Quad<'a>(pub(super) PlainQuad<'a>);
+pub struct Quad<'a>(pub(super) laige_frame::quad::Quad<'a>);
 
 impl<'a> Quad<'a> {
     /// Its id, such as `ground/3,4` or `actors/hero`: the same at every tick, and unique in a frame.

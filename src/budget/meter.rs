@@ -72,8 +72,8 @@ impl Meter {
         match metric {
             Metric::Quads => worst_frame(frame, |frame| Ok(frame.quads().len() as f64)),
             Metric::VisibleQuads => worst_frame(frame, |frame| {
-                let mut count = 0.0;
-                frame.as_ref().for_each_visible(|_, _| count += 1.0).map(|()| count)
+                frame.check()?;
+                Ok(frame.quads().filter(|quad| quad.is_visible()).count() as f64)
             }),
             Metric::DrawCalls => worst_frame(frame, |frame| {
                 let mut last = None;

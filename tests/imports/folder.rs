@@ -89,10 +89,7 @@ pub(crate) fn packed(ids: &[u32], compression: &str) -> String {
             encoder.write_all(&bytes).unwrap();
             encoder.finish().unwrap()
         }
-        "zstd" => {
-            let level = ruzstd::encoding::CompressionLevel::Fastest;
-            ruzstd::encoding::compress_to_vec(&bytes[..], level)
-        }
+        "zstd" => zstd::encode_all(&bytes[..], 1).unwrap(),
         _ => bytes,
     })
 }

@@ -1,12 +1,11 @@
 //! A finished recording in its temporary folder, and saving it elsewhere.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
 use laige_scene::Image;
-use ruzstd::encoding::CompressionLevel;
 
 use super::follower::Follower;
 use super::protocol::{self, Report};
@@ -77,7 +76,7 @@ impl Recording {
                     io::copy(&mut file, &mut encoder)?;
                     encoder.finish()?;
                 }
-                Compression::Zstd => write_zstd(&mut file, out)?,
+                Compression::Zstd => zstd::stream::copy_encode(file, out, 0)?,
             }
             Ok(())
         })
@@ -89,17 +88,6 @@ impl Recording {
         let ([width, height], pixels) = bytes.as_chunks_mut::<4>().0.split_first_chunk_mut()?;
         pixels.iter_mut().for_each(|pixel| pixel[3] = 255);
         Image::from_rgba([*width, *height].map(u32::from_le_bytes), pixels.as_flattened())
-    }
-}
-
-/// The encoder panics if a read or a write fails, so it works in memory, on a frame at a time.
-fn write_zstd(file: &mut File, out: &mut dyn Write) -> io::Result<()> {
-    loop {
-        let plain = next_chunk(file)?;
-        if plain.is_empty() {
-            return Ok(());
-        }
-        out.write_all(&ruzstd::encoding::compress_to_vec(&plain[..], CompressionLevel::Fastest))?;
     }
 }
 

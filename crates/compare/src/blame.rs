@@ -6,7 +6,7 @@ use super::effects::Effects;
 use super::finding::{Change, Finding, Guess, Subject};
 use super::pixels::Pictures;
 use laige_core::error::Result;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_render::inspect::quads_at;
 
 /// Each sample walks the whole frame.
@@ -19,7 +19,7 @@ const CLEAR: u32 = 4;
 /// Names the frame that shows at most of the pixels that differ. If the quads are known to match,
 /// only its art can have changed.
 pub(crate) fn by_pixels(
-    frame: &PlainFrame,
+    frame: &Frame,
     pictures: Pictures<'_>,
     effects: &Effects,
     quads_match: bool,

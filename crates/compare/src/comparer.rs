@@ -19,7 +19,6 @@ use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::model::Body;
 use crate::snapshot::timeline::tick_hashes;
 use laige_core::error::Result;
-use laige_core::sorting::Sorting;
 use laige_frame::source::{Cursor, Source};
 use laige_render::Renderer;
 
@@ -181,7 +180,7 @@ impl<'a> Comparer<'a> {
             if captures > 0 && first.iter().flat_map(|tick| &tick.findings).all(is_known) {
                 self.ticks.truncate(captures);
             }
-            self.ticks.order_by_key(|known| known.tick);
+            self.ticks.sort_by_key(|known| known.tick);
             self.timelines.is_first_span_explained = true;
             break;
         }
@@ -284,7 +283,7 @@ impl<'a> Comparer<'a> {
     /// Puts the causes of the ticks alone into an outcome. The timelines only help to explain those.
     pub fn conclude_ticks(&self, outcome: &mut Outcome) {
         let mut dated = conclusion::of_ticks(&self.ticks);
-        dated.order_by_key(|(finding, _)| finding.is_harmless());
+        dated.sort_by_key(|(finding, _)| finding.is_harmless());
         self.put_in_words(dated, outcome);
     }
 

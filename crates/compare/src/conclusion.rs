@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use laige_frame::id::QuadId;
+
 use super::finding::{Change, Finding, Place, Subject};
 use super::kind::CauseKind;
 use super::pixels::PixelDifference;
 use super::timelines::{SpanMismatch, TimelineDiff};
-use laige_core::sorting::Sorting;
-use laige_frame::id::QuadId;
 
 /// A tick that differs, and why.
 pub(crate) struct TickFindings {
@@ -89,7 +89,7 @@ pub(crate) fn add_labels(
         }
         dated.extend(causes.into_iter().map(|finding| (finding, None)));
     }
-    dated.order_by_key(|(finding, _)| finding.is_harmless());
+    dated.sort_by_key(|(finding, _)| finding.is_harmless());
     let leader = first_span.and_then(|first| {
         followed.iter().find_map(|followed| followed_layer(first, followed, dated, ticks))
     });

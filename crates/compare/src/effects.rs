@@ -2,14 +2,16 @@
 //! one that did not, and ranks those that did.
 
 use glam::I64Vec2;
+use laige_core::error::Result;
+use laige_core::geometry::PIXEL;
+use laige_frame::Frame;
+use laige_frame::view::Viewport;
+use laige_render::Renderer;
+use laige_render::showing::{PixelSet, pixels_shown};
 
 use super::cameras::corners;
 use super::pixels::Pictures;
 use crate::snapshot::state::Snapshot;
-use laige_core::geometry::PIXEL;
-use laige_frame::PlainFrame;
-use laige_frame::view::Viewport;
-use laige_render::showing::{PixelSet, pixels_shown};
 
 /// The default is that of two pictures that are the same.
 #[derive(Default)]
@@ -24,7 +26,7 @@ pub(crate) struct Effects {
 /// What is known of one side's quads.
 #[derive(Clone, Copy)]
 pub(crate) enum Quads<'a> {
-    Live(&'a PlainFrame),
+    Live(&'a Frame),
     /// With no texels at hand, a quad counts as showing all over its bounding box.
     Stored(&'a Snapshot, &'a Viewport),
     Unknown,
@@ -32,14 +34,19 @@ pub(crate) enum Quads<'a> {
 
 impl Effects {
     /// `total` pixels differ between the pictures.
-    pub(crate) fn of(pictures: Pictures<'_>, total: u64, sides: [Quads<'_>; 2]) -> Self {
+    pub(crate) fn of(
+        pictures: Pictures<'_>,
+        total: u64,
+        sides: [Quads<'_>; 2],
+        renderer: &mut Renderer,
+    ) -> Result<Self> {
         let differing = PixelSet::new(pictures.size(), pictures.places());
-        let shown = sides.map(|side| match side {
-            Quads::Live(frame) => pixels_shown(frame, differing.clone()),
-            Quads::Stored(snapshot, viewport) => pixels_under(snapshot, viewport, &differing),
-            Quads::Unknown => Vec::new(),
+        let [old, new] = sides.map(|side| match side {
+            Quads::Live(frame) => pixels_shown(frame, &mut differing.clone(), renderer),
+            Quads::Stored(snapshot, viewport) => Ok(pixels_under(snapshot, viewport, &differing)),
+            Quads::Unknown => Ok(Vec::new()),
         });
-        Self { total, shown }
+        Ok(Self { total, shown: [old?, new?] })
     }
 
     pub(crate) fn of_quad(&self, side: usize, place: u32) -> u64 {

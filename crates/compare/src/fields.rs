@@ -8,7 +8,6 @@ use std::collections::{HashMap, HashSet};
 use super::conclusion::Dated;
 use super::finding::{Change, Delta, FieldChange, Finding, Subject};
 use super::kind::CauseKind;
-use laige_core::sorting::Sorting;
 use laige_frame::fields::{Field, FieldName, FieldOwner, Keyed};
 use laige_frame::id::QuadId;
 use laige_frame::names::Names;
@@ -48,7 +47,7 @@ pub(crate) fn add_changes(dated: &mut Vec<Dated>, sources: [&dyn Source; 2]) {
             None => {}
         }
     }
-    dated.order_by_key(|(finding, _)| finding.is_harmless());
+    dated.sort_by_key(|(finding, _)| finding.is_harmless());
     for (finding, _) in dated {
         name_files(finding, &sources[1].hints().fields);
     }

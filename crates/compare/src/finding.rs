@@ -9,11 +9,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::I64Vec2;
-
-use super::draws::change::DrawChange;
-use super::kind::CauseKind;
-use crate::snapshot::map::clocks::Timing;
-use crate::snapshot::state::{CameraState, SnapshotQuad};
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PixelRect};
@@ -22,6 +17,11 @@ use laige_frame::fields::FieldName;
 use laige_frame::hints::MapParallax;
 use laige_frame::id::QuadId;
 use laige_frame::view::{Space, View};
+
+use super::draws::change::DrawChange;
+use super::kind::CauseKind;
+use crate::snapshot::map::clocks::Timing;
+use crate::snapshot::state::{CameraState, SnapshotQuad};
 
 /// The most quads that one finding outlines.
 pub(crate) const MOST_OUTLINES: usize = 256;

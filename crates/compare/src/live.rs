@@ -8,7 +8,6 @@ use super::sides::Side;
 use crate::snapshot::timeline::Timeline;
 use laige_core::error::Result;
 use laige_frame::source::Source;
-use laige_recording::source::RecordingSource;
 
 /// Holds one source against another, and puts the verdict and its causes into an outcome. Sources
 /// that cannot be drawn are judged by their quads, and recordings always by their pixels.
@@ -17,7 +16,7 @@ pub fn compare_sources(
     check: Check,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    if [old, new].into_iter().any(|source| RecordingSource::of(source).is_some()) {
+    if [old, new].into_iter().any(|source| source.is_recording()) {
         let [before, now] = timelines([old, new], Check::Pixels)?;
         return draws::compare_live([old, new], [&before, &now], outcome);
     }

@@ -15,7 +15,7 @@ use crate::snapshot::timeline::model::MapHashes;
 use laige_core::error::Result;
 use laige_core::geometry::PixelRect;
 use laige_core::picture::Image;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::parts::Grid;
 use laige_render::Renderer;
 
@@ -131,7 +131,7 @@ struct Walk<'a> {
     maps: [&'a MapPicture<'a>; 2],
     phases: Phases,
     renderer: Renderer,
-    frames: [PlainFrame; 2],
+    frames: [Frame; 2],
     images: [Image; 2],
 }
 
@@ -169,9 +169,8 @@ impl Walk<'_> {
             }
         }
         let pictures = Pictures::exact(&self.images[0], &self.images[1]);
-        let with_effects = |pixels: PixelDifference| {
-            (pixels, Effects::of(pictures, pixels.count, self.frames.each_ref().map(Quads::Live)))
-        };
-        Ok(pictures.difference().map(with_effects))
+        let Some(pixels) = pictures.difference() else { return Ok(None) };
+        let quads = self.frames.each_ref().map(Quads::Live);
+        Ok(Some((pixels, Effects::of(pictures, pixels.count, quads, &mut self.renderer)?)))
     }
 }

@@ -53,8 +53,8 @@ fn frames_of(source: &dyn Source, ticks: &[u32]) -> Result<Frames> {
         let frame = cursor.seek(tick)?;
         let mut add = |sheet: u32, number: u64, region: Region| {
             if let Some(texture) = region.texture.filter(|_| !region.rect.size().contains(&0)) {
-                let name = frame.names.sheets[sheet as usize].name.clone();
-                let texture = frame.textures[texture as usize].clone();
+                let name = frame.names().sheets[sheet as usize].name.clone();
+                let texture = frame.textures()[texture as usize].clone();
                 frames.insert((name, number), (texture, region.rect));
             }
         };

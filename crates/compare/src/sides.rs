@@ -6,7 +6,7 @@ use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::Timeline;
 use crate::snapshot::timeline::model::Body;
 use laige_core::picture::Image;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::id::QuadId;
 use laige_frame::source::Source;
 use laige_frame::view::View;
@@ -21,7 +21,7 @@ pub struct Side<'a> {
 /// One side at one tick.
 #[derive(Clone, Copy, Default)]
 pub struct Still<'a> {
-    pub frame: Option<&'a PlainFrame>,
+    pub frame: Option<&'a Frame>,
     /// Its visible quads.
     pub snapshot: Option<&'a Snapshot>,
     pub picture: Option<&'a Image>,

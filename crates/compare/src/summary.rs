@@ -8,7 +8,6 @@ use super::finding::ArtEdit;
 use super::kind::CauseKind;
 use super::outcome::Outcome;
 use super::words;
-use laige_core::sorting::Sorting;
 use laige_core::text::slashed;
 
 /// One cause, and the scenes that differ by it.
@@ -59,7 +58,7 @@ impl SharedCause {
                 tallies[place].add(cause, &outcome.name);
             }
         }
-        tallies.order_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
+        tallies.sort_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
         tallies.into_iter().map(Tally::finish).collect()
     }
 

@@ -3,6 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use laige_core::error::Result;
+use laige_engine::WorldPos;
+use laige_frame::Frame;
+use laige_frame::id::QuadId;
+use laige_frame::view::{View, Viewport};
+use laige_render::Renderer;
+
 use super::blame;
 use super::cameras::viewport;
 use super::effects::{Effects, Quads};
@@ -14,12 +21,6 @@ use super::quads::{self, Explanation};
 use super::sides::{Side, Still};
 use super::timelines::TimelineDiff;
 use crate::snapshot::state::{Snapshot, SnapshotQuad};
-use laige_core::error::Result;
-use laige_core::sorting::Sorting;
-use laige_engine::WorldPos;
-use laige_frame::PlainFrame;
-use laige_frame::id::QuadId;
-use laige_frame::view::{View, Viewport};
 
 /// One tick of both sides, and all that is known around it.
 pub(crate) struct Tick<'a> {
@@ -39,7 +40,7 @@ impl<'a> Tick<'a> {
             _ => None,
         };
         let snapshots = [self.stills[OLD].snapshot, self.stills[NEW].snapshot.or(made.as_ref())];
-        let effects = self.effects(snapshots);
+        let effects = self.effects(snapshots).transpose()?;
         let mut findings = self.findings(snapshots, effects.as_ref(), None);
         let is_unexplained = match self.pixels {
             Some(_) => findings.iter().all(Finding::is_harmless),
@@ -138,7 +139,7 @@ impl<'a> Tick<'a> {
             return context;
         };
         let mut parallax = HashMap::new();
-        for (layer, hint) in frame.names.layers.iter().zip(&source.hints().layers) {
+        for (layer, hint) in frame.names().layers.iter().zip(&source.hints().layers) {
             let shift = |camera: WorldPos| hint.parallax.shift(camera, frame.tick);
             parallax
                 .insert(&*layer.name, shift(viewports[NEW].camera) - shift(viewports[OLD].camera));
@@ -160,7 +161,7 @@ impl<'a> Tick<'a> {
         if gone.is_empty() {
             return Vec::new();
         }
-        let among = |frame: &PlainFrame| {
+        let among = |frame: &Frame| {
             Snapshot::of_some(frame, |_, quad| !quad.is_visible() && gone.contains(&quad.id()))
                 .quads
         };
@@ -181,9 +182,9 @@ impl<'a> Tick<'a> {
     }
 
     /// `None` unless both pictures are at hand, and the quads can be put on them.
-    fn effects(&self, snapshots: [Option<&Snapshot>; 2]) -> Option<Effects> {
+    fn effects(&self, snapshots: [Option<&Snapshot>; 2]) -> Option<Result<Effects>> {
         let pictures = self.pictures()?;
-        let Some(pixels) = self.pixels else { return Some(Effects::default()) };
+        let Some(pixels) = self.pixels else { return Some(Ok(Effects::default())) };
         let viewports = self.viewports(snapshots)?;
         let quads = [OLD, NEW].map(|side| {
             match (self.stills[side].frame, snapshots[side].or(snapshots[NEW])) {
@@ -192,7 +193,7 @@ impl<'a> Tick<'a> {
                 (None, None) => Quads::Unknown,
             }
         });
-        Some(Effects::of(pictures, pixels.count, quads))
+        Some(Effects::of(pictures, pixels.count, quads, &mut Renderer::cpu()))
     }
 
     /// Puts the findings that changed the most pixels first. Ties keep their order.
@@ -229,7 +230,7 @@ impl<'a> Tick<'a> {
                 finding.pixels = finding.pixels.map(|pixels| pixels.min(1));
             }
         }
-        findings.order_by_key(|finding| {
+        findings.sort_by_key(|finding| {
             let is_wide =
                 matches!(finding.subject, Subject::View | Subject::Camera) && !is_framing(finding);
             let first = leads_camera(finding) && camera.is_some();

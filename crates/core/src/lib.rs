@@ -12,6 +12,6 @@ pub mod geometry;
 pub mod io;
 pub mod limits;
 pub mod picture;
-pub mod sorting;
+
 pub mod text;
 pub mod texture;

@@ -50,12 +50,12 @@ pub fn suggestion<'a>(
 ) -> Option<String> {
     // The distance takes quadratic time, and nobody misspells a name this long by hand.
     const LONGEST: usize = 64;
-    const MOST_CANDIDATES: usize = 1_000;
+    const MAX_CANDIDATES: usize = 1_000;
     if wrong.len() > LONGEST {
         return None;
     }
     let wrong = wrong.to_lowercase();
-    let (distance, nearest) = (candidates.into_iter().take(MOST_CANDIDATES))
+    let (distance, nearest) = (candidates.into_iter().take(MAX_CANDIDATES))
         .filter(|name| name.len() <= LONGEST)
         .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
         .min()?;

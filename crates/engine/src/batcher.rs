@@ -71,7 +71,8 @@ pub struct Batcher {
 impl Batcher {
     /// A batcher for up to `capacity` quads a frame, with its first frame begun. Only this allocates.
     pub fn new(capacity: u32) -> Self {
-        let mut batcher = Self { list: QuadList::new(), capacity: capacity as usize, built: false };
+        let mut batcher =
+            Self { list: QuadList::default(), capacity: capacity as usize, built: false };
         batcher.begin();
         batcher
     }

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use glam::I64Vec2;
+use laige_core::limits::COORDINATE;
 
 use super::fixed::WorldPos;
 use super::key::Keying;
 use super::quad_list::Instance;
-use laige_core::limits::COORDINATE;
 
 /// The cells whose far edge is within the world, along either axis.
 pub const CELLS: RangeInclusive<i32> = -COORDINATE..=COORDINATE - 1;

@@ -1,7 +1,6 @@
 //! Where a grid's frames lie in their atlas.
 
 use bytemuck::{Pod, Zeroable};
-
 use laige_core::limits::SHEET_SIDE;
 use laige_core::texture::TexelRect;
 

@@ -90,19 +90,14 @@ pub struct QuadList<S> {
     sorter: Sorter,
 }
 
-impl<S: Grouped> QuadList<S> {
-    pub fn new() -> Self {
-        Self {
-            styles: Vec::new(),
-            instances: Vec::new(),
-            order: Vec::new(),
-            grouped: Vec::new(),
-            groups: Vec::new(),
-            ranks: Vec::new(),
-            sorter: Sorter::default(),
-        }
+impl<S> Default for QuadList<S> {
+    fn default() -> Self {
+        let (styles, instances, order, grouped, groups, ranks, sorter) = Default::default();
+        Self { styles, instances, order, grouped, groups, ranks, sorter }
     }
+}
 
+impl<S: Grouped> QuadList<S> {
     /// Empties the list, and makes room for a frame of this size.
     pub fn begin(&mut self, styles: usize, instances: usize) {
         fn empty<T>(buffer: &mut Vec<T>, room: usize) {

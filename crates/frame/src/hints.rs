@@ -1,13 +1,13 @@
 //! What a source knows that its frames do not show. A source may leave all of it empty.
 
 use glam::DVec2;
+use laige_core::color::Color;
+use laige_engine::animation::Animation;
+use laige_engine::parallax::Parallax;
 
 use super::fields::Field;
 use super::id::QuadId;
 use super::style::Region;
-use laige_core::color::Color;
-use laige_engine::animation::Animation;
-use laige_engine::parallax::Parallax;
 
 #[derive(Debug, Default)]
 pub struct Hints {

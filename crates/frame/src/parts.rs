@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use glam::{I64Vec2, UVec2};
-
-use super::PlainFrame;
-use super::builder::Setting;
-use super::quad::PlainQuad;
-use super::style::Style;
-use super::view::View;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_engine::quad_list::Instance;
+
+use super::frame::{Frame, Setting};
+use super::style::Style;
+use super::view::View;
 
 /// A rectangle that is cut into squares, which are numbered row by row.
 #[derive(Clone, Copy, Debug)]
@@ -49,12 +47,7 @@ impl Grid {
     }
 }
 
-impl PlainFrame {
-    /// The quad at this place in the draw order.
-    pub fn quad_at(&self, place: u32) -> PlainQuad<'_> {
-        self.quad(self.list.get(self.list.order()[place as usize]).0)
-    }
-
+impl Frame {
     /// Sorts the quads at these places into the squares that they overlap, and keeps their order.
     pub fn bin(&self, places: impl Iterator<Item = u32>, grid: Grid) -> Vec<Vec<u32>> {
         let mut bins = vec![Vec::new(); grid.count()];
@@ -64,7 +57,7 @@ impl PlainFrame {
         bins
     }
 
-    /// Becomes a `part` of another frame, with just the quads at these places. Each style goes
+    /// Becomes a `part` of an instanced frame, with just the quads at these places. Each style goes
     /// through `restyle`.
     pub fn crop_from(
         &mut self,
@@ -73,25 +66,27 @@ impl PlainFrame {
         places: &[u32],
         restyle: impl Fn(&Style) -> Style,
     ) {
+        let Some(draw) = whole.instances() else { return };
         let setting = Setting {
             tick: whole.tick,
             view: View { size: part.size.into(), ..whole.view },
             viewport: whole.viewport.cropped(part),
-            names: &whole.names,
-            textures: &whole.textures,
+            names: whole.names(),
+            textures: &draw.textures,
         };
-        let list = self.begin(setting, 0, places.len()).list;
-        let quads = places.iter().map(|&place| whole.quad_at(place));
-        // Either every style is copied, or one for each quad: whichever is less.
-        if whole.styles().len() < places.len() {
-            list.styles.extend(whole.styles().iter().map(restyle));
-            list.instances.extend(quads.map(|quad| *quad.instance));
-        } else {
-            for quad in quads {
-                let style = list.add_style(restyle(quad.style));
-                list.instances.push(Instance { style, ..*quad.instance });
+        self.fill(setting, 0, places.len(), |list| {
+            let quads = places.iter().map(|&place| whole.quad_at(place));
+            // Either every style is copied, or one for each quad: whichever is less.
+            if whole.styles().len() < places.len() {
+                list.styles.extend(whole.styles().iter().map(restyle));
+                list.instances.extend(quads.map(|quad| *quad.instance));
+            } else {
+                for quad in quads {
+                    let style = list.add_style(restyle(quad.style));
+                    list.instances.push(Instance { style, ..*quad.instance });
+                }
             }
-        }
-        list.seal();
+            list.seal();
+        });
     }
 }

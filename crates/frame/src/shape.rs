@@ -1,10 +1,10 @@
 //! A quad's shape about its position, and where that puts its corners on the screen.
 
 use glam::{DVec2, I64Vec2};
-
-use super::view::{Space, Viewport};
 use laige_core::geometry::{Corners, PIXEL, Rotation};
 use laige_engine::WorldPos;
+
+use super::view::{Space, Viewport};
 
 /// A quad's extent about its position, before rotation and zoom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,21 +1,19 @@
-//! Whatever gives frames: a scene, an editor's map, or anything else that draws tick by tick.
+//! Whatever gives frames: a scene, an editor's map or a recording.
 
-use std::any::Any;
 use std::fmt::Debug;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::PlainFrame;
+use laige_core::error::{Problem, Result};
+
+use super::frame::Frame;
 use super::hints::Hints;
 use super::id::QuadId;
 use super::names::Names;
+use super::surface::Surface;
 use super::view::View;
-use laige_core::error::{Problem, Result};
 
-/// It never changes, so any tick can be asked for, in any order, from any thread.
-///
-/// The public `Scene` holds one, and the bounds are those that it has always had.
-pub trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+/// A run of frames. It never changes, so any tick can be asked for, in any order, from any thread.
+pub trait Source: Debug + Send + Sync {
     /// What is known of it without asking for a frame.
     fn run(&self) -> &Run;
 
@@ -50,15 +48,31 @@ pub trait Source: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn tick_hashes(&self) -> Option<&[u64]> {
         None
     }
+
+    /// Whether it is a list of a program's draws. Those have no ids or keys to rely on, so only
+    /// their pixels are judged, and [`stored_draws`](Self::stored_draws) takes the place of dumps.
+    fn is_recording(&self) -> bool {
+        false
+    }
+
+    /// The lines of the golden that holds a recording's draws, each with its line end.
+    fn stored_draws(&self) -> Result<Box<dyn Iterator<Item = Result<String>>>> {
+        Ok(Box::new(std::iter::empty()))
+    }
 }
 
 /// A place in a source's run.
-pub trait Cursor: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+pub trait Cursor: Debug + Send + Sync {
     /// Goes to a tick, and gives its frame. If that fails, it stays where it was.
-    fn seek(&mut self, tick: u32) -> Result<&PlainFrame>;
+    fn seek(&mut self, tick: u32) -> Result<&Frame>;
 
     /// The frame that it is at. Before the first seek, that has no quads.
-    fn frame(&self) -> &PlainFrame;
+    fn frame(&self) -> &Frame;
+
+    /// The screen and the live textures of a recording at this tick, drawn or not.
+    fn surfaces(&self) -> Vec<Arc<Surface>> {
+        Vec::new()
+    }
 }
 
 /// A source's ticks and settings.

@@ -1,15 +1,15 @@
 //! What the quads of one kind share in a frame, so that each quad takes only 24 bytes.
 
 use glam::I64Vec2;
-
-use super::shape::{Outline, Shape};
-use super::view::Viewport;
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, Rotation};
 use laige_core::texture::TexelRect;
 use laige_engine::quad_list::{Grouped, Instance};
-use laige_engine::{Group, Uv};
+use laige_engine::{Blend, Group, Uv};
+
+use super::shape::{Outline, Shape};
+use super::view::Viewport;
 
 /// One frame of a sheet.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +76,32 @@ impl Grouped for Style {
 }
 
 impl Style {
+    /// The style of one unnamed quad with these corners, in a viewport that is
+    /// [`Viewport::of_screen`].
+    pub fn on_screen(
+        corners: Corners,
+        region: Region,
+        flip: Flip,
+        tint: Color,
+        blend: Blend,
+    ) -> Self {
+        let Corners { origin, a, b } = corners;
+        Self {
+            outline: Outline::Screen([origin, origin + a, origin + b]),
+            owner: Owner::Unnamed,
+            layer: 0,
+            sheet: 0,
+            frame: 0,
+            animation: None,
+            region,
+            flip,
+            tint,
+            group: Group::new(0, 0, blend),
+            shape: Shape::Upright { size: I64Vec2::new(a.x, b.y), corner: origin },
+            rotation: Rotation::NONE,
+        }
+    }
+
     /// The shape of one of its quads. Each copy of an image has a corner of its own.
     pub fn shape_of(&self, item: u32) -> Shape {
         match (self.owner, self.shape) {

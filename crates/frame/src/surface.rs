@@ -1,4 +1,4 @@
-//! What a program has drawn, as values that need no pixels yet.
+//! Passes of draws, and the surfaces that they draw on and read from.
 //!
 //! A [`Surface`] is a texture, a render target or the screen at one moment. It never changes:
 //! drawing on it makes another, which holds a [`Pass`] of [`Draw`]s and the surface below them. So
@@ -8,13 +8,14 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::I64Vec2;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_core::texture::{TexelRect, Texture};
 use laige_engine::Blend;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::instances::Instances;
 
 /// Four bytes a pixel, just as an engine holds them.
 #[derive(Debug)]
@@ -44,9 +45,19 @@ pub struct Pass {
     pub draws: Vec<Draw>,
 }
 
-/// One quad that a program drew.
+/// One step of a pass. Each kind holds its own geometry, the textures that it samples, and the way
+/// that it shades and blends. These two take the nearest texel, and multiply it by a tint.
+#[derive(Debug)]
+pub enum Draw {
+    /// Any number of quads in a world, which share styles.
+    Instances(Box<Instances>),
+    /// One quad in the target's pixels, which may show a render target.
+    Quad(PlacedQuad),
+}
+
+/// A quad that is given by its corners, as a program draws it.
 #[derive(Clone, Debug)]
-pub struct Draw {
+pub struct PlacedQuad {
     pub kind: DrawKind,
     pub source: Arc<Surface>,
     /// The source's texels that it shows.
@@ -76,6 +87,30 @@ pub enum DrawKind {
     Earlier,
 }
 
+impl Draw {
+    pub fn as_quad(&self) -> Option<&PlacedQuad> {
+        match self {
+            Self::Quad(quad) => Some(quad),
+            Self::Instances(_) => None,
+        }
+    }
+}
+
+impl Pass {
+    /// Its placed quads, in order.
+    pub fn quads(&self) -> impl Iterator<Item = &PlacedQuad> {
+        self.draws.iter().filter_map(Draw::as_quad)
+    }
+
+    /// The bytes that it starts from, if it starts with a clear.
+    pub fn clear_color(&self) -> Option<Color> {
+        match self.base.content {
+            Content::Color(color) => Some(color),
+            _ => None,
+        }
+    }
+}
+
 impl Surface {
     pub fn of_color(size: [u32; 2], color: Color) -> Arc<Self> {
         let hash = xxh3_64_with_seed(&color.0, hash_of_size(size, b'c'));
@@ -103,7 +138,7 @@ impl Surface {
     }
 
     /// What `base` becomes under these draws. A draw that can touch no pixel is not in the hash.
-    pub fn drawn(base: Arc<Self>, draws: Vec<Draw>) -> Arc<Self> {
+    pub fn drawn(base: Arc<Self>, draws: Vec<PlacedQuad>) -> Arc<Self> {
         let (mut hash, mut depth) = (base.hash, base.depth);
         for draw in &draws {
             depth = depth.max(draw.source.depth);
@@ -111,7 +146,7 @@ impl Surface {
                 hash = draw.hash_after(hash, pixels);
             }
         }
-        let size = base.size;
+        let (size, draws) = (base.size, draws.into_iter().map(Draw::Quad).collect());
         Arc::new(Self {
             size,
             hash,
@@ -127,6 +162,11 @@ impl Surface {
         }
     }
 
+    /// What it was before anything was drawn on it.
+    pub fn bottom(&self) -> &Self {
+        self.pass().map_or(self, |pass| pass.base.bottom())
+    }
+
     pub fn bytes(&self) -> u64 {
         4 * u64::from(self.size[0]) * u64::from(self.size[1])
     }
@@ -136,7 +176,7 @@ fn hash_of_size(size: [u32; 2], kind: u8) -> u64 {
     xxh3_64([size[0], size[1], kind.into()].map(u32::to_le_bytes).as_flattened())
 }
 
-impl Draw {
+impl PlacedQuad {
     /// All of `source`, put in place of the pixels from `corner` on.
     pub fn copy(kind: DrawKind, name: Arc<str>, source: Arc<Surface>, corner: [u32; 2]) -> Self {
         let clip = PixelRect { corner: corner.into(), size: source.size.into() };

@@ -6,7 +6,6 @@
 use std::fmt;
 
 use glam::{DVec2, I64Vec2};
-
 use laige_core::color::Color;
 use laige_core::geometry::{PIXEL, PixelRect, round};
 use laige_engine::key::DepthAxis;

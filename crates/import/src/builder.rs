@@ -11,7 +11,6 @@ use super::options::LoadOptions;
 use laige_core::color::Color;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::limits::TICK_RATES;
-use laige_core::sorting::Sorting;
 use laige_engine::KeyMath;
 use laige_frame::source::GoldenKinds;
 use laige_frame::view::{DrawOrder, Projection, View};
@@ -156,7 +155,7 @@ impl Builder {
 /// Sorts the atlases by name, with no repeats, and points each sheet at its own.
 fn sort_atlases(scene: &mut SceneModel) {
     let of_sheets = scene.atlases.clone();
-    scene.atlases.order_by(Ord::cmp);
+    scene.atlases.sort_by(Ord::cmp);
     scene.atlases.dedup();
     for (sheet, name) in scene.sheets.iter_mut().zip(&of_sheets) {
         sheet.atlas = scene.atlases.partition_point(|other| other < name) as u32;
@@ -166,7 +165,7 @@ fn sort_atlases(scene: &mut SceneModel) {
 /// Sorts the layers by depth, and renumbers what refers to them.
 fn sort_layers(scene: &mut SceneModel) {
     let mut layers: Vec<_> = std::mem::take(&mut scene.layers).into_iter().enumerate().collect();
-    layers.order_by_key(|(_, layer)| layer.depth);
+    layers.sort_by_key(|(_, layer)| layer.depth);
     let mut moved_to = vec![0; layers.len()];
     for (new, (old, _)) in (0..).zip(&layers) {
         moved_to[*old] = new;

@@ -11,7 +11,6 @@ use laige_compare::snapshot::timeline::tick_hashes;
 use laige_core::error::Result;
 use laige_core::picture::Image;
 use laige_frame::source::Source;
-use laige_recording::source::RecordingSource;
 use laige_render::Renderer;
 
 /// The most ticks that are pictured for playback.
@@ -22,7 +21,7 @@ const MOST_PIXELS: u64 = MOST_TICKS * 1_280 * 720;
 /// Narrows a long run's spans that differ down to the very ticks whose quads do.
 pub(crate) fn narrow(sources: [&dyn Source; 2], outcome: &mut Outcome) -> Result<()> {
     // A recording's quads only list its draws, and may match where its pixels do not.
-    if sources.into_iter().any(|source| RecordingSource::of(source).is_some()) {
+    if sources.into_iter().any(|source| source.is_recording()) {
         return Ok(());
     }
     let Some(ticks) = outcome.ticks.as_mut().filter(|ticks| ticks.precision > 1) else {

@@ -6,7 +6,6 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use laige_compare::snapshot::timeline::Timeline;
-use laige_core::sorting::Sorting;
 
 /// A scene that was renamed and edited has a likeness of about a half or more.
 const LEAST_LIKENESS: f64 = 0.45;
@@ -38,7 +37,7 @@ pub(crate) fn pair(old: &[Unpaired<'_>], new: &[Unpaired<'_>]) -> Vec<(usize, us
             scores
         };
         let mut scores: Vec<_> = (0..old.len()).into_par_iter().flat_map_iter(scores_of).collect();
-        scores.order_by(|a, b| b.0.total_cmp(&a.0));
+        scores.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, from, to) in scores {
             if old_is_free[from] && new_is_free[to] {
                 (old_is_free[from], new_is_free[to]) = (false, false);

@@ -12,7 +12,6 @@ use laige_core::io::files::{self, TRUNCATED};
 use laige_core::io::text_file::TextFile;
 use laige_core::limits;
 use laige_core::picture::{Image, png};
-use laige_core::sorting::Sorting;
 use laige_recording::hashed::StoredDraws;
 
 /// One file of a scene's goldens.
@@ -96,7 +95,7 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<(Golden, PathBuf)>> {
         goldens
             .extend(golden.filter(|_| !entry.path().is_dir()).map(|golden| (golden, entry.path())));
     }
-    goldens.order_by(Ord::cmp);
+    goldens.sort_by(Ord::cmp);
     Ok(goldens)
 }
 

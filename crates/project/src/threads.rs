@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use laige_core::sorting::Sorting;
-
 /// What `work` gives for each item, in the items' order.
 ///
 /// A parallel iterator would not do: a thread that waits for a part of its picture would steal the
@@ -19,6 +17,6 @@ pub(crate) fn map_in_order<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R
         }
     });
     let mut results: Vec<(usize, R)> = by_thread.into_iter().flatten().collect();
-    results.order_by_key(|&(index, _)| index);
+    results.sort_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -8,14 +8,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
+use laige_core::error::{Error, Result};
+use laige_core::io::store::Disk;
+use laige_frame::source::Source;
+use laige_frame::surface::Surface;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::compress::write_compressed;
 use super::line::{Header, Key, Line, QuadLine, Texels};
 use super::player::{Player, Purpose, Tape};
 use super::stream::{Lines, Location};
-use laige_core::error::{Error, Result};
-use laige_core::io::store::Disk;
-use laige_frame::surface::Surface;
 
 /// A golden that has been read.
 pub struct StoredDraws {
@@ -24,7 +26,8 @@ pub struct StoredDraws {
 }
 
 impl StoredDraws {
-    /// Checks that the bytes decompress and have a header. The other lines are parsed only when they are needed.
+    /// Checks that the bytes decompress and have a header. The other lines are parsed only when they
+    /// are needed.
     pub fn open(path: &Path, bytes: &[u8]) -> Result<Self> {
         let location =
             Location { path: path.into(), store: Arc::new(Disk), memory: Some(bytes.into()) };
@@ -37,18 +40,27 @@ impl StoredDraws {
         Ok(Self { tape, text_hash })
     }
 
-    /// Whether it is what [`lines`] gives for this recording.
-    pub fn is_of(&self, recording: &Tape) -> Result<bool> {
+    /// Whether it holds this recording's draws.
+    pub fn is_of(&self, recording: &dyn Source) -> Result<bool> {
         let mut hash = 0;
-        for line in lines(recording)? {
+        for line in recording.stored_draws()? {
             hash = xxh3_64_with_seed(line?.trim_end().as_bytes(), hash);
         }
         Ok(hash == self.text_hash)
     }
 }
 
+/// The bytes of a recording's golden, compressed as its file's name says.
+pub fn to_store(name: &Path, recording: &dyn Source) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write_compressed(name, &mut bytes, |text| {
+        recording.stored_draws()?.try_for_each(|line| Ok(text.write_all(line?.as_bytes())?))
+    })?;
+    Ok(bytes)
+}
+
 /// The lines of a recording's golden, each with its end.
-pub fn lines(recording: &Tape) -> Result<impl Iterator<Item = Result<String>>> {
+pub(crate) fn lines(recording: &Tape) -> Result<impl Iterator<Item = Result<String>> + use<>> {
     let (mut player, mut keys) = (recording.play(Purpose::Hashes)?, Keys::default());
     let header = format!("{}\n", Header { captures: None, ..player.header.clone() });
     let rest = std::iter::from_fn(move || next_line(&mut player, &mut keys).transpose());

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::stream::Location;
 use laige_core::io::codecs::Decoder;
 use laige_core::io::files::{beside, cannot_load};
 use laige_frame::surface::Surface;
+
+use super::stream::Location;
 
 /// Past this, images are forgotten, so that a run through many does not hold them all.
 const KEPT_BYTES: u64 = 128 << 20;

@@ -4,8 +4,10 @@
 //! A file is read a line at a time (`stream`), and each is parsed (`parse`) into a [`line::Line`].
 //! The `player` applies lines to the `state` of textures and screen, which draws nothing: a tick is
 //! a [`Surface`](laige_frame::surface::Surface) that a renderer draws if it is asked to.
-//! [`source`] seeks among ticks, and `listing` makes a frame of one. `write` turns lines back
-//! into text, [`hashed`] into a golden, and [`compress`] packs either.
+//! [`source`] seeks among ticks and makes a frame of one.
+//!
+//! Every writer of the format prints [`line::Line`]s (`write`), and [`compress`] packs the text.
+//! [`hashed`] makes the golden of a recording's draws.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
@@ -14,7 +16,7 @@ pub mod compress;
 pub mod hashed;
 mod images;
 pub mod line;
-mod listing;
+
 mod parse;
 pub mod peek;
 pub mod player;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
-
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, sub};

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
-
-use super::line::{FAR, Header, Key, Line, QuadLine, Texels, snapped};
 use laige_core::color::Color;
 use laige_core::error::Result;
 use laige_core::geometry::Corners;
@@ -17,6 +15,8 @@ use laige_core::text::{suggestion, thousands};
 use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_frame::surface::Surface;
+
+use super::line::{FAR, Header, Key, Line, QuadLine, Texels, snapped};
 
 whole!(Side(u32), 1, limits::SIDE);
 whole!(Texel(u32), 0, limits::SIDE);

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::stream::{Lines, Location};
 use laige_core::io::codecs::is_lfs_pointer;
 use laige_core::io::files::beside;
 use laige_core::io::json::Document;
 use laige_core::io::text_file::TextFile;
+
+use super::stream::{Lines, Location};
 
 /// Whether a file is meant as a recording: it begins with a header, even a damaged one or one of a
 /// later version, or it is a Git LFS pointer, or it cannot be opened. Other programs write JSON

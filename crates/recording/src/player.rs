@@ -4,11 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::images::Images;
-use super::line::{Header, Line, Texels};
-use super::parse::Fields;
-use super::state::{Refusal, State};
-use super::stream::{Lines, Location};
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::codecs::{LFS_POINTER, is_lfs_pointer};
 use laige_core::io::json::Document;
@@ -17,10 +12,16 @@ use laige_core::limits;
 use laige_core::text::thousands;
 use laige_frame::surface::Surface;
 
+use super::images::Images;
+use super::line::{Header, Line, Texels};
+use super::parse::Fields;
+use super::state::{Refusal, State};
+use super::stream::{Lines, Location};
+
 /// Further warnings, and further notes in one tick, are passed over.
-const MOST_REMARKS: usize = 100;
+const MAX_REMARKS: usize = 100;
 /// How many parsed quads are remembered by their text, and the most bytes of that.
-const MOST_KNOWN_QUADS: usize = 3_500;
+const MAX_KNOWN_QUADS: usize = 3_500;
 const LONGEST_KNOWN_QUAD: usize = 256;
 const HEADER: &str =
     r#"a recording begins with its header, such as {"recording": 1, "size": [320, 180]}"#;
@@ -161,7 +162,7 @@ impl Player {
         let (line, is_idle) = self.apply(&document)?;
         let text = document.source.text.as_bytes();
         if matches!(line, Line::Quad(_)) && text.len() <= LONGEST_KNOWN_QUAD {
-            if self.known_quads.len() == MOST_KNOWN_QUADS {
+            if self.known_quads.len() == MAX_KNOWN_QUADS {
                 self.known_quads.clear();
             }
             self.known_quads.insert(text.into(), line.clone());
@@ -211,7 +212,7 @@ impl Player {
                 }
                 self.warn(what.clone(), at("unsupported", message));
             }
-            Line::Note(note) if self.notes.len() < MOST_REMARKS => self.notes.push(note.clone()),
+            Line::Note(note) if self.notes.len() < MAX_REMARKS => self.notes.push(note.clone()),
             Line::Present if self.tick > limits::TICK => {
                 let message =
                     format!("the ticks are past the limit of {}", thousands(limits::TICK));
@@ -230,7 +231,7 @@ impl Player {
 
     /// Warns of each subject once.
     fn warn(&mut self, subject: Arc<str>, problem: Problem) {
-        if self.warnings.len() < MOST_REMARKS && self.warned_of.insert(subject) {
+        if self.warnings.len() < MAX_REMARKS && self.warned_of.insert(subject) {
             self.warnings.push(problem.on_line(self.lines.number));
         }
     }

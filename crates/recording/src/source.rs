@@ -4,25 +4,25 @@
 //! again as far as it is asked to. Going back means starting over, so a cursor that is dropped
 //! leaves its player for the next: asking for each tick in turn, each time anew, stays linear.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::listing;
-use super::player::{Player, Presented, Purpose, Tape};
-use super::stream::Location;
 use laige_core::color::Color;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::limits;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::hints::Hints;
 use laige_frame::names::Names;
-use laige_frame::recorded::RecordedTick;
 use laige_frame::source::{Cursor, GoldenKinds, Run, Source};
+use laige_frame::surface::Surface;
 use laige_frame::view::View;
 
-/// Each holds its live textures, so few are kept.
-const MOST_IDLE_PLAYERS: usize = 2;
+use super::hashed;
+use super::player::{Player, Presented, Purpose, Tape};
+use super::stream::Location;
+
+/// The most players that are kept for later cursors. Each holds its live textures.
+const MAX_IDLE_PLAYERS: usize = 2;
 
 /// What a caller may choose about a recording.
 #[derive(Clone, Debug, Default)]
@@ -91,15 +91,6 @@ impl RecordingSource {
         let shared = Arc::new(Shared { tape, hashes, idle: Mutex::default() });
         Ok(Self { shared, run, hints: Hints::default() })
     }
-
-    /// A source as the recording that it is, if it is one.
-    pub fn of(source: &dyn Source) -> Option<&Self> {
-        (source as &dyn Any).downcast_ref()
-    }
-
-    pub fn tape(&self) -> &Tape {
-        &self.shared.tape
-    }
 }
 
 impl Source for RecordingSource {
@@ -112,16 +103,20 @@ impl Source for RecordingSource {
     }
 
     fn cursor(&self) -> Box<dyn Cursor> {
-        let shared = self.shared.clone();
-        Box::new(RecordingCursor {
-            shared,
-            position: Mutex::default(),
-            frame: PlainFrame::default(),
-        })
+        let (shared, names) = (self.shared.clone(), self.run.names.clone());
+        Box::new(RecordingCursor { shared, names, position: None, frame: Frame::default() })
     }
 
     fn tick_hashes(&self) -> Option<&[u64]> {
         Some(&self.shared.hashes)
+    }
+
+    fn is_recording(&self) -> bool {
+        true
+    }
+
+    fn stored_draws(&self) -> Result<Box<dyn Iterator<Item = Result<String>>>> {
+        Ok(Box::new(hashed::lines(&self.shared.tape)?))
     }
 
     /// Threads would each have to play it from the start, so its work is never shared out.
@@ -173,8 +168,8 @@ impl Shared {
         let usable = (0..idle.len()).filter(|&index| idle[index].player.tick <= tick + 1);
         let nearest = usable.max_by_key(|&index| idle[index].player.tick);
         let taken = nearest.map(|index| idle.remove(index));
-        // One that starts over is about to hold textures of its own.
-        let kept = MOST_IDLE_PLAYERS - usize::from(taken.is_none());
+        // If none is usable a new one starts, and takes the place of an idle one in memory.
+        let kept = MAX_IDLE_PLAYERS - usize::from(taken.is_none());
         let spare = idle.len().saturating_sub(kept);
         idle.drain(..spare);
         taken
@@ -182,7 +177,7 @@ impl Shared {
 
     fn leave(&self, position: Position) {
         let mut idle = self.idle();
-        if idle.len() >= MOST_IDLE_PLAYERS {
+        if idle.len() >= MAX_IDLE_PLAYERS {
             idle.remove(0);
         }
         idle.push(position);
@@ -197,28 +192,32 @@ impl fmt::Debug for Shared {
 
 struct RecordingCursor {
     shared: Arc<Shared>,
-    /// The lock is never taken. It only makes the cursor safe to share, as the public frame is.
-    position: Mutex<Option<Position>>,
-    frame: PlainFrame,
+    names: Arc<Names>,
+    position: Option<Position>,
+    frame: Frame,
 }
 
 impl Cursor for RecordingCursor {
-    fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
-        let position = self.position.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let Presented { screen, .. } = self.shared.seek(position, tick)?;
-        let path = &self.shared.tape.location.path;
-        listing::fill(&mut self.frame, path, tick, RecordedTick::new(screen));
+    fn seek(&mut self, tick: u32) -> Result<&Frame> {
+        let Presented { screen, notes } = self.shared.seek(&mut self.position, tick)?;
+        self.frame = Frame::of_screen(tick, &screen, self.names.clone());
+        self.frame.notes = notes;
         Ok(&self.frame)
     }
 
-    fn frame(&self) -> &PlainFrame {
+    fn frame(&self) -> &Frame {
         &self.frame
+    }
+
+    fn surfaces(&self) -> Vec<Arc<Surface>> {
+        let Some(Position { player, presented }) = &self.position else { return Vec::new() };
+        player.textures().chain(presented.iter().map(|tick| &tick.screen)).cloned().collect()
     }
 }
 
 impl Drop for RecordingCursor {
     fn drop(&mut self) {
-        if let Ok(Some(position)) = self.position.get_mut().map(Option::take) {
+        if let Some(position) = self.position.take() {
             self.shared.leave(position);
         }
     }

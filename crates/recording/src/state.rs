@@ -8,15 +8,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::I64Vec2;
-
-use super::line::{Key, Line, QuadLine, Texels};
 use laige_core::color::Color;
 use laige_core::geometry::{PIXEL, PixelRect};
 use laige_core::limits;
 use laige_core::text::thousands;
 use laige_core::texture::TexelRect;
-use laige_frame::surface::{Draw, DrawKind, Surface};
+use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
 use laige_render::Renderer;
+
+use super::line::{Key, Line, QuadLine, Texels};
 
 /// Why a line cannot be applied: the field to point at, and the reason.
 pub(crate) struct Refusal(pub(crate) &'static str, pub(crate) String);
@@ -26,7 +26,7 @@ struct Canvas {
     name: Arc<str>,
     surface: Arc<Surface>,
     /// The draws on it that are not yet part of the surface.
-    open: Vec<Draw>,
+    open: Vec<PlacedQuad>,
 }
 
 impl Canvas {
@@ -189,13 +189,13 @@ impl State {
             return Ok(());
         }
         let name = texture.name.clone();
-        let draw = Draw::copy(DrawKind::Update, name, surface_of(texels), [rect.x, rect.y]);
+        let draw = PlacedQuad::copy(DrawKind::Update, name, surface_of(texels), [rect.x, rect.y]);
         self.add("update", Some(key), draw)
     }
 
     fn draw(&mut self, quad: &QuadLine) -> Result<bool, Refusal> {
         let (field, kind, name, source) = match &quad.texture {
-            None => ("fill", DrawKind::Fill, self.fill_name.clone(), Draw::white()),
+            None => ("fill", DrawKind::Fill, self.fill_name.clone(), PlacedQuad::white()),
             Some(key) => {
                 self.refuse_target(key, "draw", "drawn into itself")?;
                 let texture = self.textures.get_mut(key).ok_or_else(|| unknown("draw"))?;
@@ -219,7 +219,7 @@ impl State {
             }
             None => whole,
         };
-        let draw = Draw {
+        let draw = PlacedQuad {
             kind,
             src: quad.src.unwrap_or(TexelRect::of_size(source.size)),
             source,
@@ -240,7 +240,12 @@ impl State {
     }
 
     /// Adds a draw to the open pass of a live texture, or of the screen.
-    fn add(&mut self, field: &'static str, key: Option<&Key>, draw: Draw) -> Result<(), Refusal> {
+    fn add(
+        &mut self,
+        field: &'static str,
+        key: Option<&Key>,
+        draw: PlacedQuad,
+    ) -> Result<(), Refusal> {
         self.quads += 1;
         self.area += draw.pixels().map_or(0, PixelRect::area);
         for (count, limit, what) in
@@ -256,6 +261,15 @@ impl State {
         if canvas.open.is_empty() {
             canvas.shorten(1, &mut self.renderer);
             self.drawn_on.extend(key.cloned());
+        }
+        if canvas.open.try_reserve(1).is_err() {
+            let (count, limit) = (thousands(self.quads), thousands(limits::QUADS));
+            return Err(Refusal(
+                field,
+                format!(
+                    "there is not enough memory for this tick's {count} quads, whose limit is {limit}"
+                ),
+            ));
         }
         canvas.open.push(draw);
         Ok(())

@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
-
 use laige_core::error::{Error, Result};
 use laige_core::io::files::has_extension;
 use laige_core::io::store::FileStore;
 use laige_core::io::text_file::TextFile;
 use laige_core::limits;
+use laige_core::text::thousands;
 
 /// Whether a file is named as a recording is: `.jsonl`, `.jsonl.gz` or `.jsonl.zst`.
 pub fn is_named(path: &Path) -> bool {
@@ -37,7 +35,7 @@ impl fmt::Debug for Location {
     }
 }
 
-type Bytes = Box<dyn BufRead + Send>;
+type Bytes = Box<dyn BufRead + Send + Sync>;
 
 pub(crate) struct Lines {
     bytes: Bytes,
@@ -59,7 +57,7 @@ impl Lines {
         bytes = match bytes.fill_buf().map_err(unreadable)? {
             [0x1f, 0x8b, ..] => buffered(MultiGzDecoder::new(bytes)),
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                buffered(Zstd { packed: bytes, frame: FrameDecoder::new() })
+                buffered(zstd::Decoder::with_buffer(bytes).map_err(unreadable)?)
             }
             _ => bytes,
         };
@@ -87,69 +85,56 @@ impl Lines {
 
     /// The next line, without its end: LF, CRLF or CR. The error is the reason, in words.
     pub(crate) fn next(&mut self) -> Result<Option<Vec<u8>>, String> {
-        let mut line = Vec::new();
+        // A line that does not fit in memory is still measured, since it may be past the limit.
+        let (mut line, mut length) = (Some(Vec::new()), 0);
         self.number += 1;
         loop {
             let buffer = self.bytes.fill_buf().map_err(|cause| damage(&cause))?;
             if buffer.is_empty() {
-                return Ok(Some(line).filter(|line| !line.is_empty()));
+                if length == 0 {
+                    return Ok(None);
+                }
+                break;
             }
             if std::mem::take(&mut self.ended_in_return) && buffer[0] == b'\n' {
                 self.bytes.consume(1);
                 continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);
-            let part = &buffer[..end.unwrap_or(buffer.len())];
-            if line.len() + part.len() > limits::RECORDED_LINE_BYTES {
+            let taken = end.unwrap_or(buffer.len());
+            length += taken;
+            if length > limits::RECORDED_LINE_BYTES {
                 let limit = limits::RECORDED_LINE_BYTES >> 20;
                 return Err(format!("the line is past the limit of {limit} MiB"));
             }
-            line.extend_from_slice(part);
-            let length = part.len();
-            if let Some(end) = end {
-                self.ended_in_return = buffer[end] == b'\r';
-                self.bytes.consume(end + 1);
-                return Ok(Some(line));
+            line = line.and_then(|line| extended(line, &buffer[..taken]));
+            self.ended_in_return = end.is_some_and(|end| buffer[end] == b'\r');
+            self.bytes.consume(taken + usize::from(end.is_some()));
+            if end.is_some() {
+                break;
             }
-            self.bytes.consume(length);
         }
+        line.map(Some).ok_or_else(|| {
+            format!("there is not enough memory for its {} bytes", thousands(length as u64))
+        })
     }
 }
 
-fn buffered(reader: impl Read + Send + 'static) -> Bytes {
+/// Adds to a line, unless memory runs out. Its room doubles, but never past the limit.
+fn extended(mut line: Vec<u8>, part: &[u8]) -> Option<Vec<u8>> {
+    let length = line.len() + part.len();
+    if length > line.capacity() {
+        let room = (2 * line.capacity()).clamp(length, limits::RECORDED_LINE_BYTES);
+        line.try_reserve_exact(room - line.len()).ok()?;
+    }
+    line.extend_from_slice(part);
+    Some(line)
+}
+
+fn buffered(reader: impl Read + Send + Sync + 'static) -> Bytes {
     Box::new(BufReader::with_capacity(1 << 16, reader))
 }
 
 fn damage(cause: &io::Error) -> String {
     format!("the file is damaged or cut short: {cause}")
-}
-
-/// Reads every frame of a Zstandard file. The library's own reader stops after the first, and a
-/// program that compresses as it goes may write many.
-struct Zstd {
-    packed: Bytes,
-    frame: FrameDecoder,
-}
-
-impl Read for Zstd {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        while self.frame.can_collect() == 0 {
-            if !self.frame.is_finished() {
-                let one = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame.decode_blocks(&mut self.packed, one).map_err(io::Error::other)?;
-                continue;
-            }
-            if self.packed.fill_buf()?.is_empty() {
-                return Ok(0);
-            }
-            match self.frame.reset(&mut self.packed) {
-                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                    length,
-                    ..
-                })) => _ = io::copy(&mut (&mut self.packed).take(length.into()), &mut io::sink())?,
-                begun => begun.map_err(io::Error::other)?,
-            }
-        }
-        self.frame.read(out)
-    }
 }

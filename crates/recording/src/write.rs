@@ -5,15 +5,15 @@ use std::fmt;
 use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 use glam::I64Vec2;
-use serde_json::Value;
-
-use super::line::{Header, Key, Line, QuadLine, Texels};
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PIXEL};
 use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_frame::surface::Content;
+use serde_json::Value;
+
+use super::line::{Header, Key, Line, QuadLine, Texels};
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

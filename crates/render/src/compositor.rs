@@ -1,4 +1,4 @@
-//! Drawing a recording's [`Surface`]s: first the render targets that a pass reads, then the pass.
+//! Drawing a pass: first the render targets that it reads, then its own draws.
 //!
 //! What was drawn is kept by its hash for as long as each tick uses it. So a target that does not
 //! change is drawn once, and a screen that is never cleared costs only each tick's own draws.
@@ -6,45 +6,48 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::device::Device;
-use super::draw_list::{DrawList, Output};
 use laige_core::color::{Color, Premultiplied};
 use laige_core::error::{Error, Problem, Result};
+use laige_core::geometry::PixelRect;
 use laige_core::texture::Texture;
 use laige_engine::Blend;
-use laige_frame::surface::{Content, Draw, DrawKind, Surface};
+use laige_frame::surface::{Content, Draw, DrawKind, PlacedQuad, Surface};
+use laige_frame::{Frame, MAX_AREA};
+
+use crate::device::Device;
+use crate::draw_list::{DrawList, Output};
 
 #[derive(Default)]
 pub(crate) struct Compositor {
-    list: DrawList,
+    pub(crate) list: DrawList,
     /// The texels that this tick has used, and those of the tick before, by their surface's hash.
     used: HashMap<u64, Arc<Texture>>,
     earlier: HashMap<u64, Arc<Texture>>,
 }
 
 impl Compositor {
-    /// Forgets what has not been used since the last call.
-    fn next_tick(&mut self) {
-        self.earlier = std::mem::take(&mut self.used);
-    }
-
-    /// Draws a tick's picture: the screen's colours, opaque.
+    /// Draws a part of a frame's picture, and checks the limits on what is in that part.
     pub(crate) fn picture(
         &mut self,
         device: &mut Device,
-        screen: &Surface,
+        frame: &Frame,
+        part: PixelRect,
         pixels: &mut [u32],
     ) -> Result<()> {
-        self.next_tick();
-        let was_cleared =
-            screen.pass().is_some_and(|pass| matches!(pass.base.content, Content::Color(_)));
-        if was_cleared {
-            return self.draw(device, screen, Output::Opaque, pixels);
+        self.earlier = std::mem::take(&mut self.used);
+        let (pass, is_opaque) = (frame.pass(), frame.view.background.0[3] == 255);
+        let output = if is_opaque { Output::Opaque } else { Output::Straight };
+        if let (Some(hash), None) = (frame.hash(), pass.clear_color()) {
+            // The next tick is likely to start from this one, so its texels are kept.
+            pixels.copy_from_slice(self.drawn(device, hash, &pass.base, &pass.draws)?.texels());
+            output.convert(pixels);
+            return Ok(());
         }
-        // The next tick is likely to start from this one, so its texels are kept.
-        pixels.copy_from_slice(self.texels(device, screen)?.texels());
-        Output::Opaque.convert(pixels);
-        Ok(())
+        if self.fill_list(device, &pass.base, &pass.draws, part, output)? > MAX_AREA {
+            // Going through the quads again, in order, gives the same error on any number of threads.
+            frame.check()?;
+        }
+        device.draw(&self.list, pixels)
     }
 
     /// A surface's bytes as they stand.
@@ -53,73 +56,78 @@ impl Compositor {
         device: &mut Device,
         surface: &Surface,
     ) -> Result<Arc<Texture>> {
-        if let Some(texture) = self.at_hand(surface) {
-            return Ok(texture);
+        match &surface.content {
+            Content::Texels(texture) => Ok(texture.clone()),
+            _ => self.drawn(device, surface.hash, surface, &[]),
         }
-        let mut texture = Texture::clear(surface.size).map_err(Error::machine)?;
-        self.draw(device, surface, Output::Stored, texture.texels_mut())?;
-        let texture = Arc::new(texture);
-        self.used.insert(surface.hash, texture.clone());
-        Ok(texture)
     }
 
-    /// The texels that a draw blends with: its source's, in the form that its blend takes.
-    fn texels_of(&mut self, device: &mut Device, draw: &Draw) -> Result<Arc<Texture>> {
-        let stored = self.texels(device, &draw.source)?;
-        match draw.blend {
+    /// The bytes of `base` after `draws`, which are kept under `hash`.
+    fn drawn(
+        &mut self,
+        device: &mut Device,
+        hash: u64,
+        base: &Surface,
+        draws: &[Draw],
+    ) -> Result<Arc<Texture>> {
+        if let Some(texture) = self.kept(hash) {
+            return Ok(texture);
+        }
+        let mut texture = Texture::clear(base.size).map_err(Error::machine)?;
+        self.fill_list(device, base, draws, PixelRect::of_size(base.size), Output::Stored)?;
+        device.draw(&self.list, texture.texels_mut())?;
+        Ok(self.used.entry(hash).or_insert(Arc::new(texture)).clone())
+    }
+
+    fn kept(&mut self, hash: u64) -> Option<Arc<Texture>> {
+        if let Some(texture) = self.earlier.remove(&hash) {
+            self.used.insert(hash, texture);
+        }
+        self.used.get(&hash).cloned()
+    }
+
+    /// The texels that a quad blends with: its source's, in the form that its blend takes.
+    fn source_of(&mut self, device: &mut Device, quad: &PlacedQuad) -> Result<Arc<Texture>> {
+        let stored = self.texels(device, &quad.source)?;
+        match quad.blend {
             Blend::Modulate | Blend::Replace => Ok(stored),
-            _ if draw.is_premultiplied => stored.held_to_alpha().map_err(Error::machine),
+            _ if quad.is_premultiplied => stored.held_to_alpha().map_err(Error::machine),
             _ => stored.premultiplied().map_err(Error::machine),
         }
     }
 
-    fn at_hand(&mut self, surface: &Surface) -> Option<Arc<Texture>> {
-        if let Content::Texels(texture) = &surface.content {
-            return Some(texture.clone());
-        }
-        if let Some(texture) = self.earlier.remove(&surface.hash) {
-            self.used.insert(surface.hash, texture);
-        }
-        self.used.get(&surface.hash).cloned()
-    }
-
-    /// Draws a surface as one list: all its passes since a clear, or since texels that are at hand.
-    fn draw(
+    /// Makes one list of `draws` and of the passes below them, back to a clear or to texels that are
+    /// at hand. It gives the area that [`DrawList::fill`] does.
+    fn fill_list(
         &mut self,
         device: &mut Device,
-        surface: &Surface,
+        mut base: &Surface,
+        draws: &[Draw],
+        part: PixelRect,
         output: Output,
-        pixels: &mut [u32],
-    ) -> Result<()> {
-        let (mut passes, mut bottom) = (Vec::new(), surface);
-        let (mut background, mut start) = (Color([0; 4]), None);
-        loop {
-            match &bottom.content {
-                Content::Color(color) => {
-                    background = *color;
-                    break;
-                }
-                Content::Drawn(pass) => {
-                    passes.push(pass);
-                    bottom = &pass.base;
-                }
-                _ => return Err(Problem::new("a texture's texels are not at hand").into()),
+    ) -> Result<u64> {
+        let mut passes = vec![draws];
+        let (background, start) = loop {
+            let texels = match &base.content {
+                Content::Color(color) => break (*color, None),
+                Content::Texels(texture) => Some(texture.clone()),
+                Content::Drawn(_) | Content::Absent => self.kept(base.hash),
+            };
+            if texels.is_some() {
+                let source = Surface::with_hash(base.size, base.hash, texels);
+                let copy = PlacedQuad::copy(DrawKind::Earlier, Arc::default(), source, [0; 2]);
+                break (Color([0; 4]), Some(Draw::Quad(copy)));
             }
-            if !matches!(bottom.content, Content::Color(_))
-                && let Some(texels) = self.at_hand(bottom)
-            {
-                let source = Surface::with_hash(bottom.size, bottom.hash, Some(texels));
-                start = Some(Draw::copy(DrawKind::Earlier, Arc::default(), source, [0; 2]));
-                break;
-            }
-        }
-        let mut quads = Vec::new();
-        for draw in start.iter().chain(passes.iter().rev().flat_map(|pass| &pass.draws)) {
-            if let Some(touched) = draw.pixels() {
-                quads.push((draw, touched, self.texels_of(device, draw)?));
-            }
-        }
-        self.list.fill(surface.size, Premultiplied(background.0), output, quads);
-        device.draw(&self.list, pixels)
+            let pass =
+                base.pass().ok_or_else(|| Problem::new("a texture's texels are not at hand"))?;
+            passes.push(&pass.draws);
+            base = &pass.base;
+        };
+
+        let mut draws = Vec::from_iter(start.iter().chain(passes.into_iter().rev().flatten()));
+        draws.retain(|draw| draw.as_quad().is_none_or(|quad| quad.pixels().is_some()));
+        let quads = draws.iter().filter_map(|draw| draw.as_quad());
+        let sources = quads.map(|quad| self.source_of(device, quad)).collect::<Result<_>>()?;
+        Ok(self.list.fill(part, Premultiplied(background.0), &draws, sources, output))
     }
 }

@@ -1,25 +1,29 @@
 //! Counting the pixels that quads cover, without drawing them.
 
 use glam::I64Vec2;
-
-use super::draw_list::{DrawQuad, Paint};
-use super::ramp::Ramp;
 use laige_core::error::Result;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_core::limits;
 use laige_core::texture::TexelRect;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
+use laige_frame::quad::Quad;
+
+use super::ramp::Ramp;
+use crate::paint::Paint;
+use crate::quad::DrawQuad;
 
 /// The number of pixels that each of a frame's quads covers, added up.
-pub fn covered_pixels(frame: &PlainFrame) -> Result<u64> {
+pub fn covered_pixels(frame: &Frame) -> Result<u64> {
     let mut total = 0;
     let parts = Vec::from_iter(PixelRect::of_size(frame.view.size).squares(limits::SIDE));
-    frame.for_each_visible(|quad, corners| {
+    frame.check()?;
+    for quad in frame.quads().filter(Quad::is_drawable) {
+        let corners = quad.corners();
         for part in &parts {
             let corners = Corners { origin: corners.origin - part.corners().origin, ..corners };
             total += covered(corners, Paint::of(quad.style), part.size.as_i64vec2() * PIXEL);
         }
-    })?;
+    }
     Ok(total)
 }
 

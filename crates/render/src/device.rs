@@ -1,10 +1,11 @@
 //! What draws a list of quads: the built-in renderer, or wgpu.
 
+use laige_core::error::Result;
+
 use super::cpu::Cpu;
-use super::draw_list::DrawList;
 #[cfg(feature = "wgpu")]
 use super::gpu::Gpu;
-use laige_core::error::Result;
+use crate::draw_list::DrawList;
 
 pub(crate) enum Device {
     Cpu(Cpu),

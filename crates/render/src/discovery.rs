@@ -1,7 +1,8 @@
 //! Finding the adapters that this machine has, and choosing among them.
 
-use super::adapter::Adapter;
 use laige_core::error::{Error, Result};
+
+use super::adapter::Adapter;
 
 impl Adapter {
     /// Every adapter that can run the shader, best first. Without the `wgpu` feature there is none.

@@ -1,148 +1,15 @@
-//! A frame as renderers see it: parallelograms of texels, back to front.
+//! A pass as the devices see it: parallelograms of texels, back to front.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use glam::{I64Vec2, IVec2};
+use laige_core::color::{Color, Premultiplied};
+use laige_core::geometry::{Corners, PIXEL, PixelRect};
+use laige_core::texture::Textures;
+use laige_frame::instances::Instances;
+use laige_frame::surface::{Draw, PlacedQuad};
 use rayon::prelude::*;
 
-use super::projection::{Footprint, project};
-use laige_core::color::{Color, Premultiplied};
-use laige_core::error::Result;
-use laige_core::flip::Flip;
-use laige_core::geometry::{Corners, PIXEL, PixelRect, first_pixel_from};
-use laige_core::texture::{TexelRect, Texture, Textures};
-use laige_engine::Blend;
-use laige_frame::PlainFrame;
-use laige_frame::names::Names;
-use laige_frame::quad::MOST_AREA;
-use laige_frame::style::Style;
-use laige_frame::surface::Draw;
-
-/// What fills a quad.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Paint {
-    pub texture: u32,
-    pub frame: TexelRect,
-    pub flip: Flip,
-    /// What each texel is multiplied by. It is not premultiplied for `modulate` and `replace`.
-    pub tint: Premultiplied,
-    pub blend: Blend,
-}
-
-impl Paint {
-    /// The paint of a style, in a frame that passes [`PlainFrame::require_images`].
-    pub(crate) fn of(style: &Style) -> Self {
-        Self {
-            texture: style.region.texture.unwrap_or_default(),
-            frame: style.region.rect,
-            flip: style.flip,
-            tint: style.tint.premultiplied(),
-            blend: style.group.blend,
-        }
-    }
-
-    /// The paint of a recorded draw, whose texels have this index.
-    pub(crate) fn of_draw(draw: &Draw, texture: u32) -> Self {
-        let [r, g, b, a] = draw.tint.premultiplied().0;
-        let tint = match draw.blend {
-            Blend::Alpha => [r, g, b, a],
-            // A recording's additive draw leaves alpha as it is.
-            Blend::Additive => [r, g, b, 0],
-            Blend::Modulate | Blend::Replace => draw.tint.0,
-        };
-        let (frame, flip, blend) = (draw.src, draw.flip, draw.blend);
-        Self { texture, frame, flip, tint: Premultiplied(tint), blend }
-    }
-}
-
-/// The pixels from `min` up to but not including `max`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PixelBox {
-    pub min: [u16; 2],
-    pub max: [u16; 2],
-}
-
-impl PixelBox {
-    pub(crate) fn columns(self) -> Range<usize> {
-        self.min[0].into()..self.max[0].into()
-    }
-
-    pub(crate) fn rows(self) -> Range<usize> {
-        self.min[1].into()..self.max[1].into()
-    }
-
-    /// The centre of its top left pixel, in subpixels.
-    #[inline]
-    pub(crate) fn first_centre(self) -> I64Vec2 {
-        I64Vec2::new(self.min[0].into(), self.min[1].into()) * PIXEL + PIXEL / 2
-    }
-
-    /// Its part within a clip, if it has any.
-    pub(crate) fn clipped(self, clip: PixelRect) -> Option<Self> {
-        let [min, max] = [self.min, self.max].map(|at| I64Vec2::from(at.map(i64::from)));
-        let part = clip.within(min, max)?;
-        Some(Self { min: part.corner.as_u16vec2().into(), max: part.end().as_u16vec2().into() })
-    }
-
-    /// Its part within these rows, if it has any.
-    #[inline]
-    pub(crate) fn within(self, rows: &Range<usize>) -> Option<Self> {
-        let (top, bottom) = (self.min[1].max(rows.start as u16), self.max[1].min(rows.end as u16));
-        (top < bottom).then_some(Self { min: [self.min[0], top], max: [self.max[0], bottom] })
-    }
-}
-
-/// A visible quad within the format's limits, so that its corners fit in 32 bits.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct DrawQuad {
-    /// The view's pixels whose centres lie in its bounding box: for a quad along the screen's
-    /// axes, just those that it covers. There is at least one.
-    pub pixels: PixelBox,
-    pub paint: u32,
-    corners: [IVec2; 3],
-}
-
-impl DrawQuad {
-    /// `None` if it can cover no pixel of a view of this extent, which is at most 16,384 pixels.
-    #[inline(always)]
-    pub(crate) fn new(corners: Corners, paint: u32, extent: I64Vec2) -> Option<Self> {
-        let quad = Self::within(corners, corners.bounds(), paint, extent)?;
-        corners.has_area().then_some(quad)
-    }
-
-    /// The same for a quad that has an area, and whose bounding box is known.
-    #[inline(always)]
-    pub(crate) fn within(
-        corners: Corners,
-        [min, max]: [I64Vec2; 2],
-        paint: u32,
-        extent: I64Vec2,
-    ) -> Option<Self> {
-        let (min, max) =
-            (first_pixel_from(min.max(I64Vec2::ZERO)), first_pixel_from(max.min(extent)));
-        let Corners { origin, a, b } = corners;
-        (min.x < max.x && min.y < max.y).then(|| Self {
-            pixels: PixelBox { min: min.as_u16vec2().into(), max: max.as_u16vec2().into() },
-            paint,
-            corners: [origin.as_ivec2(), a.as_ivec2(), b.as_ivec2()],
-        })
-    }
-
-    /// The pixel at its top left, if its edges are these.
-    #[inline(always)]
-    pub(crate) fn corner_with_edges(&self, edges: [IVec2; 2]) -> Option<IVec2> {
-        let [origin, a, b] = self.corners;
-        let is_same = bytemuck::cast::<_, u128>([a, b]) == bytemuck::cast(edges);
-        is_same.then(|| first_pixel_from(origin.into()).as_ivec2())
-    }
-
-    #[inline]
-    pub(crate) fn corners(&self) -> Corners {
-        let [origin, a, b] = self.corners;
-        Corners { origin: origin.into(), a: a.into(), b: b.into() }
-    }
-}
+use crate::paint::Paint;
+use crate::projection::{Footprint, project};
+use crate::quad::DrawQuad;
 
 /// Consecutive quads, which one thread projects.
 #[derive(Debug, Default)]
@@ -169,7 +36,7 @@ impl Batch {
     /// Becomes the quads that `fill` pushes.
     #[inline]
     pub(crate) fn refill<T>(&mut self, fill: impl FnOnce(&mut Vec<DrawQuad>) -> T) -> T {
-        // Batches lie side by side, so growing one in place would slow the thread next door.
+        // Batches share cache lines, so one is moved out while its thread grows it.
         let Self { mut quads, mut spans } = std::mem::take(self);
         quads.clear();
         let outcome = fill(&mut quads);
@@ -228,87 +95,112 @@ pub(crate) struct DrawList {
     pub(crate) size: [u32; 2],
     pub(crate) background: Premultiplied,
     pub(crate) output: Output,
-    /// Whether its quads may be clipped, modulate or replace, as only a recording's do.
-    pub(crate) is_recorded: bool,
+    /// Whether some quads may be clipped, modulate or replace, as only placed ones do.
+    pub(crate) has_placed_quads: bool,
     pub(crate) textures: Textures,
     pub(crate) paints: Vec<Paint>,
-    /// One for each paint, kept for its memory.
+    /// One for each style of an instanced draw, kept for its memory.
     pub(crate) footprints: Vec<Footprint>,
     /// Back to front.
     pub(crate) batches: Vec<Batch>,
-    /// Names whose sheets all have images. A map may have thousands, so they are checked once.
-    pub(crate) checked: Arc<Names>,
 }
 
 impl Default for DrawList {
     fn default() -> Self {
-        let background = Color::BLACK.premultiplied();
-        Self {
-            size: [0; 2],
-            background,
-            output: Output::Opaque,
-            is_recorded: false,
-            checked: Arc::default(),
-            textures: Textures::default(),
-            paints: Vec::new(),
-            footprints: Vec::new(),
-            batches: Vec::new(),
-        }
+        let (size, has_placed_quads, textures, paints, footprints, batches) = Default::default();
+        let (background, output) = (Color::BLACK.premultiplied(), Output::Opaque);
+        Self { size, background, output, has_placed_quads, textures, paints, footprints, batches }
     }
 }
 
 impl DrawList {
-    /// Becomes the list of a part of a frame's view, and checks the limits on what is in that part.
-    pub(crate) fn project(&mut self, frame: &PlainFrame, view: PixelRect) -> Result<()> {
-        if !Arc::ptr_eq(&self.checked, &frame.names) {
-            frame.require_images()?;
-            self.checked = frame.names.clone();
-        }
-        (self.size, self.background) = (view.size.into(), frame.view.background.premultiplied());
-        // Neither of a scene's blends lowers alpha, so an opaque background gives an opaque picture.
-        self.output =
-            if self.background.0[3] == 255 { Output::Unchanged } else { Output::Straight };
-        self.is_recorded = false;
-        self.textures.clone_from(&frame.textures);
-        self.paints.clear();
-        self.paints.extend(frame.styles().iter().map(Paint::of));
-        let viewport = frame.viewport.cropped(view);
-        self.footprints.clear();
-        self.footprints.extend(frame.styles().iter().map(|style| Footprint::of(style, &viewport)));
-        let (order, footprints) = (frame.order(), &self.footprints);
-        self.batches.resize_with(order.len().div_ceil(Batch::SIZE), Batch::default);
-        let batches = self.batches.par_iter_mut().zip(order.par_chunks(Batch::SIZE));
-        let areas = batches.with_max_len(1).map(|(batch, order)| {
-            batch.refill(|quads| project(frame, &viewport, footprints, order, quads))
-        });
-        // Going through the quads again, in order, gives the same error on any number of threads.
-        if areas.reduce(|| 0, u64::saturating_add) > MOST_AREA { frame.check() } else { Ok(()) }
-    }
-
-    /// Becomes the list of recorded draws, each with the pixels that it may touch and its texels.
+    /// Becomes the list of a `part` of a target. `sources` has the texels of each placed quad among
+    /// the draws.
+    ///
+    /// It gives at least the visible area of the instanced quads, in square subpixels, or `u64::MAX`
+    /// if one has an edge past its limit.
     pub(crate) fn fill(
         &mut self,
-        size: [u32; 2],
+        part: PixelRect,
         background: Premultiplied,
+        draws: &[&Draw],
+        sources: Textures,
         output: Output,
-        draws: Vec<(&Draw, PixelRect, Arc<Texture>)>,
-    ) {
-        (self.size, self.background, self.output) = (size, background, output);
-        self.is_recorded = true;
+    ) -> u64 {
+        (self.size, self.background) = (part.size.into(), background);
+        (self.has_placed_quads, self.textures) = (!sources.is_empty(), sources);
+        // No blend of an instanced quad lowers alpha, so an opaque background stays opaque.
+        let stays_opaque = !self.has_placed_quads && background.0[3] == 255;
+        self.output =
+            if stays_opaque && output == Output::Opaque { Output::Unchanged } else { output };
         self.paints.clear();
-        self.batches.resize_with(1, Batch::default);
-        let extent = I64Vec2::from(size.map(i64::from)) * PIXEL;
-        self.batches[0].refill(|quads| {
-            for (&(draw, touched, _), index) in draws.iter().zip(0..) {
-                self.paints.push(Paint::of_draw(draw, index));
-                if let Some(quad) = DrawQuad::new(draw.corners, index, extent)
-                    && let Some(pixels) = quad.pixels.clipped(touched)
+
+        let (mut batches, mut sources, mut area) = (0, 0.., 0_u64);
+        for run in draws.chunk_by(|a, b| a.as_quad().is_some() && b.as_quad().is_some()) {
+            if let [Draw::Instances(draw)] = run {
+                area = area.saturating_add(self.add_instances(draw, part, batches));
+            } else {
+                let quads = run.iter().filter_map(|draw| draw.as_quad());
+                self.add_placed(quads.zip(&mut sources), part, batches);
+            }
+            batches = self.batches.len();
+        }
+        self.batches.truncate(batches);
+        area
+    }
+
+    /// Fills the batches from `first_batch` on, on all threads, and gives the quads' area.
+    fn add_instances(&mut self, draw: &Instances, part: PixelRect, first_batch: usize) -> u64 {
+        let (first_texture, first_paint) = (self.textures.len() as u32, self.paints.len() as u32);
+        // A map may have thousands of textures, so its list is shared where it can be.
+        self.textures = match first_texture {
+            0 => draw.textures.clone(),
+            _ => self.textures.iter().chain(&*draw.textures).cloned().collect(),
+        };
+        let (styles, order) = (&draw.list.styles, draw.list.order());
+        let paints = styles.iter().map(Paint::of);
+        self.paints
+            .extend(paints.map(|paint| Paint { texture: first_texture + paint.texture, ..paint }));
+        let viewport = draw.viewport.cropped(part);
+        self.footprints.clear();
+        self.footprints.extend(styles.iter().map(|style| Footprint::of(style, &viewport)));
+
+        self.batches.resize_with(first_batch + order.len().div_ceil(Batch::SIZE), Batch::default);
+        let batches = self.batches[first_batch..].par_iter_mut().zip(order.par_chunks(Batch::SIZE));
+        let areas = batches.with_max_len(1).map(|(batch, order)| {
+            batch.refill(|quads| {
+                project(draw, &viewport, &self.footprints, order, first_paint, quads)
+            })
+        });
+        areas.reduce(|| 0, u64::saturating_add)
+    }
+
+    /// Fills one batch with quads, each of which comes with the index of its texture.
+    fn add_placed<'a>(
+        &mut self,
+        draws: impl Iterator<Item = (&'a PlacedQuad, u32)>,
+        part: PixelRect,
+        batch: usize,
+    ) {
+        let (corner, whole) = (part.corner.as_i64vec2(), PixelRect::of_size(self.size));
+        let extent = part.size.as_i64vec2() * PIXEL;
+        self.batches.resize_with(batch + 1, Batch::default);
+        self.batches[batch].refill(|quads| {
+            for (draw, texture) in draws {
+                let corners =
+                    Corners { origin: draw.corners.origin - corner * PIXEL, ..draw.corners };
+                let [min, max] =
+                    [draw.clip.corner, draw.clip.end()].map(|at| at.as_i64vec2() - corner);
+                if let Some(mut quad) = DrawQuad::new(corners, self.paints.len() as u32, extent)
+                    && let Some(pixels) =
+                        whole.within(min, max).and_then(|clip| quad.pixels.clipped(clip))
                 {
-                    quads.push(DrawQuad { pixels, ..quad });
+                    quad.pixels = pixels;
+                    quads.push(quad);
+                    self.paints.push(Paint::of_draw(draw, texture));
                 }
             }
         });
-        self.textures = draws.into_iter().map(|(.., texture)| texture).collect();
     }
 
     /// Back to front.

@@ -1,19 +1,20 @@
 //! Why a pixel has its colour: the quads that cover it, and what each leaves there.
 
-use super::draw_list::Paint;
+use std::ops::Range;
+
+use laige_core::color::{Color, Premultiplied};
+use laige_core::error::{Error, Result};
+use laige_frame::Frame;
+use laige_frame::quad::Quad;
+
 use super::reference;
 use super::renderer::Renderer;
-use laige_core::color::Color;
-use laige_core::error::{Error, Result};
-use laige_frame::PlainFrame;
-use laige_frame::quad::PlainQuad;
-use laige_frame::recorded::ListedDraw;
-use laige_frame::surface::Surface;
+use crate::paint::Paint;
 
 /// A quad that covers a pixel.
 #[derive(Clone, Copy)]
-pub struct PlainHit<'a> {
-    pub quad: PlainQuad<'a>,
+pub struct Hit<'a> {
+    pub quad: Quad<'a>,
     /// The texel that it shows there, counted from its frame's top left.
     pub texel: [u32; 2],
     /// That texel's colour, before any tint.
@@ -23,66 +24,71 @@ pub struct PlainHit<'a> {
 }
 
 /// The quads that cover a pixel of the view, back to front, even those that are clear there.
-pub fn quads_at(frame: &PlainFrame, pixel: [u32; 2]) -> Result<Vec<PlainHit<'_>>> {
+pub fn quads_at(frame: &Frame, pixel: [u32; 2]) -> Result<Vec<Hit<'_>>> {
     let ([x, y], [width, height]) = (pixel, frame.view.size);
     if x >= width || y >= height {
         let message = format!("pixel {x},{y} is outside the view, which is {width}×{height}");
-        return Err(Error::in_file(&frame.names.path, message));
+        return Err(Error::in_file(&frame.names().path, message));
     }
-    if let Some(tick) = &frame.recorded {
-        let entries = Vec::from_iter(frame.quads().zip(&tick.draws));
-        let (mut renderer, mut hits) = (Renderer::cpu(), Vec::new());
-        recorded_hits(&mut renderer, &entries, pixel, tick.background, &mut hits)?;
-        return Ok(hits);
-    }
+
     frame.require_images()?;
     frame.check()?;
-    let (mut color, mut hits) = (frame.view.background.premultiplied(), Vec::new());
-    for quad in frame.quads().filter(PlainQuad::is_visible) {
-        let paint = Paint::of(quad.style);
-        let Some(texel) = reference::texel_at(quad.corners(), &paint, pixel) else { continue };
-        let texture = &frame.textures[paint.texture as usize];
-        color = reference::blend(color, texture, &paint, texel);
-        let source = texture.texel(paint.frame, texel).straight();
-        hits.push(PlainHit { quad, texel, source, color: color.straight() });
-    }
-    Ok(hits)
+    let mut tracer = Tracer { frame, renderer: Renderer::cpu(), hits: Vec::new() };
+    let background = frame.view.background.premultiplied();
+    tracer.trace(0..frame.quads().len() as u32, pixel, background.0)?;
+    Ok(tracer.hits)
 }
 
-/// Adds the draws that cover a pixel of one target, which has the bytes `color` before them. Each
-/// comes after the draws that made its texel, whose colours are those of their own target.
-fn recorded_hits<'a>(
-    renderer: &mut Renderer,
-    mut entries: &[(PlainQuad<'a>, &ListedDraw)],
-    pixel: [u32; 2],
-    mut color: Color,
-    hits: &mut Vec<PlainHit<'a>>,
-) -> Result<()> {
-    // An entry follows those that are nested in it, so they are told apart from the end.
-    let mut own = Vec::new();
-    while let Some((&(quad, listed), before)) = entries.split_last() {
-        let (rest, nested) = before.split_at(before.len() - listed.nested);
-        own.push((quad, listed, nested));
-        entries = rest;
-    }
-    for (quad, ListedDraw { draw, target, .. }, nested) in own.into_iter().rev() {
-        let Some(texel) = reference::recorded_texel_at(draw, pixel) else { continue };
-        if !nested.is_empty() {
-            let mut bottom: &Surface = &draw.source;
-            while let Some(pass) = bottom.pass() {
-                bottom = &pass.base;
+struct Tracer<'a> {
+    frame: &'a Frame,
+    renderer: Renderer,
+    hits: Vec<Hit<'a>>,
+}
+
+impl Tracer<'_> {
+    /// Adds the quads that cover a pixel of one target, which holds `bytes` before them. Each comes
+    /// after the quads that made its texel, whose colours are those of their own target.
+    fn trace(&mut self, mut places: Range<u32>, pixel: [u32; 2], mut bytes: [u8; 4]) -> Result<()> {
+        // A quad follows those that are nested in it, so the list is read from its end.
+        let mut covering = Vec::new();
+        while let Some(place) = places.next_back() {
+            let quad = self.frame.quad_at(place);
+            places.end -= quad.listed.map_or(0, |listed| listed.nested as u32);
+            let texel = match quad.listed {
+                Some(listed) => reference::placed_texel_at(&listed.draw, pixel),
+                None if !quad.is_visible() => None,
+                None => reference::texel_at(quad.corners(), &Paint::of(quad.style), pixel),
+            };
+            covering.extend(texel.map(|texel| (quad, texel, places.end..place)));
+        }
+
+        for (quad, texel, nested) in covering.into_iter().rev() {
+            let (texture, paint) =
+                (self.renderer.texture_of(self.frame, quad)?, Paint::of(quad.style));
+            let source = texture.texel(paint.frame, texel);
+            let Some(listed) = quad.listed else {
+                let color = reference::blend(Premultiplied(bytes), &texture, &paint, texel);
+                bytes = color.0;
+                self.hits.push(Hit {
+                    quad,
+                    texel,
+                    source: source.straight(),
+                    color: color.straight(),
+                });
+                continue;
+            };
+            let draw = &listed.draw;
+            if !nested.is_empty() {
+                let start = self.renderer.texels(draw.source.bottom())?.texel(draw.src, texel);
+                self.trace(nested, [draw.src.x + texel[0], draw.src.y + texel[1]], start.0)?;
             }
-            let start = Color(renderer.flatten(bottom)?.texel(draw.src, texel).0);
-            let within = [draw.src.x + texel[0], draw.src.y + texel[1]];
-            recorded_hits(renderer, nested, within, start, hits)?;
+            bytes = reference::blend_placed(Color(bytes), draw, Color(source.0)).0;
+            if listed.target.is_none() {
+                // The screen shows its colours whatever its alpha is.
+                bytes[3] = 255;
+            }
+            self.hits.push(Hit { quad, texel, source: Color(source.0), color: Color(bytes) });
         }
-        let source = Color(renderer.source_of(draw)?.texel(draw.src, texel).0);
-        color = reference::blend_recorded(color, draw, source);
-        if target.is_none() {
-            // The screen shows its colours whatever its alpha is.
-            color.0[3] = 255;
-        }
-        hits.push(PlainHit { quad, texel, source, color });
+        Ok(())
     }
-    Ok(())
 }

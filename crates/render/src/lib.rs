@@ -1,8 +1,8 @@
 //! From a frame to its picture.
 //!
-//! The [`Renderer`] turns a frame into a [`DrawList`](draw_list::DrawList), or a recorded tick into
-//! one for each of its passes (`compositor`). A `device` draws the list, with the built-in renderer
-//! (`cpu`) or through wgpu (`gpu`). Both give the bytes of the plain rule in `reference`.
+//! The [`Renderer`] hands a frame's pass to the `compositor`, which first draws the render targets that
+//! it reads. Each pass becomes a `draw_list`, which a `device` draws with the built-in renderer (`cpu`)
+//! or through wgpu (`gpu`). Both give the bytes of the scalar rule in `reference`.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
@@ -13,15 +13,17 @@ mod coverage;
 mod cpu;
 mod device;
 mod discovery;
-pub(crate) mod draw_list;
+mod draw_list;
 #[cfg(feature = "wgpu")]
 mod gpu;
 pub mod inspect;
 pub mod overlay;
+mod paint;
 mod probe;
 mod projection;
-pub(crate) mod ramp;
-pub(crate) mod reference;
+mod quad;
+mod ramp;
+mod reference;
 mod renderer;
 pub mod showing;
 #[cfg(test)]

@@ -2,28 +2,29 @@
 //!
 //! Together they take every path through the shader: 1:1, scaled, sheared, hair-thin and enormous
 //! quads, with flips, tints and both blends, on a translucent background; and the same quads as
-//! a recording's draws, with clips and its two further blends, through a render target.
+//! placed ones, with clips and their two further blends, through a render target.
 
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::{I64Vec2, UVec2};
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::adapter::Adapter;
-use super::renderer::Renderer;
 use laige_core::color::Color;
 use laige_core::error::{Error, Result};
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
-use laige_core::texture::{TexelRect, Texture};
+use laige_core::texture::{TexelRect, Texture, Textures};
 use laige_engine::Blend;
 use laige_engine::Uv;
-use laige_frame::PlainFrame;
-use laige_frame::builder::{ScreenQuad, Setting};
-use laige_frame::recorded::RecordedTick;
-use laige_frame::style::Region;
-use laige_frame::surface::{Draw, DrawKind, Surface};
+use laige_engine::quad_list::Instance;
+use laige_frame::Frame;
+use laige_frame::Setting;
+use laige_frame::style::{Region, Style};
+use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
 use laige_frame::view::{View, Viewport};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::adapter::Adapter;
+use super::renderer::Renderer;
 
 const VIEW: [u32; 2] = [253, 141];
 /// The second is for the enormous quad, whose texels are found by division only if it has this many.
@@ -34,7 +35,7 @@ const QUADS: u32 = 120;
 /// The shader is built in variants, and each frame needs another.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Variant {
-    Plain,
+    Untinted,
     Tinted,
     /// An enormous quad comes first, so the texels of all that follow it are found by division.
     Dividing,
@@ -50,7 +51,7 @@ impl Adapter {
 
 impl Renderer {
     pub(crate) fn draws_the_probe(&mut self) -> Result<bool> {
-        for variant in [Variant::Plain, Variant::Tinted, Variant::Dividing] {
+        for variant in [Variant::Untinted, Variant::Tinted, Variant::Dividing] {
             for frame in [frame(variant)?, recorded(variant)?] {
                 if self.picture_of(&frame)? != Renderer::cpu().picture_of(&frame)? {
                     return Ok(false);
@@ -61,39 +62,52 @@ impl Renderer {
     }
 }
 
-pub(crate) fn frame(variant: Variant) -> Result<PlainFrame> {
+pub(crate) fn frame(variant: Variant) -> Result<Frame> {
     let view = View::of_screen(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
-    let (names, textures) = (&Arc::default(), &noises()?.into());
+    let quads = (0..QUADS).map(|index| {
+        let (corners, region, flip, tint, blend) = quad(index, variant);
+        Style::on_screen(corners, region, flip, tint, blend)
+    });
+    Ok(frame_of(view, &noises()?.into(), quads))
+}
+
+/// An instanced frame with one quad of each style.
+pub(crate) fn frame_of(
+    view: View,
+    textures: &Textures,
+    styles: impl Iterator<Item = Style>,
+) -> Frame {
+    let (mut frame, names) = (Frame::default(), &Arc::default());
     let setting = Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
-    let mut frame = PlainFrame::default();
-    let mut builder = frame.begin(setting, 0, 0);
-    for index in 0..QUADS {
-        builder.draw(quad(index, variant));
-    }
-    Ok(frame)
+    frame.fill(setting, 0, 0, |list| {
+        for style in styles {
+            let style = list.add_style(style);
+            list.instances.push(Instance { style, ..Instance::zeroed() });
+        }
+        list.seal();
+    });
+    frame
 }
 
 /// The same quads, drawn into a target, which is then drawn on the screen.
-pub(crate) fn recorded(variant: Variant) -> Result<PlainFrame> {
+pub(crate) fn recorded(variant: Variant) -> Result<Frame> {
     let noises = noises()?;
     let surfaces =
         [0, 1].map(|at| Surface::with_hash(TEXTURES[at], at as u64, Some(noises[at].clone())));
-    let whole = |source| Draw::copy(DrawKind::Texture, Arc::default(), source, [0; 2]);
+    let whole = |source| PlacedQuad::copy(DrawKind::Texture, Arc::default(), source, [0; 2]);
     let draw = |index: u32| {
-        let ScreenQuad { corners, region, flip, tint, blend } = quad(index, variant);
+        let (corners, region, flip, tint, blend) = quad(index, variant);
         let [left, top, kind, ..] = random(index + QUADS);
         let corner = UVec2::new(left.into(), top.into()) / 4;
         let clip = PixelRect { corner, size: UVec2::from(VIEW) - 2 * corner };
         let blend = [Blend::Modulate, Blend::Replace, blend, blend][usize::from(kind % 4)];
         let noise = &surfaces[region.texture.unwrap_or_default() as usize];
-        Draw { src: region.rect, corners, clip, flip, tint, blend, ..whole(noise.clone()) }
+        PlacedQuad { src: region.rect, corners, clip, flip, tint, blend, ..whole(noise.clone()) }
     };
     let cleared = Surface::of_color(VIEW, Color([0x20, 0x40, 0x80, 0x60]));
     let target = Surface::drawn(cleared.clone(), (0..QUADS).map(draw).collect());
-    let screen = Surface::drawn(cleared, vec![Draw { blend: Blend::Alpha, ..whole(target) }]);
-    let mut frame = PlainFrame::default();
-    frame.recorded = Some(RecordedTick::new(screen));
-    Ok(frame)
+    let screen = Surface::drawn(cleared, vec![PlacedQuad { blend: Blend::Alpha, ..whole(target) }]);
+    Ok(Frame::of_screen(0, &screen, Arc::default()))
 }
 
 fn random(seed: u32) -> [u8; 8] {
@@ -116,7 +130,7 @@ fn noise(size: [u32; 2]) -> Result<Texture> {
     texture.map_err(Error::machine)
 }
 
-fn quad(index: u32, variant: Variant) -> ScreenQuad {
+fn quad(index: u32, variant: Variant) -> (Corners, Region, Flip, Color, Blend) {
     let [x, y, fraction, column, row, flips, alpha, _] = random(!index);
     let [width, height] = FRAME.map(|side| i64::from(side) * PIXEL);
     let is_enormous = variant == Variant::Dividing && index == 0;
@@ -137,11 +151,11 @@ fn quad(index: u32, variant: Variant) -> ScreenQuad {
         rect = TexelRect { x: 0, y: 0, width, height };
     }
     let is_tinted = variant >= Variant::Tinted && index.is_multiple_of(3);
-    ScreenQuad {
-        corners: Corners { origin: center - (a + b) / 2, a, b },
-        region: Region { texture: Some(texture as u32), rect, uv: Uv::of(rect, TEXTURES[texture]) },
-        flip: Flip { x: flips & 1 != 0, y: flips & 2 != 0, transpose: flips & 12 == 12 },
-        tint: if is_tinted { Color([0xf0, 0xa0, 0x50, alpha]) } else { Color::WHITE },
-        blend: if index % 5 == 4 { Blend::Additive } else { Blend::Alpha },
-    }
+    (
+        Corners { origin: center - (a + b) / 2, a, b },
+        Region { texture: Some(texture as u32), rect, uv: Uv::of(rect, TEXTURES[texture]) },
+        Flip { x: flips & 1 != 0, y: flips & 2 != 0, transpose: flips & 12 == 12 },
+        if is_tinted { Color([0xf0, 0xa0, 0x50, alpha]) } else { Color::WHITE },
+        if index % 5 == 4 { Blend::Additive } else { Blend::Alpha },
+    )
 }

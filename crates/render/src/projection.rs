@@ -1,18 +1,17 @@
-//! Putting a frame's quads on the screen, in batches that threads work through side by side.
+//! Putting instanced quads on the screen, in batches that threads work through side by side.
 //!
 //! The quads of one style differ only by where they stand. So all else is worked out once for the
 //! style, and most quads then take one projected point and a few additions.
 
-use bytemuck::Zeroable;
 use glam::I64Vec2;
-
-use super::draw_list::DrawQuad;
 use laige_core::geometry::Corners;
 use laige_engine::quad_list::Instance;
-use laige_frame::PlainFrame;
+use laige_frame::instances::Instances;
 use laige_frame::shape::Outline;
 use laige_frame::style::{Owner, Style};
 use laige_frame::view::Viewport;
+
+use crate::quad::DrawQuad;
 
 /// How the quads of one style lie about the point that they stand on.
 #[derive(Clone, Copy, Debug)]
@@ -46,33 +45,28 @@ impl Footprint {
     }
 }
 
-/// Adds the visible quads among these places of the draw order.
+/// Adds the visible quads among these places of the draw order. `first_paint` is that of style 0.
 ///
 /// It gives at least their visible area, or `u64::MAX` if one has an edge past its limit.
 pub(crate) fn project(
-    frame: &PlainFrame,
+    draw: &Instances,
     viewport: &Viewport,
     footprints: &[Footprint],
     order: &[u32],
+    first_paint: u32,
     quads: &mut Vec<DrawQuad>,
 ) -> u64 {
-    let (viewport, instances) = (*viewport, frame.instances());
-    let (mut total, mut fetched) = (0, [Instance::zeroed(); 128]);
-    for indices in order.chunks(fetched.len()) {
-        // Sorted quads lie all over memory. A loop that only fetches waits for many at once.
-        for (instance, &index) in fetched.iter_mut().zip(indices) {
-            *instance = instances[index as usize];
-        }
-        for instance in &fetched[..indices.len()] {
+    let (viewport, mut total, mut buffer) = (*viewport, 0, Instances::buffer());
+    for indices in order.chunks(Instances::CHUNK) {
+        for instance in draw.gather(indices, &mut buffer) {
+            let paint = first_paint + instance.style;
             let foot = || viewport.screen(instance.position.wide(), instance.height);
             match &footprints[instance.style as usize] {
                 Footprint::Fixed { corners, bounds: [min, max], area } => {
                     let foot = foot();
                     let corners = Corners { origin: foot + corners.origin, ..*corners };
                     let bounds = [foot + min, foot + max];
-                    if let Some(quad) =
-                        DrawQuad::within(corners, bounds, instance.style, viewport.extent)
-                    {
+                    if let Some(quad) = DrawQuad::within(corners, bounds, paint, viewport.extent) {
                         quads.push(quad);
                     } else if !overlaps(bounds, viewport.extent) {
                         continue;
@@ -82,7 +76,7 @@ pub(crate) fn project(
                 Footprint::Within([min, max])
                     if !overlaps([foot() + min, foot() + max], viewport.extent) => {}
                 Footprint::Within(_) | Footprint::Unknown => {
-                    match project_one(frame, &viewport, instance, quads) {
+                    match project_one(draw, &viewport, instance, paint, quads) {
                         Some(area) => total += area,
                         None => return u64::MAX,
                     }
@@ -101,16 +95,17 @@ fn overlaps([min, max]: [I64Vec2; 2], extent: I64Vec2) -> bool {
 /// Adds any quad, and gives its visible area, unless an edge is past its limit.
 #[inline(never)]
 fn project_one(
-    frame: &PlainFrame,
+    draw: &Instances,
     viewport: &Viewport,
     instance: &Instance,
+    paint: u32,
     quads: &mut Vec<DrawQuad>,
 ) -> Option<u64> {
-    let corners = frame.styles()[instance.style as usize].corners(instance, viewport);
+    let corners = draw.list.styles[instance.style as usize].corners(instance, viewport);
     let Some([min, max]) = corners.clipped(viewport.extent) else { return Some(0) };
     if corners.passed_limit().is_some() {
         return None;
     }
-    quads.extend(DrawQuad::new(corners, instance.style, viewport.extent));
+    quads.extend(DrawQuad::new(corners, paint, viewport.extent));
     Some((max - min).element_product() as u64)
 }

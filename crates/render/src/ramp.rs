@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use glam::I64Vec2;
-
-use super::draw_list::{Paint, PixelBox};
 use laige_core::geometry::{Corners, PIXEL};
+
+use crate::paint::Paint;
+use crate::quad::PixelBox;
 
 /// A texel's column or row in its frame, at (x, y) pixels from the corner of a box:
 /// floor((start + dx·x + dy·y)/divisor). The quad covers the pixel if both are below their `count`.

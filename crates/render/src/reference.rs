@@ -2,13 +2,13 @@
 //! against it, and it explains single pixels.
 
 use glam::I64Vec2;
-
-use super::draw_list::Paint;
 use laige_core::color::{Color, Premultiplied};
 use laige_core::geometry::{Corners, PIXEL};
 use laige_core::texture::Texture;
 use laige_engine::Blend;
-use laige_frame::surface::Draw;
+use laige_frame::surface::PlacedQuad;
+
+use crate::paint::Paint;
 
 /// The texel of its frame that a visible quad shows at a pixel, if it covers that pixel.
 pub(crate) fn texel_at(corners: Corners, paint: &Paint, pixel: [u32; 2]) -> Option<[u32; 2]> {
@@ -52,15 +52,15 @@ pub(crate) fn blend(
     }
 }
 
-/// The texel of its `src` that a recorded draw shows at a pixel of its target, if it touches that.
-pub(crate) fn recorded_texel_at(draw: &Draw, pixel: [u32; 2]) -> Option<[u32; 2]> {
+/// The texel of its `src` that a placed quad shows at a pixel of its target, if it touches that.
+pub(crate) fn placed_texel_at(draw: &PlacedQuad, pixel: [u32; 2]) -> Option<[u32; 2]> {
     let at = I64Vec2::from(pixel.map(i64::from));
     draw.pixels()?.within(at, at + 1)?;
     texel_at(draw.corners, &Paint::of_draw(draw, 0), pixel)
 }
 
-/// A pixel's bytes after a recorded draw puts a texel with these bytes on it.
-pub(crate) fn blend_recorded(below: Color, draw: &Draw, texel: Color) -> Color {
+/// A pixel's bytes after a placed quad puts a texel with these bytes on it.
+pub(crate) fn blend_placed(below: Color, draw: &PlacedQuad, texel: Color) -> Color {
     let [r, g, b, a] = texel.0;
     let premultiplied = match draw.is_premultiplied {
         true => Premultiplied([r.min(a), g.min(a), b.min(a), a]),

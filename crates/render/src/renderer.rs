@@ -3,18 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::adapter::Adapter;
-use super::compositor::Compositor;
-use super::cpu;
-use super::device::Device;
-use super::draw_list::DrawList;
 use laige_core::error::{Error, ErrorKind, Problem, Result};
 use laige_core::geometry::PixelRect;
 use laige_core::limits;
 use laige_core::picture::Image;
 use laige_core::texture::Texture;
-use laige_frame::PlainFrame;
-use laige_frame::surface::{Draw, Surface};
+use laige_frame::Frame;
+use laige_frame::names::Names;
+use laige_frame::quad::Quad;
+use laige_frame::surface::Surface;
+
+use super::adapter::Adapter;
+use super::compositor::Compositor;
+use super::cpu;
+use super::device::Device;
 
 /// The side of the parts in which a view is drawn that is too large for a device.
 const PART_SIDE: u32 = 4_096;
@@ -39,8 +41,9 @@ pub enum Backend {
 /// Draws frames. It keeps its buffers, so use one for many frames. It prints as its backend's name.
 pub struct Renderer {
     pub(crate) device: Device,
-    list: DrawList,
-    compositor: Compositor,
+    pub(crate) compositor: Compositor,
+    /// Names whose sheets all have images. A map may have thousands, so they are checked once.
+    checked: Arc<Names>,
     /// Whether the built-in renderer takes over from a GPU that fails.
     may_fall_back: bool,
     warnings: Vec<Problem>,
@@ -48,12 +51,12 @@ pub struct Renderer {
 
 impl Renderer {
     /// Draws a frame.
-    pub fn render(&mut self, frame: &impl AsRef<PlainFrame>) -> Result<Image> {
+    pub fn render(&mut self, frame: &impl AsRef<Frame>) -> Result<Image> {
         self.picture_of(frame.as_ref())
     }
 
     /// Draws a frame over whatever `image` was, in its memory.
-    pub fn render_into(&mut self, frame: &impl AsRef<PlainFrame>, image: &mut Image) -> Result<()> {
+    pub fn render_into(&mut self, frame: &impl AsRef<Frame>, image: &mut Image) -> Result<()> {
         self.draw(frame.as_ref(), image)
     }
 
@@ -96,8 +99,8 @@ impl Renderer {
     }
 
     pub(crate) fn on(device: Device) -> Self {
-        let (list, compositor) = Default::default();
-        Self { device, list, compositor, may_fall_back: false, warnings: Vec::new() }
+        let (compositor, checked) = Default::default();
+        Self { device, compositor, checked, may_fall_back: false, warnings: Vec::new() }
     }
 
     /// Another renderer on the same backend, for another thread. It does not draw the probe again.
@@ -139,36 +142,36 @@ impl Renderer {
         }
     }
 
-    pub fn picture_of(&mut self, frame: &PlainFrame) -> Result<Image> {
+    pub fn picture_of(&mut self, frame: &Frame) -> Result<Image> {
         let mut image = Image::default();
         self.draw(frame, &mut image)?;
         Ok(image)
     }
 
     /// Draws a frame over whatever `image` was, in its memory.
-    pub fn draw(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
+    pub fn draw(&mut self, frame: &Frame, image: &mut Image) -> Result<()> {
         self.draw_on_device(frame, image).or_else(|error| {
             self.fall_back(error)?;
             self.draw_on_device(frame, image)
         })
     }
 
-    fn draw_on_device(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
-        if let Some(tick) = &frame.recorded {
-            return self.draw_screen(&tick.screen, image);
+    fn draw_on_device(&mut self, frame: &Frame, image: &mut Image) -> Result<()> {
+        if frame.instances().is_some() && !Arc::ptr_eq(&self.checked, frame.names()) {
+            frame.require_images()?;
+            self.checked = frame.names().clone();
         }
         let [width, height] = frame.view.size;
         if width.max(height) > limits::SIDE {
             return self.draw_in_parts(frame, image);
         }
-        self.list.project(frame, PixelRect::of_size(frame.view.size))?;
-        self.device.draw(&self.list, image.reshape(frame.view.size).map_err(Error::machine)?)
-    }
-
-    /// Draws a recording's screen over whatever `image` was.
-    pub fn draw_screen(&mut self, screen: &Surface, image: &mut Image) -> Result<()> {
-        let pixels = image.reshape(screen.size).map_err(Error::machine)?;
-        self.compositor.picture(&mut self.device, screen, pixels)
+        let pixels = image.reshape(frame.view.size).map_err(Error::machine)?;
+        self.compositor.picture(
+            &mut self.device,
+            frame,
+            PixelRect::of_size(frame.view.size),
+            pixels,
+        )
     }
 
     /// A surface's bytes as they stand. It keeps none of the targets that it draws on the way.
@@ -176,12 +179,22 @@ impl Renderer {
         Compositor::default().texels(&mut self.device, surface)
     }
 
-    /// The bytes of a recorded draw's source, as they stand.
-    pub fn source_of(&mut self, draw: &Draw) -> Result<Arc<Texture>> {
-        self.compositor.texels(&mut self.device, &draw.source)
+    /// The same, for a surface of the frame that was drawn last. The targets of that frame are kept.
+    pub fn texels(&mut self, surface: &Surface) -> Result<Arc<Texture>> {
+        self.compositor.texels(&mut self.device, surface)
     }
 
-    fn draw_in_parts(&mut self, frame: &PlainFrame, image: &mut Image) -> Result<()> {
+    /// The texture that a quad of a frame shows a rectangle of.
+    pub(crate) fn texture_of(&mut self, frame: &Frame, quad: Quad<'_>) -> Result<Arc<Texture>> {
+        match quad.listed {
+            Some(listed) => self.texels(&listed.draw.source),
+            None => {
+                Ok(frame.textures()[quad.style.region.texture.unwrap_or_default() as usize].clone())
+            }
+        }
+    }
+
+    fn draw_in_parts(&mut self, frame: &Frame, image: &mut Image) -> Result<()> {
         let [width, height] = frame.view.size;
         if 4 * u64::from(width) * u64::from(height) > limits::PICTURE_BYTES {
             let limit = limits::PICTURE_BYTES >> 30;
@@ -189,16 +202,14 @@ impl Renderer {
                 "a picture of {width}×{height} pixels is past the limit of {limit} GiB; \
                  show a part of the map through a scene's camera"
             );
-            return Err(Error::in_file(&frame.names.path, message));
+            return Err(Error::in_file(&frame.names().path, message));
         }
-        frame.require_images()?;
         frame.check()?;
         let pixels = image.reshape(frame.view.size).map_err(Error::machine)?;
         let mut buffer = Image::default();
         for part in PixelRect::of_size(frame.view.size).squares(PART_SIDE) {
-            self.list.project(frame, part)?;
             let drawn = buffer.reshape(part.size.into()).map_err(Error::machine)?;
-            self.device.draw(&self.list, drawn)?;
+            self.compositor.picture(&mut self.device, frame, part, drawn)?;
             let rows = pixels.chunks_mut(width as usize).skip(part.corner.y as usize);
             for (row, drawn) in rows.zip(drawn.chunks(part.size.x as usize)) {
                 row[part.corner.x as usize..][..drawn.len()].copy_from_slice(drawn);

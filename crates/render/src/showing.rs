@@ -4,14 +4,15 @@
 
 use std::ops::Range;
 
-use super::draw_list::{DrawQuad, Paint, PixelBox};
-use super::ramp::Ramp;
-use super::renderer::Renderer;
 use laige_core::error::Result;
 use laige_core::geometry::{Corners, PixelRect};
 use laige_engine::Blend;
-use laige_frame::PlainFrame;
-use laige_frame::recorded::RecordedTick;
+use laige_frame::Frame;
+
+use super::ramp::Ramp;
+use super::renderer::Renderer;
+use crate::paint::Paint;
+use crate::quad::{DrawQuad, PixelBox};
 
 /// A set of pixels, with a bit for each.
 #[derive(Clone, Debug)]
@@ -94,61 +95,40 @@ impl PixelSet {
     }
 }
 
-/// For each quad of a frame, in draw order, the number of these pixels at which it shows.
+/// For each quad of a frame, in draw order, the number of the `open` pixels at which it shows. Those
+/// at which the background shows are left in the set.
 ///
 /// The frame must have passed its checks, and be one that can be drawn in a single part.
-pub fn pixels_shown(frame: &PlainFrame, mut open: PixelSet) -> Vec<u64> {
+pub fn pixels_shown(
+    frame: &Frame,
+    open: &mut PixelSet,
+    renderer: &mut Renderer,
+) -> Result<Vec<u64>> {
     let mut shown = vec![0; frame.quads().len()];
     for (quad, count) in frame.quads().zip(&mut shown).rev() {
-        let corners = quad.corners();
-        let Some(DrawQuad { pixels: area, .. }) = DrawQuad::new(corners, 0, frame.viewport.extent)
-        else {
+        let Some(pixels) = quad.pixels().filter(|&pixels| open.count_in(pixels) > 0) else {
             continue;
         };
-        let paint = Paint::of(quad.style);
-        let texture = &frame.textures[paint.texture as usize];
+        let corners = quad.corners();
+        let drawn = quad.is_drawable().then(|| DrawQuad::new(corners, 0, frame.viewport.extent));
+        let Some(area) = drawn.flatten().and_then(|drawn| drawn.pixels.clipped(pixels)) else {
+            // A draw within a target may be stretched past the limits, or shrunk to nothing.
+            *count = if quad.listed.is_some() { open.count_in(pixels) } else { 0 };
+            continue;
+        };
+        // The draws within a target come next, and must still find its pixels open.
+        let may_hide = quad.listed.is_none_or(|listed| listed.stays_opaque && listed.nested == 0);
+        let is_on_screen = quad.listed.is_none_or(|listed| listed.target.is_none());
+        let (texture, paint) = (renderer.texture_of(frame, quad)?, Paint::of(quad.style));
         *count = open.draw(corners, area, &paint, |texel| {
             let alpha = texture.texel(paint.frame, texel).tinted(paint.tint).0[3];
-            (alpha > 0, alpha == 255 && paint.blend == Blend::Alpha)
-        });
-    }
-    shown
-}
-
-/// The same for each draw of a recorded tick, and then the number at which the background shows.
-pub fn recorded_pixels_shown(
-    tick: &RecordedTick,
-    mut open: PixelSet,
-    renderer: &mut Renderer,
-) -> Result<(Vec<u64>, u64)> {
-    let screen = PixelRect::of_size(tick.screen.size);
-    let mut shown = vec![0; tick.draws.len()];
-    for (listed, count) in tick.draws.iter().zip(&mut shown).rev() {
-        let (draw, corners) = (&listed.draw, listed.corners);
-        let Some(pixels) = listed.pixels.filter(|&pixels| open.count_in(pixels) > 0) else {
-            continue;
-        };
-        // A draw within a target may be stretched past the limits, or shrunk to nothing.
-        let quad = match corners.passed_limit() {
-            None => DrawQuad::new(corners, 0, screen.corners().bounds()[1]),
-            Some(_) => None,
-        };
-        let Some(area) = quad.and_then(|quad| quad.pixels.clipped(pixels)) else {
-            *count = open.count_in(pixels);
-            continue;
-        };
-        let texture = renderer.source_of(draw)?;
-        // The draws within a target come next, and must still find its pixels open.
-        let may_hide = listed.stays_opaque && listed.nested == 0;
-        *count = open.draw(corners, area, &Paint::of_draw(draw, 0), |texel| {
-            let alpha = texture.texel(draw.src, texel).0[3];
-            match draw.blend {
-                Blend::Replace => (true, may_hide && listed.target.is_none()),
+            match paint.blend {
+                Blend::Alpha => (alpha > 0, may_hide && alpha == 255),
+                Blend::Replace => (true, may_hide && is_on_screen),
                 Blend::Modulate => (true, false),
-                Blend::Additive => (alpha > 0, false),
-                Blend::Alpha => (alpha > 0, may_hide && alpha & draw.tint.0[3] == 255),
+                _ => (alpha > 0, false),
             }
         });
     }
-    Ok((shown, open.count_in(screen)))
+    Ok(shown)
 }

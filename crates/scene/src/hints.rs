@@ -9,7 +9,6 @@ use super::model::SceneModel;
 use super::path::Track;
 use super::sheet::SheetOrigin;
 use super::sprite::{Height, Sprite, SpriteRef};
-use laige_core::sorting::Sorting;
 use laige_frame::fields::{Field, FieldName, FieldOwner, Keyed};
 use laige_frame::hints::{Hints, LayerHint, TileAnimation, WholeMap};
 use laige_frame::id::QuadId;
@@ -34,7 +33,7 @@ pub(crate) fn hints(scene: &SceneModel, names: &Names) -> Hints {
 
     let mut children =
         Vec::from_iter(sprites(scene).filter_map(|(child, sprite)| Some((sprite.parent?, child))));
-    children.order_by_key(|&(parent, _)| parent);
+    children.sort_by_key(|&(parent, _)| parent);
     let family = |(parent, child): (u32, SpriteRef)| {
         [id_of(child, names).whole(), id_of(scene.parents[parent as usize], names)]
     };

@@ -12,8 +12,8 @@ use super::sprite::Sprite;
 use laige_core::error::{Error, Result};
 use laige_core::limits;
 use laige_core::text::thousands;
-use laige_frame::PlainFrame;
-use laige_frame::builder::Setting;
+use laige_frame::Frame;
+use laige_frame::Setting;
 use laige_frame::hints::Hints;
 use laige_frame::id::{Item, QuadId};
 use laige_frame::names::{CopyNumber, LayerName, Names, SheetName, SpriteName};
@@ -50,7 +50,7 @@ impl SceneSource {
             names: self.run.names.clone(),
             tracker: CameraTracker::default(),
             scratch: Scratch::new(&self.scene),
-            frame: PlainFrame::default(),
+            frame: Frame::default(),
         })
     }
 }
@@ -111,11 +111,11 @@ struct SceneCursor {
     names: Arc<Names>,
     tracker: CameraTracker,
     scratch: Scratch,
-    frame: PlainFrame,
+    frame: Frame,
 }
 
 impl Cursor for SceneCursor {
-    fn seek(&mut self, tick: u32) -> Result<&PlainFrame> {
+    fn seek(&mut self, tick: u32) -> Result<&Frame> {
         let Self { scene, prepared, wanted, names, tracker, scratch, frame } = self;
         if tick > limits::TICK {
             let message = format!("tick {tick} is past the limit of {}", thousands(limits::TICK));
@@ -128,7 +128,7 @@ impl Cursor for SceneCursor {
         Ok(frame)
     }
 
-    fn frame(&self) -> &PlainFrame {
+    fn frame(&self) -> &Frame {
         &self.frame
     }
 }

@@ -15,7 +15,7 @@ use laige_core::io::store::Disk;
 use laige_core::picture::Image;
 use laige_core::texture::TexelRect;
 use laige_frame::surface::Surface;
-use laige_recording::compress::compress;
+use laige_recording::compress::write_compressed;
 use laige_recording::line::{Header, Line, Texels};
 use laige_recording::source::{RecordingSource, Settings};
 use laige_recording::stream::Location;
@@ -151,8 +151,9 @@ impl Recording {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         self.load_as(path)?;
-        let bytes = compress(path, [Ok(self.to_text())].into_iter())?;
-        write_file(path, |out| Ok(out.write_all(&bytes)?))
+        write_file(path, |out| {
+            write_compressed(path, out, |text| Ok(text.write_all(self.to_text().as_bytes())?))
+        })
     }
 
     /// The size that the screen starts with.

@@ -137,9 +137,7 @@ fn it_is_the_same_however_it_was_saved() {
         encoder.write_all(part).unwrap();
         encoder.finish().unwrap()
     };
-    let zstd = |part: &[u8]| {
-        ruzstd::encoding::compress_to_vec(part, ruzstd::encoding::CompressionLevel::Fastest)
-    };
+    let zstd = |part: &[u8]| zstd::encode_all(part, 1).unwrap();
     let skippable = b"\x50\x2a\x4d\x18\x02\0\0\0hi".to_vec();
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let expected = picture_at(&Scene::load(path).unwrap(), 3);

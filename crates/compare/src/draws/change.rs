@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use glam::I64Vec2;
-
-use crate::kind::CauseKind;
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::PixelRect;
 use laige_core::texture::TexelRect;
 use laige_engine::Blend;
+
+use crate::kind::CauseKind;
 
 #[derive(Clone, Debug)]
 pub enum DrawChange {

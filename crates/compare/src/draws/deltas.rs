@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::change::DrawDelta;
-use super::entry::Entry;
-use crate::pixels::Pictures;
 use laige_core::error::Result;
 use laige_core::picture::Image;
 use laige_core::texture::TexelRect;
-use laige_frame::surface::{Content, Surface};
+use laige_frame::surface::Content;
 use laige_render::Renderer;
+
+use super::change::DrawDelta;
+use super::entry::Entry;
+use crate::pixels::Pictures;
 
 type Repaint = Option<(u64, [u32; 4])>;
 
@@ -70,7 +71,7 @@ impl Differ<'_> {
     pub(super) fn art(&mut self, old: &Entry<'_>, new: &Entry<'_>) -> Result<Option<DrawDelta>> {
         let sources = [&old.draw.source, &new.draw.source];
         if let [Content::Color(a), Content::Color(b)] =
-            sources.map(|source| &bottom(source).content)
+            sources.map(|source| &source.bottom().content)
             && a != b
         {
             return Ok(Some(DrawDelta::Cleared([*a, *b])));
@@ -79,7 +80,7 @@ impl Differ<'_> {
         if self.guessed.contains(&sources[0].hash) || sources[0].size != sources[1].size {
             return Ok(Some(DrawDelta::Art { repaint: None, is_whole_picture }));
         }
-        let textures = [self.renderer.source_of(old.draw)?, self.renderer.source_of(new.draw)?];
+        let textures = [self.renderer.texels(sources[0])?, self.renderer.texels(sources[1])?];
         let TexelRect { x, y, width, height } = new.draw.src;
         let is_shown = (y..y + height).any(|row| {
             let start = row as usize * sources[0].size[0] as usize + x as usize;
@@ -102,9 +103,4 @@ impl Differ<'_> {
             });
         Ok(Some(DrawDelta::Art { repaint, is_whole_picture }))
     }
-}
-
-/// What a surface was before anything was drawn on it.
-pub(super) fn bottom(surface: &Surface) -> &Surface {
-    surface.pass().map_or(surface, |pass| bottom(&pass.base))
 }

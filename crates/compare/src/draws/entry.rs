@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::I64Vec2;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use laige_core::geometry::PixelRect;
-use laige_frame::recorded::{ListedDraw, RecordedTick};
-use laige_frame::surface::{Draw, DrawKind, Surface};
+use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
+use laige_frame::{Frame, ListedDraw};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(super) struct Entry<'a> {
     pub(super) listed: &'a ListedDraw,
-    pub(super) draw: &'a Draw,
+    pub(super) draw: &'a PlacedQuad,
     /// The pixels of the screen that it may touch.
     pub(super) pixels: PixelRect,
     /// A hash of its source without the draws that went into that, which are entries of their own.
@@ -23,9 +22,9 @@ pub(super) struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// `weights` has one for each of the tick's draws.
-    pub(super) fn all_in(tick: &'a RecordedTick, weights: &[u64]) -> Vec<Self> {
+    pub(super) fn all_in(frame: &'a Frame, weights: &[u64]) -> Vec<Self> {
         let (mut entries, mut known) = (Vec::new(), HashMap::new());
-        for (listed, &weight) in tick.draws.iter().zip(weights) {
+        for (listed, &weight) in frame.quads().filter_map(|quad| quad.listed).zip(weights) {
             let draw = &listed.draw;
             if let (Some(pixels), true) = (listed.pixels, draw.kind != DrawKind::Earlier) {
                 let art = *known.entry(draw.source.hash).or_insert_with(|| art_of(&draw.source));
@@ -57,7 +56,7 @@ impl<'a> Entry<'a> {
 fn art_of(source: &Surface) -> u64 {
     let Some(pass) = source.pass() else { return source.hash };
     let mut hash = art_of(&pass.base);
-    for update in pass.draws.iter().filter(|draw| draw.kind == DrawKind::Update) {
+    for update in pass.quads().filter(|draw| draw.kind == DrawKind::Update) {
         let words = [update.source.hash, update.clip.corner.x.into(), update.clip.corner.y.into()];
         hash = xxh3_64_with_seed(words.map(u64::to_le_bytes).as_flattened(), hash);
     }

@@ -5,13 +5,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::I64Vec2;
+use laige_core::geometry::{Corners, PIXEL};
 
 use super::change::{DrawChange, DrawDelta};
 use super::entry::Entry;
 use super::pairing::MANY;
 use crate::finding::{Change, Finding, MOST_OUTLINES, Subject};
-use laige_core::geometry::{Corners, PIXEL};
-use laige_core::sorting::Sorting;
 
 /// One draw that changed.
 pub(super) struct Changed<'a> {
@@ -58,7 +57,7 @@ pub(super) fn findings(mut changes: Vec<Changed<'_>>, draws: usize) -> Vec<Findi
         groups.entry(key).or_default().push(change);
     }
     for ((name, _), mut group) in groups {
-        group.order_by_key(|change| Reverse(change.pixels));
+        group.sort_by_key(|change| Reverse(change.pixels));
         let first = &group[0];
         let change = DrawChange::Draws {
             count: group.len(),

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use laige_core::error::{Error, Result};
 use laige_core::texture::Texture;
-use laige_frame::surface::{Content, Draw, DrawKind, Surface};
+use laige_frame::Frame;
+use laige_frame::surface::{Content, DrawKind, Surface};
 use laige_recording::player::Art;
 use laige_render::Renderer;
 
@@ -18,7 +19,7 @@ pub(super) fn art_in<'a>(surfaces: impl Iterator<Item = &'a Arc<Surface>>) -> Ar
             && let Some(pass) = surface.pass()
         {
             waiting.push(&pass.base);
-            waiting.extend(pass.draws.iter().map(|draw| &draw.source));
+            waiting.extend(pass.quads().map(|draw| &draw.source));
         }
     }
     art
@@ -37,12 +38,9 @@ pub(super) struct Restorer<'a> {
 }
 
 impl<'a> Restorer<'a> {
-    pub(super) fn new(
-        art: Art,
-        new_draws: &mut dyn Iterator<Item = &Draw>,
-        renderer: &'a mut Renderer,
-    ) -> Self {
-        let by_name = new_draws.map(|draw| (draw.name.clone(), draw.source.clone())).collect();
+    pub(super) fn new(art: Art, new: &Frame, renderer: &'a mut Renderer) -> Self {
+        let draws = new.quads().filter_map(|quad| Some(&quad.listed?.draw));
+        let by_name = draws.map(|draw| (draw.name.clone(), draw.source.clone())).collect();
         Self { art, by_name, renderer, restored: HashMap::new(), guessed: HashSet::new() }
     }
 
@@ -59,7 +57,8 @@ impl<'a> Restorer<'a> {
                 Surface::with_hash(surface.size, surface.hash, Some(texels))
             }
             Content::Drawn(pass) => {
-                let (base, mut draws) = (self.restore(&pass.base, name)?, pass.draws.clone());
+                let (base, mut draws) =
+                    (self.restore(&pass.base, name)?, Vec::from_iter(pass.quads().cloned()));
                 let mut is_guessed = self.guessed.contains(&base.hash);
                 for draw in &mut draws {
                     let name = if draw.kind == DrawKind::Update { "" } else { &draw.name };

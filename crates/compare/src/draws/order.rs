@@ -1,8 +1,8 @@
 //! Which draws changed places in the order, where that can show.
 
-use super::entry::Entry;
-use laige_core::sorting::Sorting;
 use laige_render::showing::PixelSet;
+
+use super::entry::Entry;
 
 /// Past this, further draws that are out of order are not looked at.
 const MOST_MOVERS: usize = 512;
@@ -20,7 +20,7 @@ pub(super) struct Swap {
 pub(super) fn swaps(new: &[Entry<'_>], pairs: &[[usize; 2]], differing: &PixelSet) -> Vec<Swap> {
     let stays = longest_rising(&Vec::from_iter(pairs.iter().map(|pair| pair[1])));
     let mut movers = Vec::from_iter((0..pairs.len()).filter(|&index| !stays[index]));
-    movers.order_by_key(|&index| std::cmp::Reverse(new[pairs[index][1]].weight));
+    movers.sort_by_key(|&index| std::cmp::Reverse(new[pairs[index][1]].weight));
     let mut swaps = Vec::<Swap>::new();
     for mover in movers.into_iter().take(MOST_MOVERS) {
         let own = &new[pairs[mover][1]];

@@ -8,10 +8,9 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use glam::I64Vec2;
+use laige_frame::surface::DrawKind;
 
 use super::entry::Entry;
-use laige_core::sorting::Sorting;
-use laige_frame::surface::DrawKind;
 
 /// Fewer draws than this that share a shift may do so by chance.
 pub(super) const MANY: usize = 4;
@@ -93,7 +92,7 @@ impl<'a> Pairing<'a> {
         let mut candidates = self.candidates(key);
         let [old, new] = self.sides;
         candidates.retain(|&[a, b]| may_pair(&old[a], &new[b]));
-        candidates.order_by_key(|&[a, b]| {
+        candidates.sort_by_key(|&[a, b]| {
             let way = new[b].pixels.corner.as_i64vec2() - old[a].pixels.corner.as_i64vec2();
             (way.length_squared(), a.abs_diff(b), a, b)
         });

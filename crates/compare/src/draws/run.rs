@@ -3,8 +3,14 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use laige_core::error::Result;
+use laige_core::picture::Image;
+use laige_frame::Frame;
+use laige_frame::source::Source;
+use laige_render::Renderer;
+
 use super::change::DrawChange;
-use super::players::{OldSide, Players, Witness};
+use super::players::{OldSide, OnDifference, Players};
 use crate::check::Check;
 use crate::conclusion::{self, TickFindings};
 use crate::finding::{Change, Finding, Place, Remark, Subject};
@@ -13,20 +19,13 @@ use crate::pixels::Pictures;
 use crate::snapshot::timeline::Timeline;
 use crate::timelines::TimelineDiff;
 use crate::words;
-use laige_core::error::Result;
-use laige_core::picture::Image;
-use laige_core::sorting::Sorting;
-use laige_frame::source::Source;
-use laige_recording::player::Presented;
-use laige_recording::source::RecordingSource;
-use laige_render::Renderer;
 
 /// A note that differs comes no later among the causes than this, so that it is always shown.
 const PLACE_OF_NOTES: usize = 4;
 
 pub struct RunComparison<'a> {
     pub old: OldSide<'a>,
-    pub new: &'a RecordingSource,
+    pub new: &'a dyn Source,
     /// Each has been drawn wherever its hashes are not the other's.
     pub timelines: Option<[&'a Timeline; 2]>,
     /// The captures whose stored pictures differ from the new ones.
@@ -40,10 +39,11 @@ pub fn compare_live(
     timelines: [&Timeline; 2],
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let [Some(old), Some(new)] = sources.map(RecordingSource::of) else {
+    let [old, new] = sources;
+    if !old.is_recording() || !new.is_recording() {
         return compare_pictures(sources, timelines, outcome);
-    };
-    let (old, timelines) = (OldSide::Recording(old.tape()), Some(timelines));
+    }
+    let (old, timelines) = (OldSide::Source(old), Some(timelines));
     RunComparison { old, new, timelines, failed_captures: &[], stored_picture: &|_| None }
         .conclude(outcome, &mut |_, _, _| Ok(()))
 }
@@ -73,7 +73,7 @@ fn compare_pictures(
 
 impl RunComparison<'_> {
     /// Puts the verdict and its causes into an outcome.
-    pub fn conclude(&self, outcome: &mut Outcome, witness: Witness<'_>) -> Result<()> {
+    pub fn conclude(&self, outcome: &mut Outcome, on_difference: OnDifference<'_>) -> Result<()> {
         let mut diff = TimelineDiff::default();
         if let Some([old, new]) = self.timelines {
             diff = TimelineDiff::between(old, new, Check::Pixels);
@@ -89,9 +89,9 @@ impl RunComparison<'_> {
         let ends = Vec::from_iter(diff.settings.iter().map(|finding| words::cause(finding, None)));
         outcome.causes.extend(ends);
 
-        let (ticks, notes) = self.play(&diff, &mut outcome.first_difference, witness)?;
+        let (ticks, notes) = self.play(&diff, &mut outcome.first_difference, on_difference)?;
         let mut dated = conclusion::of_ticks(&ticks);
-        dated.order_by_key(|(finding, _)| finding.is_harmless());
+        dated.sort_by_key(|(finding, _)| finding.is_harmless());
         let leading = dated.iter().take_while(|(finding, _)| !finding.is_harmless()).count();
         if let Some(notes) = notes {
             dated.insert(leading.clamp(dated.len().min(1), PLACE_OF_NOTES), (notes, None));
@@ -114,7 +114,7 @@ impl RunComparison<'_> {
         &self,
         diff: &TimelineDiff,
         first: &mut Option<RangeInclusive<u32>>,
-        witness: Witness<'_>,
+        on_difference: OnDifference<'_>,
     ) -> Result<(Vec<TickFindings>, Option<Finding>)> {
         let run = self.new.run();
         let has_failed = |tick: &u32| {
@@ -131,20 +131,21 @@ impl RunComparison<'_> {
             .unwrap_or(run.ticks);
         let mut players = Players::new(self.old, self.new)?;
         let (mut ticks, mut notes) = (Vec::new(), None);
-        for tick in 0..=last {
-            let Some((before, now)) = players.next_tick()? else { break };
-            if let (Some(before), None) = (&before, &notes) {
-                notes = differing_notes(tick, [before, &now]);
+        for tick in 0..=last.min(run.ticks) {
+            players.advance(tick)?;
+            let (before, now) = players.frames();
+            if let (Some(before), None) = (before, &notes) {
+                notes = differing_notes(tick, [before, now]);
             }
             let may_be_first = sought.as_ref().is_some_and(|span| span.contains(&tick))
-                && before.as_ref().is_none_or(|before| before.screen.hash != now.screen.hash);
+                && before.is_none_or(|before| before.hash() != now.hash());
             let is_capture = captures.contains(&tick);
             if !may_be_first && !is_capture {
                 continue;
             }
             let has_draws = before.is_some();
             let stored = if is_capture { (self.stored_picture)(tick) } else { None };
-            let Some(mut found) = players.compare(tick, before, now, stored, witness)? else {
+            let Some(mut found) = players.compare(stored, on_difference)? else {
                 continue;
             };
             if let Some(span) = sought.take_if(|_| may_be_first) {
@@ -166,7 +167,7 @@ impl RunComparison<'_> {
     }
 }
 
-fn differing_notes(tick: u32, [old, new]: [&Presented; 2]) -> Option<Finding> {
+fn differing_notes(tick: u32, [old, new]: [&Frame; 2]) -> Option<Finding> {
     let notes = [(old, new), (new, old)].map(|(own, other)| {
         Vec::from_iter(own.notes.iter().filter(|note| !other.notes.contains(note)).map(Arc::clone))
     });

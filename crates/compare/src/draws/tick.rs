@@ -3,6 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use laige_core::error::Result;
+use laige_core::geometry::PixelRect;
+use laige_frame::Frame;
+use laige_frame::view::View;
+use laige_render::Renderer;
+use laige_render::showing::{PixelSet, pixels_shown};
+
 use super::change::DrawDelta;
 use super::deltas::Differ;
 use super::entry::Entry;
@@ -11,17 +18,9 @@ use super::order::swaps;
 use super::pairing::Pairing;
 use crate::finding::{Change, Finding, Subject};
 use crate::pixels::Pictures;
-use laige_core::error::Result;
-use laige_core::geometry::PixelRect;
-use laige_core::sorting::Sorting;
-use laige_frame::recorded::RecordedTick;
-use laige_frame::surface::DrawKind;
-use laige_frame::view::View;
-use laige_render::Renderer;
-use laige_render::showing::{PixelSet, recorded_pixels_shown};
 
 pub(super) struct TickPair<'a> {
-    pub(super) ticks: [&'a RecordedTick; 2],
+    pub(super) ticks: [&'a Frame; 2],
     pub(super) pictures: Pictures<'a>,
     /// Whether the old picture is the true one, with no stand-in for art that is gone.
     pub(super) is_exact: bool,
@@ -33,28 +32,30 @@ impl TickPair<'_> {
     /// Those that changed the most pixels come first.
     pub(super) fn findings(&self, renderer: &mut Renderer) -> Result<Vec<Finding>> {
         let [old, new] = self.ticks;
-        if old.screen.size != new.screen.size {
-            let views = self.ticks.map(|tick| View::of_screen(tick.screen.size, new.background));
+        if old.view.size != new.view.size {
+            let views = self.ticks.map(|tick| View::of_screen(tick.view.size, new.view.background));
             return Ok(vec![Finding::new(Subject::View, Change::View(views))]);
         }
-        let differing = PixelSet::new(new.screen.size, self.pictures.places());
-        let (old_weights, _) = recorded_pixels_shown(old, differing.clone(), renderer)?;
-        let (new_weights, uncovered) = recorded_pixels_shown(new, differing.clone(), renderer)?;
+        let differing = PixelSet::new(new.view.size, self.pictures.places());
+        let mut uncovered = differing.clone();
+        let old_weights = pixels_shown(old, &mut differing.clone(), renderer)?;
+        let new_weights = pixels_shown(new, &mut uncovered, renderer)?;
         let entries = [Entry::all_in(old, &old_weights), Entry::all_in(new, &new_weights)];
         let changes = self.changes([&entries[0], &entries[1]], &differing, renderer)?;
         let mut findings = folding::findings(changes, entries[1].len());
 
         // A screen that was not cleared has no background.
-        let backgrounds = self.ticks.map(|tick| match tick.draws.first() {
-            Some(first) if first.draw.kind == DrawKind::Earlier => None,
-            _ => Some(tick.background),
-        });
+        let backgrounds =
+            self.ticks.map(|tick| tick.pass().clear_color().map(|_| tick.view.background));
         if backgrounds[0] != backgrounds[1] {
             let finding = Finding::new(Subject::View, Change::Background(backgrounds));
-            findings.push(Finding { pixels: Some(uncovered), ..finding });
+            findings.push(Finding {
+                pixels: Some(uncovered.count_in(PixelRect::of_size(new.view.size))),
+                ..finding
+            });
         }
         // What may have changed pixels comes after what did, and before what did not.
-        findings.order_by_key(|finding| Reverse(finding.pixels.map_or(1, |pixels| 2 * pixels)));
+        findings.sort_by_key(|finding| Reverse(finding.pixels.map_or(1, |pixels| 2 * pixels)));
         Ok(findings)
     }
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use laige_frame::id::QuadId;
+
 use super::changes::Edit;
 use super::context::Context;
 use super::gather::{Edits, grouped};
 use crate::finding::{Delta, Finding, Subject};
 use crate::kind::CauseKind;
-use laige_frame::id::QuadId;
 
 /// For each sprite that moved just as its parent did, the furthest ancestor that moved so.
 #[derive(Default)]

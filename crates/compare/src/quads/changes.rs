@@ -2,11 +2,11 @@
 //! position brings a new key, and a new frame may bring a new size.
 
 use glam::I64Vec2;
+use laige_frame::id::QuadId;
 
 use super::pairing::Pair;
 use crate::finding::{Delta, Passed, SheetFrame};
 use crate::snapshot::state::{QuadState, SnapshotQuad};
-use laige_frame::id::QuadId;
 
 /// A thousandth of a cell, in Q16.16. An import settles ties between texels by moving a quad less
 /// than this, and that move comes and goes with the quad's size and flip.

@@ -4,14 +4,14 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::I64Vec2;
+use laige_core::geometry::Corners;
+use laige_frame::id::QuadId;
+use laige_frame::view::Viewport;
 
 use crate::cameras::corners;
 use crate::effects::Effects;
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 use crate::snapshot::timeline::Timeline;
-use laige_core::geometry::Corners;
-use laige_frame::id::QuadId;
-use laige_frame::view::Viewport;
 
 /// The indices of the two sides, in every pair.
 pub(crate) const OLD: usize = 0;

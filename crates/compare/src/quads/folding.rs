@@ -14,7 +14,6 @@ use super::pairing::{Pair, quads_by_layer};
 use super::regions;
 use crate::finding::{Change, Delta, Finding, Members, Subject};
 use crate::kind::CauseKind;
-use laige_core::sorting::Sorting;
 
 /// What the edits that are one wide cause have in common.
 #[derive(PartialEq, Eq, Hash)]
@@ -63,7 +62,7 @@ impl<'a> Folder<'a> {
             }
         }
         // The edits of one quad are to follow one another again.
-        narrow.order_by_key(|edit| std::ptr::from_ref(*edit));
+        narrow.sort_by_key(|edit| std::ptr::from_ref(*edit));
         let (carried, narrow): (Vec<_>, Vec<_>) =
             narrow.into_iter().partition(|edit| carriers.of(edit).is_some());
         for layer in grouped(narrow, |edit| edit.id().layer()) {
@@ -77,7 +76,7 @@ impl<'a> Folder<'a> {
         for layer in grouped(carriers.tell(carried, &mut findings), |edit| edit.id().layer()) {
             findings.extend(self.of_sprites(layer));
         }
-        findings.order_by_key(|finding| self.rank(finding));
+        findings.sort_by_cached_key(|finding| self.rank(finding));
         findings
     }
 

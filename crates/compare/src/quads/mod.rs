@@ -20,16 +20,16 @@ mod shifts;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use changes::Edit;
+use context::{Context, NEW, OLD};
+use folding::Folder;
 use glam::I64Vec2;
+use motion::Motion;
+use pairing::{LayerMoves, Pair, Pairing};
 
 use super::finding::{Change, Delta, Finding, Remark, Subject};
 use super::kind::CauseKind;
 use crate::snapshot::state::{Snapshot, SnapshotQuad};
-use changes::Edit;
-use context::{Context, NEW, OLD};
-use folding::Folder;
-use motion::Motion;
-use pairing::{LayerMoves, Pair, Pairing};
 
 /// Finding which quad another has passed walks the whole frame, and only the first few are ever shown.
 const MOST_PASSINGS: usize = 24;

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use glam::I64Vec2;
+use laige_frame::id::QuadId;
 
 use super::context::{Context, NEW, OLD};
 use super::pairing::Pair;
 use crate::cameras::corners;
 use crate::snapshot::state::SnapshotQuad;
-use laige_frame::id::QuadId;
 
 pub(super) struct Motion<'a> {
     /// The shift of each layer, and of each sprite's copies, if all their quads have the same.

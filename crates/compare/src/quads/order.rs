@@ -1,11 +1,11 @@
 //! Which quads have changed places in the draw order, and with which others.
 
 use glam::I64Vec2;
+use laige_core::geometry::Corners;
 
 use super::context::{Context, NEW};
 use super::pairing::Pair;
 use crate::finding::Passed;
-use laige_core::geometry::Corners;
 
 /// The fewest of the `considered` pairs, by index, whose removal leaves the rest in their old order.
 pub(super) fn out_of_order(pairs: &[Pair<'_>], considered: impl Fn(usize) -> bool) -> Vec<usize> {

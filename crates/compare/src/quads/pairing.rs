@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::I64Vec2;
+use laige_frame::id::{Item, QuadId};
 
 use crate::snapshot::state::{QuadState, SnapshotQuad};
-use laige_core::sorting::Sorting;
-use laige_frame::id::{Item, QuadId};
 
 /// A quad as it was and as it is.
 #[derive(Clone, Copy)]
@@ -181,7 +180,7 @@ pub(super) fn renamed_layers<'a>(
         }
     }
     let mut candidates = Vec::from_iter(shared);
-    candidates.order_by_key(|&(layers, count)| (std::cmp::Reverse(count), layers));
+    candidates.sort_by_key(|&(layers, count)| (std::cmp::Reverse(count), layers));
     let (mut renamed, mut taken) = (HashMap::new(), HashSet::new());
     for ((from, to), count) in candidates {
         let is_most = 2 * count > old_counts[from].max(new_counts[&**to]);

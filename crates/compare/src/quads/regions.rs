@@ -9,7 +9,6 @@ use super::changes::Edit;
 use super::context::Context;
 use super::gather::{Edits, MOST_LINES, are_harmless, common_deltas, finding, grouped, one_quad};
 use crate::finding::{Change, Delta, Finding, Subject, TileChange};
-use laige_core::sorting::Sorting;
 
 /// Cells that are at most this far apart, along both axes, lie together.
 const REACH: i64 = 2;
@@ -53,7 +52,7 @@ fn regions<'e, 'a>(cells: Vec<Edits<'e, 'a>>) -> Vec<Vec<Edits<'e, 'a>>> {
         }
     }
     let mut regions = grouped(cells, |cell| region_of[&cell_of(cell)]);
-    regions.order_by_key(|region| Reverse(region.len()));
+    regions.sort_by_key(|region| Reverse(region.len()));
     regions
 }
 

@@ -6,13 +6,12 @@
 use std::collections::HashMap;
 
 use glam::I64Vec2;
+use laige_frame::id::QuadId;
 
 use super::context::{NEW, OLD};
 use super::motion::Motion;
 use super::pairing::Pairing;
 use crate::snapshot::state::{QuadState, SnapshotQuad};
-use laige_core::sorting::Sorting;
-use laige_frame::id::QuadId;
 
 /// Fewer changed tiles than this are better told one by one.
 const FEWEST_CHANGED: usize = 3;
@@ -131,7 +130,7 @@ impl<'a> Tiles<'a> {
             (cells != I64Vec2::ZERO && look_alike(anchor, quad)).then_some(Step { cells, world })
         };
         let mut steps: Vec<Step> = self.by_id[NEW].values().filter_map(step_to).collect();
-        steps.order_by_key(|step| {
+        steps.sort_by_key(|step| {
             (step.cells.abs().element_sum(), step.cells.to_array(), step.world.to_array())
         });
         steps.truncate(MOST_STEPS);

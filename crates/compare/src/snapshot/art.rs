@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use laige_core::geometry::Corners;
 use laige_core::texture::{TexelRect, Texture};
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::style::{Region, Style};
 
 /// The most texels that are gathered to be hashed at once.
@@ -16,22 +16,22 @@ const BUFFERED: usize = 4_096;
 pub(crate) struct ArtHashes(pub HashMap<(u32, u64), (u64, Region)>);
 
 impl ArtHashes {
-    pub(crate) fn get(&mut self, frame: &PlainFrame, of: (u32, u64), region: Region) -> u64 {
+    pub(crate) fn get(&mut self, frame: &Frame, of: (u32, u64), region: Region) -> u64 {
         self.0.entry(of).or_insert_with(|| (art_hash(frame, of.0, region), region)).0
     }
 
-    pub(crate) fn of_style(&mut self, frame: &PlainFrame, style: &Style) -> u64 {
+    pub(crate) fn of_style(&mut self, frame: &Frame, style: &Style) -> u64 {
         self.get(frame, (style.sheet, style.frame), style.region)
     }
 }
 
-fn art_hash(frame: &PlainFrame, sheet: u32, Region { texture, rect, .. }: Region) -> u64 {
-    if let Some(texture) = texture.map(|texture| &frame.textures[texture as usize]) {
+fn art_hash(frame: &Frame, sheet: u32, Region { texture, rect, .. }: Region) -> u64 {
+    if let Some(texture) = texture.map(|texture| &frame.textures()[texture as usize]) {
         return texture.frame_hash(rect, || texels_hash(texture, rect));
     }
     let mut hasher = start(false, rect.size());
     hasher.update([rect.x, rect.y].map(u32::to_le_bytes).as_flattened());
-    hasher.update(frame.names.sheets[sheet as usize].name.as_bytes());
+    hasher.update(frame.names().sheets[sheet as usize].name.as_bytes());
     hasher.digest()
 }
 

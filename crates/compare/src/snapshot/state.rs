@@ -10,9 +10,9 @@ use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::PIXEL;
 use laige_engine::{Blend, DepthKey, Group};
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::id::QuadId;
-use laige_frame::quad::PlainQuad;
+use laige_frame::quad::Quad;
 use laige_frame::shape::Shape;
 use laige_frame::view::Space;
 
@@ -106,21 +106,21 @@ impl QuadState {
 
 impl Snapshot {
     /// The visible quads of a frame, as a golden stores them.
-    pub fn of_visible(frame: &PlainFrame) -> Self {
+    pub fn of_visible(frame: &Frame) -> Self {
         Self::of_some(frame, |_, quad| quad.is_visible())
     }
 
     /// The quads of a frame that `keep` picks, given each with its place in the draw order.
-    pub(crate) fn of_some(frame: &PlainFrame, keep: impl Fn(u32, &PlainQuad<'_>) -> bool) -> Self {
+    pub(crate) fn of_some(frame: &Frame, keep: impl Fn(u32, &Quad<'_>) -> bool) -> Self {
         let kept = frame.quads().zip(0..).filter(|(quad, place)| keep(*place, quad));
         let (draw_calls, groups) = count_groups(kept.clone().map(|(quad, _)| quad.style.group));
         let group = |(Group { atlas, material, blend, .. }, count)| GroupCount {
-            atlas: frame.names.atlases[atlas as usize].clone(),
+            atlas: frame.names().atlases[atlas as usize].clone(),
             material: i64::from(material),
             blend,
             quads: count as i64,
         };
-        let quad = |(quad, place): (PlainQuad<'_>, u32)| SnapshotQuad {
+        let quad = |(quad, place): (Quad<'_>, u32)| SnapshotQuad {
             id: quad.id(),
             state: state_of(quad),
             place,
@@ -147,8 +147,8 @@ pub(super) fn count_groups(groups: impl Iterator<Item = Group>) -> (u64, BTreeMa
     (runs, counts)
 }
 
-fn state_of(quad: PlainQuad<'_>) -> QuadState {
-    let PlainQuad { style, instance, .. } = quad;
+fn state_of(quad: Quad<'_>) -> QuadState {
+    let Quad { style, instance, .. } = quad;
     let in_pixels = |subpixels: I64Vec2| subpixels.clamp(-FAR / PIXEL, FAR / PIXEL) * PIXEL;
     let (is_flat, size, corner) = match style.shape_of(instance.item) {
         Shape::Flat { half } => (true, half * 2, None),

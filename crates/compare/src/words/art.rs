@@ -1,9 +1,10 @@
 //! Words for changes to art and to animations.
 
+use laige_core::text::{counted, slashed};
+
 use super::spell::{first_of, several};
 use crate::finding::{ArtChange, ArtEdit};
 use crate::snapshot::map::clocks::Timing;
-use laige_core::text::{counted, slashed};
 
 /// What follows `sheet NAME`. A map's names the file, and a scene's the quads that show the art.
 pub(super) fn in_one_scene(change: &ArtChange, is_of_map: bool) -> String {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use glam::I64Vec2;
-
-use super::spell::listed;
-use crate::draws::change::{DrawChange, DrawDelta};
 use laige_core::flip::Flip;
 use laige_core::geometry::{PIXEL, PixelRect};
 use laige_core::text::{counted, thousands};
 use laige_core::texture::TexelRect;
+
+use super::spell::listed;
+use crate::draws::change::{DrawChange, DrawDelta};
 
 pub(super) fn detail(change: &DrawChange) -> String {
     match change {

@@ -1,8 +1,9 @@
 //! Words for the fields of a scene that are behind a difference.
 
-use crate::finding::FieldChange;
 use laige_core::text::counted;
 use laige_frame::fields::{FieldName, Keyed};
+
+use crate::finding::FieldChange;
 
 /// `parent actors/hero → actors/cat, tint key at tick 30: none → #ff0000ff`.
 pub(super) fn changes(changes: &[FieldChange]) -> String {

@@ -6,17 +6,18 @@ mod fields;
 mod quads;
 pub(crate) mod spell;
 
-use super::cause::{Cause, Polygon, SharedArt};
-use super::conclusion::Dated;
-use super::finding::{Change, Finding, Guess, Place, Remark, Subject};
-use crate::snapshot::state::CameraState;
-use crate::snapshot::timeline::view_settings;
 use laige_core::geometry::{Corners, PIXEL};
 use laige_engine::fixed::Decimal;
 use laige_frame::hints::MapParallax;
 use laige_frame::view::View;
 use quads::Wording;
 use spell::{at_ticks, listed, or_none, plain, point, several};
+
+use super::cause::{Cause, Polygon, SharedArt};
+use super::conclusion::Dated;
+use super::finding::{Change, Finding, Guess, Place, Remark, Subject};
+use crate::snapshot::state::CameraState;
+use crate::snapshot::timeline::view_settings;
 
 /// A finding in words. Those of a whole map, whose view is given, are in its editor's terms.
 pub fn cause(finding: &Finding, map_view: Option<View>) -> Cause {

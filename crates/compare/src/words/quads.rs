@@ -1,15 +1,15 @@
 //! Words for changes to quads: to one, to many alike, and to regions of tiles.
 
 use glam::I64Vec2;
+use laige_core::flip::Flip;
+use laige_core::geometry::PIXEL;
+use laige_core::text::{counted, thousands};
+use laige_frame::view::View;
 
 use super::spell::{listed, or_none, plain, point, several};
 use crate::finding::{Delta, Members, QuadChange, SheetFrame, TileChange};
 use crate::kind::CauseKind;
 use crate::snapshot::state::SnapshotQuad;
-use laige_core::flip::Flip;
-use laige_core::geometry::PIXEL;
-use laige_core::text::{counted, thousands};
-use laige_frame::view::View;
 
 #[derive(Clone, Copy)]
 pub(super) struct Wording {

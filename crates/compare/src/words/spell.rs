@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::I64Vec2;
-
 use laige_core::text::thousands;
 use laige_engine::fixed::Decimal;
 

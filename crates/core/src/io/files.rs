@@ -9,7 +9,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::file_error::{FileError, Missing};
 use super::trace;
-use crate::sorting::Sorting;
 use crate::text::{slashed, suggestion};
 
 pub const TRUNCATED: &str = "the file is truncated";
@@ -131,7 +130,7 @@ fn find_alike(path: &Path, fold: fn(&str) -> String) -> Result<PathBuf, Option<S
         let folder = fs::read_dir(Path::new(".").join(&real)).map_err(|_| None)?;
         let mut siblings: Vec<String> =
             folder.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        siblings.order_by(Ord::cmp);
+        siblings.sort_by(Ord::cmp);
         let Some(found) = siblings.iter().find(|sibling| fold(sibling) == fold(name)) else {
             // Only an image is suggested for an image.
             siblings.retain(|other| !is_image(name) || is_image(other));

@@ -5,7 +5,6 @@ use std::io::Read;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use crate::text::thousands;
 
@@ -42,15 +41,9 @@ pub fn inflate(packed: &[u8], compression: Compression, size: usize) -> Result<V
         (Compression::None, mut bytes) => read(&mut bytes)?,
         (Compression::Deflate, [0x1f, 0x8b, ..]) => read(&mut GzDecoder::new(packed))?,
         (Compression::Deflate, _) => read(&mut ZlibDecoder::new(packed))?,
-        // Its `Read` would first fill a whole window, which may be 128 MiB.
-        (Compression::Zstd, mut rest) => {
-            let (mut decoder, enough) =
-                (FrameDecoder::new(), BlockDecodingStrategy::UptoBytes(size + 1));
-            decoder.init(&mut rest).map_err(|why| damaged(&why))?;
-            if !decoder.decode_blocks(&mut rest, enough).map_err(|why| damaged(&why))? {
-                return Err(too_long());
-            }
-            decoder.collect().unwrap_or_default()
+        (Compression::Zstd, _) => {
+            let decoder = zstd::Decoder::with_buffer(packed).map_err(|why| damaged(&why))?;
+            read(&mut decoder.single_frame())?
         }
     };
     if bytes.len() > size { Err(too_long()) } else { Ok(bytes) }

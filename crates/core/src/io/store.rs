@@ -50,9 +50,9 @@ pub trait FileStore: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
 }
 
 /// An open file.
-pub trait Stream: BufRead + Seek + Send {}
+pub trait Stream: BufRead + Seek + Send + Sync {}
 
-impl<T: BufRead + Seek + Send> Stream for T {}
+impl<T: BufRead + Seek + Send + Sync> Stream for T {}
 
 /// Two files with one version have the same bytes, whichever stores they are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

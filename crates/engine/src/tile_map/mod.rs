@@ -3,7 +3,7 @@
 mod tile;
 
 use glam::I64Vec2;
-
+use laige_core::limits::{HEIGHT, TILE_ANIMATIONS, TILE_RUN_FRAMES};
 pub use tile::{DeclareOptions, Tile, TileMapConfig, TileMapError};
 
 use super::animation::{Animation, Frames, PlayMode};
@@ -14,7 +14,6 @@ use super::key::{DepthAxis, DepthKey, Keying, LAYERS};
 use super::layout::{SheetLayout, Uv};
 use super::parallax::{ParallaxLayers, ParallaxSource};
 use super::quad_list::{Group, Instance};
-use laige_core::limits::{HEIGHT, TILE_ANIMATIONS, TILE_RUN_FRAMES};
 
 /// An animation that all its tiles play in phase.
 #[derive(Clone, Debug)]

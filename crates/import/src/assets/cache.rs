@@ -6,8 +6,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
-use laige_core::sorting::Sorting;
-
 /// What an entry is taken to cost besides its value, so that small values are bounded too.
 const ENTRY_BYTES: usize = 256;
 
@@ -88,7 +86,7 @@ impl<K: Clone + Eq + Hash, V> State<K, V> {
     fn shrink_to(&mut self, most_bytes: usize) {
         let idle = self.entries.iter().filter(|(_, entry)| Arc::strong_count(&entry.value) == 1);
         let mut idle: Vec<_> = idle.map(|(key, entry)| (entry.last_use, key.clone())).collect();
-        idle.order_by_key(|&(last_use, _)| last_use);
+        idle.sort_by_key(|&(last_use, _)| last_use);
         for (_, key) in idle {
             if self.bytes <= most_bytes {
                 break;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use laige_core::io::store::FileStore;
-use laige_core::sorting::Sorting;
 use laige_core::text::slashed;
 
 /// The folders to look in. They are listed once a load, and only if some path is stale.
@@ -36,7 +35,7 @@ impl ImageFolders {
             unlisted => unlisted.insert(list(&self.folders, store)?),
         };
         let mut matches = by_name.get(&file_name(stale)).cloned().unwrap_or_default();
-        matches.order_by(Ord::cmp);
+        matches.sort_by(Ord::cmp);
         // Folders may overlap, and one file is one match.
         let mut seen = HashSet::new();
         matches.retain(|path| seen.insert(store.identity(path)));

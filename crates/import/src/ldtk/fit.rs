@@ -4,7 +4,6 @@ use glam::DVec2;
 
 use laige_core::geometry::PIXEL;
 use laige_core::limits::PIECES;
-use laige_core::sorting::Sorting;
 use laige_core::texture::TexelRect;
 
 /// Along one axis: a run of texels, and the pixels that it is drawn over.
@@ -55,7 +54,7 @@ impl Span {
             if (texel - texel.round()).abs() < 1e-6 { texel.round() } else { texel }
         });
         let mut cuts = vec![from, from.ceil().min(to), to.floor().max(from), to];
-        cuts.order_by(f64::total_cmp);
+        cuts.sort_by(f64::total_cmp);
         cuts.dedup();
         // On whole subpixels, neighbours meet with no seam.
         let pixel =

@@ -9,7 +9,6 @@ use crate::map::{HostScene, Import, Map};
 use crate::options::LoadOptions;
 use laige_core::error::Result;
 use laige_core::io::files;
-use laige_core::sorting::Sorting;
 use laige_engine::Fixed;
 use laige_engine::key::{Keying, LAYERS};
 use laige_frame::view::Projection;
@@ -75,7 +74,7 @@ impl<'a> Resolver<'a> {
                 None => {}
             }
         }
-        wanted.order_by_key(|&(end, ..)| end);
+        wanted.sort_by_key(|&(end, ..)| end);
 
         let first = scene.layers.first().map_or(0, |layer| layer.depth);
         for (&(end, ordinal, node), earlier) in wanted.iter().zip(0..) {

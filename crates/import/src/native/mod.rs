@@ -38,7 +38,6 @@ use super::options::LoadOptions;
 use laige_core::error::{Error, Result};
 use laige_core::io::json::Document;
 use laige_core::io::json::record::{check_version, file_schema};
-use laige_core::sorting::Sorting;
 use laige_frame::view::{Projection, View};
 use laige_model::model::SceneModel;
 use names::Names;
@@ -115,7 +114,7 @@ fn settings(file: &model::Scene<'_>, options: &LoadOptions, scene: &mut SceneMod
         Some(captures) => captures.iter().filter_map(|(_, tick)| Some(tick?.0)).collect(),
         None => vec![0, scene.ticks],
     };
-    scene.captures.order_by(Ord::cmp);
+    scene.captures.sort_by(Ord::cmp);
     scene.captures.dedup();
     if let Some(golden) = file.golden.as_ref() {
         scene.golden.pixels = golden.pixels.get();

@@ -14,7 +14,6 @@ use crate::map::shapes::{number_pieces, rotated};
 use crate::unique_names::UniqueNames;
 use laige_core::color::Color;
 use laige_core::error::{Problem, Result};
-use laige_core::sorting::Sorting;
 use laige_model::layer::Content;
 use laige_model::sprite::Sprite;
 
@@ -42,7 +41,7 @@ impl Reader<'_, '_> {
         }
         if top_down {
             // Adding 0 makes −0 tie with 0.
-            objects.order_by(|a, b| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
+            objects.sort_by(|a, b| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
         }
         let mut sprites = Vec::new();
         for Drawn { mut pieces, .. } in objects {

@@ -11,7 +11,6 @@ use crate::builder::Builder;
 use crate::element::{Element, about};
 use crate::map::Import;
 use laige_core::error::{Problem, Result};
-use laige_core::sorting::Sorting;
 use laige_core::text::counted;
 use laige_engine::animation::TimeUnit;
 use laige_model::appearance::{Art, SheetAnimation};
@@ -85,7 +84,7 @@ impl Tilesets {
             self.ranges.push(range);
         }
         // Of two with one first id, the later one counts.
-        self.ranges.order_by(Ord::cmp);
+        self.ranges.sort_by(Ord::cmp);
         Ok(())
     }
 

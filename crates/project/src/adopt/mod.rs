@@ -19,7 +19,6 @@ use draft::{Draft, Unwanted};
 use inventory::{FilesByName, scenes_among};
 use laige_core::error::{Error, Result};
 use laige_core::io::store::{Disk, FileStore};
-use laige_core::sorting::Sorting;
 use laige_core::text::slashed;
 use laige_import::{FileKind, LoadOptions, detect};
 
@@ -149,7 +148,7 @@ fn files_of(root: &Path) -> Result<Vec<PathBuf>> {
     }
     let mut files: Vec<PathBuf> =
         files.iter().filter_map(|file| Some(file.strip_prefix(folder).ok()?.into())).collect();
-    files.order_by(Ord::cmp);
+    files.sort_by(Ord::cmp);
     Ok(files)
 }
 

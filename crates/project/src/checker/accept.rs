@@ -10,7 +10,6 @@ use laige_compare::outcome::Outcome;
 use laige_compare::snapshot::timeline::Timeline;
 use laige_core::error::{Problem, Result};
 use laige_core::io::output::Output;
-use laige_recording::source::RecordingSource;
 
 /// A golden of more bytes than this is a burden to a repository.
 const LARGE: usize = 10 << 20;
@@ -67,8 +66,8 @@ fn write_failing(
         }
     }
 
-    if let Some(recording) = RecordingSource::of(source)
-        && let Some(draws) = recorded::draws_to_store(goldens, recording)?
+    if source.is_recording()
+        && let Some(draws) = recorded::draws_to_store(goldens)?
     {
         write(goldens, Golden::Draws, &draws, mode, outcome)?;
     }

@@ -7,7 +7,6 @@ use laige_core::error::{Error, Problem, Result};
 use laige_core::limits::SIDE;
 use laige_core::text::thousands;
 use laige_frame::source::Source;
-use laige_recording::source::RecordingSource;
 
 pub(super) struct Plan {
     pub(super) check: Check,
@@ -35,7 +34,7 @@ impl Plan {
             keeps_draws: false,
             captures: run.captures.clone(),
         };
-        if RecordingSource::of(scene).is_some() {
+        if scene.is_recording() {
             plan.check = Check::Pixels;
             plan.keeps_draws = std::mem::take(&mut plan.keeps_dumps);
         }

@@ -11,10 +11,7 @@ use laige_compare::draws::{OldSide, RunComparison};
 use laige_compare::outcome::Outcome;
 use laige_core::error::Result;
 use laige_core::picture::Image;
-use laige_core::sorting::Sorting;
-use laige_recording::compress::compress;
 use laige_recording::hashed::{self, StoredDraws};
-use laige_recording::source::RecordingSource;
 
 pub(super) fn stored_draws(goldens: Goldens<'_>) -> Result<Stored<StoredDraws>> {
     if !goldens.plan.keeps_draws {
@@ -26,7 +23,6 @@ pub(super) fn stored_draws(goldens: Goldens<'_>) -> Result<Stored<StoredDraws>> 
 /// Holds a recording against its timeline and captures, and explains with the stored draws.
 pub(super) fn verify(
     goldens: Goldens<'_>,
-    recording: &RecordingSource,
     timelines: Option<&Timelines>,
     canvas: &mut Canvas,
     evidence: Option<&Path>,
@@ -65,7 +61,7 @@ pub(super) fn verify(
     };
     let comparison = RunComparison {
         old: draws.value().map_or(OldSide::Unknown, |draws| OldSide::Golden(&draws.tape)),
-        new: recording,
+        new: goldens.source,
         timelines: timelines.map(|timelines| [&timelines.stored, &timelines.now]),
         failed_captures: &failed_captures,
         stored_picture: &stored_picture,
@@ -73,7 +69,7 @@ pub(super) fn verify(
     comparison.conclude(outcome, &mut save)?;
     // A capture with no stored picture may have been saved twice, the second time with more.
     saved.reverse();
-    saved.order_by_key(|evidence| evidence.tick);
+    saved.sort_by_key(|evidence| evidence.tick);
     saved.dedup_by_key(|evidence| evidence.tick);
     outcome.evidence.extend(saved);
     outcome.is_new = !outcome.missing.is_empty() && store::list(goldens.folder)?.is_empty();
@@ -92,14 +88,10 @@ pub(super) fn verify(
 }
 
 /// The bytes to store as a recording's draws, unless the stored ones say the same.
-pub(super) fn draws_to_store(
-    goldens: Goldens<'_>,
-    recording: &RecordingSource,
-) -> Result<Option<Vec<u8>>> {
+pub(super) fn draws_to_store(goldens: Goldens<'_>) -> Result<Option<Vec<u8>>> {
     match stored_draws(goldens)? {
         Stored::Same => Ok(None),
-        Stored::Read(stored, _) if stored.is_of(recording.tape())? => Ok(None),
-        _ => compress(Path::new(&Golden::Draws.file_name()), hashed::lines(recording.tape())?)
-            .map(Some),
+        Stored::Read(stored, _) if stored.is_of(goldens.source)? => Ok(None),
+        _ => hashed::to_store(Path::new(&Golden::Draws.file_name()), goldens.source).map(Some),
     }
 }

@@ -14,7 +14,7 @@ use laige_compare::{Comparer, Side};
 use laige_core::error::{Error, Result};
 use laige_core::picture::Image;
 use laige_core::text::slashed;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::source::Source;
 use laige_render::Renderer;
 
@@ -68,7 +68,7 @@ impl Canvas {
     }
 
     /// Fails if an adapter drew the picture of this frame unlike the built-in renderer.
-    fn check_adapter(&self, frame: &PlainFrame) -> Result<()> {
+    fn check_adapter(&self, frame: &Frame) -> Result<()> {
         let Some(adapter) = self.renderer.adapter() else { return Ok(()) };
         let Some(pixels) =
             Pictures::exact(&Renderer::cpu().picture_of(frame)?, &self.picture).difference()
@@ -79,7 +79,7 @@ impl Canvas {
             "the adapter {adapter} drew tick {} of {} unlike the built-in renderer ({pixels}): the \
              fault is its driver's, not the scene's; use `--backend cpu`",
             frame.tick,
-            slashed(&frame.names.path),
+            slashed(&frame.names().path),
         )))
     }
 }
@@ -145,7 +145,7 @@ impl Goldens<'_> {
     }
 
     /// Draws a capture on the canvas, and reads its goldens.
-    pub(super) fn capture(&self, frame: &PlainFrame, canvas: &mut Canvas) -> Result<Capture> {
+    pub(super) fn capture(&self, frame: &Frame, canvas: &mut Canvas) -> Result<Capture> {
         let (mut png, mut picture) = (Vec::new(), Stored::Same);
         if self.plan.keeps_pictures {
             canvas.renderer.draw(frame, &mut canvas.picture)?;

@@ -17,9 +17,8 @@ use laige_compare::snapshot::state::Snapshot;
 use laige_compare::snapshot::timeline::Timeline;
 use laige_compare::{Comparer, Side, Still};
 use laige_core::error::{Problem, Result};
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::source::Source;
-use laige_recording::source::RecordingSource;
 
 /// It names no file, so that a run can say it once for all its scenes.
 const OUTDATED: &str = "a timeline of version 1 is checked as it was: by quads, and without a map's \
@@ -66,8 +65,8 @@ pub(super) fn run(
             Err(reason) => no_history = Some(reason),
         }
     }
-    if let (true, Some(recording)) = (outcome.causes.is_empty(), RecordingSource::of(source)) {
-        recorded::verify(goldens, recording, timelines.as_ref(), canvas, evidence, outcome)?;
+    if outcome.causes.is_empty() && source.is_recording() {
+        recorded::verify(goldens, timelines.as_ref(), canvas, evidence, outcome)?;
     } else if outcome.causes.is_empty() {
         let wants_old_scene = explain_from_files(comparer, goldens, canvas, evidence, outcome)?;
         outcome.advice = no_history.filter(|_| wants_old_scene).map(|reason| reason.to_string());
@@ -155,7 +154,7 @@ fn explain_from_files(
 fn add_capture(
     comparer: &mut Comparer<'_>,
     capture: &Capture,
-    frame: &PlainFrame,
+    frame: &Frame,
     now: Still<'_>,
     keeps_dumps: bool,
 ) -> Result<bool> {

@@ -9,7 +9,6 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::text_file::{CONFLICT, TextFile};
-use laige_core::sorting::Sorting;
 use laige_core::text::suggestion;
 
 const VERSION: i64 = 1;
@@ -54,7 +53,7 @@ pub(super) fn deserialize<T: DeserializeOwned>(source: &TextFile) -> Result<T> {
     check_version(source, document.get_ref())?;
     let mut problems = misplaced_keys(source, document.get_ref());
     if !problems.is_empty() {
-        problems.order_by_key(Problem::line);
+        problems.sort_by_key(Problem::line);
         return Err(Error::from_problems(problems));
     }
     T::deserialize(Deserializer::from(document.clone()))

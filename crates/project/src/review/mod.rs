@@ -22,7 +22,6 @@ use crate::git::Repository;
 use judge::Judge;
 use laige_compare::outcome::Outcome;
 use laige_core::error::{Error, Problem, Result};
-use laige_core::sorting::Sorting;
 use laige_import::LoadOptions;
 use pairs::Pair;
 use range::{Named, Range, without_git};
@@ -106,14 +105,14 @@ impl Review {
         let judge = Judge { old: &old, new: &new, changes, old_label: &range.old.label };
         let mut numbered: Vec<(usize, Pair<'_>)> = pairs.iter().copied().enumerate().collect();
         // Edited scenes take longest, so they start first, and the other threads see to the rest.
-        numbered.order_by_key(|(_, pair)| !changes.is_listed(&pair.case().scene));
+        numbered.sort_by_cached_key(|(_, pair)| !changes.is_listed(&pair.case().scene));
         let mut verdicts = map_in_order(&numbered, |&(number, pair)| {
             // The number keeps apart the scenes that several suites, or the two sides, name alike.
             let name = pair.case().place.key.file_name().unwrap_or_default().to_string_lossy();
             let folder = self.evidence.as_ref().map(|all| all.join(format!("{number}-{name}")));
             (number, judge.verdict(pair, folder.as_deref()))
         });
-        verdicts.order_by_key(|&(number, _)| number);
+        verdicts.sort_by_key(|&(number, _)| number);
 
         notes.extend(trees.submodule_notes(repository.root(), &new));
         let mut findings = Findings { outcomes: Vec::new(), renames: Vec::new(), notes };

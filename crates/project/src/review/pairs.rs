@@ -12,7 +12,6 @@ use crate::suite::filter::{Filter, starts_with};
 use crate::threads::map_in_order;
 use laige_compare::snapshot::timeline::Timeline;
 use laige_core::error::{Problem, Result};
-use laige_core::sorting::Sorting;
 use laige_core::text::suggestion;
 
 /// A scene as it was and as it is.
@@ -50,7 +49,7 @@ pub(super) fn all<'a>(old: &'a Side, new: &'a Side, changes: &Changes) -> Vec<Pa
         }
     }
     let mut removed: Vec<&Case> = by_key.into_values().flatten().collect();
-    removed.order_by_key(|case| case.name());
+    removed.sort_by_key(|case| case.name());
     // A sparse checkout lacks files that were never removed.
     removed.retain(|case| changes.differs(&case.scene) || changes.is_on_new_side(&case.scene));
 
@@ -58,7 +57,7 @@ pub(super) fn all<'a>(old: &'a Side, new: &'a Side, changes: &Changes) -> Vec<Pa
     pair_renames([old, new], &mut removed, &mut added, &mut pairs);
     pairs.extend(added.into_iter().map(Pair::Added));
     pairs.extend(removed.into_iter().map(Pair::Removed));
-    pairs.order_by_key(|pair| Path::new(pair.case().name()));
+    pairs.sort_by_key(|pair| Path::new(pair.case().name()));
     pairs
 }
 

@@ -9,7 +9,6 @@ use crate::suite::listing::is_system_file;
 use laige_core::error::{Error, Result};
 use laige_core::io::file_error::FileError;
 use laige_core::io::store::{Disk, FileStore};
-use laige_core::sorting::Sorting;
 
 pub(super) struct Tree {
     pub(super) store: Arc<dyn FileStore>,
@@ -48,7 +47,7 @@ impl Tree {
         let within = all.iter().filter_map(|file| file.strip_prefix(&folder).ok());
         let wanted = within.filter(|file| !file.iter().any(is_system_file));
         let mut files: Vec<PathBuf> = wanted.map(Path::to_owned).collect();
-        files.order_by(Ord::cmp);
+        files.sort_by(Ord::cmp);
         Ok(files)
     }
 

@@ -10,7 +10,6 @@ use crate::rules::Keep;
 use laige_compare::outcome::Outcome;
 use laige_core::error::{Error, ErrorKind, Problem, Result};
 use laige_core::io::files::has_extension;
-use laige_core::sorting::Sorting;
 
 impl Play {
     /// The case that holds a recording of this play against its goldens.
@@ -78,7 +77,7 @@ impl Plays {
             .filter(|folder| !file.plays.iter().any(|play| paths::is_same(&play.goldens, folder)))
             .map(|folder| (folder, false))
             .collect();
-        unclaimed.order_by(Ord::cmp);
+        unclaimed.sort_by(Ord::cmp);
         let all = file.plays.iter().map(|play| (with_flags(play), false)).collect();
         Self { all, unclaimed, root: location.root.clone(), refusal }
     }

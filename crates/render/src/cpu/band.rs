@@ -10,16 +10,17 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x32, u16x32, u32x16};
+use laige_core::alpha_mask::{LANES, ROWS};
+use laige_core::color::Premultiplied;
+use laige_engine::Blend;
 
 use super::bits::{Bits, rows_of};
 use super::blend::{blended, darkness, masked, overwrite, tinted};
 use super::block::{Block, Pixels};
 use super::sampler::Sampler;
 use super::walk::Walk;
-use crate::draw_list::{DrawList, Paint};
-use laige_core::alpha_mask::{LANES, ROWS};
-use laige_core::color::Premultiplied;
-use laige_engine::Blend;
+use crate::draw_list::DrawList;
+use crate::paint::Paint;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]

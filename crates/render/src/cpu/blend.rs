@@ -2,7 +2,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u8x64, u16x32, u32x16};
-
 use laige_engine::Blend;
 
 /// `mul` of each pixel's red and blue by the halves of `even`, and of green and alpha by `odd`'s.

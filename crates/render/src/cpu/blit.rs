@@ -7,15 +7,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 use glam::IVec2;
+use laige_core::alpha_mask::{LANES, ROWS};
+use laige_core::flip::Flip;
+use laige_engine::Blend;
 
 use super::band::Band;
 use super::block::Block;
 use super::sampler::Sampler;
 use super::walk::Walk;
-use crate::draw_list::Paint;
-use laige_core::alpha_mask::{LANES, ROWS};
-use laige_core::flip::Flip;
-use laige_engine::Blend;
+use crate::paint::Paint;
 
 /// A frame to draw at its own size.
 #[derive(Clone, Copy)]

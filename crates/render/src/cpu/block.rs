@@ -1,13 +1,13 @@
 //! A block of a frame that is drawn at its own size, and blending it into a column of a band.
 
 use fearless_simd::prelude::*;
+use laige_core::alpha_mask::{LANES, ROWS};
+use laige_engine::Blend;
 
 use super::bits::Bits;
 use super::blend::{blend_lanes, tinted};
 use super::sampler::Sampler;
-use crate::draw_list::Paint;
-use laige_core::alpha_mask::{LANES, ROWS};
-use laige_engine::Blend;
+use crate::paint::Paint;
 
 pub(super) type Pixels = [[u32; LANES]; ROWS];
 

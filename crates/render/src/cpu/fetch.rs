@@ -7,6 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16, u64x8};
 use glam::IVec2;
+use laige_core::alpha_mask::{LANES, ROWS};
 
 use super::band::Band;
 use super::bits::Bits;
@@ -14,9 +15,8 @@ use super::blit::{self, Blit};
 use super::resampled::Resampled;
 use super::sampler::{Nearby, Sampler};
 use super::walk::Walk;
-use crate::draw_list::{DrawQuad, PixelBox};
+use crate::quad::{DrawQuad, PixelBox};
 use crate::ramp::{FixedRamp, Ramp};
-use laige_core::alpha_mask::{LANES, ROWS};
 
 /// Draws the quads that `chosen` has a bit for, from the last, as far as they reach the band.
 ///

@@ -18,17 +18,17 @@ mod walk;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x32};
-use rayon::prelude::*;
-
-use super::draw_list::{DrawList, GROUP, RowSpans};
 use band::Band;
 use bits::bits_of;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x32};
 use laige_core::alpha_mask::ROWS;
+use rayon::prelude::*;
 use resampled::Resampled;
 use sampler::Sampler;
 use walk::Walk;
+
+use crate::draw_list::{DrawList, GROUP, RowSpans};
 
 pub(crate) struct Cpu {
     level: Level,

@@ -6,23 +6,24 @@
 
 use foldhash::HashMap;
 use glam::{I64Vec2, IVec2};
-
-use super::sampler::Sampler;
-use crate::draw_list::{DrawQuad, Paint, PixelBox};
-use crate::ramp::Ramp;
 use laige_core::color::{Color, Premultiplied};
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PIXEL, first_pixel_from};
 use laige_core::texture::{TexelRect, Texture};
 use laige_engine::Blend;
 
+use super::sampler::Sampler;
+use crate::paint::Paint;
+use crate::quad::{DrawQuad, PixelBox};
+use crate::ramp::Ramp;
+
 /// The longest side of a quad that is resampled, in pixels. Its edges then fit in 16 bits.
 const LONGEST: i64 = 127;
 /// Resampling costs about as much as drawing a quad this many times.
 const USES: u32 = 5;
 /// What one thread keeps for a frame. More would not stay in the processor's cache.
-const MOST_TEXELS: usize = 1 << 19;
-const MOST_PATTERNS: usize = 1 << 12;
+const MAX_TEXELS: usize = 1 << 19;
+const MAX_PATTERNS: usize = 1 << 12;
 
 /// All that decides what each pixel of a quad's box shows: its paint with its place within a pixel,
 /// and its edges.
@@ -88,7 +89,7 @@ impl Resampled {
     /// Counts one more quad of a pattern that has no image, and makes the image when that pays.
     #[inline(never)]
     fn count(&mut self, pattern: Pattern, corners: Corners, sampler: &Sampler<'_>) -> Option<u32> {
-        if self.patterns.len() >= MOST_PATTERNS || self.texels >= MOST_TEXELS {
+        if self.patterns.len() >= MAX_PATTERNS || self.texels >= MAX_TEXELS {
             return None;
         }
         let entry = self.patterns.entry(pattern).or_insert(Entry::Counted(0));

@@ -3,12 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x4, u32x16};
 use glam::{IVec2, UVec2};
-
-use crate::draw_list::Paint;
 use laige_core::alpha_mask::LANES;
 use laige_core::geometry::PIXEL;
 use laige_core::texture::Texture;
 use laige_engine::Blend;
+
+use crate::paint::Paint;
 
 /// A paint, with its frame found in its texture. Offsets count texels from the frame's first.
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
+use laige_core::alpha_mask::LANES;
 
 use super::band::Band;
 use super::bits::rows_of;
-use crate::draw_list::PixelBox;
-use laige_core::alpha_mask::LANES;
+use crate::quad::PixelBox;
 
 /// One of the band's columns that a quad's box reaches.
 pub(super) struct Column {

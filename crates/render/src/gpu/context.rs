@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use laige_core::error::{Error, Result};
 use wgpu::{Backend, Backends, DeviceType};
 
 use super::plan::TABLE_SIDE;
 use crate::adapter::Adapter;
-use laige_core::error::{Error, Result};
-use laige_core::sorting::Sorting;
 
 const APIS: [(&str, Backend); 4] = [
     ("vulkan", Backend::Vulkan),
@@ -28,7 +27,7 @@ pub(crate) fn adapters(text: &str) -> Vec<Adapter> {
         .filter(|adapter| adapter.to_string().to_lowercase().contains(&text))
         .cloned()
         .collect();
-    adapters.order_by_key(|adapter| {
+    adapters.sort_by_cached_key(|adapter| {
         (!adapter.hardware, adapter.handle.get_info().device_type != DeviceType::DiscreteGpu)
     });
     adapters

@@ -9,15 +9,15 @@
 override DIVIDE: bool;
 // Whether any quad has a tint. Software drivers pay for a branch that is never taken.
 override TINTED: bool;
-// Whether quads have a clip and any of four blends, as a recording's do.
-override RECORDED: bool;
+// Whether quads have a clip and any of four blends, as placed ones do.
+override PLACED: bool;
 
 const BIN: u32 = 16u;
 const TABLE_SHIFT: u32 = 11u;
 const QUAD_TEXELS: u32 = 5u;
 // The low bits of a bin's entry. Quads are numbered from 1, back to front, so that 0 is none.
 const QUAD_MASK: u32 = 0xfffffu;
-const MOST_WAITING: u32 = 32u;
+const MAX_WAITING: u32 = 32u;
 const MODULATE: u32 = 2u;
 const REPLACE: u32 = 3u;
 
@@ -179,7 +179,7 @@ struct Texels {
     lower: Row,
     // 255 for alpha blending, and 0 for the blends that alpha does not weigh.
     covers: u32,
-    // A recorded quad's blend. Otherwise 0.
+    // A placed quad's blend. Otherwise 0.
     blend: u32,
 }
 
@@ -191,7 +191,7 @@ fn shown(row: Row, front: vec4<u32>, quad: u32) -> Row {
 
 // The pixels of a row at which nothing below matters.
 fn hides(row: Row, quad: Texels) -> vec4<bool> {
-    if RECORDED && quad.blend == REPLACE {
+    if PLACED && quad.blend == REPLACE {
         return row.covered;
     }
     return ((row.texels >> vec4(24u)) & vec4(quad.covers)) == vec4(255u);
@@ -199,24 +199,24 @@ fn hides(row: Row, quad: Texels) -> vec4<bool> {
 
 // Whether a row changes a pixel that it does not hide.
 fn mixes(row: Row, hidden: vec4<bool>, quad: Texels) -> bool {
-    if RECORDED && quad.blend == MODULATE {
+    if PLACED && quad.blend == MODULATE {
         return any(row.covered);
     }
     return any(select(row.texels, vec4(0u), hidden) != vec4(0u));
 }
 
 fn drawn(row: Row, below: vec4<u32>, quad: Texels) -> vec4<u32> {
-    if RECORDED && quad.blend == MODULATE {
+    if PLACED && quad.blend == MODULATE {
         return select(below, tinted(below, row.texels | vec4(0xff000000u)), row.covered);
     }
-    if RECORDED && quad.blend == REPLACE {
+    if PLACED && quad.blend == REPLACE {
         return select(below, row.texels, row.covered);
     }
     return blended(row.texels, below, quad.covers);
 }
 
 fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
-    let at = (quad - 1u) * (QUAD_TEXELS + u32(RECORDED));
+    let at = (quad - 1u) * (QUAD_TEXELS + u32(PLACED));
     let fill = quad_words(at);
     let starts = quad_words(at + 1u);
     // du/dx, dv/dx, du/dy and dv/dy.
@@ -235,7 +235,7 @@ fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
     var upper_in_clip = vec4(true);
     var lower_in_clip = vec4(true);
     var blend = 0u;
-    if RECORDED {
+    if PLACED {
         // The clip's least and greatest corner, each as two halves of a word, and the blend.
         let extra = quad_words(at + QUAD_TEXELS);
         let x = corner.x + vec4(0u, 1u, 2u, 3u);
@@ -295,7 +295,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     // The quad whose opaque texel covers each pixel, and the translucent quads before those.
     var upper_floor = vec4(0u);
     var lower_floor = vec4(0u);
-    var waiting: array<u32, MOST_WAITING>;
+    var waiting: array<u32, MAX_WAITING>;
     var count = 0u;
     // If too many wait, the rest of the list is blended from the back instead.
     var descending = true;
@@ -320,7 +320,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
                 if all(min(upper_floor, lower_floor) != vec4(0u)) {
                     first = end;
                 }
-                descending = count < MOST_WAITING;
+                descending = count < MAX_WAITING;
             } else {
                 upper = drawn(upper_shown, upper, texels);
                 lower = drawn(lower_shown, lower, texels);

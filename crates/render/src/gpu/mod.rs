@@ -15,17 +15,16 @@ mod tests;
 
 use std::sync::mpsc;
 
-use wgpu::BufferUsages;
-
-pub(crate) use context::adapters;
-
-use super::adapter::Adapter;
-use super::draw_list::DrawList;
 use context::Context;
+pub(crate) use context::adapters;
 use laige_core::error::Result;
 use pages::Pages;
-use plan::{BIN, Dispatch, MOST_ENTRIES, Strip};
+use plan::{BIN, Dispatch, MAX_ENTRIES, Strip};
 use shader::{Shader, Uniforms};
+use wgpu::BufferUsages;
+
+use super::adapter::Adapter;
+use crate::draw_list::DrawList;
 
 /// Larger strips and pages would gain nothing, and may not find memory in one piece.
 const STRIP_BYTES: u64 = 32 << 20;
@@ -66,7 +65,7 @@ impl Gpu {
             context,
             shader,
             pages: Pages::new(page_side),
-            dispatch: Dispatch::within(MOST_ENTRIES),
+            dispatch: Dispatch::within(MAX_ENTRIES),
             strip_bytes,
             canvas: None,
         })

@@ -7,11 +7,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+use laige_core::texture::Texture;
+
 use super::context::Context;
 use super::plan::Numbering;
 use super::table::Table;
 use crate::draw_list::DrawList;
-use laige_core::texture::Texture;
 
 /// Fewer unused texels than this are not worth uploading the others again.
 const SPARE_TEXELS: usize = 1 << 22;

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use crate::draw_list::{DrawList, DrawQuad, PixelBox};
-use crate::ramp::{FixedRamp, Ramp};
 use laige_engine::Blend;
+
+use crate::draw_list::DrawList;
+use crate::quad::{DrawQuad, PixelBox};
+use crate::ramp::{FixedRamp, Ramp};
 
 /// Pixels along a side of a bin. This and the next four are repeated in the shader.
 pub(super) const BIN: usize = 16;
@@ -12,20 +14,20 @@ pub(super) const BIN: usize = 16;
 const CELL: [u16; 2] = [4, 2];
 /// Texels along a side of the largest table: what the smallest adapters allow.
 pub(super) const TABLE_SIDE: usize = 1 << 11;
-/// A recorded quad takes one more.
+/// A placed quad takes one more.
 const QUAD_TEXELS: usize = 5;
 /// Where a bin's entry has its bits for the columns and for the rows of cells.
 const CELL_BITS: [usize; 2] = [20, 24];
 
 /// Mesa silently ends a shader's loops after about 65,535 iterations in all. A quad takes two, one
 /// for each of up to 16 cells that run together, and some seventy more if it divides.
-const MOST_IN_A_BIN: u32 = 3_072;
-const MOST_IN_A_DIVIDING_BIN: u32 = 512;
+const MAX_QUADS_IN_A_BIN: u32 = 3_072;
+const MAX_QUADS_IN_A_DIVIDING_BIN: u32 = 512;
 
 /// A watchdog resets a GPU that spends about two seconds on one dispatch. So a dispatch takes no
 /// further quad once its bins' lists have this many entries, which is 2^27 pixels of quads. One quad
 /// adds at most 2^15 entries, since a strip has no more bins.
-pub(super) const MOST_ENTRIES: usize = 1 << 19;
+pub(super) const MAX_ENTRIES: usize = 1 << 19;
 /// An entry counts this many times in a dispatch that divides.
 const DIVIDING_COST: usize = 8;
 
@@ -42,7 +44,7 @@ pub(super) struct Numbering {
 pub(super) struct Variant {
     pub(super) divide: bool,
     pub(super) tinted: bool,
-    pub(super) recorded: bool,
+    pub(super) placed: bool,
 }
 
 /// One dispatch: consecutive quads that read one page of texels.
@@ -58,7 +60,7 @@ pub(super) struct Dispatch {
     counts: Vec<u32>,
     entries: usize,
     fullest: u32,
-    most_entries: usize,
+    max_entries: usize,
 }
 
 /// Rows of the picture that are drawn together.
@@ -70,8 +72,8 @@ pub(super) struct Strip {
 
 impl Dispatch {
     /// An empty one, which will end at about this many entries.
-    pub(super) fn within(most_entries: usize) -> Self {
-        Self { most_entries, ..Self::default() }
+    pub(super) fn within(max_entries: usize) -> Self {
+        Self { max_entries, ..Self::default() }
     }
 
     /// Hands each dispatch of a strip to `run`, in order. There is at least one.
@@ -112,10 +114,11 @@ impl Dispatch {
 
     fn takes(&self, piece: &Piece, page: usize) -> bool {
         let table = TABLE_SIDE * TABLE_SIDE;
-        let most = if self.variant.divide { MOST_IN_A_DIVIDING_BIN } else { MOST_IN_A_BIN };
+        let most =
+            if self.variant.divide { MAX_QUADS_IN_A_DIVIDING_BIN } else { MAX_QUADS_IN_A_BIN };
         let cost = if self.variant.divide { DIVIDING_COST } else { 1 };
         page == self.page
-            && self.entries * cost < self.most_entries
+            && self.entries * cost < self.max_entries
             && (self.variant.divide || piece.fixed.is_some())
             && self.fullest < most
             && self.quads.len() + QUAD_TEXELS < table
@@ -124,7 +127,7 @@ impl Dispatch {
 
     fn add(&mut self, list: &DrawList, piece: &Piece, page_start: usize, strip: &Strip) {
         let paint = &list.paints[piece.paint as usize];
-        self.variant.recorded = list.is_recorded;
+        self.variant.placed = list.has_placed_quads;
         self.variant.divide |= piece.fixed.is_none();
         self.variant.tinted |= paint.tint.to_bits() != !0;
 
@@ -154,7 +157,7 @@ impl Dispatch {
             slopes.map(high),
             [low(divisors[0]), high(divisors[0]), low(divisors[1]), high(divisors[1])],
         ]);
-        if list.is_recorded {
+        if list.has_placed_quads {
             let pack = |[x, y]: [u16; 2]| u32::from(x) | u32::from(y) << 16;
             self.quads.push([pack(piece.clip.min), pack(piece.clip.max), paint.blend as u32, 0]);
         }

@@ -119,7 +119,7 @@ impl Shader {
             let constants = [
                 ("DIVIDE", variant.divide.into()),
                 ("TINTED", variant.tinted.into()),
-                ("RECORDED", variant.recorded.into()),
+                ("PLACED", variant.placed.into()),
             ];
             context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,

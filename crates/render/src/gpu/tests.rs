@@ -3,11 +3,9 @@
 use super::Gpu;
 use super::plan::{BIN, Dispatch, Strip};
 use crate::device::Device;
-use crate::draw_list::DrawList;
 use crate::probe::{Variant, frame, recorded};
 use crate::tests::adapters;
 use crate::{Adapter, Renderer};
-use laige_core::geometry::PixelRect;
 
 fn lose_device(renderer: &Renderer) {
     let Device::Gpu(gpu) = &renderer.device else { panic!("{renderer} has no device") };
@@ -16,8 +14,9 @@ fn lose_device(renderer: &Renderer) {
 
 #[test]
 fn a_dispatch_ends_once_it_has_its_share_of_work() {
-    let (frame, mut list) = (frame(Variant::Dividing).unwrap(), DrawList::default());
-    list.project(&frame, PixelRect::of_size(frame.view.size)).unwrap();
+    let mut renderer = Renderer::cpu();
+    renderer.picture_of(&frame(Variant::Dividing).unwrap()).unwrap();
+    let list = renderer.compositor.list;
     let numbering = super::pages::Pages::new(1 << 10).hold(&list);
     let [width, height] = list.size.map(|side| side as usize);
     let strip = Strip { rows: 0..height, bins: [width.div_ceil(BIN), height.div_ceil(BIN)] };
@@ -56,7 +55,7 @@ fn auto_goes_on_with_the_built_in_renderer_when_its_device_is_lost() {
     let first = Renderer::first_that_passes(std::slice::from_ref(&adapter), &Adapter::renderer);
     assert!(first.adapter().is_some() && first.warnings().is_empty());
     let second = first.try_clone().unwrap();
-    let frames = [frame(Variant::Plain), recorded(Variant::Plain)].map(Result::unwrap);
+    let frames = [frame(Variant::Untinted), recorded(Variant::Untinted)].map(Result::unwrap);
     for (mut renderer, frame) in [first, second].into_iter().zip(frames) {
         lose_device(&renderer);
         assert!(

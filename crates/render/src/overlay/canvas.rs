@@ -9,12 +9,11 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Line, Rectangle};
 use embedded_graphics::text::{Baseline, Text};
 use glam::{I64Vec2, IVec2};
-use rayon::prelude::*;
-
 use laige_core::error::Error;
 use laige_core::geometry::PIXEL;
 use laige_core::picture::Image;
 use laige_core::text::printable;
+use rayon::prelude::*;
 
 pub(super) type Rgb = [u8; 3];
 

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use glam::I64Vec2;
+use laige_core::error::Result;
+use laige_core::geometry::{Corners, PixelRect};
+use laige_core::texture::Texture;
+use laige_engine::Blend;
+use laige_frame::Frame;
+use laige_frame::quad::Quad;
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, Rgb, dyed};
-use crate::draw_list::Paint;
+use crate::paint::Paint;
 use crate::reference::texel_at;
 use crate::renderer::Renderer;
-use laige_core::error::Result;
-use laige_core::geometry::{Corners, PIXEL, PixelRect};
-use laige_core::texture::Texture;
-use laige_engine::Blend;
-use laige_frame::PlainFrame;
-use laige_frame::quad::PlainQuad;
 
 const BAND_ROWS: usize = 32;
 
@@ -37,8 +37,8 @@ pub(super) struct Totals {
 /// Dyes each pixel of a canvas by what covers it. Only a band of rows for each thread is held at once.
 pub(super) fn dye(
     canvas: &mut Canvas,
-    frame: &PlainFrame,
-    quads: &[PlainQuad<'_>],
+    frame: &Frame,
+    quads: &[Quad<'_>],
     color: &(dyn Fn(Cover) -> Rgb + Sync),
 ) -> Result<Totals> {
     frame.require_images()?;
@@ -78,25 +78,14 @@ struct Shape {
     texture: Option<Arc<Texture>>,
 }
 
-fn shapes(frame: &PlainFrame, quads: &[PlainQuad<'_>]) -> Result<Vec<Shape>> {
+fn shapes(frame: &Frame, quads: &[Quad<'_>]) -> Result<Vec<Shape>> {
     let (mut renderer, mut shapes) = (Renderer::cpu(), Vec::new());
     for (quad, index) in quads.iter().zip(0..) {
+        let Some(pixels) = quad.pixels() else { continue };
+        let is_target = quad.listed.is_some_and(|listed| listed.nested > 0);
+        let texture = if is_target { None } else { Some(renderer.texture_of(frame, *quad)?) };
         let (corners, paint) = (quad.corners(), Paint::of(quad.style));
-        let (pixels, texture) = match &frame.recorded {
-            Some(tick) => {
-                let listed = &tick.draws[quad.instance.style as usize];
-                let texture = renderer.source_of(&listed.draw)?;
-                (listed.pixels, (listed.nested == 0).then_some(texture))
-            }
-            None => {
-                let ([min, max], view) = (corners.bounds(), PixelRect::of_size(frame.view.size));
-                let texture = frame.textures[paint.texture as usize].clone();
-                (view.within(min / PIXEL, (max + PIXEL - 1) / PIXEL), Some(texture))
-            }
-        };
-        if let Some(pixels) = pixels {
-            shapes.push(Shape { index, corners, pixels, paint, texture });
-        }
+        shapes.push(Shape { index, corners, pixels, paint, texture });
     }
     Ok(shapes)
 }

@@ -1,10 +1,10 @@
 //! The strip below an overlay that says what its colours mean.
 
+use laige_core::error::{Error, Result};
+use laige_core::picture::Image;
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, LETTER, Rgb};
-use laige_core::error::{Error, Result};
-use laige_core::picture::Image;
 
 const BACKGROUND: Rgb = [28, 30, 36];
 const TEXT: Rgb = [236, 238, 242];
@@ -15,7 +15,7 @@ const LINE: u32 = LETTER[1] + 4;
 const NARROWEST: u32 = 280;
 const WIDE: u32 = 640;
 const LARGEST_SCALE: u32 = 25;
-const MOST_ENTRIES: usize = 40;
+const MAX_ENTRIES: usize = 40;
 const LONGEST_NAME: usize = 28;
 /// Room for a count, which is kept free whatever the count is, so that nothing moves between ticks.
 const COUNT_LETTERS: usize = 7;
@@ -53,10 +53,10 @@ impl Legend {
     }
 
     fn strip(mut self, width: u32) -> Canvas {
-        if self.entries.len() > MOST_ENTRIES {
-            let more = self.entries.len() - MOST_ENTRIES;
+        if self.entries.len() > MAX_ENTRIES {
+            let more = self.entries.len() - MAX_ENTRIES;
             self.entries
-                .splice(MOST_ENTRIES.., [(BACKGROUND, format!("and {more} more"), String::new())]);
+                .splice(MAX_ENTRIES.., [(BACKGROUND, format!("and {more} more"), String::new())]);
         }
         let (mut x, mut y) = (MARGIN, MARGIN + LINE);
         let mut places = Vec::new();

@@ -11,10 +11,9 @@ use coverage::Cover;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::geometry::{Corners, PIXEL};
 use laige_core::picture::Image;
-use laige_core::sorting::Sorting;
 use laige_core::text::thousands;
-use laige_frame::PlainFrame;
-use laige_frame::quad::PlainQuad;
+use laige_frame::Frame;
+use laige_frame::quad::Quad;
 use laige_frame::style::Owner;
 use legend::Legend;
 
@@ -45,9 +44,9 @@ const HEAT: [Rgb; 7] = [
 const OVERDRAW_STEPS: [u32; 7] = [1, 2, 3, 4, 6, 10, 20];
 const NOTHING: Rgb = [12, 12, 16];
 /// More labels than this cannot be read.
-const MOST_LABELS: usize = 48;
+const MAX_LABELS: usize = 48;
 /// An overlay takes 7 bytes for each pixel, beside the picture's 4.
-const MOST_PIXELS: u64 = 1 << 28;
+const MAX_PIXELS: u64 = 1 << 28;
 
 /// A debugging view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,25 +66,25 @@ impl Overlay {
     /// Draws it over the frame's own picture.
     ///
     /// The legend goes below, so pixels keep their places. The size is the same at every tick.
-    pub fn draw(self, frame: &impl AsRef<PlainFrame>, picture: &Image) -> Result<Image> {
+    pub fn draw(self, frame: &impl AsRef<Frame>, picture: &Image) -> Result<Image> {
         self.draw_over(frame.as_ref(), picture)
     }
 
-    pub fn draw_over(self, frame: &PlainFrame, picture: &Image) -> Result<Image> {
+    pub fn draw_over(self, frame: &Frame, picture: &Image) -> Result<Image> {
         if picture.size() != frame.view.size {
             return Err(
                 Problem::new("an overlay is drawn over the picture of its own frame").into()
             );
         }
         let [width, height] = frame.view.size;
-        if u64::from(width) * u64::from(height) > MOST_PIXELS {
-            let limit = thousands(MOST_PIXELS);
+        if u64::from(width) * u64::from(height) > MAX_PIXELS {
+            let limit = thousands(MAX_PIXELS);
             let message =
                 format!("an overlay of {width}×{height} is past the limit of {limit} pixels");
-            return Err(Error::in_file(&frame.names.path, message));
+            return Err(Error::in_file(&frame.names().path, message));
         }
         frame.check()?;
-        let quads: Vec<PlainQuad<'_>> = frame.quads().filter(is_shown).collect();
+        let quads: Vec<Quad<'_>> = frame.quads().filter(Quad::is_drawable).collect();
         let mut canvas = Canvas::over(picture)?;
         let legend = match self {
             Self::Keys => keys(frame, &quads, &mut canvas)?,
@@ -119,12 +118,7 @@ impl Overlay {
     }
 }
 
-/// A recorded draw may be stretched past the limits by the target that it is in.
-fn is_shown(quad: &PlainQuad<'_>) -> bool {
-    quad.is_visible() && quad.corners().passed_limit().is_none()
-}
-
-fn is_sprite(quad: &PlainQuad<'_>) -> bool {
+fn is_sprite(quad: &Quad<'_>) -> bool {
     matches!(quad.style.owner, Owner::Sprite(_))
 }
 
@@ -135,31 +129,31 @@ fn layer_color(layer: u32) -> Rgb {
 /// Dyes each pixel in the colour of the quad in front. There is a colour for each quad.
 fn dye_by_front(
     canvas: &mut Canvas,
-    frame: &PlainFrame,
-    quads: &[PlainQuad<'_>],
+    frame: &Frame,
+    quads: &[Quad<'_>],
     colors: &[Rgb],
 ) -> Result<()> {
     let color = |cover: Cover| cover.front.map_or(NOTHING, |index| colors[index as usize]);
     coverage::dye(canvas, frame, quads, &color).map(drop)
 }
 
-fn layers(title: &str, frame: &PlainFrame, quads: &[PlainQuad<'_>]) -> Legend {
-    let mut counts = vec![0_u32; frame.names.layers.len()];
+fn layers(title: &str, frame: &Frame, quads: &[Quad<'_>]) -> Legend {
+    let mut counts = vec![0_u32; frame.names().layers.len()];
     quads.iter().for_each(|quad| counts[quad.style.layer as usize] += 1);
-    let layers = frame.names.layers.iter().zip(0..).filter(|(layer, _)| !layer.is_hidden);
+    let layers = frame.names().layers.iter().zip(0..).filter(|(layer, _)| !layer.is_hidden);
     let entries = layers.map(|(layer, index)| {
         (layer_color(index), layer.name.to_string(), thousands(counts[index as usize]))
     });
     Legend { title: title.into(), entries: entries.collect() }
 }
 
-fn keys(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) -> Result<Legend> {
+fn keys(frame: &Frame, quads: &[Quad<'_>], canvas: &mut Canvas) -> Result<Legend> {
     let mut keys: Vec<_> = quads.iter().map(|quad| quad.instance.key).collect();
     keys.sort_unstable();
     keys.dedup();
     // Colours go by rank: by value, the gaps between layers would take up the whole scale.
     let (last_key, last_color) = (keys.len().saturating_sub(1), HEAT.len() - 1);
-    let color = |quad: &PlainQuad<'_>| {
+    let color = |quad: &Quad<'_>| {
         let place = keys.partition_point(|&key| key < quad.instance.key) * last_color * 256
             / last_key.max(1);
         mix(HEAT[place / 256], HEAT[last_color.min(place / 256 + 1)], place as u8)
@@ -176,7 +170,7 @@ fn keys(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) -> Res
     })
 }
 
-fn overdraw(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) -> Result<Legend> {
+fn overdraw(frame: &Frame, quads: &[Quad<'_>], canvas: &mut Canvas) -> Result<Legend> {
     let step_of = |count: u32| OVERDRAW_STEPS.iter().rposition(|&least| least <= count);
     let color = |cover: Cover| step_of(cover.count).map_or(NOTHING, |step| HEAT[step]);
     let totals = coverage::dye(canvas, frame, quads, &color)?;
@@ -200,25 +194,21 @@ fn overdraw(frame: &PlainFrame, quads: &[PlainQuad<'_>], canvas: &mut Canvas) ->
 
 /// Labels the sprites in front, each below its position, as far as the labels keep apart. Scattered
 /// copies come last, and only one of each sprite: rain must not crowd out the hero.
-fn label_sprites(
-    quads: &[PlainQuad<'_>],
-    canvas: &mut Canvas,
-    text: impl Fn(&PlainQuad<'_>) -> String,
-) {
+fn label_sprites(quads: &[Quad<'_>], canvas: &mut Canvas, text: impl Fn(&Quad<'_>) -> String) {
     let mut copies = HashMap::<_, usize>::new();
-    let sprite_of = |quad: &PlainQuad<'_>| match quad.style.owner {
+    let sprite_of = |quad: &Quad<'_>| match quad.style.owner {
         Owner::Sprite(index) => Some((quad.style.layer, index)),
         _ => None,
     };
-    let mut is_first = |quad: &&PlainQuad<'_>| {
+    let mut is_first = |quad: &&Quad<'_>| {
         let count = copies.entry(sprite_of(quad)).or_default();
         *count += 1;
         *count == 1
     };
     let mut sprites: Vec<_> =
         quads.iter().rev().filter(|quad| is_sprite(quad) && is_first(quad)).collect();
-    sprites.order_by_key(|quad| copies[&sprite_of(quad)] > 1);
-    for quad in sprites.into_iter().take(MOST_LABELS) {
+    sprites.sort_by_key(|quad| copies[&sprite_of(quad)] > 1);
+    for quad in sprites.into_iter().take(MAX_LABELS) {
         let [min, max] = quad.corners().bounds();
         let foot = quad.foot().clamp(min, max);
         canvas.label(&text(quad), (foot / PIXEL).as_ivec2());

@@ -6,21 +6,21 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::I64Vec2;
-
-use super::device::Device;
-use super::draw_list::{Batch, DrawList, DrawQuad, Output, Paint};
-use super::ramp::Ramp;
-use super::{Adapter, Renderer, cpu, reference};
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::Corners;
 use laige_core::picture::Image;
 use laige_core::texture::{TexelRect, Texture};
 use laige_engine::{Blend, Uv};
-use laige_frame::PlainFrame;
-use laige_frame::builder::{ScreenQuad, Setting};
-use laige_frame::style::Region;
-use laige_frame::view::{View, Viewport};
+use laige_frame::style::{Region, Style};
+use laige_frame::view::View;
+
+use super::device::Device;
+use super::ramp::Ramp;
+use super::{Adapter, Renderer, cpu, reference};
+use crate::draw_list::{Batch, DrawList, Output};
+use crate::paint::Paint;
+use crate::quad::DrawQuad;
 
 /// A draw list, and all the quads that were offered to it, each with its own paint.
 struct Case {
@@ -254,21 +254,18 @@ fn a_view_past_the_largest_side_is_drawn_in_parts() {
         let mut case = Case::new(random, [1, 1]);
         case.list.size = size;
         let view = View::of_screen(size, case.list.background.straight());
-        let (names, textures) = (&Arc::default(), &case.list.textures.clone());
-        let setting =
-            Setting { tick: 0, view, viewport: Viewport::of_screen(&view), names, textures };
-        let mut frame = PlainFrame::default();
-        let mut builder = frame.begin(setting, 0, 0);
+        let mut styles = Vec::new();
         for _ in 0..60 {
             let paint = case.paint(random);
             let mut corners = random_corners(random, paint.flip.size(paint.frame.size()), [2, 2]);
             corners.origin += I64Vec2::from(size.map(|side| random.i64(0..side.into()))) * 256;
             let region = Region { texture: Some(paint.texture), rect: paint.frame, uv: Uv::FULL };
             let (flip, tint, blend) = (paint.flip, paint.tint.straight(), paint.blend);
-            builder.draw(ScreenQuad { corners, region, flip, tint, blend });
+            styles.push(Style::on_screen(corners, region, flip, tint, blend));
             case.corners.push(corners);
             case.list.paints.push(paint);
         }
+        let mut frame = crate::probe::frame_of(view, &case.list.textures, styles.into_iter());
         let expected = case.expected();
         for (name, device) in devices() {
             let picture = Renderer::on(device).picture_of(&frame).unwrap();

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::I64Vec2;
-
-use super::{color, devices, random_corners, random_paint};
-use crate::device::Device;
-use crate::draw_list::Paint;
-use crate::{Renderer, reference};
 use laige_core::color::Color;
 use laige_core::geometry::PixelRect;
 use laige_engine::Blend;
-use laige_frame::surface::{Content, Draw, DrawKind, Surface};
+use laige_frame::surface::{Content, DrawKind, PlacedQuad, Surface};
+
+use super::{color, devices, random_corners, random_paint};
+use crate::device::Device;
+use crate::paint::Paint;
+use crate::{Renderer, reference};
 
 /// Random recorded draws over `base`, of random bytes and of these targets.
 fn random_pass(
@@ -36,7 +36,7 @@ fn random_pass(
         let Paint { frame: src, flip, tint, .. } = random_paint(random, 0, source.size);
         let min = I64Vec2::new(random.i64(-9..40), random.i64(-9..40));
         let clip = whole.within(min, min + I64Vec2::new(random.i64(0..70), random.i64(0..70)));
-        Draw {
+        PlacedQuad {
             src,
             corners: random_corners(random, flip.size(src.size()), base.size),
             clip: clip.filter(|_| random.bool()).unwrap_or(whole),
@@ -44,7 +44,7 @@ fn random_pass(
             tint: Color(tint.0),
             blend: BLENDS[random.usize(..BLENDS.len())],
             is_premultiplied: random.bool(),
-            ..Draw::copy(DrawKind::Texture, Arc::default(), source, [0; 2])
+            ..PlacedQuad::copy(DrawKind::Texture, Arc::default(), source, [0; 2])
         }
     });
     let draws = draws.collect();
@@ -67,14 +67,14 @@ fn plain_bytes(surface: &Surface, known: &mut HashMap<u64, Vec<Color>>) -> Vec<C
         Content::Absent => unreachable!(),
     };
     let mut pixels = plain_bytes(&pass.base, known);
-    for draw in &pass.draws {
+    for draw in pass.quads() {
         let (texels, paint) = (plain_bytes(&draw.source, known), Paint::of_draw(draw, 0));
         let (min, max) = (draw.clip.corner, draw.clip.end());
         for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
             if let Some([column, row]) = reference::texel_at(draw.corners, &paint, [x, y]) {
                 let index = (draw.src.y + row) * draw.source.size[0] + draw.src.x + column;
                 let pixel = &mut pixels[(y * width + x) as usize];
-                *pixel = reference::blend_recorded(*pixel, draw, texels[index as usize]);
+                *pixel = reference::blend_placed(*pixel, draw, texels[index as usize]);
             }
         }
     }

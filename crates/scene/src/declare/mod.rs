@@ -23,8 +23,8 @@ use laige_core::text::thousands;
 use laige_engine::key::Keying;
 use laige_engine::quad_list::QuadList;
 use laige_engine::{Fixed, Group};
-use laige_frame::PlainFrame;
-use laige_frame::builder::Setting;
+use laige_frame::Frame;
+use laige_frame::Setting;
 use laige_frame::shape::Outline;
 use laige_frame::style::{Owner, Style};
 use laige_frame::view::{Space, View, Viewport};
@@ -44,7 +44,7 @@ pub(crate) fn declare(
     wanted: Wanted,
     setting: Setting<'_>,
     scratch: &mut Scratch,
-    frame: &mut PlainFrame,
+    frame: &mut Frame,
 ) -> Result<()> {
     let Setting { tick, viewport, .. } = setting;
     let of_screen = Viewport::of_screen(&View::of_screen(scene.view.size, scene.view.background));
@@ -75,14 +75,14 @@ pub(crate) fn declare(
         styles += size.styles;
         instances += size.instances;
     }
-    let list = frame.begin(setting, styles, instances).list;
-
     scratch.place_parents(scene, tick);
-    for layer in layers().filter(|layer| layer.layer.enabled) {
-        layer.declare(list, scratch)?;
-    }
-    order::sort(scene, list);
-    Ok(())
+    frame.fill(setting, styles, instances, |list| {
+        for layer in layers().filter(|layer| layer.layer.enabled) {
+            layer.declare(list, scratch)?;
+        }
+        order::sort(scene, list);
+        Ok(())
+    })
 }
 
 /// What a layer adds to a frame, at most.

@@ -12,8 +12,8 @@ use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PIXEL};
 use laige_engine::fixed::Decimal;
 use laige_engine::{Blend, Group, WorldPos};
-use laige_frame::PlainFrame;
-use laige_frame::quad::PlainQuad;
+use laige_frame::Frame;
+use laige_frame::quad::Quad;
 use laige_frame::shape::Shape;
 use laige_frame::view::Space;
 
@@ -51,7 +51,7 @@ const OPENING: &str = "{\"version\":1,\"frames\":[\n";
 
 impl<W: Write> DumpWriter<W> {
     /// Adds a frame.
-    pub fn write(&mut self, frame: &impl AsRef<PlainFrame>) -> Result<()> {
+    pub fn write(&mut self, frame: &impl AsRef<Frame>) -> Result<()> {
         self.add(frame.as_ref())
     }
 
@@ -60,11 +60,11 @@ impl<W: Write> DumpWriter<W> {
         Self { out, options, started: false, line: String::new() }
     }
 
-    pub fn add(&mut self, frame: &PlainFrame) -> Result<()> {
+    pub fn add(&mut self, frame: &Frame) -> Result<()> {
         frame.check()?;
         let DumpOptions { visible, screen } = self.options;
-        // A recorded quad has no place but the one on the screen.
-        let screen = screen || frame.recorded.is_some();
+        // A placed quad has no place but the one on the screen.
+        let screen = screen || frame.instances().is_none();
         let quads = frame.quads().filter(|quad| !visible || quad.is_visible());
         let (draw_calls, groups) = count_groups(quads.clone().map(|quad| quad.style.group));
 
@@ -79,7 +79,7 @@ impl<W: Write> DumpWriter<W> {
         for (index, (Group { atlas, material, blend, .. }, count)) in groups.into_iter().enumerate()
         {
             let comma = if index > 0 { "," } else { "" };
-            let atlas = Quoted(&frame.names.atlases[atlas as usize]);
+            let atlas = Quoted(&frame.names().atlases[atlas as usize]);
             write!(
                 self.out,
                 r#"{comma}{{"atlas":{atlas},"material":{material},"blend":"{blend}","#
@@ -105,13 +105,13 @@ impl<W: Write> DumpWriter<W> {
 }
 
 /// The dump of a frame's visible quads, as a golden stores it.
-pub fn of_visible(frame: &PlainFrame) -> Result<Vec<u8>> {
+pub fn of_visible(frame: &Frame) -> Result<Vec<u8>> {
     let mut dump = DumpWriter::new(Vec::new(), DumpOptions::default().visible(true));
     dump.add(frame)?;
     dump.finish()
 }
 
-fn write_quad(out: &mut String, quad: PlainQuad<'_>, screen: bool) -> fmt::Result {
+fn write_quad(out: &mut String, quad: Quad<'_>, screen: bool) -> fmt::Result {
     let style = quad.style;
     let (id, key, position) = (Quoted(quad.id()), quad.instance.key, Point(quad.instance.position));
     write!(

@@ -15,7 +15,7 @@ use clocks::{Clock, Timing};
 use laige_core::error::Result;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_engine::animation::Animation;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::hints::{TileAnimation, WholeMap};
 use laige_frame::parts::Grid;
 use laige_frame::source::{Cursor, Source};
@@ -67,7 +67,7 @@ impl<'a> MapPicture<'a> {
     }
 
     /// The map at tick 0.
-    pub(crate) fn frame(&self) -> &PlainFrame {
+    pub(crate) fn frame(&self) -> &Frame {
         self.cursor.frame()
     }
 
@@ -126,7 +126,7 @@ impl<'a> MapPicture<'a> {
     }
 
     /// Makes `out` the frame of an area at a tick. Its quads are the area's, in the same order.
-    pub(crate) fn crop(&self, area: &Area, tick: u32, out: &mut PlainFrame) {
+    pub(crate) fn crop(&self, area: &Area, tick: u32, out: &mut Frame) {
         let at_tick = |style: &Style| match style.animation {
             Some(index) => {
                 let tile = &self.map.animations[index as usize];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::model::{FrameEntry, FrameOrigin, LayerEntry, SheetEntry, label};
 use laige_engine::Uv;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::source::Source;
 use laige_frame::style::Region;
 
@@ -22,14 +22,14 @@ pub(super) fn layers(source: &dyn Source) -> Vec<LayerEntry> {
 
 /// The sheets of some frames, which are given by sheet and number, with their hashes and regions.
 pub(super) fn sheets(
-    frame: &PlainFrame,
+    frame: &Frame,
     art: impl IntoIterator<Item = ((u32, u64), (u64, Region))>,
 ) -> BTreeMap<Arc<str>, SheetEntry> {
     let (mut sheets, mut first_textures) = (BTreeMap::new(), HashMap::new());
     for ((sheet, number), (hash, Region { texture, rect, uv })) in art {
         let Some(texture) = texture else { continue };
         let (names, size) =
-            (&frame.names.sheets[sheet as usize], frame.textures[texture as usize].size());
+            (&frame.names().sheets[sheet as usize], frame.textures()[texture as usize].size());
         let entry = sheets.entry(names.name.clone()).or_insert_with(|| SheetEntry {
             size: Some(size),
             file: names.file.clone(),
@@ -38,12 +38,12 @@ pub(super) fn sheets(
         if *first_textures.entry(sheet).or_insert(texture) != texture {
             entry.size = None;
         }
-        let files = &frame.names.texture_files;
+        let files = &frame.names().texture_files;
         let file = files.get(texture as usize).cloned().flatten();
         // A trimmed or rotated frame fills a texture of its own, which comes after its page's.
         let is_unpacked = rect.size() == size && uv != Uv::FULL;
         let page = if is_unpacked { files.iter().position(|other| *other == file) } else { None };
-        let page = &frame.textures[page.unwrap_or(texture as usize)];
+        let page = &frame.textures()[page.unwrap_or(texture as usize)];
         let origin = FrameOrigin {
             file,
             size: rect.size(),

@@ -20,7 +20,7 @@ use crate::snapshot::map::clocks::Phases;
 use crate::snapshot::map::{Area, MapPicture};
 use laige_core::error::Result;
 use laige_core::picture::Image;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::source::Source;
 use laige_frame::style::Style;
 use laige_render::Renderer;
@@ -44,7 +44,7 @@ pub(super) fn hash_quads(
 
     // A layer's label leaves out the keys and the art, so that it tells only of edits to the layer.
     let named = |style: &Style| {
-        let sheet = &frame.names.sheets[style.sheet as usize].name;
+        let sheet = &frame.names().sheets[style.sheet as usize].name;
         paint_hash(xxh3_64_with_seed(sheet.as_bytes(), picture.tile_of(style)), style)
     };
     let mut named_paints = vec![None; frame.styles().len()];
@@ -77,7 +77,7 @@ pub(super) fn hash_quads(
         let frames = tile.animation.steps().map(|step| step.frame).collect();
         let entry =
             AnimationEntry { art: *art, timing: clock.timing.clone(), is_covered: false, frames };
-        let sheet = frame.names.sheets[tile.sheet as usize].name.clone();
+        let sheet = frame.names().sheets[tile.sheet as usize].name.clone();
         sheets.entry(sheet).or_default().animations.insert(tile.tile, entry);
     }
     Ok(Timeline { version: 2, view, layers: labels::layers(source), sheets, body: Body::Map(map) })
@@ -129,10 +129,10 @@ pub(super) fn hash_pixels(
 }
 
 /// For each of a map's animations, whether it never shows at any pixel.
-pub(super) fn covered_animations(picture: &MapPicture<'_>, map: &MapHashes) -> Vec<bool> {
+pub(super) fn covered_animations(picture: &MapPicture<'_>, map: &MapHashes) -> Result<Vec<bool>> {
     let mut is_covered = vec![true; picture.map.animations.len()];
     if is_covered.is_empty() {
-        return is_covered;
+        return Ok(is_covered);
     }
     let (mut painter, mut tried) = (Painter::new(picture, map), HashSet::new());
     let parts = picture.parts(map.grid(&picture.frame().view));
@@ -144,7 +144,8 @@ pub(super) fn covered_animations(picture: &MapPicture<'_>, map: &MapHashes) -> V
         }
         for phase in painter.phases.of(picture.clocks_in(&block)).iter() {
             picture.crop(&block, phase.first_tick, &mut painter.frame);
-            let shown = pixels_shown(&painter.frame, PixelSet::full(painter.frame.view.size));
+            let mut open = PixelSet::full(painter.frame.view.size);
+            let shown = pixels_shown(&painter.frame, &mut open, &mut painter.renderer)?;
             for (quad, _) in painter.frame.quads().zip(shown).filter(|&(_, count)| count > 0) {
                 if let Some(animation) = quad.style.animation {
                     is_covered[animation as usize] = false;
@@ -155,7 +156,7 @@ pub(super) fn covered_animations(picture: &MapPicture<'_>, map: &MapHashes) -> V
             }
         }
     }
-    is_covered
+    Ok(is_covered)
 }
 
 fn animated_blocks(picture: &MapPicture<'_>, part: &Area) -> Vec<Area> {
@@ -170,7 +171,7 @@ struct Painter<'a> {
     picture: &'a MapPicture<'a>,
     phases: Phases,
     renderer: Renderer,
-    frame: PlainFrame,
+    frame: Frame,
     image: Image,
 }
 

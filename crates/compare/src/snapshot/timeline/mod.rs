@@ -93,7 +93,7 @@ impl Timeline {
         let is_animated = self.sheets.values().any(|sheet| !sheet.animations.is_empty());
         let (Body::Map(map), true) = (&self.body, is_animated) else { return Ok(()) };
         let Some(picture) = MapPicture::of(source)? else { return Ok(()) };
-        let covered = map::covered_animations(&picture, map);
+        let covered = map::covered_animations(&picture, map)?;
         for (tile, is_covered) in picture.map.animations.iter().zip(covered) {
             let sheet = self.sheets.get_mut(&source.run().names.sheets[tile.sheet as usize].name);
             if let Some(entry) = sheet.and_then(|sheet| sheet.animations.get_mut(&tile.tile)) {

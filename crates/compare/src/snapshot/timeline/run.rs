@@ -13,7 +13,7 @@ use crate::snapshot::art::{ArtHashes, paint_hash, quad_bytes};
 use laige_core::error::{Error, Result};
 use laige_core::picture::Image;
 use laige_core::text::thousands;
-use laige_frame::PlainFrame;
+use laige_frame::Frame;
 use laige_frame::source::{Cursor, Source};
 use laige_render::Renderer;
 
@@ -208,8 +208,8 @@ impl<'s> TickHasher<'s> {
     fn record(&mut self) -> Result<()> {
         let Self { cursor, art, paints, tick, layers, .. } = self;
         let frame = cursor.frame();
-        if let Some(recorded) = &frame.recorded {
-            *tick = recorded.screen.hash.to_le_bytes().into();
+        if let Some(hash) = frame.hash() {
+            *tick = hash.to_le_bytes().into();
             return Ok(());
         }
         paints.clear();
@@ -228,7 +228,7 @@ impl<'s> TickHasher<'s> {
     }
 }
 
-fn camera_bytes(frame: &PlainFrame) -> [[u8; 4]; 3] {
+fn camera_bytes(frame: &Frame) -> [[u8; 4]; 3] {
     let (camera, zoom) = (frame.viewport.camera, frame.viewport.zoom as i32);
     [camera.x.to_bits(), camera.y.to_bits(), zoom].map(i32::to_le_bytes)
 }

@@ -16,7 +16,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::text_file::TextFile;
 use crate::error::{Error, Problem, Result};
-use crate::sorting::Sorting;
 use crate::text::thousands;
 
 /// The most mistakes that one file reports.
@@ -81,7 +80,7 @@ impl Document {
     /// Fails with the mistakes that have been reported, in the order of the file.
     pub fn verdict(&self) -> Result<()> {
         let Mistakes { mut listed, others, relayed } = std::mem::take(&mut *self.mistakes());
-        listed.order_by(Ord::cmp);
+        listed.sort_by(Ord::cmp);
         listed.dedup();
         let place = |(index, message)| Node { document: self, index }.problem(message);
         let mut problems: Vec<Problem> = listed.into_iter().map(place).collect();

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::blend::{Mode, Rgba, times};
 use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
 use laige_core::io::inflate::{Compression, inflate};
-use laige_core::sorting::Sorting;
 
 impl Frame {
     pub(super) fn cel(&self, layer: usize) -> Option<&Cel> {
@@ -105,7 +104,7 @@ impl Aseprite {
         };
         // A z-index moves a cel by that many layers, and past the one that it lands on. Nothing
         // goes under the background.
-        steps.order_by_key(|&(place, index, cel)| {
+        steps.sort_by_key(|&(place, index, cel)| {
             let z_index = cel.map_or(0, |cel| cel.z_index);
             (!self.layers[index].is_background, place as i64 + i64::from(z_index), z_index)
         });

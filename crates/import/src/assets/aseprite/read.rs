@@ -15,7 +15,6 @@ use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, Tileset};
 use crate::assets::tags::{Direction, Tag};
 use laige_core::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
 use laige_core::limits;
-use laige_core::sorting::Sorting;
 
 pub(in crate::assets) fn parse(bytes: &[u8]) -> Result<Aseprite, String> {
     if is_lfs_pointer(bytes) {
@@ -102,7 +101,7 @@ impl Reader {
             }
         }
         let mut cels = std::mem::take(&mut self.cels);
-        cels.order_by_key(|cel| cel.layer);
+        cels.sort_by_key(|cel| cel.layer);
         if cels.windows(2).any(|pair| pair[0].layer == pair[1].layer) {
             return Err("a layer has two cels".into());
         }

@@ -18,7 +18,6 @@ use super::values::{Posture, vector};
 use laige_core::geometry::Rotation;
 use laige_core::io::json::decode::Either;
 use laige_core::limits::QUADS;
-use laige_core::sorting::Sorting;
 use laige_core::text::{counted, thousands};
 use laige_engine::Fixed;
 use laige_engine::cells::CELLS;
@@ -178,6 +177,6 @@ fn edits<'a>(
         let change = Change { tick: tick.0, kind, height: edit.height.get().map(|steps| steps.0) };
         edits.entry([y, x]).or_default().push(change);
     }
-    edits.values_mut().for_each(|changes| changes.order_by_key(|change| change.tick));
+    edits.values_mut().for_each(|changes| changes.sort_by_key(|change| change.tick));
     edits
 }

@@ -11,7 +11,6 @@ use laige_core::error::{Problem, Result};
 use laige_core::io::file_error::FileError;
 use laige_core::io::store::FileStore;
 use laige_core::limits::{PATTERN_BYTES, WORLD_PATTERNS};
-use laige_core::sorting::Sorting;
 use laige_core::text::thousands;
 
 #[derive(Clone, Debug)]
@@ -84,6 +83,6 @@ pub(crate) fn folder_of(world: &Path) -> PathBuf {
 pub(crate) fn names_beside(world: &Path, store: &dyn FileStore) -> Result<Vec<String>, FileError> {
     let names = store.file_names_in(&folder_of(world))?.into_iter().flat_map(OsString::into_string);
     let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).collect();
-    names.order_by_key(|name| (name.to_lowercase(), name.clone()));
+    names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
     Ok(names)
 }

@@ -1,4 +1,4 @@
-//! One tick of a recording, with its draws listed as they reach the screen.
+//! Listing a screen's placed quads in the order in which they reach it.
 //!
 //! Many games draw everything into a render target, and that onto the screen. A list of the
 //! screen's own draws would then say nothing, so this one looks through targets: each draw of a
@@ -7,29 +7,20 @@
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, I64Vec2};
-
-use super::surface::{Content, Draw, DrawKind, Surface};
-use laige_core::color::Color;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_engine::Blend;
 
-/// How many draws within targets are looked at. A target that is drawn a thousand times is not
-/// listed a thousand times over.
-const MOST_NESTED: usize = 1 << 16;
+use super::surface::{DrawKind, Pass, PlacedQuad, Surface};
 
-#[derive(Clone, Debug)]
-pub struct RecordedTick {
-    pub screen: Arc<Surface>,
-    /// What the screen was last cleared to, or black if that was in an earlier tick.
-    pub background: Color,
-    /// In the order in which they reach the screen.
-    pub draws: Vec<ListedDraw>,
-}
+/// The most draws within targets that are listed. It bounds the list when one target is drawn many
+/// times.
+const MAX_NESTED: usize = 1 << 16;
 
+/// A placed quad, and how it reaches the screen.
 #[derive(Clone, Debug)]
 pub struct ListedDraw {
     /// As it was made, in the pixels of its own target.
-    pub draw: Draw,
+    pub draw: PlacedQuad,
     /// Where it lands on the screen.
     pub corners: Corners,
     /// The pixels of the screen that it may touch.
@@ -42,31 +33,18 @@ pub struct ListedDraw {
     pub stays_opaque: bool,
 }
 
-impl RecordedTick {
-    /// The tick whose own draws are the top pass of `screen`.
-    pub fn new(screen: Arc<Surface>) -> Self {
-        let (base, own) = match screen.pass() {
-            Some(pass) => (&pass.base, &pass.draws[..]),
-            None => (&screen, &[][..]),
-        };
-        let mut lister = Lister { list: Vec::with_capacity(own.len()), room: MOST_NESTED };
-        let whole = Mapping {
-            transform: None,
-            window: PixelRect::of_size(screen.size),
-            name: None,
-            stays_opaque: true,
-        };
-        let mut background = Color::BLACK;
-        if let Content::Color(Color([r, g, b, _])) = base.content {
-            background = Color([r, g, b, 255]);
-        } else {
-            let earlier =
-                Draw::copy(DrawKind::Earlier, "earlier ticks".into(), base.clone(), [0; 2]);
-            lister.add(&earlier, &whole);
-        }
-        own.iter().for_each(|draw| lister.add(draw, &whole));
-        Self { screen, background, draws: lister.list }
+/// The quads of a screen's pass, each after those that were drawn into its source. Unless the pass
+/// begins with a clear, the first stands for all that earlier ticks left.
+pub(crate) fn look_through(screen: &Pass) -> Vec<ListedDraw> {
+    let mut lister = Lister { list: Vec::with_capacity(screen.draws.len()), room: MAX_NESTED };
+    let window = PixelRect::of_size(screen.base.size);
+    let whole = Mapping { transform: None, window, name: None, stays_opaque: true };
+    if screen.clear_color().is_none() {
+        let (name, base) = ("earlier ticks".into(), screen.base.clone());
+        lister.add(&PlacedQuad::copy(DrawKind::Earlier, name, base, [0; 2]), &whole);
     }
+    screen.quads().for_each(|draw| lister.add(draw, &whole));
+    lister.list
 }
 
 /// The way from a target's pixels to the screen's.
@@ -104,7 +82,7 @@ struct Lister {
 }
 
 impl Lister {
-    fn add(&mut self, draw: &Draw, mapping: &Mapping) {
+    fn add(&mut self, draw: &PlacedQuad, mapping: &Mapping) {
         let corners = mapping.corners(draw.corners);
         let pixels = draw.pixels().and_then(|pixels| mapping.pixels(pixels));
         if pixels.is_none() && mapping.name.is_some() {
@@ -117,7 +95,7 @@ impl Lister {
                 matches!(draw.blend, Blend::Alpha | Blend::Replace) && draw.tint.0[3] == 255;
             let stays_opaque = mapping.stays_opaque && covers;
             let transform = Some(texels_to_screen(draw, corners));
-            self.look_through(
+            self.add_target(
                 &draw.source,
                 &Mapping { transform, window, name: Some(draw.name.clone()), stays_opaque },
             );
@@ -134,19 +112,19 @@ impl Lister {
     }
 
     /// Adds what was drawn into a target since it was last cleared.
-    fn look_through(&mut self, target: &Surface, mapping: &Mapping) {
+    fn add_target(&mut self, target: &Surface, mapping: &Mapping) {
         let Some(pass) = target.pass() else { return };
         let Some(room) = self.room.checked_sub(pass.draws.len()) else { return };
         self.room = room;
-        self.look_through(&pass.base, mapping);
-        for draw in pass.draws.iter().filter(|draw| draw.kind != DrawKind::Update) {
+        self.add_target(&pass.base, mapping);
+        for draw in pass.quads().filter(|draw| draw.kind != DrawKind::Update) {
             self.add(draw, mapping);
         }
     }
 }
 
 /// Where a draw with these corners on the screen takes the subpixels of its source.
-fn texels_to_screen(draw: &Draw, corners: Corners) -> DAffine2 {
+fn texels_to_screen(draw: &PlacedQuad, corners: Corners) -> DAffine2 {
     let [mut origin, mut a, mut b] = [corners.origin, corners.a, corners.b].map(|v| v.as_dvec2());
     if draw.flip.x {
         (origin, a) = (origin + a, -a);
