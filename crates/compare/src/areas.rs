@@ -9,7 +9,7 @@ use super::pixels::Pictures;
 /// Pixels in squares of this side are of one region if their squares touch.
 const SQUARE: u32 = 16;
 /// The squares are doubled until there are no more regions than this.
-const MOST_REGIONS: usize = 500;
+const MAX_REGIONS: usize = 500;
 
 /// The least and the greatest pixel of a box.
 type Bounds = [UVec2; 2];
@@ -26,7 +26,7 @@ pub fn changed_regions(pictures: Pictures<'_>) -> Vec<[u32; 4]> {
     let mut side = SQUARE;
     loop {
         let regions = flood(squares.iter().flatten().copied(), side);
-        if regions.len() <= MOST_REGIONS {
+        if regions.len() <= MAX_REGIONS {
             let rect = |[min, max]: Bounds| [min.x, min.y, max.x - min.x + 1, max.y - min.y + 1];
             return regions.into_iter().map(rect).collect();
         }

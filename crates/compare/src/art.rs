@@ -4,7 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::finding::{ArtChange, ArtEdit, Change, Finding, MOST_OUTLINES, Subject};
+use super::edit::MAX_OUTLINES;
+use super::finding::{ArtChange, ArtEdit, Change, Finding, Subject};
 use super::quads::context::{Context, NEW, OLD};
 use crate::snapshot::art::blank_art_hash;
 use crate::snapshot::state::{Snapshot, SnapshotQuad};
@@ -12,7 +13,7 @@ use crate::snapshot::timeline::Timeline;
 use crate::snapshot::timeline::model::{AnimationEntry, FrameOrigin, Label, SheetEntry, label};
 
 /// More files of one sheet than this, with the same edit, are told as one change.
-const MOST_FILES: usize = 3;
+const MAX_FILES: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct ArtDiff {
@@ -210,7 +211,7 @@ impl Shown<'_> {
         quads.sort_by_key(|quad| quad.place);
         let shown_by = (quads.iter().take(4).map(|quad| quad.id.clone()).collect(), quads.len());
         let outlines =
-            quads.iter().filter_map(|quad| self.context.corners(NEW, quad)).take(MOST_OUTLINES);
+            quads.iter().filter_map(|quad| self.context.corners(NEW, quad)).take(MAX_OUTLINES);
         let subject = Subject::Sheet(self.sheet.name.clone());
         Finding {
             pixels: self.pixels_of(&tiles),
@@ -250,7 +251,7 @@ fn image_changes(old: &SheetEntry, new: &SheetEntry) -> Vec<ArtChange> {
 
     let mut changes = Vec::new();
     for (edit, mut by_file) in by_edit {
-        if by_file.len() > MOST_FILES {
+        if by_file.len() > MAX_FILES {
             let frames = by_file.into_values().flatten().collect();
             by_file = [(new.file.clone(), frames)].into();
         }

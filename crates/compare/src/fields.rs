@@ -14,7 +14,7 @@ use laige_frame::names::Names;
 use laige_frame::source::Source;
 
 /// The most lines for fields whose effect no compared tick shows.
-const MOST_OWN_LINES: usize = 8;
+const MAX_OWN_LINES: usize = 8;
 
 pub(crate) fn add_changes(dated: &mut Vec<Dated>, sources: [&dyn Source; 2]) {
     let (mut places, mut of_layers) = (HashMap::new(), HashMap::new());
@@ -24,7 +24,7 @@ pub(crate) fn add_changes(dated: &mut Vec<Dated>, sources: [&dyn Source; 2]) {
             of_layers.entry(layer.to_owned()).or_insert(place);
         }
     }
-    let most_lines = dated.len() + MOST_OWN_LINES;
+    let most_lines = dated.len() + MAX_OWN_LINES;
     for (owner, mut change) in changes(sources) {
         let subject = subject_of(owner);
         let mut place = places.get(&subject).copied();

@@ -3,6 +3,7 @@
 //!
 //! In every pair of values here, the old one comes first.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -12,19 +13,16 @@ use glam::I64Vec2;
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Corners, PixelRect};
+use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_frame::fields::FieldName;
 use laige_frame::hints::MapParallax;
 use laige_frame::id::QuadId;
 use laige_frame::view::{Space, View};
 
-use super::draws::change::DrawChange;
 use super::kind::CauseKind;
 use crate::snapshot::map::clocks::Timing;
 use crate::snapshot::state::{CameraState, SnapshotQuad};
-
-/// The most quads that one finding outlines.
-pub(crate) const MOST_OUTLINES: usize = 256;
 
 /// One cause of a difference.
 #[derive(Clone, Debug)]
@@ -94,7 +92,7 @@ pub enum Change {
 
     /// One quad, or one object of several pieces.
     Quad(Box<QuadChange>),
-    /// Several quads that changed alike. `deltas` are those of the first.
+    /// Quads that changed alike. `deltas` are those of the first.
     Quads {
         deltas: Vec<Delta>,
         are_alike: bool,
@@ -103,8 +101,18 @@ pub enum Change {
     },
     /// Several cells of a tile layer.
     Tiles(TileChange),
-    /// Some of a recording's draws.
-    Recorded(DrawChange),
+    /// Many of a recording's draws moved together, `count` of them by this many subpixels.
+    Scroll {
+        by: I64Vec2,
+        count: usize,
+        others: usize,
+        textures: Vec<Arc<str>>,
+    },
+    /// The first notes of a recording that differ.
+    Notes {
+        tick: u32,
+        notes: [Vec<Arc<str>>; 2],
+    },
 
     /// What only a timeline's labels tell.
     Differs(Place),
@@ -174,6 +182,25 @@ pub enum Delta {
     Order,
     /// Its id. If it is in another layer now, this is that layer.
     Renamed(Option<Arc<str>>),
+    // Only placed quads have the rest. Their places and sizes are in subpixels.
+    /// It shows a texture of this other name.
+    Replaced(Arc<str>),
+    Src([TexelRect; 2]),
+    Shifted(I64Vec2),
+    /// Its top and left edges.
+    Edges([[I64Vec2; 2]; 2]),
+    Premultiplied([bool; 2]),
+    Clip([PixelRect; 2]),
+    /// Its texture is a target that is cleared to another colour.
+    Cleared([Color; 2]),
+    Repainted {
+        /// How many texels differ, and the box around them, if the old ones are at hand.
+        texels: Option<(u64, [u32; 4])>,
+        /// Whether the program draws nothing but this texture, which it composes itself.
+        is_whole_picture: bool,
+    },
+    /// It has changed places in the order with this other one.
+    Passed(Passed),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -194,11 +221,12 @@ pub struct QuadChange {
 }
 
 /// A quad that another has changed places with in the draw order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Passed {
-    pub id: QuadId,
-    /// Whether the other one is in front of it now.
-    pub(crate) is_overtaken: bool,
+    /// Its id, or the name of its texture.
+    pub other: Arc<str>,
+    /// Whether the quad that passed it is in front of it now.
+    pub is_in_front: bool,
 }
 
 /// Which quads changed alike.
@@ -210,6 +238,9 @@ pub enum Members {
     Copies,
     /// These sprites of a layer, each with what an editor calls it.
     Sprites(Vec<(QuadId, Option<Arc<str>>)>),
+    /// Draws of one texture. The first has this id, and this top left in its target: as it was, unless
+    /// it is new.
+    Draws { at: I64Vec2, id: Option<Arc<str>> },
 }
 
 #[derive(Clone, Debug)]
@@ -318,7 +349,13 @@ impl Finding {
         self.pixels == Some(0)
     }
 
-    /// Two findings from different ticks that have the same are one cause.
+    /// What findings are sorted by: those that changed the most pixels come first, then those that
+    /// may have changed some, and last those that changed none.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        (self.is_harmless(), Reverse(self.pixels))
+    }
+
+    /// Two findings from different ticks are one cause if they have the same identity.
     pub fn identity(&self) -> (CauseKind, &Subject) {
         (self.kind(), &self.subject)
     }
@@ -326,7 +363,9 @@ impl Finding {
     pub fn kind(&self) -> CauseKind {
         match &self.change {
             Change::View(_) | Change::Background(_) | Change::TickRate(_) => CauseKind::View,
-            Change::Camera(_) | Change::CameraDiffers { .. } => CauseKind::Camera,
+            Change::Camera(_) | Change::CameraDiffers { .. } | Change::Scroll { .. } => {
+                CauseKind::Camera
+            }
             Change::Parallax(_) => CauseKind::Moved,
             Change::Fields(kind) => *kind,
             Change::Art(_) | Change::Layout(_) | Change::Guess(Guess::Art { .. }) => CauseKind::Art,
@@ -342,7 +381,7 @@ impl Finding {
             Change::Tiles(_) => CauseKind::Removed,
             Change::Differs(_) | Change::FollowedDiffers { .. } => CauseKind::Layer,
             Change::LayersReordered(_) => CauseKind::Reordered,
-            Change::Recorded(change) => change.kind(),
+
             Change::Whole(delta) => delta.kind(),
             Change::Guess(Guess::Background | Guess::BackgroundShows)
             | Change::Remark(Remark::CrossedEdge(_)) => CauseKind::View,
@@ -356,9 +395,10 @@ impl Finding {
                 }
             }
             Change::Remark(Remark::RenamedFrom(_)) => CauseKind::Renamed,
-            Change::Ends(_) | Change::Guess(Guess::Shows { .. }) | Change::Remark(_) => {
-                CauseKind::Other
-            }
+            Change::Ends(_)
+            | Change::Notes { .. }
+            | Change::Guess(Guess::Shows { .. })
+            | Change::Remark(_) => CauseKind::Other,
         }
     }
 }
@@ -394,17 +434,21 @@ impl Delta {
         match self {
             Self::Added | Self::Shown => CauseKind::Added,
             Self::Removed | Self::Hidden => CauseKind::Removed,
-            Self::Moved { .. } | Self::Space(_) => CauseKind::Moved,
-            Self::Frame(_) | Self::Sheet(_) => CauseKind::Frame,
-            Self::Uv(_) => CauseKind::Art,
+            Self::Moved { .. } | Self::Shifted(_) | Self::Space(_) => CauseKind::Moved,
+            Self::Frame(_) | Self::Sheet(_) | Self::Replaced(_) | Self::Src(_) => CauseKind::Frame,
+            Self::Uv(_) | Self::Repainted { .. } => CauseKind::Art,
             Self::Tint(_)
             | Self::Blend(_)
             | Self::Material(_)
             | Self::Flip(_)
             | Self::Rotation(_)
             | Self::IsFlat(_)
-            | Self::Size(_) => CauseKind::Restyled,
-            Self::Depth(_) | Self::Key | Self::Order => CauseKind::Reordered,
+            | Self::Size(_)
+            | Self::Edges(_)
+            | Self::Premultiplied(_)
+            | Self::Clip(_)
+            | Self::Cleared(_) => CauseKind::Restyled,
+            Self::Depth(_) | Self::Key | Self::Order | Self::Passed(_) => CauseKind::Reordered,
             Self::Renamed(_) => CauseKind::Renamed,
         }
     }

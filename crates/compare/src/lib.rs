@@ -11,7 +11,9 @@
 //! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
 //!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
 //!
-//! Most of a recording's draws have no id, so [`draws`] does the finding and the weighing for those.
+//! There are two ways of pairing. A scene's quads have ids (`quads`), and most of a recording's draws
+//! have none ([`draws`]). Both give `edit`s, which are ordered (`order`), weighed, joined into
+//! findings and worded by the same code.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
@@ -25,12 +27,15 @@ pub mod check;
 mod comparer;
 mod conclusion;
 pub mod draws;
+mod edit;
 mod effects;
 mod fields;
 pub mod finding;
 pub mod kind;
 mod live;
 mod maps;
+mod matcher;
+mod order;
 pub mod outcome;
 mod parallax;
 pub mod pixels;

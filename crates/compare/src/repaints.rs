@@ -11,9 +11,9 @@ use laige_frame::source::Source;
 use laige_frame::style::Region;
 
 /// The most frames that one cause shows.
-const MOST_FRAMES: usize = 48;
+const MAX_FRAMES: usize = 48;
 /// And the most texels, on each side. A larger frame is a backdrop, and shows well enough in its scene.
-const MOST_TEXELS: u32 = 1 << 18;
+const MAX_TEXELS: u32 = 1 << 18;
 
 /// Each frame's texels, by its sheet's name and its number.
 type Frames = HashMap<(Arc<str>, u64), (Arc<Texture>, TexelRect)>;
@@ -32,13 +32,13 @@ pub fn add_repaints(
         let Some(art) = cause.art.as_ref().filter(|art| art.change.edit.is_to_image()) else {
             continue;
         };
-        let mut room = MOST_TEXELS;
+        let mut room = MAX_TEXELS;
         for &frame in &art.change.frames {
             let key = (art.sheet.clone(), frame);
             let (Some(before), Some(after)) = (old.get(&key), new.get(&key)) else { continue };
             let texels = |rect: TexelRect| rect.width * rect.height;
             let left = room.checked_sub(texels(before.1).max(texels(after.1)));
-            if let (Some(left), true) = (left, cause.repaints.len() < MOST_FRAMES) {
+            if let (Some(left), true) = (left, cause.repaints.len() < MAX_FRAMES) {
                 room = left;
                 cause.repaints.push(Repaint { frame, before: png(before)?, after: png(after)? });
             }

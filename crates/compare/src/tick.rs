@@ -1,6 +1,5 @@
 //! Why one tick differs: the findings from its view, its quads and its art, ranked by their pixels.
 
-use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use laige_core::error::Result;
@@ -234,7 +233,7 @@ impl<'a> Tick<'a> {
             let is_wide =
                 matches!(finding.subject, Subject::View | Subject::Camera) && !is_framing(finding);
             let first = leads_camera(finding) && camera.is_some();
-            (finding.is_harmless(), is_framing(finding), !first, Reverse(finding.pixels), !is_wide)
+            (finding.is_harmless(), is_framing(finding), !first, finding.rank(), !is_wide)
         });
     }
 

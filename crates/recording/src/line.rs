@@ -44,7 +44,18 @@ pub enum Line {
     Note(Arc<str>),
     Screen([u32; 2]),
     Present,
-    Unsupported(Arc<str>),
+    Unsupported(Unsupported),
+}
+
+/// A draw or a setting that the format cannot express.
+#[derive(Clone, Debug)]
+pub struct Unsupported {
+    /// What kind of thing it is, in words.
+    pub what: Arc<str>,
+    /// Any text that changes whenever its arguments do, such as a hash of its vertices.
+    pub inputs: Option<Arc<str>>,
+    /// The texture that it reads.
+    pub source: Option<Key>,
 }
 
 /// What a file calls a texture. It never reaches a hash or a message.

@@ -16,7 +16,7 @@ use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_frame::surface::Surface;
 
-use super::line::{FAR, Header, Key, Line, QuadLine, Texels, snapped};
+use super::line::{FAR, Header, Key, Line, QuadLine, Texels, Unsupported, snapped};
 
 whole!(Side(u32), 1, limits::SIDE);
 whole!(Texel(u32), 0, limits::SIDE);
@@ -40,7 +40,7 @@ const LINES: [&[&str]; 14] = [
     &["note"],
     &["screen"],
     &["present"],
-    &["unsupported"],
+    &["unsupported", "inputs", "source"],
 ];
 
 /// One line's fields. As with [`Node`]s, whatever gives `None` has reported why.
@@ -127,7 +127,14 @@ impl<'a> Fields<'a> {
             "screen" => Line::Screen(self.size("screen")?),
             "present" if value.decode()? => Line::Present,
             "present" => return value.refuse("expected true, found false"),
-            "unsupported" => Line::Unsupported(text()?),
+            "unsupported" => Line::Unsupported(Unsupported {
+                what: text()?,
+                inputs: self.optional::<&str>("inputs")?.map(Arc::from),
+                source: match self.node("source") {
+                    Some(node) => Some(key(node)?),
+                    None => None,
+                },
+            }),
             _ => return value.refuse("a recording has one header, on its first line"),
         })
     }

@@ -13,7 +13,7 @@ use laige_core::text::thousands;
 use laige_frame::surface::Surface;
 
 use super::images::Images;
-use super::line::{Header, Line, Texels};
+use super::line::{Header, Line, Texels, Unsupported};
 use super::parse::Fields;
 use super::state::{Refusal, State};
 use super::stream::{Lines, Location};
@@ -201,7 +201,7 @@ impl Player {
                     *surface = found.clone();
                 }
             }
-            Line::Unsupported(what) => {
+            Line::Unsupported(Unsupported { what, .. }) => {
                 let message = format!(
                     "at tick {}, the program drew what a recording cannot hold: {what}",
                     self.tick

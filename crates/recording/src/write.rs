@@ -13,7 +13,7 @@ use laige_engine::Blend;
 use laige_frame::surface::Content;
 use serde_json::Value;
 
-use super::line::{Header, Key, Line, QuadLine, Texels};
+use super::line::{Header, Key, Line, QuadLine, Texels, Unsupported};
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,7 +64,13 @@ impl fmt::Display for Line {
             Self::Note(text) => write!(f, r#""note":{}"#, quoted(text)),
             Self::Screen(size) => write!(f, r#""screen":{}"#, Value::from(*size)),
             Self::Present => f.write_str(r#""present":true"#),
-            Self::Unsupported(what) => write!(f, r#""unsupported":{}"#, quoted(what)),
+            Self::Unsupported(Unsupported { what, inputs, source }) => {
+                write!(f, r#""unsupported":{}"#, quoted(what))?;
+                if let Some(inputs) = inputs {
+                    write!(f, r#","inputs":{}"#, quoted(inputs))?;
+                }
+                source.iter().try_for_each(|key| write!(f, r#","source":{key}"#))
+            }
         }?;
         f.write_str("}")
     }

@@ -8,8 +8,9 @@ use laige_core::texture::TexelRect;
 use laige_frame::surface::Content;
 use laige_render::Renderer;
 
-use super::change::DrawDelta;
 use super::entry::Entry;
+use crate::edit::differing;
+use crate::finding::Delta;
 use crate::pixels::Pictures;
 
 type Repaint = Option<(u64, [u32; 4])>;
@@ -25,8 +26,8 @@ pub(super) struct Differ<'a> {
 }
 
 impl Differ<'_> {
-    /// With the weightiest first.
-    pub(super) fn deltas(&mut self, old: &Entry<'_>, new: &Entry<'_>) -> Result<Vec<DrawDelta>> {
+    /// The ways in which a pair differs, the weightiest first.
+    pub(super) fn deltas(&mut self, old: &Entry<'_>, new: &Entry<'_>) -> Result<Vec<Delta>> {
         let (a, b, mut deltas) = (old.draw, new.draw, Vec::new());
         // A target may be named, sized and placed by what is drawn into it, as one that holds a
         // label is. The draws within it then tell the change.
@@ -36,31 +37,25 @@ impl Differ<'_> {
         }
         let is_replaced = a.name != b.name && old.art != new.art && !is_target;
         if is_replaced {
-            deltas.push(DrawDelta::Replaced(new.name()));
-        } else if a.src != b.src {
-            deltas.push(DrawDelta::Src([a.src, b.src]));
+            deltas.push(Delta::Replaced(new.name()));
+        } else {
+            deltas.extend(differing(Delta::Src, a.src, b.src));
         }
         if old.origin() != new.origin() {
-            deltas.push(DrawDelta::Moved(new.origin() - old.origin()));
+            deltas.push(Delta::Shifted(new.origin() - old.origin()));
         }
         let edges = [a, b].map(|draw| [draw.corners.a, draw.corners.b]);
         // Another frame or texture brings its own size.
         if edges[0] != edges[1] && a.src.size() == b.src.size() {
-            deltas.push(DrawDelta::Edges(edges));
+            deltas.push(Delta::Edges(edges));
         }
-        let is_clipped_anew =
-            a.clip != b.clip && a.corners == b.corners && a.pixels() != b.pixels();
-        let styles = [
-            (a.tint != b.tint, DrawDelta::Tint([a.tint, b.tint])),
-            (a.blend != b.blend, DrawDelta::Blend([a.blend, b.blend])),
-            (a.flip != b.flip, DrawDelta::Flip([a.flip, b.flip])),
-            (
-                a.is_premultiplied != b.is_premultiplied,
-                DrawDelta::Premultiplied(b.is_premultiplied),
-            ),
-            (is_clipped_anew, DrawDelta::Clip([a.clip, b.clip])),
-        ];
-        deltas.extend(styles.into_iter().filter(|(differs, _)| *differs).map(|(_, delta)| delta));
+        deltas.extend(differing(Delta::Tint, a.tint, b.tint));
+        deltas.extend(differing(Delta::Blend, a.blend, b.blend));
+        deltas.extend(differing(Delta::Flip, a.flip, b.flip));
+        deltas.extend(differing(Delta::Premultiplied, a.is_premultiplied, b.is_premultiplied));
+        if a.corners == b.corners && a.pixels() != b.pixels() {
+            deltas.extend(differing(Delta::Clip, a.clip, b.clip));
+        }
         if !is_replaced && old.art != new.art {
             deltas.extend(self.art(old, new)?);
         }
@@ -68,17 +63,17 @@ impl Differ<'_> {
     }
 
     /// `None` if the texels that the draw shows are known to be the same.
-    pub(super) fn art(&mut self, old: &Entry<'_>, new: &Entry<'_>) -> Result<Option<DrawDelta>> {
+    pub(super) fn art(&mut self, old: &Entry<'_>, new: &Entry<'_>) -> Result<Option<Delta>> {
         let sources = [&old.draw.source, &new.draw.source];
         if let [Content::Color(a), Content::Color(b)] =
             sources.map(|source| &source.bottom().content)
             && a != b
         {
-            return Ok(Some(DrawDelta::Cleared([*a, *b])));
+            return Ok(Some(Delta::Cleared([*a, *b])));
         }
         let is_whole_picture = self.is_one_texture && new.listed.nested == 0;
         if self.guessed.contains(&sources[0].hash) || sources[0].size != sources[1].size {
-            return Ok(Some(DrawDelta::Art { repaint: None, is_whole_picture }));
+            return Ok(Some(Delta::Repainted { texels: None, is_whole_picture }));
         }
         let textures = [self.renderer.texels(sources[0])?, self.renderer.texels(sources[1])?];
         let TexelRect { x, y, width, height } = new.draw.src;
@@ -91,16 +86,15 @@ impl Differ<'_> {
         if !is_shown {
             return Ok(None);
         }
-        let repaint =
-            *self.repaints.entry(sources.map(|source| source.hash)).or_insert_with(|| {
-                let [a, b] = textures.each_ref().map(|texture| {
-                    let bytes =
-                        Vec::from_iter(texture.texels().iter().map(|texel| texel.to_le_bytes()));
-                    Image::from_rgba(texture.size(), bytes.as_flattened())
-                });
-                let difference = Pictures::exact(&a?, &b?).difference()?;
-                Some((difference.count, difference.bounds))
+        let texels = *self.repaints.entry(sources.map(|source| source.hash)).or_insert_with(|| {
+            let [a, b] = textures.each_ref().map(|texture| {
+                let bytes =
+                    Vec::from_iter(texture.texels().iter().map(|texel| texel.to_le_bytes()));
+                Image::from_rgba(texture.size(), bytes.as_flattened())
             });
-        Ok(Some(DrawDelta::Art { repaint, is_whole_picture }))
+            let difference = Pictures::exact(&a?, &b?).difference()?;
+            Some((difference.count, difference.bounds))
+        });
+        Ok(Some(Delta::Repainted { texels, is_whole_picture }))
     }
 }

@@ -7,87 +7,69 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::I64Vec2;
 use laige_core::geometry::{Corners, PIXEL};
 
-use super::change::{DrawChange, DrawDelta};
 use super::entry::Entry;
 use super::pairing::MANY;
-use crate::finding::{Change, Finding, MOST_OUTLINES, Subject};
+use crate::edit::{self, Edit, by_quad, common_deltas, grouped, pixels_of};
+use crate::finding::{Change, Delta, Finding, Members, Subject};
 
-/// One draw that changed.
-pub(super) struct Changed<'a> {
-    /// The old one and the new. There is at least one.
-    pub(super) entries: [Option<&'a Entry<'a>>; 2],
-    pub(super) deltas: Vec<DrawDelta>,
-    /// About how many pixels it changed, if that is known.
-    pub(super) pixels: Option<u64>,
-}
-
-impl<'a> Changed<'a> {
-    fn entry(&self) -> &'a Entry<'a> {
-        self.entries[0].or(self.entries[1]).expect("a change has a draw")
-    }
-
-    /// How far it moved, if that is all that happened to it.
-    fn shift(&self) -> Option<I64Vec2> {
-        match self.deltas[..] {
-            [DrawDelta::Moved(by)] => Some(by),
-            _ => None,
-        }
-    }
-
-    /// Whether a scroll of about this much explains that it came or went.
-    fn crossed_the_edge(&self, by: I64Vec2) -> bool {
-        let way = match self.entries {
-            [Some(_), None] => by,
-            [None, Some(_)] => -by,
-            _ => return false,
-        };
-        let draw = self.entry().draw;
-        let [min, max] = Corners { origin: draw.corners.origin + way, ..draw.corners }.bounds();
-        let [least, most] = draw.clip.corners().bounds();
-        min.cmplt(least + PIXEL).any() || max.cmpgt(most - PIXEL).any()
-    }
-}
+/// The edits of one draw. There is at least one.
+type Changed<'a> = &'a [&'a Edit<'a, Entry<'a>>];
 
 /// `draws` is how many the tick has.
-pub(super) fn findings(mut changes: Vec<Changed<'_>>, draws: usize) -> Vec<Finding> {
+pub(super) fn findings(edits: &[Edit<'_, Entry<'_>>], draws: usize) -> Vec<Finding> {
+    let edits = Vec::from_iter(edits);
+    let mut changes = Vec::from_iter(by_quad(&edits));
     let mut findings = Vec::from_iter(take_scroll(&mut changes, draws));
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for change in changes {
-        let key = (change.entry().name(), change.deltas[0].kind());
-        groups.entry(key).or_default().push(change);
-    }
-    for ((name, _), mut group) in groups {
-        group.sort_by_key(|change| Reverse(change.pixels));
-        let first = &group[0];
-        let change = DrawChange::Draws {
-            count: group.len(),
-            deltas: first.deltas.clone(),
-            are_alike: group.iter().all(|other| other.deltas == first.deltas),
-            at: first.entry().origin(),
-            id: first.entry().draw.id.clone(),
-        };
-        findings.push(finding(Subject::Named(name.to_string()), change, &group));
+    let key = |change: &Changed<'_>| (entry(change).name(), change[0].delta.kind());
+    let mut groups = grouped(changes, key);
+    groups.sort_by_cached_key(|group| key(&group[0]));
+    for mut group in groups {
+        group.sort_by_key(|change| Reverse(pixels_of(change)));
+        let (first, edits) = (entry(group[0]), group.concat());
+        let (deltas, are_alike) = common_deltas(&edits);
+        let members = Members::Draws { at: first.origin(), id: first.draw.id.clone() };
+        let change = Change::Quads { deltas, are_alike, count: group.len(), members };
+        findings.push(finding(Subject::Named(first.name().to_string()), change, &edits));
     }
     findings
 }
 
-fn finding(subject: Subject, change: DrawChange, members: &[Changed<'_>]) -> Finding {
-    let outlines = [0, 1].map(|side| {
-        let entries = members.iter().filter_map(|member| member.entries[side]);
-        entries.take(MOST_OUTLINES).map(|entry| entry.listed.corners).collect()
-    });
-    let known: u64 = members.iter().filter_map(|member| member.pixels).sum();
-    let is_unknown = known == 0 && members.iter().any(|member| member.pixels.is_none());
-    let pixels = if is_unknown { None } else { Some(known) };
-    Finding { pixels, outlines, ..Finding::new(subject, Change::Recorded(change)) }
+fn finding(subject: Subject, change: Change, edits: &[&Edit<'_, Entry<'_>>]) -> Finding {
+    edit::finding(subject, change, edits, |_, entry| Some(entry.listed.corners))
+}
+
+/// The draw as it was, unless it is new.
+fn entry<'a>(change: Changed<'a>) -> &'a Entry<'a> {
+    let [old, new] = change[0].quads;
+    old.or(new).expect("an edit has a quad on one side at least")
+}
+
+/// How far a draw moved, if that is all that happened to it.
+fn shift(change: Changed<'_>) -> Option<I64Vec2> {
+    match change {
+        [Edit { delta: Delta::Shifted(by), .. }] => Some(*by),
+        _ => None,
+    }
+}
+
+/// Whether a scroll of about this much explains that a draw came or went.
+fn crossed_the_edge(change: Changed<'_>, by: I64Vec2) -> bool {
+    let (draw, way) = match change[0].quads {
+        [Some(old), None] => (old.draw, by),
+        [None, Some(new)] => (new.draw, -by),
+        _ => return false,
+    };
+    let [min, max] = Corners { origin: draw.corners.origin + way, ..draw.corners }.bounds();
+    let [least, most] = draw.clip.corners().bounds();
+    min.cmplt(least + PIXEL).any() || max.cmpgt(most - PIXEL).any()
 }
 
 /// Takes out the draws that moved with the camera, if it did move.
 fn take_scroll(changes: &mut Vec<Changed<'_>>, draws: usize) -> Option<Finding> {
     let mut names_by_shift = BTreeMap::<[i64; 2], Vec<_>>::new();
     for change in changes.iter() {
-        if let Some(by) = change.shift() {
-            names_by_shift.entry(by.to_array()).or_default().push(&change.entry().draw.name);
+        if let Some(by) = shift(change) {
+            names_by_shift.entry(by.to_array()).or_default().push(&entry(change).draw.name);
         }
     }
     let (&by, names) = names_by_shift.iter().max_by_key(|(_, names)| names.len())?;
@@ -103,9 +85,9 @@ fn take_scroll(changes: &mut Vec<Changed<'_>>, draws: usize) -> Option<Finding> 
     }
 
     let goes_along = |change: &mut Changed<'_>| {
-        let Some(own) = change.shift() else { return change.crossed_the_edge(by) };
+        let Some(own) = shift(change) else { return crossed_the_edge(change, by) };
         // A backdrop is one large draw, which parallax moves the same way by less.
-        let entry = change.entry();
+        let entry = entry(change);
         let is_backdrop =
             2 * entry.draw.corners.a.x.abs() >= i64::from(entry.draw.clip.size.x) * PIXEL;
         // A camera that stands between pixels rounds some draws one way and some the other.
@@ -114,6 +96,10 @@ fn take_scroll(changes: &mut Vec<Changed<'_>>, draws: usize) -> Option<Finding> 
         is_shared || is_rounded || (is_backdrop && own.as_dvec2().dot(by.as_dvec2()) > 0.0)
     };
     let members = Vec::from_iter(changes.extract_if(.., goes_along));
-    let others = members.iter().filter(|member| member.shift().is_some()).count() - count;
-    Some(finding(Subject::Camera, DrawChange::Scroll { by, count, others, textures }, &members))
+    let others = members.iter().filter(|member| shift(member).is_some()).count() - count;
+    Some(finding(
+        Subject::Camera,
+        Change::Scroll { by, count, others, textures },
+        &members.concat(),
+    ))
 }

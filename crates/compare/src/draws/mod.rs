@@ -2,15 +2,14 @@
 //!
 //! The timelines give the verdict (`run`). Both sides are then played (`players`) up to the first
 //! tick that differs, and to the captures that do. At each of those (`tick`) the draws are paired
-//! (`pairing`), their changes named (`deltas`, `order`), weighed by the pixels that differ where
+//! (`pairing`), their changes named (`deltas`), weighed by the pixels that differ where
 //! they show, and joined (`folding`). A golden has no texels, so `old_art` finds what it can.
 
-pub(crate) mod change;
 mod deltas;
 mod entry;
 mod folding;
 mod old_art;
-mod order;
+
 mod pairing;
 mod players;
 mod run;

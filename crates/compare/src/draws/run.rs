@@ -9,7 +9,6 @@ use laige_frame::Frame;
 use laige_frame::source::Source;
 use laige_render::Renderer;
 
-use super::change::DrawChange;
 use super::players::{OldSide, OnDifference, Players};
 use crate::check::Check;
 use crate::conclusion::{self, TickFindings};
@@ -174,8 +173,5 @@ fn differing_notes(tick: u32, [old, new]: [&Frame; 2]) -> Option<Finding> {
     if notes.iter().all(Vec::is_empty) {
         return None;
     }
-    Some(Finding::new(
-        Subject::Named("note".into()),
-        Change::Recorded(DrawChange::Notes { tick, notes }),
-    ))
+    Some(Finding::new(Subject::Named("note".into()), Change::Notes { tick, notes }))
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use laige_frame::id::QuadId;
 
-use super::changes::Edit;
+use super::changes::{Edit, Edits};
 use super::context::Context;
-use super::gather::{Edits, grouped};
+use crate::edit::grouped;
 use crate::finding::{Delta, Finding, Subject};
 use crate::kind::CauseKind;
 

@@ -5,23 +5,18 @@ use glam::I64Vec2;
 use laige_frame::id::QuadId;
 
 use super::pairing::Pair;
-use crate::finding::{Delta, Passed, SheetFrame};
+use crate::edit::{self, differing};
+use crate::finding::{Delta, SheetFrame};
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 
 /// A thousandth of a cell, in Q16.16. An import settles ties between texels by moving a quad less
 /// than this, and that move comes and goes with the quad's size and flip.
 const NUDGE: i64 = 64;
 
-/// One delta of one quad.
-pub(super) struct Edit<'a> {
-    pub(super) delta: Delta,
-    /// The quad as it was and as it is. There is at least one.
-    pub(super) quads: [Option<&'a SnapshotQuad>; 2],
-    /// About how many pixels it changed, if that is known.
-    pub(super) pixels: Option<u64>,
-    pub(super) has_left_view: bool,
-    pub(super) passed: Option<Passed>,
-}
+pub(super) type Edit<'a> = edit::Edit<'a, SnapshotQuad>;
+
+/// Edits that are told together. There is at least one.
+pub(super) type Edits<'e, 'a> = Vec<&'e Edit<'a>>;
 
 impl<'a> Edit<'a> {
     /// The quad that it is told under: the new one, unless that is gone or has another name.
@@ -49,9 +44,7 @@ pub(super) fn deltas(pair: Pair<'_>, by_camera: I64Vec2) -> Vec<Delta> {
         || old.flip.transpose != new.flip.transpose;
 
     let mut deltas = Vec::new();
-    if old.space != new.space {
-        deltas.push(Delta::Space([old.space, new.space]));
-    }
+    deltas.extend(differing(Delta::Space, old.space, new.space));
     deltas.extend(movement(pair, by_camera, is_reshaped));
     let sheet_frame =
         |quad: &QuadState| SheetFrame { sheet: quad.sheet.clone(), frame: quad.frame };
@@ -63,9 +56,6 @@ pub(super) fn deltas(pair: Pair<'_>, by_camera: I64Vec2) -> Vec<Delta> {
         deltas.push(Delta::Uv(new.sheet.clone()));
     }
 
-    fn differing<T: PartialEq>(delta: fn([T; 2]) -> Delta, old: T, new: T) -> Option<Delta> {
-        (old != new).then(|| delta([old, new]))
-    }
     deltas.extend(differing(Delta::Tint, old.tint, new.tint));
     deltas.extend(differing(Delta::Blend, old.blend, new.blend));
     deltas.extend(differing(Delta::Material, old.material, new.material));

@@ -9,7 +9,9 @@ use laige_frame::id::QuadId;
 use laige_frame::view::Viewport;
 
 use crate::cameras::corners;
+use crate::edit::{self, Edit};
 use crate::effects::Effects;
+use crate::finding::{Change, Finding, Subject};
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 use crate::snapshot::timeline::Timeline;
 
@@ -40,6 +42,16 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     pub(crate) fn corners(&self, side: usize, quad: &SnapshotQuad) -> Option<Corners> {
         corners(&quad.state, I64Vec2::ZERO, &self.viewports.as_ref()?[side])
+    }
+
+    /// A finding that stands for these edits.
+    pub(super) fn finding(
+        &self,
+        subject: Subject,
+        change: Change,
+        edits: &[&Edit<'_, SnapshotQuad>],
+    ) -> Finding {
+        edit::finding(subject, change, edits, |side, quad| self.corners(side, quad))
     }
 
     /// Whether two quads are known to show the same texels, at every tick.

@@ -5,13 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::carried::Carriers;
-use super::changes::Edit;
+use super::changes::{Edit, Edits};
 use super::context::{Context, NEW};
-use super::gather::{
-    Edits, MOST_LINES, are_harmless, by_quad, common_deltas, finding, grouped, one_quad,
-};
 use super::pairing::{Pair, quads_by_layer};
-use super::regions;
+use super::regions::{self, MAX_LINES, one_quad};
+use crate::edit::{by_quad, common_deltas, grouped, pixels_of};
 use crate::finding::{Change, Delta, Finding, Members, Subject};
 use crate::kind::CauseKind;
 
@@ -61,7 +59,7 @@ impl<'a> Folder<'a> {
                 _ => narrow.extend(group),
             }
         }
-        // The edits of one quad are to follow one another again.
+        // Restore the edits' order, so that those of one quad are adjacent again.
         narrow.sort_by_key(|edit| std::ptr::from_ref(*edit));
         let (carried, narrow): (Vec<_>, Vec<_>) =
             narrow.into_iter().partition(|edit| carriers.of(edit).is_some());
@@ -140,7 +138,7 @@ impl<'a> Folder<'a> {
         let sheet = edits[0].quad().state.sheet.clone().unwrap_or_else(|| "none".into());
         let frames = edits.iter().filter_map(|edit| edit.quad().state.frame).collect();
         let mut finding =
-            finding(Subject::Sheet(sheet), Change::Layout(frames), edits, self.context);
+            self.context.finding(Subject::Sheet(sheet), Change::Layout(frames), edits);
         // A sheet that grew shows the same texels by other UVs. If a few of its frames were
         // repainted too, that is the cause of their pixels, and this is not.
         let altered = edits.iter().filter(|edit| edit.pixels != Some(0)).count();
@@ -155,15 +153,14 @@ impl<'a> Folder<'a> {
             by_layer.iter().map(|edits| edits[0].id().layer().into()).collect();
         if let (Delta::Sheet([Some(old), Some(new)]), 2..) = (&edits[0].delta, layers.len()) {
             let change = Change::SheetReplaced { by: new.clone(), layers };
-            return finding(Subject::Sheet(old.clone()), change, edits, self.context);
+            return self.context.finding(Subject::Sheet(old.clone()), change, edits);
         }
         let (subject, (deltas, _)) = (Subject::Layer(layers.remove(0)), common_deltas(edits));
         let (count, members) = (by_quad(edits).count(), Members::Layer(layers));
-        finding(
+        self.context.finding(
             subject,
             Change::Quads { deltas, are_alike: true, count, members },
             edits,
-            self.context,
         )
     }
 
@@ -173,8 +170,9 @@ impl<'a> Folder<'a> {
         let kind = |edit: &Edit<'_>| Some(edit.delta.kind()).filter(|_| !self.context.is_whole_map);
         let sprites = grouped(edits, |edit| (edit.id().whole(), kind(edit)));
         let mut findings = Vec::new();
-        for alike in grouped(sprites, |edits| (edits[0].delta.kind(), are_harmless(edits))) {
-            if alike.len() > MOST_LINES {
+        for alike in grouped(sprites, |edits| (edits[0].delta.kind(), pixels_of(edits) == Some(0)))
+        {
+            if alike.len() > MAX_LINES {
                 findings.push(self.of_many_sprites(&alike));
             } else {
                 findings.extend(alike.iter().map(|edits| self.of_sprite(edits)));
@@ -190,7 +188,7 @@ impl<'a> Folder<'a> {
         }
         let (deltas, are_alike) = common_deltas(edits);
         let change = Change::Quads { deltas, are_alike, count, members: Members::Copies };
-        finding(Subject::Quad(edits[0].id().whole()), change, edits, self.context)
+        self.context.finding(Subject::Quad(edits[0].id().whole()), change, edits)
     }
 
     fn of_many_sprites(&self, sprites: &[Edits<'_, '_>]) -> Finding {
@@ -205,6 +203,6 @@ impl<'a> Folder<'a> {
             (sprites.concat(), Members::Sprites(sprites.iter().map(named).collect()));
         let (deltas, are_alike) = common_deltas(&edits);
         let change = Change::Quads { deltas, are_alike, count: by_quad(&edits).count(), members };
-        finding(Subject::Layer(edits[0].id().layer().into()), change, &edits, self.context)
+        self.context.finding(Subject::Layer(edits[0].id().layer().into()), change, &edits)
     }
 }

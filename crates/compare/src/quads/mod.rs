@@ -11,9 +11,9 @@ mod carried;
 mod changes;
 pub(crate) mod context;
 mod folding;
-mod gather;
+
 mod motion;
-mod order;
+
 mod pairing;
 mod regions;
 mod shifts;
@@ -27,12 +27,13 @@ use glam::I64Vec2;
 use motion::Motion;
 use pairing::{LayerMoves, Pair, Pairing};
 
-use super::finding::{Change, Delta, Finding, Remark, Subject};
+use super::finding::{Change, Delta, Finding, Passed, Remark, Subject};
 use super::kind::CauseKind;
+use super::order::Order;
 use crate::snapshot::state::{Snapshot, SnapshotQuad};
 
 /// Finding which quad another has passed walks the whole frame, and only the first few are ever shown.
-const MOST_PASSINGS: usize = 24;
+const MAX_PASSINGS: usize = 24;
 
 #[derive(Default)]
 pub(crate) struct Explanation {
@@ -102,18 +103,17 @@ fn edits_of_pairs<'a>(
     motion: &Motion<'_>,
     context: &Context<'_>,
 ) -> Vec<Edit<'a>> {
-    let has_changed_places = order::have_changed_places(pairs);
+    let order = Order(pairs.iter().map(|pair| pair.new_index).collect());
+    let has_changed_places = order.have_changed_places();
     // A quad that has changed in itself may well have another place in the order. Those that are out
     // of order for no such reason are told so.
     let mut is_reordered = vec![false; pairs.len()];
     if !context.view_changed {
-        for index in
-            order::out_of_order(pairs, |index| pairs[index].old.state == pairs[index].new.state)
-        {
+        for index in order.movers(|index| pairs[index].old.state == pairs[index].new.state) {
             is_reordered[index] = true;
         }
     }
-    let (mut edits, mut passings) = (Vec::new(), 0..MOST_PASSINGS);
+    let (mut edits, mut passings) = (Vec::new(), 0..MAX_PASSINGS);
     for (index, &pair) in pairs.iter().enumerate() {
         let by_camera = motion.by_camera(pair.new.id.layer());
         if pair.old == pair.new && by_camera == I64Vec2::ZERO && !is_reordered[index] {
@@ -129,7 +129,7 @@ fn edits_of_pairs<'a>(
             let may_pass = matches!(delta.kind(), CauseKind::Moved | CauseKind::Reordered);
             let mut passed = None;
             if may_pass && has_changed_places[index] && passings.next().is_some() {
-                passed = order::passed(pairs, index, context, delta != Delta::Order);
+                passed = passed_by(&order, pairs, index, context, delta != Delta::Order);
             }
             let can_show = match delta {
                 Delta::Frame(_) | Delta::Sheet(_) | Delta::Uv(_) => {
@@ -148,6 +148,31 @@ fn edits_of_pairs<'a>(
         }
     }
     edits
+}
+
+/// Of the quads that a pair has changed places with, the one that it overlaps most. Unless
+/// `must_overlap`, one that it does not overlap will do.
+fn passed_by(
+    order: &Order,
+    pairs: &[Pair<'_>],
+    index: usize,
+    context: &Context<'_>,
+    must_overlap: bool,
+) -> Option<Passed> {
+    let bounds = |pair: usize| Some(context.corners(NEW, pairs[pair].new)?.bounds());
+    let own = bounds(index);
+    let shared_area = |other: usize| {
+        let (Some([min, max]), Some([other_min, other_max])) = (own, bounds(other)) else {
+            return 0;
+        };
+        let shared = max.min(other_max).saturating_sub(min.max(other_min)).max(I64Vec2::ZERO);
+        shared.x.saturating_mul(shared.y)
+    };
+    let (area, other) = order.passed(index, |other| Some(shared_area(other)))?;
+    if area == 0 && must_overlap && context.viewports.is_some() {
+        return None;
+    }
+    Some(Passed { other: pairs[other].new.id.to_string().into(), is_in_front: other > index })
 }
 
 /// The quads that were removed or added, and did not merely cross the view's edge.
@@ -173,8 +198,7 @@ fn edits_of_unpaired<'a>(
                 (_, false) => (Delta::Added, [None, Some(quad)]),
                 (_, true) => (Delta::Shown, [None, Some(quad)]),
             };
-            let pixels = pixels_of(quads, context);
-            edits.push(Edit { delta, quads, pixels, has_left_view: false, passed: None });
+            edits.push(Edit::new(delta, quads, pixels_of(quads, context)));
         }
     }
     edits

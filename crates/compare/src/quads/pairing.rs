@@ -1,12 +1,16 @@
 //! Finding each old quad among the new ones.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::I64Vec2;
 use laige_frame::id::{Item, QuadId};
 
-use crate::snapshot::state::{QuadState, SnapshotQuad};
+use super::context::OLD;
+use crate::matcher::Matcher;
+use crate::snapshot::state::SnapshotQuad;
 
 /// A quad as it was and as it is.
 #[derive(Clone, Copy)]
@@ -65,94 +69,43 @@ pub(super) fn pair<'a>(
     out_of_view: &'a [SnapshotQuad],
     moves: &LayerMoves<'_>,
 ) -> Pairing<'a> {
-    let mut matcher = Matcher::new(old, new.iter().chain(out_of_view).collect(), moves);
-    matcher
-        .by_id(|old, new| old.state == new.state || old.id != new.id || !is_place_in_list(&old.id));
-    matcher.by_state(new.len());
-    matcher.by_id(|_, _| true);
+    let all_new = Vec::from_iter(new.iter().chain(out_of_view));
+    let mut matcher = Matcher::new([old.len(), all_new.len()]);
+    let id = |side, index: usize| {
+        Some(if side == OLD {
+            Cow::Owned(moves.new_id(&old[index].id))
+        } else {
+            Cow::Borrowed(&all_new[index].id)
+        })
+    };
+    matcher.by_key(id, |a, b| {
+        let (old, new) = (&old[a], all_new[b]);
+        old.state == new.state || old.id != new.id || !is_place_in_list(&old.id)
+    });
+    let old_ids = LazyCell::new(|| HashSet::<_>::from_iter(old.iter().map(|quad| &quad.id)));
+    matcher.by_key(
+        |side, index| Some(&[old, new][side].get(index)?.state),
+        |a, b| is_renumbered(&old[a].id, &new[b].id) || !old_ids.contains(&new[b].id),
+    );
+    matcher.by_key(id, |_, _| true);
 
-    let mut pairing = Pairing { pairs: Vec::new(), removed: Vec::new(), added: Vec::new() };
-    for (quad, &partner) in old.iter().zip(&matcher.partners) {
-        match partner {
-            Some(index) => {
-                let new_index = partner.filter(|_| index < new.len());
-                pairing.pairs.push(Pair { old: quad, new: matcher.new[index], new_index });
-            }
-            None => pairing.removed.push(quad),
-        }
+    let Matcher { mut pairs, left: [removed, added], .. } = matcher;
+    pairs.sort();
+    let pair = |[a, b]: [usize; 2]| Pair {
+        old: &old[a],
+        new: all_new[b],
+        new_index: (b < new.len()).then_some(b),
+    };
+    Pairing {
+        pairs: pairs.into_iter().map(pair).collect(),
+        removed: removed.into_iter().map(|index| &old[index]).collect(),
+        added: added.into_iter().filter_map(|index| new.get(index)).collect(),
     }
-    let untaken = new.iter().zip(&matcher.is_taken).filter(|(_, is_taken)| !**is_taken);
-    pairing.added.extend(untaken.map(|(quad, _)| quad));
-    pairing
 }
 
 /// Whether an id is only a place in a cell's stack, or in a layer of unnamed sprites.
 fn is_place_in_list(id: &QuadId) -> bool {
     matches!(id.item, Item::Cell { .. } | Item::Number(_))
-}
-
-struct Matcher<'a, 'm> {
-    old: &'a [SnapshotQuad],
-    new: Vec<&'a SnapshotQuad>,
-    moves: &'m LayerMoves<'m>,
-    /// The first new quad of each id, and after each quad the next. Only another engine repeats ids.
-    first_of_id: HashMap<&'a QuadId, usize>,
-    next_of_id: Vec<Option<usize>>,
-    /// For each old quad, the index of its new one.
-    partners: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
-}
-
-impl<'a, 'm> Matcher<'a, 'm> {
-    fn new(old: &'a [SnapshotQuad], new: Vec<&'a SnapshotQuad>, moves: &'m LayerMoves<'m>) -> Self {
-        let (mut first_of_id, mut next_of_id) =
-            (HashMap::with_capacity(new.len()), vec![None; new.len()]);
-        for (index, quad) in new.iter().enumerate().rev() {
-            next_of_id[index] = first_of_id.insert(&quad.id, index);
-        }
-        let (partners, is_taken) = (vec![None; old.len()], vec![false; new.len()]);
-        Self { old, new, moves, first_of_id, next_of_id, partners, is_taken }
-    }
-
-    fn by_id(&mut self, fits: impl Fn(&SnapshotQuad, &SnapshotQuad) -> bool) {
-        for (old, partner) in self.old.iter().zip(&mut self.partners) {
-            if partner.is_some() {
-                continue;
-            }
-            let Some(first) = self.first_of_id.get_mut(&self.moves.new_id(&old.id)) else {
-                continue;
-            };
-            while let (true, Some(next)) = (self.is_taken[*first], self.next_of_id[*first]) {
-                *first = next;
-            }
-            if !self.is_taken[*first] && fits(old, self.new[*first]) {
-                (*partner, self.is_taken[*first]) = (Some(*first), true);
-            }
-        }
-    }
-
-    /// Only the first `visible` new quads are looked at.
-    fn by_state(&mut self, visible: usize) {
-        let mut free: HashMap<&QuadState, Vec<usize>> = HashMap::new();
-        for index in (0..visible).rev().filter(|&index| !self.is_taken[index]) {
-            free.entry(&self.new[index].state).or_default().push(index);
-        }
-        let mut old_ids: Option<HashSet<&QuadId>> = None;
-        for (old, partner) in self.old.iter().zip(&mut self.partners) {
-            if partner.is_some() {
-                continue;
-            }
-            let Some(alike) = free.get_mut(&old.state) else { continue };
-            let Some(&index) = alike.last() else { continue };
-            let old_ids =
-                old_ids.get_or_insert_with(|| self.old.iter().map(|quad| &quad.id).collect());
-            let new_id = &self.new[index].id;
-            if is_renumbered(&old.id, new_id) || !old_ids.contains(new_id) {
-                alike.pop();
-                (*partner, self.is_taken[index]) = (Some(index), true);
-            }
-        }
-    }
 }
 
 /// Whether two ids are places in one list.
@@ -174,7 +127,7 @@ pub(super) fn renamed_layers<'a>(
     }
     let mut shared = HashMap::<(&str, &Arc<str>), usize>::new();
     for quad in old.iter().filter(|quad| !new_counts.contains_key(quad.id.layer())) {
-        // Few layers have one tile in one cell, and more must not make this quadratic.
+        // Only a few layers with this tile in this cell are counted, so that the time stays linear.
         for &layer in fresh.get(&look_and_item(quad)).into_iter().flatten().take(8) {
             *shared.entry((quad.id.layer(), layer)).or_default() += 1;
         }

@@ -5,11 +5,13 @@ use std::collections::HashMap;
 
 use glam::I64Vec2;
 
-use super::changes::Edit;
+use super::changes::{Edit, Edits};
 use super::context::Context;
-use super::gather::{Edits, MOST_LINES, are_harmless, common_deltas, finding, grouped, one_quad};
-use crate::finding::{Change, Delta, Finding, Subject, TileChange};
+use crate::edit::{by_quad, common_deltas, grouped, pixels_of};
+use crate::finding::{Change, Delta, Finding, QuadChange, Subject, TileChange};
 
+/// More lines of one kind in one layer than this are folded into one.
+pub(super) const MAX_LINES: usize = 3;
 /// Cells that are at most this far apart, along both axes, lie together.
 const REACH: i64 = 2;
 
@@ -18,9 +20,9 @@ pub(super) fn fold(edits: Edits<'_, '_>, context: &Context<'_>) -> Vec<Finding> 
     let cells = grouped(edits, |edit| edit.id().cell());
     let mut findings = Vec::new();
     // A cell that looks the same must not hide among those that do not, nor widen their region.
-    for cells in grouped(cells, |edits| are_harmless(edits)) {
+    for cells in grouped(cells, |edits| pixels_of(edits) == Some(0)) {
         let regions = regions(cells);
-        if regions.len() > MOST_LINES {
+        if regions.len() > MAX_LINES {
             findings.push(many_cells(&regions, context));
             continue;
         }
@@ -84,5 +86,24 @@ fn many_cells(regions: &[Vec<Edits<'_, '_>>], context: &Context<'_>) -> Finding 
         regions: regions_bounds,
     };
     let edits: Edits<'_, '_> = regions.iter().flatten().flatten().copied().collect();
-    finding(Subject::Layer(edits[0].id().layer().into()), Change::Tiles(change), &edits, context)
+    context.finding(Subject::Layer(edits[0].id().layer().into()), Change::Tiles(change), &edits)
+}
+
+/// The finding for one quad, or for one cell or object with all its quads.
+pub(super) fn one_quad(edits: &[&Edit<'_>], context: &Context<'_>) -> Finding {
+    let (first, (deltas, are_alike)) = (edits[0], common_deltas(edits));
+    let is_single = by_quad(edits).count() == 1;
+    let id = if is_single && first.quad().label.is_none() {
+        first.id().clone()
+    } else {
+        first.id().whole()
+    };
+    let change = QuadChange {
+        quads: first.quads.map(|quad| quad.cloned()),
+        deltas,
+        is_reshaped: !are_alike && id.cell().is_none(),
+        has_left_view: edits.iter().any(|edit| edit.has_left_view),
+        passed: edits.iter().find_map(|edit| edit.passed.clone()),
+    };
+    context.finding(Subject::Quad(id), Change::Quad(Box::new(change)), edits)
 }

@@ -14,12 +14,12 @@ use super::pairing::Pairing;
 use crate::snapshot::state::{QuadState, SnapshotQuad};
 
 /// Fewer changed tiles than this are better told one by one.
-const FEWEST_CHANGED: usize = 3;
+const MIN_CHANGED: usize = 3;
 /// The nearest so many steps are tried on a sample of the changed tiles.
-const MOST_STEPS: usize = 1_024;
+const MAX_STEPS: usize = 1_024;
 const SAMPLE: usize = 32;
 /// So many of those are tried on all the tiles.
-const MOST_LIKELY: usize = 8;
+const MAX_LIKELY: usize = 8;
 
 /// A way in which a layer may have moved.
 #[derive(Clone, Copy, Default)]
@@ -88,7 +88,7 @@ pub(super) fn find<'a>(
 
 impl<'a> Tiles<'a> {
     fn has_enough_changes(&self) -> bool {
-        self.changed.iter().all(|changed| changed.len() >= FEWEST_CHANGED)
+        self.changed.iter().all(|changed| changed.len() >= MIN_CHANGED)
     }
 
     fn step(&self, motion: &Motion<'_>, was_resized: bool) -> Option<Step> {
@@ -112,7 +112,7 @@ impl<'a> Tiles<'a> {
             let [old, new] = [OLD, NEW].map(|side| self.misfits(side, step, motion));
             if was_resized { old.min(new) <= self.changed[OLD].len() / 10 } else { old + new == 0 }
         };
-        self.steps()?.into_iter().filter(is_likely).take(MOST_LIKELY).find(fits_all)
+        self.steps()?.into_iter().filter(is_likely).take(MAX_LIKELY).find(fits_all)
     }
 
     /// The steps from one old tile to each new one that looks like it, the shortest first.
@@ -133,7 +133,7 @@ impl<'a> Tiles<'a> {
         steps.sort_by_key(|step| {
             (step.cells.abs().element_sum(), step.cells.to_array(), step.world.to_array())
         });
-        steps.truncate(MOST_STEPS);
+        steps.truncate(MAX_STEPS);
         Some(steps)
     }
 

@@ -24,11 +24,11 @@ pub(super) fn in_one_scene(change: &ArtChange, is_of_map: bool) -> String {
 
 /// What follows the name of the art's file.
 pub(crate) fn of_file(change: &ArtChange, is_of_map: bool) -> String {
-    const MOST_NAMED: usize = 4;
+    const MAX_NAMED: usize = 4;
     let (noun, count) = (if is_of_map { "tile" } else { "frame" }, change.frames.len());
     let frames = match count {
         1 if change.is_whole_image => "the image".into(),
-        ..=MOST_NAMED => several(noun, &change.frames),
+        ..=MAX_NAMED => several(noun, &change.frames),
         _ => counted(count as u64, noun),
     };
     of_frames(&frames, count == 1, &change.edit)

@@ -7,10 +7,10 @@ use crate::finding::FieldChange;
 
 /// `parent actors/hero → actors/cat, tint key at tick 30: none → #ff0000ff`.
 pub(super) fn changes(changes: &[FieldChange]) -> String {
-    const MOST: usize = 4;
-    let mut parts: Vec<String> = changes.iter().take(MOST).map(change).collect();
-    if changes.len() > MOST {
-        parts.push(format!("and {}", counted((changes.len() - MOST) as u64, "more field")));
+    const MAX_SHOWN: usize = 4;
+    let mut parts: Vec<String> = changes.iter().take(MAX_SHOWN).map(change).collect();
+    if changes.len() > MAX_SHOWN {
+        parts.push(format!("and {}", counted((changes.len() - MAX_SHOWN) as u64, "more field")));
     }
     parts.join(", ")
 }

@@ -1,17 +1,18 @@
 //! Turning findings into words. This is the last step, and no verdict reads the words.
 
 pub(crate) mod art;
-mod draws;
+
 mod fields;
 mod quads;
 pub(crate) mod spell;
 
 use laige_core::geometry::{Corners, PIXEL};
+use laige_core::text::{counted, thousands};
 use laige_engine::fixed::Decimal;
 use laige_frame::hints::MapParallax;
 use laige_frame::view::View;
 use quads::Wording;
-use spell::{at_ticks, listed, or_none, plain, point, several};
+use spell::{at_ticks, from_to, listed, listed_or_none, or_none, plain, point, several, subpixels};
 
 use super::cause::{Cause, Polygon, SharedArt};
 use super::conclusion::Dated;
@@ -106,17 +107,26 @@ fn detail(change: &Change, wording: Wording) -> String {
             format!("replaced by {by} in {}", several("layer", layers))
         }
         Change::Regrouped(atlases) => {
-            let [gone, new] = atlases
-                .each_ref()
-                .map(|names| if names.is_empty() { "none".into() } else { listed(names) });
-            format!("regrouped: atlas {gone} → {new}")
+            format!("regrouped: atlas {}", from_to(atlases.each_ref(), listed_or_none))
         }
         Change::Quad(change) => wording.one_quad(change),
         Change::Quads { deltas, are_alike, count, members } => {
             wording.many_quads(deltas, *are_alike, *count, members)
         }
         Change::Tiles(change) => wording.tiles(change),
-        Change::Recorded(change) => draws::detail(change),
+        Change::Scroll { by, count, others, textures } => {
+            let (draws, by) = (counted(*count as u64, "draw"), subpixels(*by));
+            let mut text = format!("scrolled: {draws} of {} moved by {by}", listed(textures));
+            if *others > 0 {
+                text += &format!(", and {} by other amounts", thousands(*others as u64));
+            }
+            text
+        }
+        Change::Notes { tick, notes } => {
+            let quoted =
+                |notes: &Vec<_>| listed_or_none(notes.iter().map(|note| format!("{note:?}")));
+            format!("{}, first at tick {tick}", from_to(notes.each_ref(), quoted))
+        }
         Change::Whole(delta) => wording.deltas(std::slice::from_ref(delta)),
         Change::Differs(at) => format!("differs {}", place(at)),
         Change::CameraDiffers { place: at, layers } if layers.is_empty() => {

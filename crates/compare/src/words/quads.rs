@@ -2,12 +2,12 @@
 
 use glam::I64Vec2;
 use laige_core::flip::Flip;
-use laige_core::geometry::PIXEL;
+use laige_core::geometry::{PIXEL, PixelRect};
 use laige_core::text::{counted, thousands};
 use laige_frame::view::View;
 
-use super::spell::{listed, or_none, plain, point, several};
-use crate::finding::{Delta, Members, QuadChange, SheetFrame, TileChange};
+use super::spell::{from_to, listed, or_none, plain, point, several, subpixels};
+use crate::finding::{Delta, Members, Passed, QuadChange, SheetFrame, TileChange};
 use crate::kind::CauseKind;
 use crate::snapshot::state::SnapshotQuad;
 
@@ -33,8 +33,7 @@ impl Wording {
         }
         if let Some(passed) = &change.passed {
             let lead = if change.deltas == [Delta::Order] { ":" } else { "," };
-            let side = if passed.is_overtaken { "in front of" } else { "behind" };
-            text += &format!("{lead} now {side} {}", passed.id);
+            text += &format!("{lead} {}", passing(passed));
         }
         match new.or(old).and_then(|quad| quad.label.as_ref()) {
             Some(label) => format!("{label} {text}"),
@@ -55,6 +54,19 @@ impl Wording {
             Members::Layer(others) if others.is_empty() && self.map_view.is_some() => what,
             Members::Layer(others) if others.is_empty() => format!("{what} ({quads})"),
             Members::Layer(others) => format!("{what}, and {} with it", several("layer", others)),
+            Members::Draws { at, id } => {
+                let how =
+                    deltas.iter().map(|delta| self.shared(delta)).collect::<Vec<_>>().join(", ");
+                let id = id.as_ref().map(|id| format!("{id:?} ")).unwrap_or_default();
+                let (place, count) = (format!("{id}at {}", subpixels(*at)), count as u64);
+                match count {
+                    1 => format!("{how}, drawn {place}"),
+                    _ if are_alike => {
+                        format!("{how}, in {} draws such as the one {place}", thousands(count))
+                    }
+                    _ => format!("{how}, drawn {place}; and {}", counted(count - 1, "more draw")),
+                }
+            }
             Members::Copies => format!("{what} ({count} copies)"),
             Members::Sprites(sprites) if self.map_view.is_some() => {
                 let names = sprites.iter().map(|(id, label)| match label {
@@ -208,6 +220,32 @@ impl Wording {
             Delta::Order => "reordered".into(),
             Delta::Renamed(None) => "renamed".into(),
             Delta::Renamed(Some(layer)) => format!("renamed to {layer}"),
+            Delta::Replaced(name) if is_text(name) => format!("text changed to {name}"),
+            Delta::Replaced(name) => format!("replaced by {name}"),
+            Delta::Src([old, new]) => {
+                format!("another frame: src {:?} → {:?}", old.to_array(), new.to_array())
+            }
+            Delta::Shifted(by) => format!("moved by {}", subpixels(*by)),
+            Delta::Edges(sizes) => format!("size {}", from_to(*sizes, edges)),
+            Delta::Premultiplied([_, true]) => "now premultiplied".into(),
+            Delta::Premultiplied([_, false]) => "no longer premultiplied".into(),
+            Delta::Clip(clips) => format!("clip {}", from_to(*clips, rect)),
+            Delta::Cleared(colors) => format!("cleared to {}", from_to(*colors, plain)),
+            Delta::Repainted { texels, is_whole_picture } => {
+                let mut text = String::from("art changed");
+                if let Some((count, [x, y, width, height])) = texels {
+                    text += &format!(
+                        ": {} in {width}×{height} at ({x}, {y})",
+                        counted(*count, "texel")
+                    );
+                }
+                if *is_whole_picture {
+                    text +=
+                        " (the whole picture is this one texture, so no draw in it can be named)";
+                }
+                text
+            }
+            Delta::Passed(passed) => format!("reordered: {}", passing(passed)),
         }
     }
 
@@ -230,6 +268,22 @@ fn moved(parts: [Option<String>; 3]) -> String {
     format!("moved {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
-fn from_to<T>(values: [T; 2], spell: impl Fn(T) -> String) -> String {
-    values.map(spell).join(" → ")
+fn rect(PixelRect { corner, size }: PixelRect) -> String {
+    format!("{:?}", [corner.x, corner.y, size.x, size.y])
+}
+
+fn edges([a, b]: [I64Vec2; 2]) -> String {
+    if a.y != 0 || b.x != 0 {
+        return format!("{} by {}", subpixels(a), subpixels(b));
+    }
+    format!("{}×{}", a.x as f64 / PIXEL as f64, b.y as f64 / PIXEL as f64)
+}
+
+fn passing(Passed { other, is_in_front }: &Passed) -> String {
+    format!("now {} {other}", if *is_in_front { "in front of" } else { "behind" })
+}
+
+/// A recorder names rendered text by what it says.
+fn is_text(name: &str) -> bool {
+    ["text ", "text:", "\""].iter().any(|start| name.starts_with(start))
 }

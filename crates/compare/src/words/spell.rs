@@ -4,12 +4,24 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::I64Vec2;
+use laige_core::geometry::PIXEL;
 use laige_core::text::thousands;
 use laige_engine::fixed::Decimal;
 
 /// A Q16.16 pair as `(4.0625, 2)`.
 pub(super) fn point(pair: I64Vec2) -> String {
     format!("({}, {})", Decimal(pair.x), Decimal(pair.y))
+}
+
+/// Subpixels as pixels: `(1, -0.5)`.
+pub(super) fn subpixels(pair: I64Vec2) -> String {
+    let pixels = pair.as_dvec2() / PIXEL as f64;
+    format!("({}, {})", pixels.x, pixels.y)
+}
+
+/// `old → new`.
+pub(super) fn from_to<T>(values: [T; 2], spell: impl Fn(T) -> String) -> String {
+    values.map(spell).join(" → ")
 }
 
 /// A value that another engine's dump may lack.
@@ -38,10 +50,18 @@ pub(super) fn listed<T: Display>(
     first_of(items, count)
 }
 
+/// The same, or `none` for no items.
+pub(super) fn listed_or_none<T: Display>(
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+) -> String {
+    let items = items.into_iter();
+    if items.len() == 0 { "none".into() } else { listed(items) }
+}
+
 /// The same, for a list of `count` items of which only the first few need be given.
 pub(super) fn first_of<T: Display>(items: impl IntoIterator<Item = T>, count: usize) -> String {
-    const MOST: usize = 4;
-    let shown = if count > MOST { MOST - 1 } else { count };
+    const MAX_SHOWN: usize = 4;
+    let shown = if count > MAX_SHOWN { MAX_SHOWN - 1 } else { count };
     let mut names: Vec<String> = items.into_iter().take(shown).map(plain).collect();
     if count > shown {
         names.push(format!("{} more", thousands((count - shown) as u64)));
