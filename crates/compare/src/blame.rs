@@ -9,7 +9,7 @@ use laige_core::error::Result;
 use laige_frame::Frame;
 use laige_render::inspect::quads_at;
 
-/// Each sample walks the whole frame.
+/// How many differing pixels are sampled. It is small, since each sample walks the whole frame.
 const SAMPLES: u64 = 48;
 /// What a frame of a sheet scores at a sample: most where it gives the pixel its colour, and a
 /// little less where it is clear, since it may have been erased there.

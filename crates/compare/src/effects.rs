@@ -13,7 +13,7 @@ use super::cameras::corners;
 use super::pixels::Pictures;
 use crate::snapshot::state::Snapshot;
 
-/// The default is that of two pictures that are the same.
+/// The differing pixels of a tick, by quad. The default is for two equal pictures.
 #[derive(Default)]
 pub(crate) struct Effects {
     /// All the pixels that differ.

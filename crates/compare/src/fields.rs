@@ -24,7 +24,7 @@ pub(crate) fn add_changes(dated: &mut Vec<Dated>, sources: [&dyn Source; 2]) {
             of_layers.entry(layer.to_owned()).or_insert(place);
         }
     }
-    let most_lines = dated.len() + MAX_OWN_LINES;
+    let max_lines = dated.len() + MAX_OWN_LINES;
     for (owner, mut change) in changes(sources) {
         let subject = subject_of(owner);
         let mut place = places.get(&subject).copied();
@@ -39,7 +39,7 @@ pub(crate) fn add_changes(dated: &mut Vec<Dated>, sources: [&dyn Source; 2]) {
         match place {
             Some(place) if change.name == FieldName::Space && tells_space(&dated[place].0) => {}
             Some(place) => dated[place].0.fields.push(change),
-            None if dated.len() < most_lines => {
+            None if dated.len() < max_lines => {
                 places.insert(subject.clone(), dated.len());
                 let finding = Finding::new(subject, Change::Fields(kind_of(change.name)));
                 dated.push((Finding { fields: vec![change], ..finding }, None));
@@ -112,7 +112,7 @@ fn subject_of(owner: &FieldOwner) -> Subject {
     }
 }
 
-/// A dump holds each quad's space, so the quads may have told that already.
+/// Whether a finding already names a change of space, which the quads show too.
 fn tells_space(finding: &Finding) -> bool {
     let deltas = match &finding.change {
         Change::Quad(quad) => &quad.deltas,

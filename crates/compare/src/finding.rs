@@ -301,7 +301,7 @@ pub enum Guess {
     },
 }
 
-/// Something true to say, where no quad or art is behind a difference.
+/// A remark on a difference that no quad or art accounts for.
 #[derive(Clone, Debug)]
 pub enum Remark {
     /// Only one of two dumps has these fields.

@@ -87,17 +87,17 @@ impl<'a> Pictures<'a> {
     fn count(&self, y: u32) -> (u64, u8) {
         let (expected, actual) = (row(self.expected, y), row(self.actual, y));
         let unmatched = expected.len().abs_diff(actual.len()) as u32;
-        let (mut count, mut most) = (unmatched, if unmatched > 0 { 255 } else { 0 });
+        let (mut count, mut max) = (unmatched, if unmatched > 0 { 255 } else { 0 });
         dispatch!(Level::new(), _simd => for (&a, &b) in expected.iter().zip(actual) {
             let levels = u32::from(distance(a, b));
-            (count, most) = (count + u32::from(levels > self.tolerance.into()), levels.max(most));
+            (count, max) = (count + u32::from(levels > self.tolerance.into()), levels.max(max));
         });
-        (count.into(), most as u8)
+        (count.into(), max as u8)
     }
 
     pub fn difference(&self) -> Option<PixelDifference> {
-        // Fewer rows than this are not worth a thread.
-        const FEWEST_ROWS: usize = 32;
+        // The fewest rows that one thread takes.
+        const MIN_ROWS: usize = 32;
         let (expected_size, actual_size) = (self.expected.size(), self.actual.size());
         let of_row = |y| {
             let mut columns = self.differing(y).map(|(x, _)| x);
@@ -105,7 +105,7 @@ impl<'a> Pictures<'a> {
             let bounds = [first, y, columns.next_back().unwrap_or(first) - first + 1, 1];
             Some(PixelDifference { count, bounds, levels, expected_size, actual_size })
         };
-        let rows = (0..self.size()[1]).into_par_iter().with_min_len(FEWEST_ROWS);
+        let rows = (0..self.size()[1]).into_par_iter().with_min_len(MIN_ROWS);
         rows.filter_map(of_row).reduce_with(PixelDifference::joined)
     }
 
@@ -131,13 +131,13 @@ impl<'a> Pictures<'a> {
     }
 }
 
-/// Empty below the picture.
+/// One row of pixels, or none below the picture.
 fn row(image: &Image, y: u32) -> &[[u8; 4]] {
     let (width, pixels) = (image.size()[0] as usize, image.as_rgba().as_chunks().0);
     pixels.get(y as usize * width..(y as usize + 1) * width).unwrap_or_default()
 }
 
-/// Sixteen shades are enough to find one's way, and keep the file small.
+/// Turns a pixel into one of sixteen pale greys, which keeps the file small.
 #[inline(always)]
 fn paled(pixel: [u8; 4]) -> u32 {
     let [r, g, b, a] = channels(u32::from_le_bytes(pixel));
@@ -145,7 +145,7 @@ fn paled(pixel: [u8; 4]) -> u32 {
     (grey * 0x01_0101) | 0xff00_0000
 }
 
-/// A clear pixel has no colour, whatever a file hides in it.
+/// The largest difference in a channel. The colour of a clear pixel is ignored.
 #[inline(always)]
 fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
     let shown = |word: u32| channels(if word >> 24 == 0 { 0 } else { word });
@@ -154,7 +154,7 @@ fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
     apart(0).max(apart(1)).max(apart(2).max(apart(3))) as u8
 }
 
-/// Taken from a word by shifts, so that loops over pixels become SIMD.
+/// Splits a word into its channels by shifts, so that loops over pixels become SIMD.
 #[inline(always)]
 fn channels(word: u32) -> [u32; 4] {
     [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >> 24]

@@ -25,10 +25,11 @@ pub struct AlphaMask {
 pub struct Blocks<'a> {
     words: &'a [u16],
     strip_length: u32,
-    /// The next block's first word, and the way on from there, which wraps around to go left.
+    /// The index of the next block's first word, and the step to the one after. A step to the left
+    /// wraps around.
     start: u32,
     step: u32,
-    /// The bits of its left strip that each block leaves out.
+    /// How many bits into its left strip each block starts.
     shift: u32,
 }
 
@@ -82,7 +83,7 @@ impl Blocks<'_> {
         let (left, right) = (start as usize, (start + 2 * self.strip_length) as usize);
         let left = u16x32::from_slice(simd, &self.words[left..left + ROWS]);
         let right = u16x32::from_slice(simd, &self.words[right..right + ROWS]);
-        // The product shifts left, and by all 16 bits gives 0, which a shift would not.
+        // Multiply to shift left, because a shift by all 16 bits must give 0.
         (left >> self.shift) | (right * (0x1_0000_u32 >> self.shift) as u16)
     }
 }

@@ -206,7 +206,7 @@ impl Problem {
         self
     }
 
-    /// Another message for the same place.
+    /// Replaces the message, and keeps the place.
     pub fn saying(mut self, message: impl Into<String>) -> Self {
         self.0.message = message.into();
         self

@@ -12,7 +12,7 @@ pub fn sub(pixels: DVec2) -> I64Vec2 {
     (pixels * PIXEL as f64).map(f64::round_ties_even).as_i64vec2()
 }
 
-/// The format's R: halves round up.
+/// Rounds halves up. The scene format calls this R.
 pub fn round(value: f64) -> i64 {
     (value + 0.5).floor() as i64
 }
@@ -41,7 +41,7 @@ impl Rotation {
     }
 
     pub fn apply(self, point: DVec2) -> I64Vec2 {
-        // Far past any view and any limit, with room to add a few such values.
+        // Clamp far outside any view, so that adding a few results cannot overflow.
         const FAR: I64Vec2 = I64Vec2::splat(1 << 60);
         let x = round(point.x * self.cos - point.y * self.sin);
         let y = round(point.x * self.sin + point.y * self.cos);
@@ -92,10 +92,10 @@ impl Corners {
         (self.a.x == 0 || self.a.y == 0) && (self.b.x == 0 || self.b.y == 0)
     }
 
-    /// The limit that an edge is past, in pixels, if any.
+    /// Returns the limit, in pixels, if an edge is longer than it.
     #[inline]
     pub fn passed_limit(&self) -> Option<i64> {
-        // No edge is longer than the box, which callers have worked out already.
+        // Test the bounding box first: no edge is longer, and callers have computed it already.
         let [min, max] = self.bounds();
         if (max - min).max_element() <= limits::EDGE * PIXEL {
             return None;

@@ -48,15 +48,15 @@ pub fn suggestion<'a>(
     wrong: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    // The distance takes quadratic time, and nobody misspells a name this long by hand.
-    const LONGEST: usize = 64;
+    // Skip long names. The edit distance takes quadratic time, and they are rarely typed.
+    const MAX_NAME_BYTES: usize = 64;
     const MAX_CANDIDATES: usize = 1_000;
-    if wrong.len() > LONGEST {
+    if wrong.len() > MAX_NAME_BYTES {
         return None;
     }
     let wrong = wrong.to_lowercase();
     let (distance, nearest) = (candidates.into_iter().take(MAX_CANDIDATES))
-        .filter(|name| name.len() <= LONGEST)
+        .filter(|name| name.len() <= MAX_NAME_BYTES)
         .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
         .min()?;
     let length = wrong.chars().count();

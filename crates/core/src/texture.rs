@@ -45,7 +45,7 @@ impl TexelRect {
 pub struct Packing {
     /// What is left of the frame after trimming, as it lies in the page.
     pub rect: TexelRect,
-    /// What stands that upright.
+    /// The flip that turns it upright.
     pub flip: Flip,
     /// Where its top left belongs in the untrimmed frame.
     pub offset: [u32; 2],
@@ -65,7 +65,7 @@ pub struct Texture {
     frame_hashes: Mutex<HashMap<TexelRect, u64>>,
 }
 
-/// Another form of a texture, or `None` where that is the texture itself.
+/// A converted copy of a texture, or `None` if converting changes nothing.
 type Converted = OnceLock<Result<Option<Arc<Texture>>, String>>;
 
 impl Texture {
@@ -119,7 +119,8 @@ impl Texture {
         Ok(converted.unwrap_or(self))
     }
 
-    /// `change` must leave opaque texels as they are, which saves copying an opaque texture.
+    /// Applies `change` to a copy. An opaque texture is not copied, so `change` must leave opaque
+    /// texels as they are.
     fn convert(&self, change: impl Fn(u32) -> u32) -> Result<Option<Arc<Self>>, String> {
         let is_opaque = |run: &[u32]| run.iter().fold(!0, |all, texel| all & texel) >> 24 == 255;
         if self.texels().chunks(1_024).all(is_opaque) {
@@ -180,14 +181,14 @@ impl Texture {
         self.alpha_mask.get().is_some_and(|mask| mask.is_cutout)
     }
 
-    /// The hash of a frame's texels, which `work_out` gives the first time that it is asked for.
-    pub fn frame_hash(&self, frame: TexelRect, work_out: impl FnOnce() -> u64) -> u64 {
+    /// The hash of a frame's texels, which `compute` gives the first time that it is asked for.
+    pub fn frame_hash(&self, frame: TexelRect, compute: impl FnOnce() -> u64) -> u64 {
         let hashes = || self.frame_hashes.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&hash) = hashes().get(&frame) {
             return hash;
         }
-        // Other threads are not kept waiting meanwhile.
-        let hash = work_out();
+        // Hash without the lock, so that other threads do not wait.
+        let hash = compute();
         hashes().insert(frame, hash);
         hash
     }
@@ -204,7 +205,8 @@ fn premultiply(texel: u32) -> u32 {
     Color(texel.to_le_bytes()).premultiplied().to_bits()
 }
 
-/// In most art nearly all runs have only opaque and clear texels, and need no multiplication.
+/// Premultiplies a run of texels. Most runs have only opaque and clear ones, and take a mask in
+/// place of a multiplication.
 fn premultiply_run(run: &mut [u32]) {
     let mask = |texel: u32| (texel.cast_signed() >> 31).cast_unsigned();
     if run.iter().fold(0, |odd, &texel| odd | (texel ^ mask(texel))) >> 24 == 0 {

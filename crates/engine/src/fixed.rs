@@ -61,7 +61,7 @@ impl fmt::Display for Decimal {
         if fraction == 0 {
             return write!(f, "{sign}{whole}");
         }
-        // Five places always do: they are finer than 1/65536.
+        // The loop ends within five places, which are finer than 1/65536.
         let mut places = 1;
         loop {
             let unit = 10_i64.pow(places as u32);

@@ -40,7 +40,8 @@ impl Parallax {
 
     /// What is added to every position in the layer, in Q16.16.
     pub fn shift(&self, camera: WorldPos, tick: u32) -> I64Vec2 {
-        // No scene reaches this bound. It keeps the sums of an engine's own layers from overflowing.
+        // Clamp so that later sums cannot overflow. Only a layer set through the engine's API can
+        // reach this bound.
         const FAR: I64Vec2 = I64Vec2::splat(1 << 62);
         world(self.cells(camera, tick)).clamp(-FAR, FAR)
     }

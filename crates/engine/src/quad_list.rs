@@ -57,7 +57,7 @@ impl Group {
     }
 }
 
-/// A style, as far as ordering cares.
+/// A style that belongs to a group, which is all that sorting needs of it.
 pub trait Grouped {
     fn group(&self) -> Group;
 }
@@ -140,7 +140,7 @@ impl<S: Grouped> QuadList<S> {
     fn list_groups(&mut self) {
         self.groups.clear();
         self.groups.extend(self.styles.iter().map(S::group));
-        // Neighbours are mostly of one group, which leaves little to sort.
+        // Drop repeats first: neighbours are mostly of one group, so little is left to sort.
         self.groups.dedup();
         self.groups.sort_unstable();
         self.groups.dedup();

@@ -37,40 +37,41 @@ impl Sorter {
         counts.fill(0);
         let pairs = at_least(&mut self.pairs, items.len());
 
-        // Low digits are counted on the way, in case the keys differ in no others.
-        let (mut least, mut most, mut sorted) = (u32::MAX, 0, true);
+        // Count the low digits in the same pass. If the keys differ only in those, no other pass is
+        // needed.
+        let (mut min, mut max, mut sorted) = (u32::MAX, 0, true);
         for (pair, &item) in pairs.iter_mut().zip(&*items) {
             let key = key(item);
-            sorted &= key >= most;
-            (least, most) = (least.min(key), most.max(key));
+            sorted &= key >= max;
+            (min, max) = (min.min(key), max.max(key));
             counts[key as usize & (counts.len() - 1)] += 1;
             *pair = u64::from(key) << 32 | u64::from(item);
         }
         if sorted {
             return;
         }
-        let bits = (most - least).ilog2() + 1;
+        let bits = (max - min).ilog2() + 1;
         if bits <= widest {
             let mask = counts.len() - 1;
-            let (wrapped, first) = counts.split_at_mut(least as usize & mask);
+            let (wrapped, first) = counts.split_at_mut(min as usize & mask);
             accumulate(wrapped, accumulate(first, 0));
             for &pair in &*pairs {
                 items[take(&mut counts[(pair >> 32) as usize & mask])] = pair as u32;
             }
         } else {
-            self.sort_in_passes(items, least, bits, bits.div_ceil(widest));
+            self.sort_in_passes(items, min, bits, bits.div_ceil(widest));
         }
     }
 
     /// Radix sort on the `bits` low bits of each key's distance from `least`.
-    fn sort_in_passes(&mut self, items: &mut [u32], least: u32, bits: u32, passes: u32) {
+    fn sort_in_passes(&mut self, items: &mut [u32], min: u32, bits: u32, passes: u32) {
         let width = bits.div_ceil(passes);
         let counts = &mut self.counts[..1 << width];
         let mut pairs = &mut self.pairs[..items.len()];
         let mut spare = at_least(&mut self.spare, items.len());
         for pass in 0..passes {
             let digit = |pair: u64| {
-                ((((pair >> 32) as u32 - least) >> (pass * width)) & ((1 << width) - 1)) as usize
+                ((((pair >> 32) as u32 - min) >> (pass * width)) & ((1 << width) - 1)) as usize
             };
             counts.fill(0);
             pairs.iter().for_each(|&pair| counts[digit(pair)] += 1);
@@ -110,9 +111,9 @@ mod tests {
         for round in 0..500 {
             let length = 1 << if round % 50 == 0 { 20 } else { random.u32(..14) };
             let spread = u32::MAX >> random.u32(..32);
-            let least = random.u32(..=u32::MAX - spread);
+            let min = random.u32(..=u32::MAX - spread);
             let keys: Vec<u32> =
-                (0..random.usize(..length)).map(|_| least + random.u32(..=spread)).collect();
+                (0..random.usize(..length)).map(|_| min + random.u32(..=spread)).collect();
             let mut expected: Vec<u32> = (0..keys.len() as u32).collect();
             random.shuffle(&mut expected);
             let mut actual = expected.clone();

@@ -108,7 +108,7 @@ impl Item {
 
     fn parse_cell(text: &str) -> Option<Self> {
         let (x, y) = text.split_once(',')?;
-        // The bound leaves room to add and subtract cells.
+        // Limit the indices, so that adding and subtracting cells cannot overflow.
         let index = |text| canonical::<i64>(text).filter(|index| index.unsigned_abs() < 1 << 48);
         Some(Self::Cell { cell: I64Vec2::new(index(x)?, index(y)?), stack: 1 })
     }

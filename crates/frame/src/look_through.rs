@@ -47,7 +47,7 @@ pub(crate) fn look_through(screen: &Pass) -> Vec<ListedDraw> {
     lister.list
 }
 
-/// The way from a target's pixels to the screen's.
+/// The transform from a target's pixels to the screen's.
 struct Mapping {
     /// In subpixels. The screen itself has none.
     transform: Option<DAffine2>,
@@ -123,7 +123,8 @@ impl Lister {
     }
 }
 
-/// Where a draw with these corners on the screen takes the subpixels of its source.
+/// The transform from the subpixels of a draw's source to the screen, given the draw's corners
+/// there.
 fn texels_to_screen(draw: &PlacedQuad, corners: Corners) -> DAffine2 {
     let [mut origin, mut a, mut b] = [corners.origin, corners.a, corners.b].map(|v| v.as_dvec2());
     if draw.flip.x {

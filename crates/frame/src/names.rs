@@ -34,7 +34,7 @@ pub struct SpriteName {
     pub label: Option<Arc<str>>,
 }
 
-/// What ends the ids of a sprite's quads.
+/// Which copy number, if any, ends the ids of a sprite's quads.
 #[derive(Clone, Copy, Debug)]
 pub enum CopyNumber {
     /// The sprite is scattered, and each quad has its own number.

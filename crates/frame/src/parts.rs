@@ -76,7 +76,7 @@ impl Frame {
         };
         self.fill(setting, 0, places.len(), |list| {
             let quads = places.iter().map(|&place| whole.quad_at(place));
-            // Either every style is copied, or one for each quad: whichever is less.
+            // Copy either every style or one for each quad, whichever is fewer.
             if whole.styles().len() < places.len() {
                 list.styles.extend(whole.styles().iter().map(restyle));
                 list.instances.extend(quads.map(|quad| *quad.instance));

@@ -14,10 +14,10 @@ use super::view::View;
 
 /// A run of frames. It never changes, so any tick can be asked for, in any order, from any thread.
 pub trait Source: Debug + Send + Sync {
-    /// What is known of it without asking for a frame.
+    /// Its ticks, view and names, which need no frame.
     fn run(&self) -> &Run;
 
-    /// What helps to explain a difference, beyond what frames hold.
+    /// What it knows beyond its frames, such as parents and parallax.
     fn hints(&self) -> &Hints;
 
     /// The tick to show when none is asked for: the last of its run, or 0 for an editor's map.

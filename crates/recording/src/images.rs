@@ -10,8 +10,8 @@ use laige_frame::surface::Surface;
 
 use super::stream::Location;
 
-/// Past this, images are forgotten, so that a run through many does not hold them all.
-const KEPT_BYTES: u64 = 128 << 20;
+/// The cache is emptied when it passes this size, so that a long run does not hold every image.
+const MAX_CACHED_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct LoadedImage {
@@ -38,7 +38,7 @@ impl Images {
             Ok(LoadedImage { surface, is_lossy })
         };
         let image = decode().map_err(|why| cannot_load(&path, why))?;
-        if *bytes > KEPT_BYTES {
+        if *bytes > MAX_CACHED_BYTES {
             images.clear();
             *bytes = 0;
         }

@@ -10,7 +10,8 @@ use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_frame::surface::Surface;
 
-/// Pixels beyond which a place is not worked with exactly. It leaves room to add a few.
+/// The largest coordinate that is kept exactly, in pixels. Adding a few such values cannot
+/// overflow.
 pub(crate) const FAR: f64 = (1_u64 << 50) as f64;
 
 /// The first line.

@@ -43,7 +43,8 @@ const LINES: [&[&str]; 14] = [
     &["unsupported", "inputs", "source"],
 ];
 
-/// One line's fields. As with [`Node`]s, whatever gives `None` has reported why.
+/// One line's fields. As with [`Node`]s, a method that gives `None` has already reported the
+/// problem.
 pub(crate) struct Fields<'a> {
     line: Node<'a>,
     /// The first is the line's kind.
@@ -90,7 +91,7 @@ impl<'a> Fields<'a> {
         Some(Header { size: self.size("size")?, tick_rate, captures })
     }
 
-    /// Only a golden `is_hashed`, and may have hashes in the place of texels.
+    /// Reads any line but the header. `is_hashed` allows hashes in place of texels, as in a golden.
     pub(crate) fn line(&self, is_hashed: bool) -> Option<Line> {
         let (kind, value) = (self.names[0], self.values[0]?);
         let is_null = value.kind() == Kind::Null;

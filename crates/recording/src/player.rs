@@ -18,11 +18,11 @@ use super::parse::Fields;
 use super::state::{Refusal, State};
 use super::stream::{Lines, Location};
 
-/// Further warnings, and further notes in one tick, are passed over.
+/// The most warnings that are kept, and the most notes of one tick.
 const MAX_REMARKS: usize = 100;
-/// How many parsed quads are remembered by their text, and the most bytes of that.
+/// How many parsed quads are cached by their text, and the longest such text.
 const MAX_KNOWN_QUADS: usize = 3_500;
-const LONGEST_KNOWN_QUAD: usize = 256;
+const MAX_KNOWN_QUAD_BYTES: usize = 256;
 const HEADER: &str =
     r#"a recording begins with its header, such as {"recording": 1, "size": [320, 180]}"#;
 
@@ -39,7 +39,7 @@ pub enum Purpose {
     Golden(Art),
 }
 
-/// What a recording needs in order to be played.
+/// A recording that can be played from its start, with its cache of images.
 #[derive(Clone, Debug)]
 pub struct Tape {
     pub location: Location,
@@ -147,8 +147,8 @@ impl Player {
         }
     }
 
-    /// Applies a quad whose very text has been parsed before, as most have. Errors need the parsed
-    /// text, so a quad that is refused or is the first of its tick takes the long way.
+    /// Applies a quad from the cache of parsed lines, where most are. It gives `None` for a quad
+    /// that is refused or is the first of its tick, since errors need the parsed text.
     fn apply_known(&mut self, text: &[u8]) -> Option<(Line, bool)> {
         self.unpresented.as_ref()?;
         let line = self.known_quads.get(text)?;
@@ -161,7 +161,7 @@ impl Player {
         let document = parse_json(text, &self.tape.location.path)?;
         let (line, is_idle) = self.apply(&document)?;
         let text = document.source.text.as_bytes();
-        if matches!(line, Line::Quad(_)) && text.len() <= LONGEST_KNOWN_QUAD {
+        if matches!(line, Line::Quad(_)) && text.len() <= MAX_KNOWN_QUAD_BYTES {
             if self.known_quads.len() == MAX_KNOWN_QUADS {
                 self.known_quads.clear();
             }

@@ -67,7 +67,7 @@ pub(crate) struct State {
     clip: Option<[I64Vec2; 2]>,
     layer: Option<Arc<str>>,
     fill_name: Arc<str>,
-    /// What this tick has come to, against the limits.
+    /// The totals that are checked against the limits.
     quads: u64,
     area: u64,
     texture_bytes: u64,
@@ -75,7 +75,7 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Unless it `keeps_pixels`, its surfaces are good for their hashes only.
+    /// Without `keeps_pixels`, surfaces have their hashes but may have no texels.
     pub(crate) fn new(size: [u32; 2], keeps_pixels: bool) -> Self {
         Self {
             textures: HashMap::new(),
@@ -201,7 +201,8 @@ impl State {
                 let texture = self.textures.get_mut(key).ok_or_else(|| unknown("draw"))?;
                 check_inside("src", quad.src.unwrap_or_default(), texture)?;
                 texture.close();
-                // Only targets that are drawn into each other in turn grow this long.
+                // Flatten a long chain. This one grows only when targets are drawn into each other
+                // in turn.
                 texture.shorten(2, &mut self.renderer);
                 ("draw", DrawKind::Texture, texture.name.clone(), texture.surface.clone())
             }

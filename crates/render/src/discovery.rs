@@ -47,8 +47,8 @@ impl Adapter {
     }
 }
 
-/// Loading the drivers takes longer than drawing a small scene. On Linux a GPU has a device file, or
-/// else a driver that the user has named.
+/// Whether it is worth loading the drivers, which takes longer than drawing a small scene. On Linux
+/// a GPU has a device file, or else a driver that the user has named.
 fn may_have_gpu() -> bool {
     const DEVICES: [&str; 5] =
         ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0"];

@@ -1,4 +1,4 @@
-//! Built-in frames that vouch for an adapter that we never saw.
+//! Built-in frames that test an adapter before it is used.
 //!
 //! Together they take every path through the shader: 1:1, scaled, sheared, hair-thin and enormous
 //! quads, with flips, tints and both blends, on a translucent background; and the same quads as

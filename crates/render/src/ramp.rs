@@ -61,7 +61,7 @@ impl Ramp {
         let first = i128::from(self.start) + i128::from(self.dy) * y as i128;
         let (last, dx) =
             (i128::from(self.count) * i128::from(self.divisor) - 1, i128::from(self.dx));
-        // Read backwards, a falling dividend rises through the same range.
+        // Mirror a falling dividend, so that it rises through the same range.
         let (first, step) = if dx < 0 { (last - first, -dx) } else { (first, dx) };
         let reaching = |value: i128| match step {
             _ if first >= value => 0,

@@ -110,16 +110,16 @@ impl Camera {
     /// Moves a position so that the view stays within the bounds, and snaps it to Q16.16. Bounds
     /// that are smaller than the view are centred in it.
     pub(crate) fn confine(&self, view: &View, mut position: DVec2, tick: u32) -> WorldPos {
-        if let Some(Bounds { corners: [least, most], .. }) = self.bounds {
+        if let Some(Bounds { corners: [min, max], .. }) = self.bounds {
             let [ex, ey] = view.axes(self.zoom_at(tick));
             let half = DVec2::from(view.size.map(|side| f64::from(side.div_ceil(2))));
             let mut reach = PIXEL as f64 * half / I64Vec2::new(ex.x, ey.y).as_dvec2();
             if view.projection == Projection::Isometric {
                 reach = DVec2::splat((reach.x + reach.y) / 2.0);
             }
-            let (low, high) = (least + reach, most - reach);
+            let (low, high) = (min + reach, max - reach);
             position =
-                DVec2::select(low.cmple(high), position.max(low).min(high), (least + most) / 2.0);
+                DVec2::select(low.cmple(high), position.max(low).min(high), (min + max) / 2.0);
         }
         WorldPos::new(position.x, position.y)
     }

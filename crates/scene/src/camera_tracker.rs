@@ -20,7 +20,7 @@ pub(crate) struct CameraTracker {
     checkpoints: Vec<State>,
 }
 
-/// All that one tick hands on to the next.
+/// The camera's state after one tick.
 #[derive(Clone, Copy, Debug)]
 struct State {
     position: WorldPos,
@@ -64,7 +64,7 @@ impl CameraTracker {
 }
 
 impl State {
-    /// At tick 0 the camera is on the sprite that it follows, however slowly it follows.
+    /// The state at tick 0. A following camera starts on its sprite, however slowly it follows.
     fn first(scene: &SceneModel) -> Self {
         let camera = &scene.camera;
         let start = match (camera.movement_at(0), camera.follow) {

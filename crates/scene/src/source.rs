@@ -77,7 +77,7 @@ impl Source for SceneSource {
         self.scene.lineage(first).map(|sprite| id_of(sprite, &self.run.names).whole()).collect()
     }
 
-    /// The quads of a repeated image or grid are left out, since only simulating tells their number.
+    /// Counts all but repeated images and grids, whose quads depend on the view.
     fn least_quads(&self, last: u32) -> u64 {
         let of_sprite = |sprite: &Sprite| {
             let ticks = sprite.life.end.min(last + 1).saturating_sub(sprite.life.start);

@@ -72,7 +72,7 @@ pub struct SpritePath {
     pub rotation: Track<f64>,
     pub flip: Track<Flip>,
     pub art: Track<Art>,
-    /// Few paths have these keys, so the others pay one test for all of them.
+    /// The keys of tint, scale, offset and height. Few paths have any, so one test skips them all.
     pub look: Option<LookKeys>,
 }
 

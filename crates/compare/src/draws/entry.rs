@@ -34,7 +34,8 @@ impl<'a> Entry<'a> {
         entries
     }
 
-    /// Its top left in its own target. So a target that moves is one change, not one for each draw.
+    /// Its top left in its own target, so that a target that moves is one change and not one for
+    /// each draw.
     pub(super) fn origin(&self) -> I64Vec2 {
         self.draw.corners.origin
     }

@@ -75,7 +75,8 @@ impl<'a> Restorer<'a> {
         Ok(restored)
     }
 
-    /// The very texels, or else those of the new texture of that name, or else a plain colour.
+    /// Finds texels by their hash. Failing that, it takes the new texture of that name, or else
+    /// magenta.
     fn texels_for(&mut self, absent: &Surface, name: &str) -> Result<Arc<Texture>> {
         let fits = |found: &&Arc<Surface>| found.size == absent.size;
         if let Some(found) = self.art.get(&absent.hash).filter(fits) {

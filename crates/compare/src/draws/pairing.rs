@@ -13,11 +13,11 @@ use laige_frame::surface::DrawKind;
 use super::entry::Entry;
 use crate::matcher::Matcher;
 
-/// Fewer draws than this that share a shift may do so by chance.
+/// The fewest draws whose shared shift counts as a scroll. Fewer may share one by chance.
 pub(super) const MANY: usize = 4;
 /// The shifts that are looked for: one for each layer of parallax.
 const MAX_SHIFTS: usize = 8;
-/// Past this, not every old draw of a group is held against every new one.
+/// About the most pairs that are considered. In a larger group, only nearby draws are.
 const MAX_CANDIDATES: usize = 1 << 18;
 
 /// Pairs the draws of the old side and the new. The pairs are in the order of the old.

@@ -32,7 +32,8 @@ use super::kind::CauseKind;
 use super::order::Order;
 use crate::snapshot::state::{Snapshot, SnapshotQuad};
 
-/// Finding which quad another has passed walks the whole frame, and only the first few are ever shown.
+/// The most quads that are checked for what they have passed. Each check walks the whole frame, and
+/// only the first few are shown.
 const MAX_PASSINGS: usize = 24;
 
 #[derive(Default)]
@@ -223,7 +224,7 @@ fn regrouping(sides: [&Snapshot; 2]) -> Option<Finding> {
     (old != new).then(|| Finding::new(Subject::Groups, Change::Regrouped(only)))
 }
 
-/// Something true to say when no rule above has found a cause.
+/// A remark on what differs, for when no rule has found a cause.
 fn leftover([old, new]: [&Snapshot; 2], pairing: &Pairing<'_>) -> Option<Finding> {
     if let Some(Pair { old, new, .. }) = pairing.pairs.iter().find(|pair| pair.old != pair.new) {
         // A map's tile that has become animated, or still, is told with the art.

@@ -19,7 +19,7 @@ const REACH: i64 = 2;
 pub(super) fn fold(edits: Edits<'_, '_>, context: &Context<'_>) -> Vec<Finding> {
     let cells = grouped(edits, |edit| edit.id().cell());
     let mut findings = Vec::new();
-    // A cell that looks the same must not hide among those that do not, nor widen their region.
+    // Keep the cells that changed no pixel apart, so that they do not widen the others' region.
     for cells in grouped(cells, |edits| pixels_of(edits) == Some(0)) {
         let regions = regions(cells);
         if regions.len() > MAX_LINES {
@@ -71,9 +71,7 @@ fn many_cells(regions: &[Vec<Edits<'_, '_>>], context: &Context<'_>) -> Finding 
     }
     let bounds = |region: &Vec<Edits<'_, '_>>| {
         let cells = region.iter().map(|cell| cell_of(cell));
-        cells.fold([I64Vec2::MAX, I64Vec2::MIN], |[least, most], cell| {
-            [least.min(cell), most.max(cell)]
-        })
+        cells.fold([I64Vec2::MAX, I64Vec2::MIN], |[min, max], cell| [min.min(cell), max.max(cell)])
     };
     let (deltas, are_alike) = common_deltas(&changed.concat());
     let regions_bounds = regions.iter().map(bounds).collect();

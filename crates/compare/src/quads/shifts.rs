@@ -99,7 +99,8 @@ impl<'a> Tiles<'a> {
             self.changed[side].iter().step_by(self.changed[side].len().div_ceil(SAMPLE))
         };
         let fits_sample = |side, step| sample(side).all(|quad| self.fits(side, quad, step, motion));
-        // Any tiles at all may have come from beyond the view's edge, so most must come from within.
+        // Require most tiles to come from within the view, since those from beyond its edge fit any
+        // step.
         let comes_from_within = |step| {
             2 * sample(NEW).filter(|quad| self.twin(NEW, quad, step).is_some()).count()
                 > sample(NEW).count()

@@ -94,9 +94,9 @@ impl Wording {
             };
             parts.push(format!("{number} {verb}"));
         }
-        let region = |&[least, most]: &[I64Vec2; 2]| {
-            let (size, corner) = (most - least + 1, format!("({}, {})", least.x, least.y));
-            if least == most { corner } else { format!("{}×{} at {corner}", size.x, size.y) }
+        let region = |&[min, max]: &[I64Vec2; 2]| {
+            let (size, corner) = (max - min + 1, format!("({}, {})", min.x, min.y));
+            if min == max { corner } else { format!("{}×{} at {corner}", size.x, size.y) }
         };
         let mut text = match &change.regions[..] {
             [only] => format!("{} in {}", listed(parts), region(only)),

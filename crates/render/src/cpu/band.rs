@@ -18,7 +18,6 @@ use super::bits::{Bits, rows_of};
 use super::blend::{blended, darkness, masked, overwrite, tinted};
 use super::block::{Block, Pixels};
 use super::sampler::Sampler;
-use super::walk::Walk;
 use crate::draw_list::DrawList;
 use crate::paint::Paint;
 
@@ -31,7 +30,7 @@ struct Column {
     pixels: Pixels,
 }
 
-/// What is put aside for a column. Each has a [`Line`] too.
+/// A blend that is deferred until what lies behind it is drawn. Each has a [`Line`] too.
 #[derive(Clone, Copy)]
 enum Waiting {
     /// Its line holds translucent texels for one row.
@@ -44,6 +43,15 @@ enum Waiting {
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 struct Line([u32; LANES]);
+
+/// A box of a band's pixels.
+pub(super) struct Span {
+    pub(super) columns: Range<usize>,
+    /// The lanes within the box of its first column, and of its last.
+    pub(super) outer_lanes: [u16; 2],
+    /// A bit for each of its rows.
+    pub(super) rows: u32,
+}
 
 #[derive(Default)]
 pub(super) struct Band {
@@ -76,7 +84,7 @@ impl Band {
         (self.rows, self.count) = (rows, 0);
     }
 
-    /// Whether so much waits that putting more aside would cost more than it saves.
+    /// Whether so many blends are deferred that drawing back to front is now cheaper.
     #[inline(always)]
     pub(super) fn is_crowded(&self) -> bool {
         self.count > 8 * ROWS * self.columns.len()
@@ -86,7 +94,8 @@ impl Band {
     #[inline(always)]
     pub(super) fn is_closed(&self, columns: Range<usize>, rows: u32) -> bool {
         let open = &self.open_rows[columns];
-        // Most quads span three columns at most, and a loop over those would often be mispredicted.
+        // Test three columns without a loop. Most quads span no more, and a loop would often be
+        // mispredicted.
         let some = open[0] | open[open.len() / 2] | open[open.len() - 1];
         some & rows == 0 && (open.len() <= 3 || open.iter().all(|open| open & rows == 0))
     }
@@ -97,22 +106,22 @@ impl Band {
         u16x32::load_array_ref(simd, &self.columns[column].open)
     }
 
-    /// Puts a block aside for each column of a walk. The first is `block`, and each next one lies
+    /// Puts a block aside for each column of a span. The first is `block`, and each next one lies
     /// `step` texels on. `masks` gives, block after block, the pixels that it would show on and
     /// those that it would hide.
     #[inline(always)]
     pub(super) fn put_blocks<S: Simd>(
         &mut self,
         simd: S,
-        walk: &Walk,
+        span: Span,
         mut block: Block,
         step: i32,
         mut masks: impl FnMut() -> [u16x32<S>; 2],
     ) {
-        let (range, none) = (walk.columns.clone(), u16x32::splat(simd, 0));
+        let (range, none) = (span.columns, u16x32::splat(simd, 0));
         self.make_room(range.len());
-        let in_rows = mask16x32::from_bitmask(simd, walk.rows.into()).select(!none, none);
-        let [mut lanes, last_lanes] = walk.outer_lanes();
+        let in_rows = mask16x32::from_bitmask(simd, span.rows.into()).select(!none, none);
+        let [mut lanes, last_lanes] = span.outer_lanes;
         let (columns, open_rows) =
             (&mut self.columns[..range.end], &mut self.open_rows[..range.end]);
         let (lines, mut count) = (&mut self.lines[..], self.count);
@@ -127,7 +136,8 @@ impl Band {
             let still_open = open & !(shown & opaque);
             still_open.store_array(&mut columns[column].open);
             open_rows[column] = rows_of(simd, still_open);
-            // Whether any of it shows cannot be predicted, so it is written first and then maybe counted.
+            // Always write the block, and count it only if it shows. A branch here would be
+            // mispredicted.
             block.rows = rows_of(simd, shown);
             shown.store_array(bytemuck::cast_mut(&mut lines[count].0));
             waiting[count] = Waiting::Block { column: column as u16, block };
@@ -321,7 +331,8 @@ impl Pen<'_> {
 
         let (translucent, next) =
             (opaque.select(u32x16::splat(simd, 0), texels), self.added % ROWS);
-        // A sprite's outline cannot be predicted, so this is written first and then maybe counted.
+        // Always write the row, and count it only if it has translucent texels. A branch here would
+        // be mispredicted.
         translucent.store_array(&mut self.lines[next].0);
         self.waiting[next] = Waiting::Texels { column: self.index, row: row as u8, blend };
         self.added += usize::from(translucent.simd_eq(0).any_false());

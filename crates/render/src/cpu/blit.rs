@@ -54,7 +54,7 @@ pub(super) fn draw<S: Simd>(
     if sampler.hides_as_stored {
         return band.put_blocks(
             simd,
-            walk,
+            walk.span(),
             first,
             step,
             #[inline(always)]
@@ -63,7 +63,7 @@ pub(super) fn draw<S: Simd>(
     }
     band.put_blocks(
         simd,
-        walk,
+        walk.span(),
         first,
         step,
         #[inline(always)]

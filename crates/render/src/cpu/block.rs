@@ -31,7 +31,7 @@ impl Block {
         shown: &[u16; ROWS],
         pixels: &mut Pixels,
     ) {
-        // Most sprites are neither tinted nor mirrored, and a loop that knows so is much shorter.
+        // Specialise the loop for sprites that are neither tinted nor mirrored, as most are.
         let Paint { flip, tint, blend, .. } = sampler.paint;
         match blend {
             // Every texel that shows is opaque.
@@ -57,7 +57,7 @@ impl Block {
         shown: &[u16; ROWS],
         pixels: &mut Pixels,
     ) {
-        // A copy stays in registers.
+        // Copy the sampler, so that it stays in registers.
         let sampler = *sampler;
         let step =
             if sampler.paint.flip.y { sampler.stride.wrapping_neg() } else { sampler.stride };

@@ -161,7 +161,7 @@ fn sheared<S: Simd>(
     let (mut offsets, mut lanes) = ([[0; LANES]; ROWS], [0; ROWS]);
     while let Some(column) = walk.next(simd, band) {
         let mut pen = band.pen(column.index, column.lanes, &sampler.paint);
-        // Which rows the quad shows on cannot be predicted, so all are found before any is fetched.
+        // Find all the rows that show before fetching any, to avoid a mispredicted branch for each.
         let mut rows = 0;
         for row in Bits(column.rows) {
             let (x, y) = (u.at(column.x, walk.y(row)), v.at(column.x, walk.y(row)));

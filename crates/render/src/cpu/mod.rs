@@ -32,7 +32,7 @@ use crate::draw_list::{DrawList, GROUP, RowSpans};
 
 pub(crate) struct Cpu {
     level: Level,
-    /// What no thread is using. A band is kept for its memory.
+    /// Buffers that no thread is using, kept for reuse.
     idle: Mutex<Vec<(Band, Resampled)>>,
 }
 
@@ -71,7 +71,7 @@ fn draw_band<S: Simd>(
     let last = draw_front_first(simd, list, samplers, resampled, band);
     band.lay_background(simd, list.background);
     if let Some([batch, quad]) = last {
-        // Under very many translucent layers, the rest is painted the plain way, back to front.
+        // Too many blends were deferred, so draw the remaining quads back to front.
         let whole = list.batches[..batch].iter().flat_map(|batch| &batch.quads);
         for quad in whole.chain(&list.batches[batch].quads[..quad]) {
             let Some(area) = quad.pixels.within(&band.rows) else { continue };

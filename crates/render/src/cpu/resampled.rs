@@ -18,10 +18,10 @@ use crate::quad::{DrawQuad, PixelBox};
 use crate::ramp::Ramp;
 
 /// The longest side of a quad that is resampled, in pixels. Its edges then fit in 16 bits.
-const LONGEST: i64 = 127;
+const MAX_SIDE: i64 = 127;
 /// Resampling costs about as much as drawing a quad this many times.
 const USES: u32 = 5;
-/// What one thread keeps for a frame. More would not stay in the processor's cache.
+/// The most texels that one thread keeps for a frame. More would not stay in the processor's cache.
 const MAX_TEXELS: usize = 1 << 19;
 const MAX_PATTERNS: usize = 1 << 12;
 
@@ -69,7 +69,7 @@ impl Resampled {
         let [min, max] = corners.bounds();
         // The image has clear texels around the quad, which the other blends would draw.
         let skips_clear = matches!(sampler.paint.blend, Blend::Alpha | Blend::Additive);
-        if !skips_clear || (max - min).max_element() > LONGEST * PIXEL {
+        if !skips_clear || (max - min).max_element() > MAX_SIDE * PIXEL {
             return None;
         }
         let corner = first_pixel_from(min);

@@ -66,7 +66,8 @@ impl<'a> Sampler<'a> {
     #[inline(always)]
     pub(super) fn gather<S: Simd>(&self, simd: S, offsets: u32x16<S>) -> u32x16<S> {
         let (frame, mut texels) = (&self.padded[self.first..], [0; LANES]);
-        // No offset is past the last texel. Holding them to it spares a bounds check for each.
+        // Clamp the offsets, which removes a bounds check for each. None is really past the last
+        // texel.
         let last = u32::try_from(frame.len() - 1).unwrap_or(u32::MAX);
         let frame = &frame[..=last as usize];
         for (texel, &offset) in texels.iter_mut().zip(offsets.as_array()) {
@@ -100,12 +101,12 @@ impl<S: Simd> Nearby<S> {
     /// It picks the right texels if the offsets only rise or only fall, by at most one a lane.
     #[inline(always)]
     pub(super) fn new(simd: S, offsets: u32x16<S>) -> Self {
-        let (mut starts, mut least) = ([0; 4], [[0; 4]; 4]);
+        let (mut starts, mut min) = ([0; 4], [[0; 4]; 4]);
         for (index, four) in offsets.as_array().as_chunks::<4>().0.iter().enumerate() {
-            least[index] = [four[0].min(four[3]); 4];
-            starts[index] = least[index][0] as usize;
+            min[index] = [four[0].min(four[3]); 4];
+            starts[index] = min[index][0] as usize;
         }
-        let within = offsets - u32x16::from_slice(simd, least.as_flattened());
+        let within = offsets - u32x16::from_slice(simd, min.as_flattened());
         Self { starts, shuffle: (within * 0x0404_0404 + 0x0302_0100).bitcast() }
     }
 }

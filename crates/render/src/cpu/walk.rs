@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use laige_core::alpha_mask::LANES;
 
-use super::band::Band;
+use super::band::{Band, Span};
 use super::bits::rows_of;
 use crate::quad::PixelBox;
 
@@ -54,11 +54,13 @@ impl Walk {
         (column * LANES) as isize - self.pixels.start as isize
     }
 
-    /// The lanes within the box of the first column that is left, and of the last.
+    /// The part of the box that is left.
     #[inline(always)]
-    pub(super) fn outer_lanes(&self) -> [u16; 2] {
+    pub(super) fn span(&self) -> Span {
         let before = self.pixels.start.saturating_sub(self.columns.start * LANES);
-        [u16::MAX << (before % LANES), u16::MAX >> (self.pixels.end.wrapping_neg() % LANES)]
+        let outer_lanes =
+            [u16::MAX << (before % LANES), u16::MAX >> (self.pixels.end.wrapping_neg() % LANES)];
+        Span { columns: self.columns.clone(), outer_lanes, rows: self.rows }
     }
 
     /// A column's lanes within the box.

@@ -17,7 +17,8 @@ const APIS: [(&str, Backend); 4] = [
 
 /// The adapters that can run the shader and whose name or API holds `text`, best first.
 pub(crate) fn adapters(text: &str) -> Vec<Adapter> {
-    // Kept for good: some drivers unload badly, and EGL shares one display among all instances.
+    // Adapters are never dropped: some drivers unload badly, and EGL shares one display among all
+    // instances.
     static FOUND: [OnceLock<Vec<Adapter>>; APIS.len()] = [const { OnceLock::new() }; APIS.len()];
     let text = text.to_lowercase();
     let names_an_api = APIS.iter().any(|(api, _)| *api == text);

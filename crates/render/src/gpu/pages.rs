@@ -14,7 +14,7 @@ use super::plan::Numbering;
 use super::table::Table;
 use crate::draw_list::DrawList;
 
-/// Fewer unused texels than this are not worth uploading the others again.
+/// The pages are not rebuilt until this many texels have been added, since that uploads all again.
 const SPARE_TEXELS: usize = 1 << 22;
 
 struct Placed {

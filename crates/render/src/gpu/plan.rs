@@ -135,7 +135,7 @@ impl Dispatch {
             Some(ramps) => (ramps.map(|r| [r.start, r.dx, r.dy]), ramps.map(|r| r.shift - 32)),
             None => (piece.ramps.map(|r| [r.start, r.dx, r.dy].map(i64::cast_unsigned)), [0; 2]),
         };
-        // Wrapping, the ramps can start from the picture's corner instead of the box's.
+        // Move the ramps' origin from the box's corner to the picture's, in wrapping arithmetic.
         let [left, top] = piece.area.min.map(u64::from);
         let [[u, du_dx, du_dy], [v, dv_dx, dv_dy]] = coefficients.map(|[start, dx, dy]| {
             [start.wrapping_sub(dx.wrapping_mul(left)).wrapping_sub(dy.wrapping_mul(top)), dx, dy]

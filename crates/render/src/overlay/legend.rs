@@ -11,13 +11,14 @@ const TEXT: Rgb = [236, 238, 242];
 const FAINT_TEXT: Rgb = [150, 156, 168];
 const MARGIN: u32 = 6;
 const LINE: u32 = LETTER[1] + 4;
-/// The legend's width at the least, and at which its letters double.
-const NARROWEST: u32 = 280;
+/// The legend's minimum width, and the width at which its letters double in size.
+const MIN_WIDTH: u32 = 280;
 const WIDE: u32 = 640;
-const LARGEST_SCALE: u32 = 25;
+const MAX_SCALE: u32 = 25;
 const MAX_ENTRIES: usize = 40;
-const LONGEST_NAME: usize = 28;
-/// Room for a count, which is kept free whatever the count is, so that nothing moves between ticks.
+const MAX_NAME_LETTERS: usize = 28;
+/// The letters reserved for a count. The width is fixed, so that the legend does not move between
+/// ticks.
 const COUNT_LETTERS: usize = 7;
 
 pub(super) struct Legend {
@@ -29,8 +30,8 @@ pub(super) struct Legend {
 impl Legend {
     /// The picture with the legend below it.
     pub(super) fn below(self, picture: Canvas) -> Result<Image> {
-        let width = picture.size[0].max(NARROWEST);
-        let scale = (width / WIDE).clamp(1, LARGEST_SCALE);
+        let width = picture.size[0].max(MIN_WIDTH);
+        let scale = (width / WIDE).clamp(1, MAX_SCALE);
         let strip = self.strip(width / scale);
 
         let mut image = Image::default();
@@ -61,7 +62,7 @@ impl Legend {
         let (mut x, mut y) = (MARGIN, MARGIN + LINE);
         let mut places = Vec::new();
         for (_, name, count) in &mut self.entries {
-            if let Some((cut, _)) = name.char_indices().nth(LONGEST_NAME) {
+            if let Some((cut, _)) = name.char_indices().nth(MAX_NAME_LETTERS) {
                 name.replace_range(cut.., "..");
             }
             let letters =

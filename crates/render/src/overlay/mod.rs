@@ -67,10 +67,7 @@ impl Overlay {
     ///
     /// The legend goes below, so pixels keep their places. The size is the same at every tick.
     pub fn draw(self, frame: &impl AsRef<Frame>, picture: &Image) -> Result<Image> {
-        self.draw_over(frame.as_ref(), picture)
-    }
-
-    pub fn draw_over(self, frame: &Frame, picture: &Image) -> Result<Image> {
+        let frame = frame.as_ref();
         if picture.size() != frame.view.size {
             return Err(
                 Problem::new("an overlay is drawn over the picture of its own frame").into()
@@ -151,7 +148,7 @@ fn keys(frame: &Frame, quads: &[Quad<'_>], canvas: &mut Canvas) -> Result<Legend
     let mut keys: Vec<_> = quads.iter().map(|quad| quad.instance.key).collect();
     keys.sort_unstable();
     keys.dedup();
-    // Colours go by rank: by value, the gaps between layers would take up the whole scale.
+    // Colour keys by rank. By value, the gaps between layers would take up the whole scale.
     let (last_key, last_color) = (keys.len().saturating_sub(1), HEAT.len() - 1);
     let color = |quad: &Quad<'_>| {
         let place = keys.partition_point(|&key| key < quad.instance.key) * last_color * 256

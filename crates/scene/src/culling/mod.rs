@@ -78,7 +78,7 @@ impl LayerIndex {
         Self { overhang, items, edited, moving: Vec::new() }
     }
 
-    /// An endless grid needs no tree: its cells are worked out from the window.
+    /// Indexes a repeating grid. It needs no tree, since its cells are worked out from the window.
     fn of_repeated(tiles: &RepeatedTiles, sizes: &mut FrameSizes<'_>) -> Self {
         let mut overhang = Overhang::of_kinds(&tiles.kinds, sizes);
         tiles.tiles().for_each(|tile| overhang.add_height(tile.height));

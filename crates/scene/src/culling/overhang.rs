@@ -28,7 +28,7 @@ impl Overhang {
     pub(super) const NONE: Self =
         Self { upright: [DVec2::ZERO; 2], flat: 0.0, heights: [i32::MAX, i32::MIN] };
 
-    /// That of some kinds of tile, whose heights are still to be added.
+    /// The overhang of some kinds of tile, without their heights.
     pub(super) fn of_kinds(kinds: &[TileKind], sizes: &mut FrameSizes<'_>) -> Self {
         let mut overhang = Self::NONE;
         for kind in kinds {
@@ -68,8 +68,8 @@ impl Overhang {
             }
             Outline::Screen([origin, right, down]) | Outline::Pinned([origin, right, down]) => {
                 for corner in [origin, right, down, right + down - origin] {
-                    let ([least, most], corner) = (self.upright, corner.as_dvec2());
-                    self.upright = [least.min(corner), most.max(corner)];
+                    let ([min, max], corner) = (self.upright, corner.as_dvec2());
+                    self.upright = [min.min(corner), max.max(corner)];
                 }
             }
         }
@@ -78,15 +78,15 @@ impl Overhang {
     /// Where such a quad must stand, after parallax, to be visible.
     pub(crate) fn window(&self, projection: Projection, viewport: &Viewport) -> Octagon {
         let (zoom, step) = (viewport.zoom as f64 / PIXEL as f64, viewport.cell_step().as_dvec2());
-        let [least, most] = self.upright.map(|corner| corner * zoom);
+        let [min, max] = self.upright.map(|corner| corner * zoom);
         // Corners are rounded a few times, here at zoom 1 and again on the screen.
-        let slack = 8.0 + 4.0 * zoom + (most - least) * 1e-9;
+        let slack = 8.0 + 4.0 * zoom + (max - min) * 1e-9;
         let [lowest, highest] = match self.heights {
             [lowest, highest] if lowest > highest => [DVec2::ZERO; 2],
             heights => heights.map(|height| DVec2::new(0.0, step.y * f64::from(height))),
         };
-        let first = -most - slack + lowest;
-        let last = viewport.extent.as_dvec2() - least + slack + highest;
+        let first = -max - slack + lowest;
+        let last = viewport.extent.as_dvec2() - min + slack + highest;
 
         // From subpixels to the ground: along its axes, or along its diagonals if isometric.
         let flat = if projection == Projection::Isometric { 2.0 * self.flat } else { self.flat };
@@ -120,7 +120,7 @@ impl<'a> FrameSizes<'a> {
         self.scene.sheets[sheet as usize].region(frame).rect.size()
     }
 
-    /// With no repeats.
+    /// The distinct sizes of an animation's frames.
     fn of_animation(&mut self, index: u32) -> &[[u32; 2]] {
         let played = &self.scene.animations[index as usize];
         let sheet = &self.scene.sheets[played.sheet as usize];

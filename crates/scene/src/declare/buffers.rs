@@ -17,10 +17,10 @@ pub(crate) struct Prepared {
 
 impl Prepared {
     pub(crate) fn new(scene: &SceneModel) -> Self {
-        let most_steps = most_steps(scene);
+        let max_steps = max_steps(scene);
         let of_layer = |layer: &Layer| {
             let scatters = layer.sprites().iter().filter_map(|sprite| sprite.scatter);
-            scatters.map(|scatter| most_steps.min(scatter.count.min(scatter.phases) as usize)).sum()
+            scatters.map(|scatter| max_steps.min(scatter.count.min(scatter.phases) as usize)).sum()
         };
         Self {
             index: SceneIndex::new(scene),
@@ -30,7 +30,7 @@ impl Prepared {
 }
 
 /// The steps of the scene's longest animation.
-fn most_steps(scene: &SceneModel) -> usize {
+fn max_steps(scene: &SceneModel) -> usize {
     scene.animations.iter().map(|played| played.animation.frames().len()).max().unwrap_or(0)
 }
 
@@ -48,12 +48,13 @@ impl Scratch {
     pub(crate) fn new(scene: &SceneModel) -> Self {
         let kinds = scene.layers.iter().map(|layer| layer.tile_kinds().len());
         Self {
-            styles: Vec::with_capacity(kinds.fold(most_steps(scene), usize::max)),
+            styles: Vec::with_capacity(kinds.fold(max_steps(scene), usize::max)),
             parents: Vec::with_capacity(scene.parents.len()),
         }
     }
 
-    /// Each parent is placed once, so a chain costs no more than its length.
+    /// Computes where each parent stands at a tick. Each is placed once, so a chain takes linear
+    /// time.
     pub(super) fn place_parents(&mut self, scene: &SceneModel, tick: u32) {
         self.parents.clear();
         for &parent in &scene.parents {

@@ -121,7 +121,7 @@ impl LayerTick<'_> {
                 Size { quads, styles: kinds.len(), instances: cells.len() + edited.len() }
             }
             Content::RepeatedTiles(tiles) => {
-                let quads = self.most_repeated_tiles(tiles);
+                let quads = self.max_repeated_tiles(tiles);
                 Size { quads, styles: tiles.kinds.len(), instances: quads as usize }
             }
             Content::Sprites(sprites) => {

@@ -15,11 +15,11 @@ use laige_frame::style::{Owner, Style};
 
 impl LayerTick<'_> {
     /// The most cells that are looked at. It depends on the zoom, and not on where the camera is.
-    pub(super) fn most_repeated_tiles(&self, tiles: &RepeatedTiles) -> u64 {
+    pub(super) fn max_repeated_tiles(&self, tiles: &RepeatedTiles) -> u64 {
         let Some(window) = self.window_after_parallax(tiles) else { return 0 };
-        let most = window.most_cells();
+        let max = window.max_cells();
         let along = |axis: usize| {
-            if tiles.repeat[axis] { most[axis] } else { most[axis].min(tiles.size[axis]) }
+            if tiles.repeat[axis] { max[axis] } else { max[axis].min(tiles.size[axis]) }
         };
         u64::from(along(0)) * u64::from(along(1))
     }
@@ -36,9 +36,9 @@ impl LayerTick<'_> {
         let first_center = self.shift + ONE / 2;
         let owner = Owner::RepeatedTiles(-(first_center >> 16_i64));
         // The cells whose centres lie between two points along an axis.
-        let between = |axis: usize, [least, most]: [i64; 2]| -> RangeInclusive<i64> {
-            let first = (least - first_center[axis] + ONE - 1) >> 16;
-            let last = (most - first_center[axis]) >> 16;
+        let between = |axis: usize, [min, max]: [i64; 2]| -> RangeInclusive<i64> {
+            let first = (min - first_center[axis] + ONE - 1) >> 16;
+            let last = (max - first_center[axis]) >> 16;
             if tiles.repeat[axis] {
                 return first..=last;
             }

@@ -37,7 +37,7 @@ impl LayerTick<'_> {
         add(&tiles.cells[done..]);
     }
 
-    /// A large map has many kinds of tile, so only those in the window get a style.
+    /// Declares the tiles in the window. Only their kinds get a style, since a large map has many.
     fn declare_tiles_in(
         &self,
         tiles: &Tiles,
