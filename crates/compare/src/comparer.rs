@@ -240,9 +240,10 @@ impl<'a> Comparer<'a> {
             Tick { sides: self.sides, timelines: &self.timelines, stills, pixels, tolerance: 0 }
                 .explain_maps(&difference.effects, difference.is_partial);
         self.is_complete = true;
-        if pixels.is_some() || self.timelines.parts_differ {
-            self.first_difference = Some(tick.unwrap_or(0)..=tick.unwrap_or(0));
-        }
+        // By pixels, what differs may show only under a moving camera, and so at no tick.
+        let has_tick =
+            pixels.is_some() || (self.timelines.parts_differ && self.check == Check::Quads);
+        self.first_difference = has_tick.then(|| tick.unwrap_or(0)..=tick.unwrap_or(0));
         if pixels.is_some() || !findings.is_empty() {
             let (is_capture, tick) = (matches!(tick, None | Some(0)), tick.or(Some(0)));
             self.ticks.push(TickFindings { tick, is_capture, has_quads: true, pixels, findings });
@@ -258,6 +259,7 @@ impl<'a> Comparer<'a> {
         }
         outcome.first_difference = self.first_difference.clone();
         if self.timelines.parts_differ
+            && !self.is_complete
             && self.ticks.first().is_some_and(|first| first.tick == Some(0))
         {
             outcome.first_difference = Some(0..=0);

@@ -80,6 +80,8 @@ pub enum Change {
     TickRate([f64; 2]),
     Parallax([Option<MapParallax>; 2]),
     Art(ArtChange),
+    /// Something that is guarded and not drawn.
+    Fact(FactChange),
     /// These frames of a sheet have other UVs.
     Layout(BTreeSet<i64>),
     /// Several layers show the same frames of another sheet, as when a sheet is renamed.
@@ -136,6 +138,15 @@ pub enum Change {
 
     Guess(Guess),
     Remark(Remark),
+}
+
+/// A fact that changed, came or went.
+#[derive(Clone, Debug)]
+pub struct FactChange {
+    pub name: String,
+    pub values: [Option<String>; 2],
+    /// How many more facts of the same subject came with it, or went with it.
+    pub others: usize,
 }
 
 /// Where a timeline differs.
@@ -368,6 +379,11 @@ impl Finding {
             }
             Change::Parallax(_) => CauseKind::Moved,
             Change::Fields(kind) => *kind,
+            Change::Fact(fact) => match fact.values {
+                [None, _] => CauseKind::Added,
+                [_, None] => CauseKind::Removed,
+                _ => CauseKind::Other,
+            },
             Change::Art(_) | Change::Layout(_) | Change::Guess(Guess::Art { .. }) => CauseKind::Art,
             Change::SheetReplaced { .. } => CauseKind::Frame,
             Change::Regrouped(_) => CauseKind::Restyled,

@@ -2,22 +2,30 @@
 //!
 //! Only a block whose quads differ is drawn, once for each phase that the animations of both sides
 //! reach together. A pair of blocks that has been met before is not drawn again.
+//!
+//! Some changes show at no tick of the picture, but do in a game: art that parallax uncovers, or
+//! that lies past the picture's edges. Their quads are credited too, so that they are not called
+//! harmless.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
-use super::effects::{Effects, Quads};
-use super::pixels::{Pictures, PixelDifference};
-use crate::snapshot::map::clocks::Phases;
-use crate::snapshot::map::{Area, MapPicture};
-use crate::snapshot::state::Snapshot;
-use crate::snapshot::timeline::model::MapHashes;
 use laige_core::error::Result;
 use laige_core::geometry::PixelRect;
 use laige_core::picture::Image;
 use laige_frame::Frame;
 use laige_frame::parts::Grid;
+use laige_frame::quad::Quad;
 use laige_render::Renderer;
+
+use super::effects::{Effects, Quads};
+use super::pixels::{Pictures, PixelDifference};
+use crate::snapshot::art::quad_bytes;
+use crate::snapshot::map::clocks::Phases;
+use crate::snapshot::map::stacks::Stacks;
+use crate::snapshot::map::{Area, MapPicture};
+use crate::snapshot::state::Snapshot;
+use crate::snapshot::timeline::model::MapHashes;
 
 /// How two maps differ over all time.
 pub(crate) struct MapDifference {
@@ -32,18 +40,19 @@ pub(crate) struct MapDifference {
 }
 
 /// A snapshot takes ten times the memory of a frame, so that of a larger map is cut down.
-const MOST_QUADS: usize = 1 << 20;
+const MAX_QUADS: usize = 1 << 20;
 
 pub(crate) fn compare(maps: [&MapPicture<'_>; 2], hashes: &MapHashes) -> Result<MapDifference> {
     let sizes = maps.map(|map| map.frame().view.size);
     let area = PixelRect::of_size([0, 1].map(|axis| sizes[0][axis].max(sizes[1][axis])));
     let [old_parts, new_parts] = maps.map(|map| map.parts(Grid { area, side: hashes.side }));
     let counts = maps.map(|map| map.frame().quads().len());
-    let is_partial = counts.iter().any(|&count| count > MOST_QUADS);
+    let is_partial = counts.iter().any(|&count| count > MAX_QUADS);
 
     let mut walk = Walk {
         maps,
-        phases: Phases::until(hashes.ticks),
+        phases: Phases::until(hashes.ticks.max(maps[0].ticks()).max(maps[1].ticks())),
+        stacks: maps.map(Stacks::new),
         renderer: Renderer::cpu(),
         frames: Default::default(),
         images: Default::default(),
@@ -73,15 +82,40 @@ pub(crate) fn compare(maps: [&MapPicture<'_>; 2], hashes: &MapHashes) -> Result<
             }
         }
     }
+    credit_overhangs(maps, &mut effects, &mut is_wanted);
     let snapshots = [0, 1].map(|side| snapshot(maps[side], &is_wanted[side]));
     Ok(MapDifference { first, effects, snapshots, is_partial })
 }
 
-/// A map's visible quads, with each animated one as the tile that the designer painted.
+/// Credits one pixel to each quad that overhangs the picture, and that the other side lacks.
+fn credit_overhangs(
+    maps: [&MapPicture<'_>; 2],
+    effects: &mut Effects,
+    is_wanted: &mut [Vec<bool>; 2],
+) {
+    let overhanging = maps.map(|map| {
+        let quads = map.frame().quads().enumerate().filter(|(_, quad)| map.overhangs(quad));
+        let look = |(place, quad): (usize, Quad<'_>)| {
+            (place, quad_bytes(quad.corners(), 0, map.paints[quad.instance.style as usize]))
+        };
+        Vec::from_iter(quads.map(look))
+    });
+    for side in 0..2 {
+        let others: HashSet<_> = overhanging[1 - side].iter().map(|(_, look)| look).collect();
+        for &(place, _) in overhanging[side].iter().filter(|(_, look)| !others.contains(look)) {
+            effects.shown[side][place] = effects.shown[side][place].max(1);
+            effects.total = effects.total.max(1);
+            is_wanted[side][place] = true;
+        }
+    }
+}
+
+/// The quads of a map that a game shows, with each animated one as the tile that the designer painted.
 fn snapshot(map: &MapPicture<'_>, is_wanted: &[bool]) -> Snapshot {
     let frame = map.frame();
-    let mut snapshot =
-        Snapshot::of_some(frame, |place, quad| is_wanted[place as usize] && quad.is_visible());
+    let mut snapshot = Snapshot::of_some(frame, |place, quad| {
+        is_wanted[place as usize] && (quad.is_visible() || map.overhangs(quad))
+    });
     for quad in &mut snapshot.quads {
         let style = frame.quad_at(quad.place).style;
         quad.state.frame = Some(map.tile_of(style) as i64);
@@ -94,9 +128,8 @@ fn snapshot(map: &MapPicture<'_>, is_wanted: &[bool]) -> Snapshot {
 
 /// How two blocks differ.
 struct BlockDifference {
-    first_tick: u32,
-    /// At that tick, and counted from the block's corner.
-    pixels: PixelDifference,
+    /// The first tick at which their pictures differ, and how, counted from the block's corner.
+    first: Option<(u32, PixelDifference)>,
     /// The most at any one tick, with the quads in the block's order.
     effects: Effects,
 }
@@ -109,14 +142,16 @@ impl BlockDifference {
         first: &mut Option<(u32, PixelDifference)>,
         effects: &mut Effects,
     ) {
-        let (corner, [x, y, width, height]) = (blocks[0].rect.corner, self.pixels.bounds);
-        let bounds = [corner.x + x, corner.y + y, width, height];
-        let pixels = PixelDifference { bounds, expected_size, actual_size, ..self.pixels };
-        *first = match *first {
-            Some((tick, others)) if tick == self.first_tick => Some((tick, others.joined(pixels))),
-            Some((tick, others)) if tick < self.first_tick => Some((tick, others)),
-            _ => Some((self.first_tick, pixels)),
-        };
+        if let Some((own_tick, pixels)) = self.first {
+            let (corner, [x, y, width, height]) = (blocks[0].rect.corner, pixels.bounds);
+            let bounds = [corner.x + x, corner.y + y, width, height];
+            let pixels = PixelDifference { bounds, expected_size, actual_size, ..pixels };
+            *first = match *first {
+                Some((tick, others)) if tick == own_tick => Some((tick, others.joined(pixels))),
+                Some((tick, others)) if tick < own_tick => Some((tick, others)),
+                _ => Some((own_tick, pixels)),
+            };
+        }
         effects.total += self.effects.total;
         for (side, block) in blocks.into_iter().enumerate() {
             for (&place, shown) in block.quads.iter().zip(&self.effects.shown[side]) {
@@ -130,6 +165,7 @@ impl BlockDifference {
 struct Walk<'a> {
     maps: [&'a MapPicture<'a>; 2],
     phases: Phases,
+    stacks: [Stacks<'a>; 2],
     renderer: Renderer,
     frames: [Frame; 2],
     images: [Image; 2],
@@ -143,7 +179,7 @@ impl Walk<'_> {
         {
             let Some((pixels, effects)) = self.at_tick(blocks, phase.first_tick)? else { continue };
             let Some(BlockDifference { effects: most, .. }) = &mut found else {
-                found = Some(BlockDifference { first_tick: phase.first_tick, pixels, effects });
+                found = Some(BlockDifference { first: Some((phase.first_tick, pixels)), effects });
                 continue;
             };
             most.total = most.total.max(effects.total);
@@ -151,7 +187,48 @@ impl Walk<'_> {
                 *most = now.max(*most);
             }
         }
+        self.credit_stacks(blocks, &mut found)?;
         Ok(found)
+    }
+
+    /// Credits the quads that showed at no differing pixel, with the differing stacks that hold
+    /// them. If just one map has parallax, every stack differs, and that is told as a cause.
+    fn credit_stacks(
+        &mut self,
+        blocks: [&Area; 2],
+        found: &mut Option<BlockDifference>,
+    ) -> Result<()> {
+        let [old, new] = self.maps;
+        let has_parallax = !new.planes.is_empty();
+        let rects = [old.within_picture(blocks[0].rect), new.within_picture(blocks[1].rect)];
+        let can_change = old.can_change(blocks[0]) || new.can_change(blocks[1]);
+        if !can_change
+            || old.planes.is_empty() == has_parallax
+            || rects[0].size != rects[1].size
+            || rects[0].area() == 0
+            || (found.is_some() && !has_parallax)
+        {
+            return Ok(());
+        }
+        let stacks = [self.stacks[0].of(blocks[0])?, self.stacks[1].of(blocks[1])?];
+        let differs = |&at: &usize| stacks[0].pixels[at] != stacks[1].pixels[at];
+        let differing: Vec<usize> = (0..stacks[0].pixels.len()).filter(differs).collect();
+        if differing.is_empty() {
+            return Ok(());
+        }
+        let BlockDifference { effects, .. } = found.get_or_insert_with(|| {
+            let shown = blocks.map(|block| vec![0; block.quads.len()]);
+            BlockDifference { first: None, effects: Effects { total: 0, shown } }
+        });
+        effects.total = effects.total.max(differing.len() as u64);
+        for (shown, stack) in effects.shown.iter_mut().zip(&stacks) {
+            for (count, is_member) in shown.iter_mut().zip(&stack.members) {
+                if *count == 0 {
+                    *count = differing.iter().filter(|&&at| is_member[at]).count() as u64;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn at_tick(

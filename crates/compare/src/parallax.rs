@@ -1,6 +1,8 @@
 //! Changes to the parallax of a map's layers, which a game shows and the map's picture does not.
 
-use super::finding::{Change, Finding, Subject};
+use laige_frame::hints::MapParallax;
+
+use super::finding::{Change, Finding, Place, Subject};
 use crate::snapshot::timeline::Timeline;
 use crate::snapshot::timeline::model::{Label, LayerEntry};
 
@@ -11,16 +13,47 @@ struct Drawn<'a> {
     content: Vec<(usize, Label)>,
 }
 
-/// One finding for each layer that draws on both sides, and has another parallax. A layer that was
-/// renamed is known by what it draws.
-pub(crate) fn changes(old: &Timeline, new: &Timeline) -> Vec<Finding> {
+/// Whether the two maps' layers move differently, given that their parts are the same.
+pub(crate) fn differs(old: &Timeline, new: &Timeline) -> bool {
+    if old.version < 3 {
+        !of_paired_layers(old, new).is_empty()
+    } else {
+        planes(old) != planes(new)
+    }
+}
+
+/// Names the layers that move differently. There is a finding whenever [`differs`] is true.
+pub(crate) fn changes(old: &Timeline, new: &Timeline, parts_differ: bool) -> Vec<Finding> {
+    let planes_differ = differs(old, new);
+    if old.version >= 3 && !planes_differ && !parts_differ {
+        return Vec::new();
+    }
+    let mut findings = of_paired_layers(old, new);
+    if findings.is_empty() && planes_differ && !parts_differ {
+        findings.push(Finding::new(Subject::Layers, Change::LayersReordered(Place::Ticks(0..=0))));
+    }
+    findings
+}
+
+/// The parallax of each plane, from the back.
+fn planes(timeline: &Timeline) -> Vec<(u32, Option<MapParallax>)> {
+    let of_layers = timeline.layers.iter().filter_map(|layer| Some((layer.plane?, layer.parallax)));
+    let mut planes = Vec::from_iter(of_layers);
+    planes.dedup();
+    planes
+}
+
+/// One finding for each layer that draws on both sides and has another parallax, and in version 3
+/// for each new layer that has any. A layer that was renamed is known by what it draws.
+fn of_paired_layers(old: &Timeline, new: &Timeline) -> Vec<Finding> {
+    let names_new_layers = old.version >= 3;
     let has_parallax =
         |timeline: &Timeline| timeline.layers.iter().any(|layer| layer.parallax.is_some());
     if !has_parallax(old) && !has_parallax(new) {
         return Vec::new();
     }
     let (mut old, mut new) = (drawn_layers(old), drawn_layers(new));
-    // From the surest sign that two are one layer, down to their order alone.
+    // Pair layers by the strongest evidence first, and last by their order alone.
     let signs: [fn(&Drawn<'_>, &Drawn<'_>) -> bool; 5] = [
         |a, b| a.entry.name == b.entry.name && a.content == b.content,
         |a, b| a.content == b.content,
@@ -44,6 +77,12 @@ pub(crate) fn changes(old: &Timeline, new: &Timeline) -> Vec<Finding> {
             false
         });
     }
+    for Drawn { entry, .. } in new.iter().filter(|_| names_new_layers) {
+        if entry.parallax.is_some() {
+            let change = Change::Parallax([None, entry.parallax]);
+            findings.push(Finding::new(Subject::Layer(entry.name.clone()), change));
+        }
+    }
     findings
 }
 
@@ -55,6 +94,6 @@ fn drawn_layers(timeline: &Timeline) -> Vec<Drawn<'_>> {
             layers[layer as usize].content.push((part, label));
         }
     }
-    layers.retain(|layer| !layer.content.is_empty());
+    layers.retain(|layer| !layer.content.is_empty() || layer.entry.plane.is_some());
     layers
 }

@@ -1,5 +1,7 @@
 //! Holding two timelines against each other: the verdict, and what their labels say is behind it.
 
+use super::facts;
+use super::map_verdict::maps_differ;
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -59,10 +61,10 @@ impl TimelineDiff {
         }
         let view_fails =
             if check == Check::Pixels { old.view.size != new.view.size } else { views.is_some() };
-        let animation_fails = diff.art.fails_a_map();
+        diff.settings.extend(facts::changes(&old.facts, &new.facts));
+        let is_of_maps = matches!((&old.body, &new.body), (Body::Map(_), Body::Map(_)));
         diff.fails = view_fails
-            || animation_fails
-            || diff.parts_differ
+            || (is_of_maps && maps_differ(old, new, check))
             || !diff.spans.is_empty()
             || !diff.settings.is_empty();
         diff
@@ -108,7 +110,6 @@ impl TimelineDiff {
                 Change::Background([before.background, now.background]),
             ));
         }
-        self.settings.extend(parallax::changes(old, new));
 
         let [old_parts, new_parts] = [0, 1]
             .map(|side| maps[side].grid(&timelines[side].view).squares().zip(&maps[side].parts));
@@ -134,6 +135,7 @@ impl TimelineDiff {
                 Change::TickRate([before.tick_rate, now.tick_rate]),
             ));
         }
+        self.settings.extend(parallax::changes(old, new, self.parts_differ));
         self.layers_in_parts = layer_findings(timelines, areas);
     }
 

@@ -1,5 +1,6 @@
 //! What a source knows that its frames do not show. A source may leave all of it empty.
 
+use super::facts::Fact;
 use glam::DVec2;
 use laige_core::color::Color;
 use laige_engine::animation::Animation;
@@ -14,6 +15,8 @@ pub struct Hints {
     /// Each sprite that has a parent, and that parent. A parent's own entry comes first.
     pub parents: Vec<[QuadId; 2]>,
     pub fields: Vec<Field>,
+    /// What is guarded though it is not drawn. Unlike the other hints, these decide verdicts.
+    pub facts: Vec<Fact>,
     /// In the order of the frames' layers.
     pub layers: Vec<LayerHint>,
     /// Present for an editor's map that is given directly.
@@ -37,6 +40,10 @@ pub struct WholeMap {
     pub parallax: Vec<(String, MapParallax)>,
     /// What `Style::animation` refers to.
     pub animations: Vec<TileAnimation>,
+    /// Whether its editor cuts tiles off at the map's edges, as LDtk does.
+    pub clips_tiles: bool,
+    /// The editor's id for it, which survives a rename: an LDtk level's iid.
+    pub id: Option<String>,
 }
 
 /// A layer's parallax in its editor's own numbers. A layer that is fixed in the world has none.

@@ -8,6 +8,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
 mod check;
+pub mod facts;
 pub mod fields;
 mod frame;
 pub mod hints;

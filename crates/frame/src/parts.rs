@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{I64Vec2, UVec2};
+use laige_core::color::Color;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_engine::quad_list::Instance;
 
@@ -63,13 +64,14 @@ impl Frame {
         &mut self,
         whole: &Self,
         part: PixelRect,
+        background: Color,
         places: &[u32],
         restyle: impl Fn(&Style) -> Style,
     ) {
         let Some(draw) = whole.instances() else { return };
         let setting = Setting {
             tick: whole.tick,
-            view: View { size: part.size.into(), ..whole.view },
+            view: View { size: part.size.into(), background, ..whole.view },
             viewport: whole.viewport.cropped(part),
             names: whole.names(),
             textures: &draw.textures,

@@ -1,17 +1,16 @@
 //! The scene that a loader is filling, and the last steps that every loader shares.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::DVec2;
-
-use super::assets::files::Files;
-use super::assets::images::Images;
-use super::map_images::MapImages;
-use super::options::LoadOptions;
 use laige_core::color::Color;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::limits::TICK_RATES;
+use laige_core::picture::Image;
 use laige_engine::KeyMath;
+use laige_frame::facts::Fact;
 use laige_frame::source::GoldenKinds;
 use laige_frame::view::{DrawOrder, Projection, View};
 use laige_model::appearance::SheetAnimation;
@@ -20,6 +19,26 @@ use laige_model::model::SceneModel;
 use laige_model::sheet::{Sheet, SheetFrames, SheetOrigin};
 use laige_model::sprite::Height;
 
+use super::assets::files::Files;
+use super::assets::images::Images;
+use super::options::LoadOptions;
+
+/// Draws the map at a path, which the scene names as an image at the given place.
+pub(crate) type DrawMap = fn(&Path, &Problem, &mut Builder) -> Result<Arc<Image>, Problem>;
+
+/// The maps that one load has met as images, at any depth. Each is drawn once, however many of the
+/// others use it.
+#[derive(Default)]
+pub(crate) struct MapImages {
+    /// The maps that are being loaded, from the outermost.
+    pub(crate) open: Vec<PathBuf>,
+    pub(crate) drawn: HashMap<PathBuf, Result<Arc<Image>, Problem>>,
+    /// The size of all their pictures.
+    pub(crate) bytes: u64,
+}
+
+/// A scene that is being loaded.
+///
 /// Until [`finish`](Self::finish), the scene has no textures, its layers are in declaration order,
 /// and its list of atlases has one entry for each sheet.
 pub(crate) struct Builder {
@@ -29,6 +48,8 @@ pub(crate) struct Builder {
     pub(crate) draws_shapes: bool,
     /// False for a map that is drawn as an image.
     pub(crate) plays_animations: bool,
+    /// Drawing a map takes the whole importer, so the importer is handed this and does not import it.
+    pub(crate) draw_map: DrawMap,
     pub(crate) map_images: MapImages,
     pub(crate) options_for_images: LoadOptions,
     allow_unsupported: bool,
@@ -37,7 +58,7 @@ pub(crate) struct Builder {
 
 impl Builder {
     /// An empty scene, with the format's defaults.
-    pub(crate) fn new(path: &Path, options: &LoadOptions) -> Result<Self> {
+    pub(crate) fn new(path: &Path, options: &LoadOptions, draw_map: DrawMap) -> Result<Self> {
         let tick_rate = options.tick_rate.unwrap_or(60.0);
         if !TICK_RATES.contains(&tick_rate) {
             let message = format!(
@@ -68,6 +89,7 @@ impl Builder {
             animations: Vec::new(),
             layers: Vec::new(),
             parents: Vec::new(),
+            facts: Vec::new(),
             warnings: Vec::new(),
         };
         Ok(Self {
@@ -75,6 +97,7 @@ impl Builder {
             images: Images::new(options.files.clone(), &options.image_folders),
             draws_shapes: options.shapes,
             plays_animations: true,
+            draw_map,
             map_images: MapImages::default(),
             options_for_images: options.for_images(),
             allow_unsupported: options.allow_unsupported,
@@ -117,10 +140,14 @@ impl Builder {
     }
 
     /// Notes a feature that would change the picture, and that is not drawn. The problem's message
-    /// names the feature, and "is not supported" is added to it later.
-    pub(crate) fn unsupported(&mut self, feature: Problem) {
+    /// names the feature, and "is not supported" is added to it later. If the feature is
+    /// allowed, `inputs` guards it.
+    pub(crate) fn unsupported(&mut self, feature: Problem, inputs: Fact) {
         if self.unsupported.last() != Some(&feature) {
             self.unsupported.push(feature);
+        }
+        if self.scene.facts.last() != Some(&inputs) {
+            self.scene.facts.push(inputs);
         }
     }
 
@@ -128,6 +155,7 @@ impl Builder {
     pub(crate) fn finish(self) -> Result<SceneModel> {
         let Self { mut scene, mut images, allow_unsupported, mut unsupported, .. } = self;
         unsupported.append(&mut images.unsupported);
+        scene.facts.append(&mut images.facts);
         let outcome = if allow_unsupported {
             ", so the picture may differ from the editor's"
         } else {

@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use laige_core::io::files::{beside, has_extension};
+use laige_recording::peek::begins_as_recording;
+use laige_recording::stream::is_named;
+
 use super::assets::files::Files;
 use super::document::Document;
 use super::element::Element;
@@ -9,9 +13,6 @@ use super::format::Format;
 use super::native::foreign;
 use super::options::LoadOptions;
 use super::recording::location;
-use laige_core::io::files::{beside, has_extension};
-use laige_recording::peek::begins_as_recording;
-use laige_recording::stream::is_named;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileKind {

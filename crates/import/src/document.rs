@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::element::Element;
-use super::format::GODOT;
-use super::levels::Levels;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::text_file::TextFile;
 use laige_core::io::{json, xml};
+
+use super::element::Element;
+use super::format::GODOT;
+use super::levels::Levels;
 
 pub(crate) struct Document {
     tree: Tree,

@@ -9,7 +9,6 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
-
 use laige_core::error::{Problem, Result};
 use laige_core::io::json::scalars::one_of;
 use laige_core::io::json::{self, Kind};
@@ -168,8 +167,34 @@ impl<'a> Element<'a> {
         }
     }
 
+    /// All of a JSON object, as [`spelt`] gives it. XML gives nothing.
+    pub(crate) fn spelt(self) -> String {
+        match self {
+            Self::Xml(_) => String::new(),
+            Self::Json(node) => spelt(node),
+        }
+    }
+
     pub(crate) fn missing(self, field: &str) -> Problem {
         self.problem(format!("{field:?} is missing"))
+    }
+}
+
+/// A JSON value as text that does not depend on its file's layout, its order of members or its
+/// spelling of numbers: `{x: 0.5, y: 1}`.
+pub(crate) fn spelt(node: json::Node<'_>) -> String {
+    match (node.kind(), node.as_str(), node.as_f64()) {
+        (Kind::Object, ..) => {
+            let members = node.members().map(|it| format!("{}: {}", it.name, spelt(it.value)));
+            let mut members = Vec::from_iter(members);
+            members.sort();
+            format!("{{{}}}", members.join(", "))
+        }
+        (Kind::List, ..) => format!("[{}]", Vec::from_iter(node.items().map(spelt)).join(", ")),
+        (Kind::String, Some(text), _) => serde_json::Value::from(text).to_string(),
+        // Adding 0 turns −0 into 0.
+        (Kind::Number, _, Some(number)) => (number + 0.0).to_string(),
+        _ => node.text().into(),
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::element::Element;
 use laige_core::io::files::has_extension;
+
+use super::element::Element;
 
 pub(crate) const GODOT: &str = "a Godot scene or resource, which is not supported";
 const OGMO: &str = "from Ogmo Editor, whose levels and projects are not supported";
@@ -124,4 +125,9 @@ fn has_packed_frames(root: Element<'_>) -> bool {
         frames.items().chain(frames.members().map(|member| member.value)).next()
     });
     first.is_some_and(|entry| entry.get("frame").is_some())
+}
+
+/// Whether a file that is named as an image is meant to be a map.
+pub(crate) fn is_named_as_map_image(path: &Path) -> bool {
+    ["tmx", "tmj", "json", "xml"].iter().any(|extension| has_extension(path, extension))
 }

@@ -1,10 +1,11 @@
 //! Handing an editor's file to the importer of its format.
 
+use laige_core::error::{Problem, Result};
+
 use super::document::Document;
 use super::format::Format;
 use super::map::{Import, Map};
 use super::{ldtk, tiled};
-use laige_core::error::{Problem, Result};
 
 pub(crate) const NO_LEVELS: &str = "a level was asked for, but only an LDtk project has levels";
 

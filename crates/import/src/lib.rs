@@ -33,15 +33,17 @@ mod whole_map;
 
 use std::path::Path;
 
-pub use detect::{FileKind, detect};
-use document::Document;
-use format::Format;
 use laige_core::error::Result;
 use laige_core::io::files::has_extension;
 use laige_core::io::text_file::TextFile;
 use laige_frame::source::Source;
 use laige_model::model::SceneModel;
 use laige_model::source::SceneSource;
+
+use builder::Builder;
+pub use detect::{FileKind, detect};
+use document::Document;
+use format::Format;
 pub use options::LoadOptions;
 pub use reach::reach;
 use recording::{is_recording, recording};
@@ -92,8 +94,9 @@ fn model_of(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
     let root = document.root();
     let is_named_as_map =
         ["tmx", "tmj", "world", "ldtk"].iter().any(|end| has_extension(root.file(), end));
+    let builder = Builder::new(root.file(), options, map_images::draw)?;
     match (document.as_json(), Format::of(root)) {
-        (Some(json), Format::Other) if !is_named_as_map => native::load(json, options),
-        _ => whole_map::load(document, options),
+        (Some(json), Format::Other) if !is_named_as_map => native::load(json, options, builder),
+        _ => whole_map::load(document, options, builder),
     }
 }

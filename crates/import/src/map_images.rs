@@ -2,38 +2,23 @@
 //!
 //! Such a map is loaded as a scene of its own, and drawn once with the built-in renderer.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::builder::Builder;
-use super::format::Format;
-use super::map::LayerFilter;
-use super::options::LoadOptions;
-use super::whole_map;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::codecs::check_size;
-use laige_core::io::files::{cannot_load, has_extension};
+use laige_core::io::files::cannot_load;
 use laige_core::limits::{IMAGE_BYTES, NESTED_MAPS};
 use laige_core::picture::Image;
+use laige_frame::facts::Fact;
 use laige_frame::source::Source;
 use laige_model::source::SceneSource;
 use laige_render::Renderer;
 
-/// Whether a file that is named as an image is meant to be a map.
-pub(crate) fn is_named(path: &Path) -> bool {
-    ["tmx", "tmj", "json", "xml"].iter().any(|extension| has_extension(path, extension))
-}
-
-/// The maps that one load has met as images, at any depth. Each is drawn once, however many of the
-/// others use it.
-#[derive(Default)]
-pub(crate) struct MapImages {
-    /// The maps that are being loaded, from the outermost.
-    open: Vec<PathBuf>,
-    drawn: HashMap<PathBuf, Result<Arc<Image>, Problem>>,
-    bytes: u64,
-}
+use super::assets::image_folders::file_name;
+use super::builder::Builder;
+use super::format::Format;
+use super::whole_map;
 
 /// The picture of the map at `path`. `place` is where it is named.
 pub(crate) fn draw(
@@ -74,10 +59,10 @@ fn load_and_draw(path: &Path, place: &Problem, outer: &mut Builder) -> Result<Ar
         return Err(refuse("it is neither an image nor a Tiled map"));
     }
     let options = outer.options_for_images.clone();
-    let mut builder = Builder::new(path, &options)?;
+    let mut builder = Builder::new(path, &options, draw)?;
     builder.plays_animations = false;
     builder.map_images = std::mem::take(&mut outer.map_images);
-    let filled = whole_map::fill(&document, None, &mut builder, &mut LayerFilter::new(&options));
+    let filled = whole_map::fill(&document, &options, &mut builder);
     outer.map_images = std::mem::take(&mut builder.map_images);
     filled?;
 
@@ -92,18 +77,10 @@ fn load_and_draw(path: &Path, place: &Problem, outer: &mut Builder) -> Result<Ar
         scene.view.background = background;
     }
     outer.scene.warnings.append(&mut scene.warnings);
+    let within = file_name(path);
+    outer.scene.facts.extend(
+        scene.facts.drain(..).map(|it| Fact { subject: format!("{within}/{}", it.subject), ..it }),
+    );
     let mut cursor = SceneSource::new(scene).cursor();
     Renderer::cpu().picture_of(cursor.seek(0)?).map(Arc::new)
-}
-
-impl LoadOptions {
-    /// The options for a map that is an image. Layers and shapes are picked only in the outer one.
-    pub(crate) fn for_images(&self) -> Self {
-        Self {
-            allow_unsupported: self.allow_unsupported,
-            image_folders: self.image_folders.clone(),
-            files: self.files.clone(),
-            ..Self::default()
-        }
-    }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use laige_core::error::{Error, Result};
+use laige_core::io::store::FileStore;
+
 use super::assets::files::{Failure, Files};
 use super::document::Document;
 use super::format::{self, Format};
-use laige_core::error::{Error, Result};
-use laige_core::io::files::has_extension;
-use laige_core::io::store::FileStore;
 
 /// How files are loaded.
 ///
@@ -23,6 +23,7 @@ pub struct LoadOptions {
     pub(crate) allow_unsupported: bool,
     pub(crate) shapes: bool,
     pub(crate) image_folders: Vec<PathBuf>,
+    pub(crate) worlds: Arc<[PathBuf]>,
     pub(crate) files: Files,
     /// A recording's captures, in place of its own.
     pub captures: Option<Vec<u32>>,
@@ -87,15 +88,28 @@ impl LoadOptions {
         self
     }
 
+    /// Names the Tiled worlds in which a map may lie. Its place in each is then guarded with it.
+    #[must_use]
+    pub fn worlds(self, worlds: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { worlds: worlds.into_iter().collect(), ..self }
+    }
+
+    /// The options for a map that is an image. Layers and shapes are picked only in the outer one.
+    pub(crate) fn for_images(&self) -> Self {
+        Self {
+            allow_unsupported: self.allow_unsupported,
+            image_folders: self.image_folders.clone(),
+            files: self.files.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Parses the file that is to be loaded.
     pub(crate) fn read(&self, path: &Path) -> Result<Arc<Document>> {
         if let Some(what) = format::by_name(path) {
             return Err(Error::in_file(path, format!("this is {what}")));
         }
-        if has_extension(path, "atlas") {
-            let message = "this is an atlas; name it as the \"data\" of a sheet in a scene";
-            return Err(Error::in_file(path, message));
-        }
+
         // A project is parsed once for all its levels. A JSON scene collects its mistakes in its
         // document, so it needs one of its own.
         if self.level.is_some() {

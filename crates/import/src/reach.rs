@@ -13,7 +13,6 @@ use super::assets::image_folders::{ImageFolders, file_name};
 use super::document::Document;
 use super::element::Element;
 use super::format::Format;
-use super::map_images;
 use super::options::LoadOptions;
 use super::recording::{is_recording, location};
 use super::tiled::is_built_in;
@@ -204,7 +203,7 @@ impl Walk<'_> {
 
     fn add_image(&mut self, path: &Path) {
         self.add(path);
-        if map_images::is_named(path) {
+        if crate::format::is_named_as_map_image(path) {
             self.maps.push(path.into());
         }
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::options::LoadOptions;
 use laige_core::error::{Error, Result};
 use laige_recording::source::{RecordingSource, Settings};
 use laige_recording::stream::{Location, is_named};
+
+use super::options::LoadOptions;
 
 /// Whether a file is loaded as a recording.
 pub(crate) fn is_recording(path: &Path, options: &LoadOptions) -> bool {

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use glam::DVec2;
-use serde_json::json;
-
-use super::{FileKind, LoadOptions, detect, load as file, reach};
 use laige_core::color::Color;
 use laige_core::io::file_error::{FileError, Missing};
 use laige_core::io::files::tidy;
 use laige_core::io::store::{FileStore, Version};
 use laige_frame::hints::MapParallax;
 use laige_model::model::SceneModel;
+use serde_json::json;
+
+use super::{FileKind, LoadOptions, detect, load as file, reach};
 
 /// A store that is not the disk, and that notes what is read from it.
 #[derive(Debug, Default)]

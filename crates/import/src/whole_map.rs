@@ -1,12 +1,6 @@
 //! A map that is given in place of a scene: all of it at zoom 1, as its editor would export it.
 
 use glam::DVec2;
-
-use super::builder::Builder;
-use super::document::Document;
-use super::import::import_map;
-use super::map::{Import, LayerFilter};
-use super::options::LoadOptions;
 use laige_core::color::Color;
 use laige_core::error::{Error, Result};
 use laige_core::limits::{MAP_LOOP_TICKS, MAP_SIDE};
@@ -15,21 +9,32 @@ use laige_frame::hints::WholeMap;
 use laige_model::camera::Camera;
 use laige_model::model::SceneModel;
 
-pub(crate) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
-    let mut builder = Builder::new(document.root().file(), options)?;
-    fill(document, options.level.as_deref(), &mut builder, &mut LayerFilter::new(options))?;
+use super::builder::Builder;
+use super::document::Document;
+use super::import::import_map;
+use super::map::{Import, LayerFilter};
+use super::options::LoadOptions;
+use super::tiled::world::places;
+
+pub(crate) fn load(
+    document: &Document,
+    options: &LoadOptions,
+    mut builder: Builder,
+) -> Result<SceneModel> {
+    fill(document, options, &mut builder)?;
+    let places = places::of_map(document.root().file(), &options.worlds, builder.files());
+    builder.scene.facts.extend(places);
     builder.finish()
 }
 
 /// Imports the map into an empty scene, and fits the view and the run to it.
 pub(crate) fn fill(
     document: &Document,
-    level: Option<&str>,
+    options: &LoadOptions,
     builder: &mut Builder,
-    filter: &mut LayerFilter,
 ) -> Result<()> {
-    let path = document.root().file();
-    let map = import_map(document, level, Import::new(builder, filter, None))
+    let (path, filter) = (document.root().file(), &mut LayerFilter::new(options));
+    let map = import_map(document, options.level.as_deref(), Import::new(builder, filter, None))
         .map_err(|error| builder.failure(error))?;
     let [corner, size] = map.canvas;
     let center = map.transform.position(corner + (size / 2.0).floor());
@@ -52,6 +57,8 @@ pub(crate) fn fill(
     scene.whole_map = Some(WholeMap {
         background: map.background,
         parallax: map.parallax,
+        clips_tiles: map.clips_tiles,
+        id: map.id,
         ..WholeMap::default()
     });
     Ok(())

@@ -13,19 +13,12 @@ use super::stream::Location;
 /// The cache is emptied when it passes this size, so that a long run does not hold every image.
 const MAX_CACHED_BYTES: u64 = 128 << 20;
 
-#[derive(Clone, Debug)]
-pub(crate) struct LoadedImage {
-    pub(crate) surface: Arc<Surface>,
-    /// Whether other decoders may give other texels.
-    pub(crate) is_lossy: bool,
-}
-
 #[derive(Debug, Default)]
-pub(crate) struct Images(Mutex<(HashMap<PathBuf, LoadedImage>, u64)>);
+pub(crate) struct Images(Mutex<(HashMap<PathBuf, Arc<Surface>>, u64)>);
 
 impl Images {
     /// The image that a recording means by a path. The error is the reason, in words.
-    pub(crate) fn get(&self, location: &Location, written: &str) -> Result<LoadedImage, String> {
+    pub(crate) fn get(&self, location: &Location, written: &str) -> Result<Arc<Surface>, String> {
         let path = beside(&location.path, written);
         let (images, bytes) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(image) = images.get(&path) {
@@ -33,16 +26,14 @@ impl Images {
         }
         let decode = || -> Result<_, String> {
             let decoder = Decoder::new(location.store.open(&path)?, &path)?;
-            let is_lossy = decoder.is_lossy();
-            let surface = Surface::of_bytes(decoder.size(), |texels| decoder.read(texels))?;
-            Ok(LoadedImage { surface, is_lossy })
+            Surface::of_bytes(decoder.size(), |texels| decoder.read(texels))
         };
         let image = decode().map_err(|why| cannot_load(&path, why))?;
         if *bytes > MAX_CACHED_BYTES {
             images.clear();
             *bytes = 0;
         }
-        *bytes += image.surface.bytes();
+        *bytes += image.bytes();
         images.insert(path, image.clone());
         Ok(image)
     }

@@ -184,13 +184,9 @@ impl Player {
             Line::Texture { key, name, texels: Texels::Image(path) } => {
                 let image = self.tape.images.get(&self.tape.location, path);
                 let image = image.map_err(|why| at("image", why))?;
-                if image.is_lossy {
-                    let message = "the image is lossy, and other decoders may give other texels";
-                    self.warn(path.as_str().into(), at("image", message.into()));
-                }
+
                 let name = name.take().or_else(|| Some(path.replace('\\', "/").into()));
-                line =
-                    Line::Texture { key: key.clone(), name, texels: Texels::Given(image.surface) };
+                line = Line::Texture { key: key.clone(), name, texels: Texels::Given(image) };
             }
             Line::Texture { texels: Texels::Given(surface), .. }
             | Line::Update { texels: Texels::Given(surface), .. } => {

@@ -46,6 +46,7 @@ pub(crate) fn hints(scene: &SceneModel, names: &Names) -> Hints {
     Hints {
         parents: children.into_iter().map(family).collect(),
         fields: fields.fields,
+        facts: scene.facts.clone(),
         layers: scene.layers.iter().map(of_layer).collect(),
         whole_map,
     }

@@ -1,5 +1,6 @@
 //! The scene as loaders leave it: every default applied, and every name an index.
 
+use laige_frame::facts::Fact;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,6 +43,8 @@ pub struct SceneModel {
     pub layers: Vec<Layer>,
     /// The sprites and copies that have children. Each comes after its own parent.
     pub parents: Vec<SpriteRef>,
+    /// What a game would show, and the scene does not draw.
+    pub facts: Vec<Fact>,
     pub warnings: Vec<Problem>,
 }
 

@@ -1,12 +1,11 @@
 //! Hashes of what a quad shows. Stored timelines depend on every byte that is hashed here.
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
-
 use laige_core::geometry::Corners;
 use laige_core::texture::{TexelRect, Texture};
 use laige_frame::Frame;
 use laige_frame::style::{Region, Style};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 /// The most texels that are gathered to be hashed at once.
 const BUFFERED: usize = 4_096;

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::I64Vec2;
-
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::PIXEL;

@@ -11,12 +11,12 @@ use laige_core::text::{counted, thousands};
 use laige_engine::fixed::Decimal;
 use laige_frame::hints::MapParallax;
 use laige_frame::view::View;
+
 use quads::Wording;
 use spell::{at_ticks, from_to, listed, listed_or_none, or_none, plain, point, several, subpixels};
-
 use super::cause::{Cause, Polygon, SharedArt};
 use super::conclusion::Dated;
-use super::finding::{Change, Finding, Guess, Place, Remark, Subject};
+use super::finding::{Change, FactChange, Finding, Guess, Place, Remark, Subject};
 use crate::snapshot::state::CameraState;
 use crate::snapshot::timeline::view_settings;
 
@@ -141,6 +141,7 @@ fn detail(change: &Change, wording: Wording) -> String {
         }
         Change::Ends([old, new]) => format!("now ends at tick {new}, not {old}"),
         Change::Fields(_) => String::new(),
+        Change::Fact(change) => fact(change),
         Change::Guess(what) => guess(what),
         Change::Remark(what) => remark(what),
     }
@@ -173,6 +174,15 @@ fn parallax(MapParallax { factor, origin, is_scaled }: MapParallax) -> String {
         text += " with scaling";
     }
     text
+}
+
+fn fact(FactChange { name, values, others }: &FactChange) -> String {
+    let text = match values {
+        [Some(old), Some(new)] => format!("{name} {old} → {new}"),
+        [Some(old), None] => format!("{name} {old} is gone"),
+        [None, new] => format!("{name} {} is new", new.as_deref().unwrap_or_default()),
+    };
+    if *others > 0 { format!("{text}, with {others} more") } else { text }
 }
 
 fn place(place: &Place) -> String {

@@ -1,9 +1,17 @@
 //! Decoding image files to 8-bit RGBA, with their samples as stored.
+//!
+//! Every decoder works in integers, or in floats whose results IEEE 754 defines. JPEG's has other
+//! code for some processors, which is turned off. So a file gives the same texels on any machine.
 
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::files;
 use super::store::Stream;
@@ -12,8 +20,14 @@ use crate::text::thousands;
 
 /// An image whose header has been read, and whose sides are within the limit.
 pub struct Decoder<'a> {
-    inner: Box<dyn ImageDecoder + 'a>,
-    lossy: bool,
+    codec: Codec<'a>,
+    size: [u32; 2],
+}
+
+enum Codec<'a> {
+    /// All of the file.
+    Jpeg(Vec<u8>),
+    Other(Box<dyn ImageDecoder + 'a>),
 }
 
 impl Decoder<'static> {
@@ -34,43 +48,50 @@ impl<'a> Decoder<'a> {
         let format = match image::guess_format(head) {
             _ if head.is_empty() => return Err("the file is empty".into()),
             _ if is_lfs_pointer(head) => return Err(LFS_POINTER.into()),
-            Ok(format) if format.reading_enabled() => format,
+            Ok(format) if format.reading_enabled() || format == ImageFormat::Jpeg => format,
             _ if files::has_extension(name, "tga") => ImageFormat::Tga,
             _ => return Err("it is not a PNG, BMP, GIF, TGA, WebP or JPEG image".into()),
         };
-        let lossy = match format {
-            ImageFormat::WebP => {
-                is_lossy_webp(&mut bytes).map_err(|cause| describe(cause.into()))?
-            }
-            format => format == ImageFormat::Jpeg,
+        let decoder = if format == ImageFormat::Jpeg {
+            let mut file = Vec::new();
+            bytes.take(limits::IMAGE_BYTES).read_to_end(&mut file).map_err(|it| it.to_string())?;
+            let mut header = jpeg_decoder(&file);
+            header.decode_headers().map_err(describe_jpeg)?;
+            let (width, height) = header.dimensions().unwrap_or_default();
+            Self { size: [width as u32, height as u32], codec: Codec::Jpeg(file) }
+        } else {
+            let mut reader = ImageReader::with_format(bytes, format);
+            let mut allowed = image::Limits::no_limits();
+            allowed.max_alloc = Some(limits::IMAGE_BYTES);
+            reader.limits(allowed);
+            let inner = reader.into_decoder().map_err(describe)?;
+            Self { size: inner.dimensions().into(), codec: Codec::Other(Box::new(inner)) }
         };
-        let mut reader = ImageReader::with_format(bytes, format);
-        let mut allowed = image::Limits::no_limits();
-        allowed.max_alloc = Some(limits::IMAGE_BYTES);
-        reader.limits(allowed);
-        let decoder = Self { inner: Box::new(reader.into_decoder().map_err(describe)?), lossy };
-        check_size(decoder.size())?;
+        check_size(decoder.size)?;
         Ok(decoder)
     }
 
+    /// The image's width and height.
     pub fn size(&self) -> [u32; 2] {
-        self.inner.dimensions().into()
-    }
-
-    /// Whether other decoders may give other texels.
-    pub fn is_lossy(&self) -> bool {
-        self.lossy
+        self.size
     }
 
     /// Decodes into one entry a pixel.
     pub fn read(self, pixels: &mut [[u8; 4]]) -> Result<(), String> {
-        let color = self.inner.color_type();
+        let inner = match self.codec {
+            Codec::Jpeg(file) => {
+                let decoded = jpeg_decoder(&file).decode_into(pixels.as_flattened_mut());
+                return decoded.map_err(describe_jpeg);
+            }
+            Codec::Other(inner) => inner,
+        };
+        let color = inner.color_type();
         if color == ColorType::Rgba8 {
-            return self.inner.read_image_boxed(pixels.as_flattened_mut()).map_err(describe);
+            return inner.read_image_boxed(pixels.as_flattened_mut()).map_err(describe);
         }
-        let mut stored: Vec<u8> = bytemuck::try_zeroed_vec(self.inner.total_bytes() as usize)
+        let mut stored: Vec<u8> = bytemuck::try_zeroed_vec(inner.total_bytes() as usize)
             .map_err(|()| "there is not enough memory to decode it")?;
-        self.inner.read_image_boxed(&mut stored).map_err(describe)?;
+        inner.read_image_boxed(&mut stored).map_err(describe)?;
         if color.bytes_per_pixel() == 2 * color.channel_count() {
             let narrow =
                 |sample: &[u8; 2]| ((u32::from(u16::from_ne_bytes(*sample)) + 128) / 257) as u8;
@@ -114,23 +135,19 @@ pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.starts_with(b"version https://git-lfs")
 }
 
-/// Walks the RIFF chunks to the first picture, and rewinds.
-fn is_lossy_webp(bytes: &mut (impl Read + Seek)) -> std::io::Result<bool> {
-    bytes.seek(SeekFrom::Start(12))?;
-    let lossy = loop {
-        let mut header = [[0; 4]; 2];
-        bytes.read_exact(header.as_flattened_mut())?;
-        let length = i64::from(u32::from_le_bytes(header[1]));
-        match &header[0] {
-            b"VP8 " => break true,
-            b"VP8L" => break false,
-            // An animation frame holds chunks of its own, after 16 bytes.
-            b"ANMF" => bytes.seek_relative(16)?,
-            _ => bytes.seek_relative(length + length % 2)?,
-        }
-    };
-    bytes.rewind()?;
-    Ok(lossy)
+/// A decoder to RGBA that takes no path for a particular processor.
+fn jpeg_decoder(file: &[u8]) -> JpegDecoder<ZCursor<&[u8]>> {
+    let options = DecoderOptions::default()
+        .set_use_unsafe(false)
+        .set_strict_mode(false)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX)
+        .jpeg_set_out_colorspace(ColorSpace::RGBA);
+    JpegDecoder::new_with_options(ZCursor::new(file), options)
+}
+
+fn describe_jpeg(error: DecodeErrors) -> String {
+    format!("the image is damaged: {}", error.to_string().trim_end())
 }
 
 fn describe(error: ImageError) -> String {

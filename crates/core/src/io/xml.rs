@@ -197,7 +197,7 @@ impl<'a> Node<'a> {
         std::iter::successors(within(self.index + 1), move |child| within(child.entry().after))
     }
 
-    /// The text within it. Only a reference to a single character is resolved.
+    /// The text within it, with references to characters and to `&lt;` and the like resolved.
     pub fn content(self) -> Cow<'a, str> {
         let Entry { tag_end, content_end, .. } = self.entry();
         let written = &self.source().text[tag_end as usize..content_end as usize];
@@ -209,9 +209,13 @@ impl<'a> Node<'a> {
             match reader.read_event() {
                 Ok(Event::Text(part)) => text.push_str(&part),
                 Ok(Event::CData(part)) => text.push_str(&part),
-                Ok(Event::GeneralRef(name)) => {
-                    text.push(name.resolve_char_ref().ok().flatten().unwrap_or('&'));
-                }
+                Ok(Event::GeneralRef(name)) => match name.resolve_char_ref() {
+                    Ok(Some(character)) => text.push(character),
+                    _ => {
+                        let written = format!("&{};", &*name);
+                        text += &unescape(&written).unwrap_or(written.as_str().into());
+                    }
+                },
                 Ok(Event::Eof) | Err(_) => return text.into(),
                 Ok(_) => {}
             }

@@ -10,7 +10,7 @@ use foldhash::fast::RandomState;
 const ENTRY_BYTES: usize = 256;
 
 pub(super) struct Cache<K, V> {
-    most_bytes: usize,
+    max_bytes: usize,
     state: Mutex<State<K, V>>,
     /// A thread holds one of these, picked by the key's hash, while it makes a value.
     making: [Mutex<()>; 128],
@@ -31,9 +31,9 @@ struct Entry<V> {
 }
 
 impl<K: Clone + Eq + Hash, V> Cache<K, V> {
-    pub(super) fn new(most_bytes: usize) -> Self {
+    pub(super) fn new(max_bytes: usize) -> Self {
         Self {
-            most_bytes,
+            max_bytes,
             state: Mutex::new(State { entries: HashMap::default(), bytes: 0, clock: 0 }),
             making: std::array::from_fn(|_| Mutex::new(())),
             hasher: RandomState::default(),
@@ -73,9 +73,9 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         state.clock += 1;
         state.bytes += bytes;
         state.entries.insert(key, Entry { value: value.clone(), bytes, last_use: state.clock });
-        if state.bytes > self.most_bytes {
+        if state.bytes > self.max_bytes {
             // Making some room to spare saves sorting the entries for every new one.
-            state.shrink_to(self.most_bytes - self.most_bytes / 8);
+            state.shrink_to(self.max_bytes - self.max_bytes / 8);
         }
         Ok(value)
     }
@@ -83,12 +83,12 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
 
 impl<K: Clone + Eq + Hash, V> State<K, V> {
     /// Drops the oldest entries. One that is still in use stays, as dropping it would free nothing.
-    fn shrink_to(&mut self, most_bytes: usize) {
+    fn shrink_to(&mut self, max_bytes: usize) {
         let idle = self.entries.iter().filter(|(_, entry)| Arc::strong_count(&entry.value) == 1);
         let mut idle: Vec<_> = idle.map(|(key, entry)| (entry.last_use, key.clone())).collect();
         idle.sort_by_key(|&(last_use, _)| last_use);
         for (_, key) in idle {
-            if self.bytes <= most_bytes {
+            if self.bytes <= max_bytes {
                 break;
             }
             self.bytes -= self.entries.remove(&key).map_or(0, |entry| entry.bytes);

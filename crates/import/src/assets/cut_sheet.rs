@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::image_ref::ImageRef;
-use super::tags::NamedAnimation;
 use laige_core::error::Problem;
 use laige_frame::style::Region;
+
+use super::image_ref::ImageRef;
+use super::tags::NamedAnimation;
 
 #[derive(Default)]
 pub(crate) struct CutSheet {
@@ -21,6 +22,32 @@ pub(crate) struct CutSheet {
     pub(crate) names: Vec<(String, u64)>,
     pub(crate) animations: Vec<NamedAnimation>,
     pub(crate) missing: MissingFiles,
+    pub(crate) unapplied: Vec<Unapplied>,
+}
+
+/// A setting that a game's engine applies and a scene does not, such as a pivot. It is guarded as
+/// a fact.
+#[derive(Clone)]
+pub(crate) struct Unapplied {
+    /// The frame that has it, unless the whole sheet does.
+    pub(crate) frame: Option<u64>,
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
+
+impl Unapplied {
+    pub(super) fn of_sheet(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { frame: None, name: name.into(), value: value.into() }
+    }
+
+    /// A setting of the frame that has this number, and this name if any.
+    pub(super) fn of_frame(number: u64, frame: &str, setting: &str, value: String) -> Self {
+        let name = match frame {
+            "" => format!("{setting} of frame {number}"),
+            _ => format!("{setting} of {frame}"),
+        };
+        Self { frame: Some(number), name, value }
+    }
 }
 
 /// The files of an atlas that are not there. Each is a warning, until the scene needs it.

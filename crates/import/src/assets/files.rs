@@ -11,11 +11,6 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use xxhash_rust::xxh3::xxh3_128;
-
-use super::aseprite::{self, Aseprite};
-use super::cache::Cache;
-use crate::document::Document;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::codecs::Decoder;
 use laige_core::io::file_error::{FileError, Missing};
@@ -26,6 +21,11 @@ use laige_core::limits::{FILE_BYTES, IMAGE_BYTES};
 use laige_core::picture::Image;
 use laige_core::text::slashed;
 use laige_core::texture::Texture;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::aseprite::{self, Aseprite};
+use super::cache::Cache;
+use crate::document::Document;
 
 const MIB: usize = 1 << 20;
 
@@ -46,7 +46,7 @@ pub(crate) struct Files {
 
 struct Caches {
     digests: Cache<Version, Digest>,
-    headers: Cache<(Version, PathBuf), Header>,
+    sizes: Cache<(Version, PathBuf), [u32; 2]>,
     /// A document knows its path, for its errors and for the files that it names.
     documents: Cache<(Digest, PathBuf), Document>,
     aseprites: Cache<Digest, AsepriteFile>,
@@ -56,16 +56,9 @@ struct Caches {
     premultiplied: Cache<Digest, Texture>,
 }
 
-/// What the start of an image file says.
-#[derive(Clone, Copy)]
-pub(super) struct Header {
-    pub(super) size: [u32; 2],
-    pub(super) is_lossy: bool,
-}
-
 pub(super) struct AsepriteFile {
     pub(super) content: Aseprite,
-    digest: Digest,
+    pub(super) digest: Digest,
 }
 
 /// Why a file gave nothing: it cannot be read, or its content is wrong.
@@ -93,7 +86,7 @@ impl Caches {
         }
         let caches = Arc::new(Self {
             digests: Cache::new(16 * MIB),
-            headers: Cache::new(16 * MIB),
+            sizes: Cache::new(16 * MIB),
             documents: Cache::new(64 * MIB),
             aseprites: Cache::new(32 * MIB),
             textures: Cache::new(256 * MIB),
@@ -160,15 +153,15 @@ impl Files {
         })
     }
 
-    /// Reads no more of an image than its header.
-    pub(super) fn header(&self, path: &Path) -> Result<Header, Failure<String>> {
+    /// An image's size. Only its header is read.
+    pub(super) fn image_size(&self, path: &Path) -> Result<[u32; 2], Failure<String>> {
         let read = || {
             let decoder = Decoder::new(self.store.open(path)?, path).map_err(Failure::Content)?;
-            Ok(Header { size: decoder.size(), is_lossy: decoder.is_lossy() })
+            Ok(decoder.size())
         };
         let Some(version) = self.store.version(path) else { return read() };
         let key = (version, path.to_owned());
-        self.caches.headers.get_or_make(key, || read().map(|it| (it, 0))).map(|header| *header)
+        self.caches.sizes.get_or_make(key, || read().map(|size| (size, 0))).map(|size| *size)
     }
 
     pub(super) fn aseprite(&self, path: &Path) -> Result<Arc<AsepriteFile>, Failure<String>> {

@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use laige_core::io::store::FileStore;
 use laige_core::text::slashed;
+use unicode_normalization::UnicodeNormalization;
 
 /// The folders to look in. They are listed once a load, and only if some path is stale.
 pub(crate) struct ImageFolders {

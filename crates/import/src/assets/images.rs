@@ -8,14 +8,6 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::aseprite;
-use super::cut_sheet::CutSheet;
-use super::files::{AsepriteFile, ColorKey, Failure, Files, Header, drawn_texture};
-use super::image_folders::ImageFolders;
-use super::image_ref::ImageRef;
-use super::tags::{NamedAnimation, stale_warning};
 use laige_core::color::Color;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::codecs::{Decoder, check_size};
@@ -26,6 +18,16 @@ use laige_core::limits;
 use laige_core::picture::Image;
 use laige_core::text::slashed;
 use laige_core::texture::{Packing, Texture};
+use laige_frame::facts::Fact;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::aseprite;
+use super::cut_sheet::CutSheet;
+use super::files::{AsepriteFile, ColorKey, Failure, Files, drawn_texture};
+use super::image_folders::{ImageFolders, file_name};
+use super::image_ref::ImageRef;
+use super::tags::{NamedAnimation, stale_warning};
 
 /// Where an image's texels come from.
 enum Origin {
@@ -67,6 +69,8 @@ pub(crate) struct Images {
     pub(crate) missing: BTreeSet<PathBuf>,
     pub(crate) warnings: Vec<Problem>,
     pub(crate) unsupported: Vec<Problem>,
+    /// What guards the unsupported features of Aseprite files.
+    pub(crate) facts: Vec<Fact>,
 }
 
 impl Images {
@@ -82,6 +86,7 @@ impl Images {
             missing: BTreeSet::new(),
             warnings: Vec::new(),
             unsupported: Vec::new(),
+            facts: Vec::new(),
         }
     }
 
@@ -104,9 +109,7 @@ impl Images {
             let size = file.content.size;
             (Origin::Aseprite(file, 0), size)
         } else {
-            let header = self.files.header(path).map_err(|why| self.note_failure(path, why))?;
-            self.warn_if_lossy(header, path, &place);
-            (Origin::File, header.size)
+            (Origin::File, self.files.image_size(path).map_err(|why| self.note_failure(path, why))?)
         };
         let image = self.push(Pending { origin, path: path.into(), size, key, place })?;
         self.known.insert(name, image);
@@ -124,9 +127,8 @@ impl Images {
         if let Some(&known) = self.premultiplied.get(&identity) {
             return Ok(known);
         }
-        let header = self.files.header(path).map_err(|why| self.note_failure(path, why))?;
-        self.warn_if_lossy(header, path, place);
-        let (origin, size, place) = (Origin::PremultipliedFile, header.size, place.clone());
+        let size = self.files.image_size(path).map_err(|why| self.note_failure(path, why))?;
+        let (origin, place) = (Origin::PremultipliedFile, place.clone());
         let image = self.push(Pending { origin, path: path.into(), size, key: None, place })?;
         self.premultiplied.insert(identity, image);
         Ok(image)
@@ -140,11 +142,10 @@ impl Images {
         key: ColorKey,
         place: Problem,
     ) -> Result<ImageRef, String> {
-        let header = Decoder::new(Cursor::new(&bytes), path)
-            .map(|decoder| Header { size: decoder.size(), is_lossy: decoder.is_lossy() })
-            .map_err(|why| format!("cannot load the embedded image: {why}"))?;
-        self.warn_if_lossy(header, path, &place);
-        let (origin, size) = (Origin::Embedded(bytes), header.size);
+        let size = Decoder::new(Cursor::new(&bytes), path)
+            .map_err(|why| format!("cannot load the embedded image: {why}"))?
+            .size();
+        let origin = Origin::Embedded(bytes);
         self.push(Pending { origin, path: path.into(), size, key, place })
     }
 
@@ -178,6 +179,7 @@ impl Images {
             image: Some(frames[0]),
             regions: frames.iter().map(|frame| Some(frame.whole())).collect(),
             animations,
+            unapplied: file.content.unapplied.clone(),
             ..CutSheet::default()
         })
     }
@@ -263,6 +265,9 @@ impl Images {
             let message = format!("in {:?}, {feature}", shown(path));
             self.unsupported.push(place.clone().saying(message));
         }
+        if !file.content.unsupported.is_empty() {
+            self.facts.push(Fact::new(file_name(path), "bytes", format!("{:032x}", file.digest)));
+        }
         for warning in &file.content.warnings {
             self.warnings.push(place.clone().saying(format!("in {:?}, {warning}", shown(path))));
         }
@@ -278,14 +283,11 @@ impl Images {
         describe(&self.files, path, failure)
     }
 
-    fn warn_if_lossy(&mut self, header: Header, path: &Path, place: &Problem) {
-        if header.is_lossy {
-            self.warnings.push(place.clone().saying(format!(
-                "{:?} is a lossy image, and decoders differ: its pixels may change with another \
-                 release; save it as PNG",
-                shown(path)
-            )));
-        }
+    /// A hash of all of an image's texels. It is decoded for this.
+    pub(crate) fn digest(&self, image: ImageRef) -> Result<u128, Problem> {
+        let texture = self.pending[image.texture as usize].decode(&self.files)?;
+        let bytes = texture.texels().iter().flat_map(|texel| texel.to_le_bytes());
+        Ok(xxh3_128(&Vec::from_iter(bytes)))
     }
 
     fn push(&mut self, image: Pending) -> Result<ImageRef, String> {

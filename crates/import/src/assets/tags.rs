@@ -8,7 +8,7 @@ use laige_engine::animation::{Animation, Frames, PlayMode, TimeUnit};
 
 /// The most frames in all the animations that one sheet brings. A tag takes a few bytes to cover
 /// any number of them.
-const MOST_STEPS: usize = 1 << 22;
+const MAX_STEPS: usize = 1 << 22;
 
 pub(crate) struct NamedAnimation {
     pub(crate) name: String,
@@ -78,7 +78,7 @@ impl NamedAnimation {
         base: u64,
         place: &Problem,
     ) -> Result<Vec<Self>, String> {
-        if frames.iter().flatten().map(Range::len).sum::<usize>() > MOST_STEPS {
+        if frames.iter().flatten().map(Range::len).sum::<usize>() > MAX_STEPS {
             return Err("its tags are past the limit of 4,194,304 frames together".into());
         }
         let mut animations = Vec::new();

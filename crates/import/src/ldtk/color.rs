@@ -1,8 +1,9 @@
 //! LDtk's way of writing colours.
 
-use crate::element::Element;
 use laige_core::color::Color;
 use laige_core::error::{Problem, Result};
+
+use crate::element::Element;
 
 /// Reads `#rrggbb`.
 pub(super) fn color(element: Element<'_>, field: &str) -> Result<Option<Color>, Problem> {

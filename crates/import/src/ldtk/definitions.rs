@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::element::Element;
 use laige_core::error::{Problem, Result};
+
+use crate::element::Element;
 
 /// One kind of a project's definitions, by uid.
 pub(super) struct Definitions<'a> {

@@ -2,6 +2,9 @@
 //! outline only if shapes are asked for.
 
 use glam::DVec2;
+use laige_core::error::{Problem, Result};
+use laige_core::texture::TexelRect;
+use laige_model::sprite::Sprite;
 
 use super::fit::{FITS, Fit};
 use super::pictures::Picture;
@@ -10,11 +13,8 @@ use super::space::Space;
 use super::tilesets::Tileset;
 use crate::element::{Element, about};
 use crate::map::label;
-use crate::map::shapes::{Figure, number_pieces};
+use crate::map::shapes::{MarkShape, number_pieces};
 use crate::unique_names::UniqueNames;
-use laige_core::error::{Problem, Result};
-use laige_core::texture::TexelRect;
-use laige_model::sprite::Sprite;
 
 /// An entity's box, in its layer's pixels.
 struct Bounds {
@@ -121,8 +121,8 @@ impl Reader<'_, '_, '_> {
         let definition = self.entities.of(entity, "defUid")?;
         let Bounds { position, size, pivot } = Bounds::read(entity, definition)?;
         let figure = match definition.text("renderMode")? {
-            Some(mode) if mode.eq_ignore_ascii_case("Ellipse") => Figure::Ellipse,
-            _ => Figure::Rectangle,
+            Some(mode) if mode.eq_ignore_ascii_case("Ellipse") => MarkShape::Ellipse,
+            _ => MarkShape::Rectangle,
         };
         let size = size * space.scale;
         let lines = figure.lines(size, |point| point - pivot * size);

@@ -1,7 +1,6 @@
 //! Fitting a tile to a box: stretched, cropped, repeated or nine-sliced, one axis at a time.
 
 use glam::DVec2;
-
 use laige_core::geometry::PIXEL;
 use laige_core::limits::PIECES;
 use laige_core::texture::TexelRect;

@@ -3,11 +3,6 @@
 use std::collections::HashMap;
 
 use glam::{DVec2, IVec2};
-
-use super::color::color;
-use super::reader::Reader;
-use super::space::Space;
-use crate::element::{Element, Scalar};
 use laige_core::error::{Problem, Result};
 use laige_core::flip::Flip;
 use laige_core::geometry::Rotation;
@@ -16,6 +11,11 @@ use laige_engine::key::Keying;
 use laige_engine::{WorldPos, cells};
 use laige_model::appearance::Appearance;
 use laige_model::tiles::{TileKind, Tiles};
+
+use super::color::color;
+use super::reader::Reader;
+use super::space::Space;
+use crate::element::{Element, Scalar};
 
 impl Reader<'_, '_, '_> {
     /// An IntGrid without a tileset shows the colours of its values.

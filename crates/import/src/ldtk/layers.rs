@@ -1,16 +1,17 @@
 //! A level's layers: their names, offsets and parallax.
 
 use glam::DVec2;
+use laige_core::color::Color;
+use laige_core::error::{Problem, Result};
+use laige_frame::facts::Fact;
+use laige_frame::hints::MapParallax;
+use laige_model::layer::{Content, Layer};
 
 use super::reader::Reader;
 use super::space::Space;
 use crate::element::{Element, about};
 use crate::map::Visibility;
 use crate::unique_names::UniqueNames;
-use laige_core::color::Color;
-use laige_core::error::{Problem, Result};
-use laige_frame::hints::MapParallax;
-use laige_model::layer::{Content, Layer};
 
 impl Reader<'_, '_, '_> {
     /// Adds a layer above those so far. A hidden one is added empty.
@@ -63,7 +64,9 @@ impl Reader<'_, '_, '_> {
             }
             _ => {
                 let feature = format!("layer {:?}: the type {kind:?}", layer.name);
-                self.import.builder.unsupported(instance.problem_at("__type", feature));
+                let value = [instance, definition].map(Element::spelt).join(" ");
+                let inputs = Fact::new(format!("layer {}", layer.name), "content", value);
+                self.import.builder.unsupported(instance.problem_at("__type", feature), inputs);
                 return Ok(());
             }
         };

@@ -16,6 +16,11 @@ mod tilesets;
 mod version;
 
 use glam::DVec2;
+use laige_core::error::{Problem, Result};
+use laige_core::limits::TILE_SIDE;
+use laige_core::text::{counted, suggestion};
+use laige_frame::facts::Fact;
+use laige_frame::view::Projection;
 
 use super::document::Document;
 use super::element::about;
@@ -24,10 +29,6 @@ use super::map::{Import, Map, MapTransform, Visibility};
 use super::unique_names::UniqueNames;
 use color::color;
 use definitions::Definitions;
-use laige_core::error::{Problem, Result};
-use laige_core::limits::TILE_SIDE;
-use laige_core::text::{counted, suggestion};
-use laige_frame::view::Projection;
 use reader::Reader;
 use tilesets::Tilesets;
 pub(crate) use version::old_project;
@@ -38,7 +39,7 @@ fn pick<'a>(
     wanted: Option<&str>,
     import: &mut Import<'_>,
 ) -> Result<&'a Level, Problem> {
-    const MOST_LISTED: usize = 12;
+    const MAX_LISTED: usize = 12;
     let levels = project.levels()?;
     if let Some(level) = wanted.and_then(|name| levels.find(name)) {
         return Ok(level);
@@ -47,8 +48,8 @@ fn pick<'a>(
     let has = format!("the project has {}", counted(levels.all.len() as u64, "level"));
     let Some(first) = levels.all.first() else { return Err(of_file(has)) };
 
-    let mut listed: Vec<_> = levels.names().take(MOST_LISTED).map(|n| format!("{n:?}")).collect();
-    if levels.all.len() > MOST_LISTED {
+    let mut listed: Vec<_> = levels.names().take(MAX_LISTED).map(|n| format!("{n:?}")).collect();
+    if levels.all.len() > MAX_LISTED {
         listed.push("…".into());
     }
     let listed = listed.join(", ");
@@ -119,12 +120,17 @@ pub(crate) fn import(
         }
     }
     let background = color(level, "__bgColor")?.filter(|_| has_background);
+    if let (Some(place), None) = (&picked.place, reader.import.host) {
+        reader.import.builder.scene.facts.push(Fact::new("world", "place", place));
+    }
     Ok(Map {
         transform,
         canvas: [DVec2::ZERO, reader.size],
         bounds: [DVec2::ZERO, transform.cells(reader.size)],
         background,
         exports_background: true,
+        clips_tiles: true,
+        id: picked.iid.clone(),
         parallax: reader.parallax,
         groups: Vec::new(),
     })

@@ -1,13 +1,6 @@
 //! Cutting a fitted picture into quads, and the picture behind a level.
 
 use glam::DVec2;
-
-use super::fit::Span;
-use super::reader::Reader;
-use super::space::Space;
-use super::tilesets::Tileset;
-use crate::element::Element;
-use crate::map::{Visibility, empty_layer};
 use laige_core::color::Color;
 use laige_core::error::{Problem, Result};
 use laige_core::flip::Flip;
@@ -19,6 +12,13 @@ use laige_engine::SheetLayout;
 use laige_model::appearance::Appearance;
 use laige_model::layer::Content;
 use laige_model::sprite::Sprite;
+
+use super::fit::Span;
+use super::reader::Reader;
+use super::space::Space;
+use super::tilesets::Tileset;
+use crate::element::Element;
+use crate::map::{Visibility, empty_layer};
 
 /// No layer of LDtk's own can have this name.
 const BACKGROUND: &str = "(background)";

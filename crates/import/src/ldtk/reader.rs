@@ -1,13 +1,13 @@
 //! The state that the readers of an LDtk level's layers share.
 
 use glam::DVec2;
+use laige_frame::hints::MapParallax;
 
 use super::definitions::Definitions;
 use super::space::Space;
 use super::tilesets::Tilesets;
 use crate::element::Element;
 use crate::map::{Import, MapTransform};
-use laige_frame::hints::MapParallax;
 
 /// A level while its layers are read.
 pub(super) struct Reader<'a, 'i, 'b> {

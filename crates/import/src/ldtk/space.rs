@@ -1,11 +1,11 @@
-//! Placing what a layer holds in its level.
+//! PlaceInWorld what a layer holds in its level.
 
 use glam::DVec2;
-
-use crate::map::MapTransform;
 use laige_core::geometry::{PIXEL, Rotation};
 use laige_model::appearance::{Appearance, Placement};
 use laige_model::sprite::Sprite;
+
+use crate::map::MapTransform;
 
 /// From a layer's pixels to the level's.
 #[derive(Clone, Copy)]

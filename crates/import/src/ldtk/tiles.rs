@@ -3,10 +3,6 @@
 use std::collections::HashMap;
 
 use glam::{BVec2, DVec2, UVec2};
-
-use super::reader::Reader;
-use super::space::Space;
-use crate::element::Element;
 use laige_core::color::Color;
 use laige_core::error::{Problem, Result};
 use laige_core::flip::Flip;
@@ -14,6 +10,10 @@ use laige_core::limits::TILE_SIDE;
 use laige_core::texture::TexelRect;
 use laige_model::appearance::Appearance;
 use laige_model::sprite::Sprite;
+
+use super::reader::Reader;
+use super::space::Space;
+use crate::element::Element;
 
 impl Reader<'_, '_, '_> {
     /// Tiles may be stacked or off the grid, so each is a sprite that is named after its cell:

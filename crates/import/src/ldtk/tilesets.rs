@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::definitions::Definitions;
-use crate::assets::image_ref::ImageRef;
-use crate::element::Element;
-use crate::map::Import;
 use laige_core::error::{Problem, Result};
 use laige_core::limits::SIDE;
 use laige_core::texture::TexelRect;
 use laige_engine::SheetLayout;
 use laige_model::appearance::Art;
 use laige_model::sheet::SheetFrames;
+
+use super::definitions::Definitions;
+use crate::assets::image_ref::ImageRef;
+use crate::element::Element;
+use crate::map::Import;
 
 /// An image that quads are cut from.
 #[derive(Clone, Copy)]

@@ -3,8 +3,9 @@
 //! From 0.6 on, much of the format is today's, so such a project is tried. If it fails, the reason
 //! that is given is its version and not the first field that it lacks.
 
-use crate::element::Element;
 use laige_core::error::Problem;
+
+use crate::element::Element;
 
 /// A project that is older than 0.9.
 pub(crate) struct OldProject {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
+use laige_core::error::Problem;
 
 use crate::options::LoadOptions;
-use laige_core::error::Problem;
 
 struct Pattern {
     text: String,
@@ -19,9 +19,9 @@ struct Pattern {
 impl Pattern {
     fn new(text: &str, place: Option<Problem>) -> Self {
         // Compiling a pattern of thousands of wildcards would panic at the size limit of a regex.
-        const LONGEST: usize = 512;
+        const MAX_GLOB_BYTES: usize = 512;
         let mut glob = None;
-        if text.len() <= LONGEST && text.matches('{').count() <= 16 {
+        if text.len() <= MAX_GLOB_BYTES && text.matches('{').count() <= 16 {
             let built = GlobBuilder::new(text).backslash_escape(true).build();
             glob = built.ok().map(|glob| glob.compile_matcher());
         }

@@ -9,15 +9,6 @@ pub(crate) mod shapes;
 mod transform;
 
 use glam::DVec2;
-
-pub(crate) use filter::{LayerFilter, Visibility};
-pub(crate) use label::label;
-pub(crate) use transform::{HostScene, MapTransform};
-
-use shapes::{Line, Pen};
-
-use super::builder::Builder;
-use super::unique_names::UniqueNames;
 use laige_core::color::Color;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::limits::QUADS;
@@ -30,8 +21,15 @@ use laige_frame::view::Space;
 use laige_model::layer::{Content, Layer, Sort};
 use laige_model::sprite::Sprite;
 
+use super::builder::Builder;
+use super::unique_names::UniqueNames;
+pub(crate) use filter::{LayerFilter, Visibility};
+pub(crate) use label::label;
+use shapes::{Line, Pen};
+pub(crate) use transform::{HostScene, MapTransform};
+
 /// The most mistakes that one map reports, and the most warnings.
-const MOST_MISTAKES: usize = 100;
+const MAX_PROBLEMS: usize = 100;
 
 /// What a map brings, besides its sheets and layers.
 pub(crate) struct Map {
@@ -43,6 +41,10 @@ pub(crate) struct Map {
     pub(crate) background: Option<Color>,
     /// Whether the editor's picture shows the background. LDtk's does, and Tiled's is clear.
     pub(crate) exports_background: bool,
+    /// Whether the editor cuts tiles off at the map's edges.
+    pub(crate) clips_tiles: bool,
+    /// The editor's id for the map, if it gives one.
+    pub(crate) id: Option<String>,
     /// By name, for each layer that draws something and is not fixed in the world.
     pub(crate) parallax: Vec<(String, MapParallax)>,
     /// Each group's path, and the number of layers up to its end.
@@ -103,14 +105,14 @@ impl<'a> Import<'a> {
     pub(crate) fn warn(&mut self, problem: Problem) {
         let warnings = &mut self.builder.scene.warnings;
         let is_known = |known: &Problem| *known == problem || known.is_at_same_place(&problem);
-        if warnings.len() < MOST_MISTAKES && !warnings.iter().any(is_known) {
+        if warnings.len() < MAX_PROBLEMS && !warnings.iter().any(is_known) {
             warnings.push(problem);
         }
     }
 
     /// Whether there are too many mistakes to look for more.
     pub(crate) fn has_given_up(&self) -> bool {
-        self.problems.len() >= MOST_MISTAKES
+        self.problems.len() >= MAX_PROBLEMS
     }
 
     /// Counts quads, or empty cells, before they are made.

@@ -8,10 +8,6 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use glam::DVec2;
-
-use super::transform::MapTransform;
-use crate::builder::Builder;
-use crate::unique_names::UniqueNames;
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::geometry::{Rotation, sub};
@@ -22,6 +18,10 @@ use laige_model::appearance::{Appearance, Art, Placement};
 use laige_model::sheet::SheetFrames;
 use laige_model::sprite::Sprite;
 
+use super::transform::MapTransform;
+use crate::builder::Builder;
+use crate::unique_names::UniqueNames;
+
 /// Every outline has this colour. An editor's own could match the art under it, and hide a move.
 const MAGENTA: Color = Color([255, 0, 255, 255]);
 const SHEET: &str = "(shapes)";
@@ -31,7 +31,7 @@ pub(crate) type Line = [DVec2; 2];
 
 /// The shape of a mark.
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Figure {
+pub(crate) enum MarkShape {
     #[default]
     Rectangle,
     Ellipse,
@@ -42,7 +42,7 @@ pub(crate) enum Figure {
     Polyline(Arc<[DVec2]>),
 }
 
-impl Figure {
+impl MarkShape {
     /// Its outline. A rectangle, an ellipse or a capsule has one corner of its box at 0,0, and the
     /// opposite one at `size`. `project` takes each point to the screen.
     pub(crate) fn lines(&self, size: DVec2, project: impl Fn(DVec2) -> DVec2) -> Vec<Line> {
@@ -123,13 +123,13 @@ impl Pen {
         sheet_names: &mut UniqueNames,
     ) -> Result<Vec<Sprite>, String> {
         // A longer line is cut, to keep well within the limit on a slanted quad's edge.
-        const LONGEST: f64 = 4_096.0;
+        const MAX_LENGTH: f64 = 4_096.0;
         let art = Art::Still { sheet: self.sheet(builder, sheet_names)?, frame: 0 };
         let appearance = Appearance { art, flip: Flip::default(), tint: MAGENTA };
         let mut sprites = Vec::new();
         for line in lines {
             let [start, end] = line.map(|point| transform.in_view_pixels(point));
-            let count = (start.distance(end) / LONGEST).ceil().max(1.0);
+            let count = (start.distance(end) / MAX_LENGTH).ceil().max(1.0);
             self.pieces = self.pieces.saturating_add(count as u64);
             if self.pieces > PIECES {
                 let limit = thousands(PIECES);

@@ -1,7 +1,6 @@
 //! Converting an editor's pixels to the world's cells, and to the view's pixels.
 
 use glam::DVec2;
-
 use laige_core::geometry::{PIXEL, Rotation, sub};
 use laige_core::limits::COORDINATE;
 use laige_engine::parallax::{Axes, Parallax};

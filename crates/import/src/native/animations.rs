@@ -1,14 +1,15 @@
 //! Resolving a scene's `animations`, and naming those that its sheets bring.
 
-use super::model;
-use super::resolver::Resolver;
-use super::values::word;
 use laige_core::io::json::Node;
 use laige_core::io::json::decode::Either;
 use laige_core::limits::ANIMATION_FRAMES;
 use laige_core::text::{counted, thousands};
 use laige_engine::animation::{Animation, Frames, TimeUnit};
 use laige_model::appearance::SheetAnimation;
+
+use super::model;
+use super::resolver::Resolver;
+use super::values::word;
 
 impl<'a> Resolver<'a> {
     pub(super) fn add_animations(&mut self, file: &model::Scene<'a>) {

@@ -1,14 +1,15 @@
 //! Resolving the fields that tiles, sprites and images share: art, flip and tint.
 
-use super::model::FrameId;
-use super::resolver::Resolver;
-use super::values::{FrameNumber, Phase};
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::io::json::Node;
 use laige_core::io::json::decode::Either;
 use laige_core::io::json::record::Field;
 use laige_model::appearance::{Appearance, Art};
+
+use super::model::FrameId;
+use super::resolver::Resolver;
+use super::values::{FrameNumber, Phase};
 
 pub(super) struct AppearanceFields<'r, 'a> {
     pub(super) node: Node<'a>,

@@ -1,11 +1,5 @@
 //! Resolving a scene's `camera`: its position, path and bounds, and the sprites that it follows.
 
-use super::model;
-use super::paths::KeyTicks;
-use super::sprite_ids::SpriteIds;
-use super::values::vector;
-use super::values::word;
-use crate::map::Map;
 use laige_core::io::json::Node;
 use laige_core::io::json::decode::Either;
 use laige_engine::animation::PlayMode;
@@ -14,6 +8,12 @@ use laige_model::camera::{Aim, Bounds};
 use laige_model::layer::Layer;
 use laige_model::model::SceneModel;
 use laige_model::sprite::SpriteRef;
+
+use super::model;
+use super::paths::KeyTicks;
+use super::sprite_ids::SpriteIds;
+use super::values::{vector, word};
+use crate::map::Map;
 
 pub(super) fn resolve(
     written: &model::Camera<'_>,

@@ -3,9 +3,10 @@
 //! A scene's mistakes are reported one by one. A game's settings or a Lottie animation would get
 //! hundreds of such errors, so they get one.
 
-use crate::element::Element;
 use laige_core::error::Problem;
 use laige_core::io::json::{Kind, Member, Node};
+
+use crate::element::Element;
 
 /// The top-level fields that speak for a scene.
 const SCENE_FIELDS: [&str; 11] = [

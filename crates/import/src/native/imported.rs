@@ -1,5 +1,13 @@
 //! Sheets that another tool has cut into frames, and frames by name.
 
+use laige_core::io::files;
+use laige_core::io::json::Node;
+use laige_core::io::json::decode::Either;
+use laige_engine::animation::TimeUnit;
+use laige_frame::facts::Fact;
+use laige_model::appearance::SheetAnimation;
+use laige_model::sheet::SheetFrames;
+
 use super::appearance::SheetChoice;
 use super::model;
 use super::model::FrameId;
@@ -8,12 +16,6 @@ use super::resolver::Resolver;
 use crate::assets::cut_sheet::{CutSheet, MissingFiles};
 use crate::assets::{aseprite, atlas};
 use crate::unique_names::UniqueNames;
-use laige_core::io::files;
-use laige_core::io::json::Node;
-use laige_core::io::json::decode::Either;
-use laige_engine::animation::TimeUnit;
-use laige_model::appearance::SheetAnimation;
-use laige_model::sheet::SheetFrames;
 
 impl Resolver<'_> {
     /// The frames that a sheet's `data` or its Aseprite file brings. It is `Some(None)` for a plain
@@ -65,6 +67,11 @@ impl Resolver<'_> {
         let sheet = self.builder.add_sheet(name, atlas, SheetFrames::List(cut.regions), true);
         self.builder.scene.sheets[sheet as usize].file = cut.file;
         self.missing_files.insert(sheet, cut.missing);
+        for setting in cut.unapplied {
+            let fact = Fact::new(format!("sheet {name}"), setting.name, setting.value);
+            let frame = setting.frame.map(|frame| (sheet, frame));
+            self.builder.scene.facts.push(Fact { frame, ..fact });
+        }
         for (frame_name, frame) in cut.names {
             let names = self.frame_names.entry(sheet).or_insert_with(|| Names::new("frame"));
             names.define(frame_name, Some(frame));

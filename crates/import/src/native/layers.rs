@@ -3,17 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::DVec2;
-
-use super::appearance::{SheetChoice, appearance_fields};
-use super::names::{Names, check_name};
-use super::parents::Child;
-use super::resolver::Resolver;
-use super::sprites::Surroundings;
-use super::tiles::TileLayer;
-use super::values::vector;
-use super::values::word;
-use super::{model, screen_space};
-use crate::map::{Map, Visibility};
 use laige_core::color::Color;
 use laige_core::io::json::Node;
 use laige_core::io::json::decode::Either;
@@ -26,8 +15,15 @@ use laige_model::appearance::{Anchor, Placement};
 use laige_model::layer::{Content, ImageLayer, Layer, Sort};
 use laige_model::sprite::{Height, Sprite};
 
-/// Each layer's index in the scene.
-pub(super) type LayerNames<'a> = Names<'a>;
+use super::appearance::{SheetChoice, appearance_fields};
+use super::names::{Names, check_name};
+use super::parents::Child;
+use super::resolver::Resolver;
+use super::sprites::LayerContext;
+use super::tiles::TileLayer;
+use super::values::{vector, word};
+use super::{model, screen_space};
+use crate::map::{Map, Visibility};
 
 impl<'a> Resolver<'a> {
     /// Gives the layers' names, and the sprites whose parents are still to be found.
@@ -35,7 +31,7 @@ impl<'a> Resolver<'a> {
         &mut self,
         file: &model::Scene<'a>,
         map: Option<&Map>,
-    ) -> (LayerNames<'a>, Vec<Child<'a>>) {
+    ) -> (Names<'a>, Vec<Child<'a>>) {
         let written = || {
             file.layers
                 .as_ref()
@@ -79,7 +75,7 @@ impl<'a> Resolver<'a> {
                 );
                 grids.extend(grid.map(|grid| (index, grid)));
             } else if let Some(list) = written.sprites.as_ref() {
-                let around = Surroundings { layer: index, space: layer.space, grounds: &grounds };
+                let around = LayerContext { layer: index, space: layer.space, grounds: &grounds };
                 layer.content = Content::Sprites(self.sprites(list, around, &mut children));
                 is_whole = layer.sprites().len() == list.len();
                 quads.add(list.node, layer.quads_at(0));

@@ -1,5 +1,12 @@
 //! Resolving a scene's `map`, and placing the scene's own layers among the map's by `after`.
 
+use laige_core::error::Result;
+use laige_core::io::files;
+use laige_engine::Fixed;
+use laige_engine::key::{Keying, LAYERS};
+use laige_frame::view::Projection;
+use laige_model::layer::{Content, Layer};
+
 use super::model;
 use super::names::Names;
 use super::resolver::Resolver;
@@ -7,12 +14,6 @@ use super::values::vector;
 use crate::import::import_map;
 use crate::map::{HostScene, Import, Map};
 use crate::options::LoadOptions;
-use laige_core::error::Result;
-use laige_core::io::files;
-use laige_engine::Fixed;
-use laige_engine::key::{Keying, LAYERS};
-use laige_frame::view::Projection;
-use laige_model::layer::{Content, Layer};
 
 impl<'a> Resolver<'a> {
     /// Adds the map's sheets and layers, which must be the scene's first.

@@ -30,23 +30,26 @@ mod whole_frames;
 use std::collections::HashMap;
 
 use glam::DVec2;
-
-use super::builder::Builder;
-use super::import::NO_LEVELS;
-use super::map::{LayerFilter, Map};
-use super::options::LoadOptions;
 use laige_core::error::{Error, Result};
 use laige_core::io::json::Document;
 use laige_core::io::json::record::{check_version, file_schema};
 use laige_frame::view::{Projection, View};
 use laige_model::model::SceneModel;
+
+use super::builder::Builder;
+use super::import::NO_LEVELS;
+use super::map::{LayerFilter, Map};
+use super::options::LoadOptions;
 use names::Names;
 use resolver::Resolver;
 use sprite_ids::SpriteIds;
-use values::vector;
-use values::word;
+use values::{vector, word};
 
-pub(crate) fn load(document: &Document, options: &LoadOptions) -> Result<SceneModel> {
+pub(crate) fn load(
+    document: &Document,
+    options: &LoadOptions,
+    builder: Builder,
+) -> Result<SceneModel> {
     check_version(document.root())?;
     if let Some(refusal) = foreign::refusal(document.root()) {
         return Err(refusal.into());
@@ -56,7 +59,7 @@ pub(crate) fn load(document: &Document, options: &LoadOptions) -> Result<SceneMo
         return Err(Error::in_file(path, NO_LEVELS));
     }
     let mut resolver = Resolver {
-        builder: Builder::new(path, options)?,
+        builder,
         sheets: Names::new("sheet"),
         animations: Names::new("animation"),
         frame_names: HashMap::new(),

@@ -1,6 +1,5 @@
 //! The scene format as it is written. These comments are the descriptions in its JSON Schema.
 
-use super::values::*;
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::io::json::decode::{Either, List, OneOrPair, Table};
@@ -10,6 +9,8 @@ use laige_engine::{Blend, KeyMath};
 use laige_frame::view::{DrawOrder, Projection, Space};
 use laige_model::layer::Sort;
 use laige_model::path::Ease;
+
+use super::values::*;
 
 pub(super) type Point = [Coordinate; 2];
 /// A frame's number, or the name that its sheet's data gives it.

@@ -44,12 +44,12 @@ impl<'a, T: Copy> Names<'a, T> {
     }
 
     fn hint(&self, node: Node<'_>, name: &str) -> String {
-        const MOST_LISTED: usize = 8;
+        const MAX_LISTED: usize = 8;
         let names = self.defined.keys().map(Cow::as_ref);
         let near = node.wants_hints().then(|| suggestion(name, names.clone())).flatten();
         near.unwrap_or_else(|| match self.defined.len() {
             0 => "; none is defined".into(),
-            1..=MOST_LISTED => {
+            1..=MAX_LISTED => {
                 let listed: Vec<String> = names.map(|name| format!("{name:?}")).collect();
                 format!("; the choices are {}", listed.join(", "))
             }

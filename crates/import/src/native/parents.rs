@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::sprite_ids::SpriteIds;
 use laige_core::io::json::Node;
 use laige_model::model::SceneModel;
 use laige_model::sprite::SpriteRef;
+
+use super::sprite_ids::SpriteIds;
 
 /// A sprite that names a parent.
 pub(super) struct Child<'a> {
@@ -70,7 +71,7 @@ fn link<'a>(
 }
 
 fn report_cycle(cycle: &[Link<'_>], scene: &SceneModel) {
-    const MOST_NAMED: usize = 6;
+    const MAX_NAMED: usize = 6;
     let id = |link: &Link<'_>| {
         format!(
             "{}/{}",
@@ -78,8 +79,8 @@ fn report_cycle(cycle: &[Link<'_>], scene: &SceneModel) {
             scene.sprite(link.child).name
         )
     };
-    let mut ids: Vec<String> = cycle.iter().take(MOST_NAMED).map(id).collect();
-    if cycle.len() > MOST_NAMED {
+    let mut ids: Vec<String> = cycle.iter().take(MAX_NAMED).map(id).collect();
+    if cycle.len() > MAX_NAMED {
         ids.push("…".into());
     }
     ids.push(id(&cycle[0]));

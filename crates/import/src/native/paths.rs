@@ -1,11 +1,11 @@
 //! What the paths of sprites and of the camera share.
 
-use super::values::Tick;
-use super::values::Word;
 use laige_core::io::json::decode::OneOrPair;
 use laige_core::io::json::record::Field;
 use laige_engine::animation::PlayMode;
 use laige_model::path::{Ease, Key, PathClock, Track};
+
+use super::values::{Tick, Word};
 
 /// Walks a path's keys, and checks that their ticks rise.
 #[derive(Default)]

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use laige_core::error::Problem;
+use laige_model::appearance::SheetAnimation;
+
 use super::names::Names;
 use crate::assets::cut_sheet::MissingFiles;
 use crate::builder::Builder;
 use crate::map::LayerFilter;
-use laige_core::error::Problem;
-use laige_model::appearance::SheetAnimation;
 
 /// A scene being resolved, and the names that it has defined so far.
 pub(super) struct Resolver<'a> {

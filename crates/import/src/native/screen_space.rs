@@ -1,9 +1,10 @@
 //! What a layer in screen space cannot have, since it has no ground and no camera.
 
-use super::model;
-use super::values::{Posture, Steps};
 use laige_core::io::json::decode::Either;
 use laige_core::io::json::record::Field;
+
+use super::model;
+use super::values::{Posture, Steps};
 
 pub(super) fn check_layer(layer: &model::Layer<'_>) {
     if layer.tiles.is_set() {

@@ -3,21 +3,21 @@
 
 use std::collections::HashMap;
 
-use super::model;
-use super::resolver::Resolver;
-use super::values::Texels;
-use crate::assets::atlas;
-use crate::assets::image_ref::ImageRef;
 use laige_core::io::files;
 use laige_core::io::json::Node;
 use laige_core::io::json::decode::List;
 use laige_core::limits::SHEET_SIDE;
 use laige_core::text::{counted, thousands};
 use laige_core::texture::TexelRect;
-use laige_engine::SheetLayout;
-use laige_engine::Uv;
+use laige_engine::{SheetLayout, Uv};
 use laige_frame::style::Region;
 use laige_model::sheet::{SheetFrames, SheetOrigin};
+
+use super::model;
+use super::resolver::Resolver;
+use super::values::Texels;
+use crate::assets::atlas;
+use crate::assets::image_ref::ImageRef;
 
 impl<'a> Resolver<'a> {
     pub(super) fn add_sheets(&mut self, file: &model::Scene<'a>) {

@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
-use super::layers::LayerNames;
-use super::sprites::copy_name;
 use laige_core::io::json::Node;
 use laige_core::text::suggestion;
 use laige_model::layer::Layer;
 use laige_model::sprite::{Sprite, SpriteRef};
 
+use super::names::Names;
+
 pub(super) struct SpriteIds<'r, 'a> {
-    layers: &'r LayerNames<'a>,
+    layers: &'r Names<'a>,
     /// For each layer that has been searched: its sprites, by name and by whether they are scattered.
     by_name: HashMap<u32, HashMap<(String, bool), u32>>,
 }
 
 impl<'r, 'a> SpriteIds<'r, 'a> {
-    pub(super) fn new(layers: &'r LayerNames<'a>) -> Self {
+    pub(super) fn new(layers: &'r Names<'a>) -> Self {
         Self { layers, by_name: HashMap::new() }
     }
 
@@ -67,4 +67,10 @@ fn index(sprites: &[Sprite]) -> HashMap<(String, bool), u32> {
         }
     }
     by_name
+}
+
+/// The sprite's name and the copy's number, if `name` is spelt as a copy's.
+pub(super) fn copy_name(name: &str) -> Option<(&str, u32)> {
+    let (sprite, digits) = name.rsplit_once('.')?;
+    digits.parse().ok().filter(|k: &u32| k.to_string() == digits).map(|k| (sprite, k))
 }

@@ -3,15 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::DVec2;
-
-use super::appearance::{SheetChoice, appearance_fields};
-use super::names::{Names, check_name};
-use super::parents::Child;
-use super::paths::KeyTicks;
-use super::resolver::Resolver;
-use super::values::word;
-use super::values::{Posture, Steps, vector};
-use super::{model, screen_space};
 use laige_core::geometry::Rotation;
 use laige_core::io::json::Node;
 use laige_core::io::json::decode::{Either, List};
@@ -20,11 +11,20 @@ use laige_frame::view::Space;
 use laige_model::appearance::{Anchor, Art, Placement};
 use laige_model::sprite::{Height, LookKeys, Scatter, Sprite, SpritePath, SpriteRef};
 
+use super::appearance::{SheetChoice, appearance_fields};
+use super::names::{Names, check_name};
+use super::parents::Child;
+use super::paths::KeyTicks;
+use super::resolver::Resolver;
+use super::sprite_ids::copy_name;
+use super::values::{Posture, Steps, vector, word};
+use super::{model, screen_space};
+
 const FLAT_HAS_NO_OFFSET: &str = "a flat sprite is centred on its position, and has no \"offset\"";
 
 /// What a layer's sprites need to know of it and of the scene.
 #[derive(Clone, Copy)]
-pub(super) struct Surroundings<'r> {
+pub(super) struct LayerContext<'r> {
     pub(super) layer: u32,
     pub(super) space: Space,
     /// The layers that they may stand on.
@@ -36,7 +36,7 @@ impl Resolver<'_> {
     pub(super) fn sprites<'a>(
         &self,
         list: &List<'a, model::Sprite<'a>>,
-        around: Surroundings<'_>,
+        around: LayerContext<'_>,
         children: &mut Vec<Child<'a>>,
     ) -> Vec<Sprite> {
         let (mut places, mut sprites) = (Vec::new(), Vec::new());
@@ -59,7 +59,7 @@ impl Resolver<'_> {
         &self,
         written: &model::Sprite<'_>,
         index: usize,
-        around: Surroundings<'_>,
+        around: LayerContext<'_>,
     ) -> Option<Sprite> {
         if around.space == Space::Screen {
             screen_space::check_sprite(written);
@@ -110,7 +110,7 @@ impl Resolver<'_> {
         keys: &List<'a, model::SpriteKey<'a>>,
         of: &model::Sprite<'_>,
         sheet: SheetChoice,
-        around: Surroundings<'_>,
+        around: LayerContext<'_>,
     ) -> SpritePath {
         let (mut path, mut ticks) = (SpritePath::default(), KeyTicks::default());
         let mut look = LookKeys::default();
@@ -173,12 +173,6 @@ fn scatter(written: &model::Scatter<'_>) -> Option<Scatter> {
     let seed = written.seed.get().map_or(0, |seed| seed.0);
     let phases = written.phase.get().map_or(0, |phases| phases.0);
     Some(Scatter { count: written.count.get()?.0, seed, corner, size: far - corner, phases })
-}
-
-/// The sprite's name and the copy's number, if `name` is spelt as a copy's.
-pub(super) fn copy_name(name: &str) -> Option<(&str, u32)> {
-    let (sprite, digits) = name.rsplit_once('.')?;
-    digits.parse().ok().filter(|k: &u32| k.to_string() == digits).map(|k| (sprite, k))
 }
 
 /// Reports each sprite that would give a quad the id of another.

@@ -1,8 +1,6 @@
 //! The single values of the scene format, each with its range or its words.
 
 use glam::DVec2;
-use serde_json::json;
-
 use laige_core::io::json::Node;
 use laige_core::io::json::record::Field;
 use laige_core::io::json::scalars::{one_of, read_word, real, scalar, whole, words};
@@ -13,6 +11,7 @@ use laige_engine::{Blend, KeyMath};
 use laige_frame::view::{DrawOrder, Projection, Space};
 use laige_model::layer::Sort;
 use laige_model::path::Ease;
+use serde_json::json;
 
 /// The last whole number that f64 tells from the next.
 const EXACT: i64 = (1 << 53) - 1;

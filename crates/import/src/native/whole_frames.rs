@@ -1,12 +1,13 @@
 //! Sheets whose frames are not cut from an image: a list of `images`, or one `color`.
 
-use super::model;
-use super::resolver::Resolver;
 use laige_core::io::files;
 use laige_core::limits::SIDE;
 use laige_core::text::thousands;
 use laige_frame::style::Region;
 use laige_model::sheet::{SheetFrames, SheetOrigin};
+
+use super::model;
+use super::resolver::Resolver;
 
 impl Resolver<'_> {
     /// Adds a sheet that has `images` or a `color`, unless it is wrong.

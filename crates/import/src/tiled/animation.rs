@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::element::{Element, Scalar};
 use laige_core::error::{Problem, Result};
 use laige_engine::animation::{Animation, Frames, PlayMode, TimeUnit};
+
+use crate::element::{Element, Scalar};
 
 /// The tile id and the milliseconds of each frame that can show. As in Tiled, an animation stops at
 /// a frame whose duration is 0.

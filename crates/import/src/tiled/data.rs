@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use glam::{I64Vec2, IVec2};
-
-use crate::element::{Element, Scalar, about};
 use laige_core::error::{Problem, Result};
 use laige_core::io::inflate::{Compression, from_base64, inflate};
 use laige_core::io::json::Kind;
 use laige_core::text::counted;
 use laige_engine::cells::CELLS;
+
+use crate::element::{Element, Scalar, about};
 
 /// A rectangle of cells: a whole layer, or one chunk of an infinite one.
 pub(super) struct Block<'a> {

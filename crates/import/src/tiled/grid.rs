@@ -1,12 +1,12 @@
 //! Where each orientation puts its cells and objects, and in what order it draws the cells.
 
 use glam::{DVec2, IVec2, IVec3, Vec2Swizzles, Vec3Swizzles};
-
-use crate::element::Element;
-use crate::map::{HostScene, MapTransform};
 use laige_core::error::{Problem, Result};
 use laige_core::limits::{COORDINATE, TILE_SIDE};
 use laige_frame::view::Projection;
+
+use crate::element::Element;
+use crate::map::{HostScene, MapTransform};
 
 #[derive(Clone, Copy)]
 enum Orientation {

@@ -1,13 +1,15 @@
 //! The image of a tileset, of a tile or of an image layer.
 
+use laige_core::color::Color;
+use laige_core::error::{Problem, Result};
+use laige_core::io::inflate::from_base64;
+
+use super::color;
 use crate::assets::files::ColorKey;
 use crate::assets::image_ref::ImageRef;
 use crate::builder::Builder;
 use crate::element::Element;
-use crate::map_images;
-use laige_core::color::Color;
-use laige_core::error::{Problem, Result};
-use laige_core::io::inflate::from_base64;
+use crate::format::is_named_as_map_image;
 
 /// The image that `owner` names or embeds, if any. The size that it claims is never trusted.
 pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<ImageRef>, Problem> {
@@ -27,9 +29,9 @@ pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<I
     let in_address = written.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let image = match (in_address, holder.path(source)?) {
         (Some((_, text)), _) => embedded(text),
-        (None, Some(path)) if map_images::is_named(&path) => {
+        (None, Some(path)) if is_named_as_map_image(&path) => {
             let path = builder.images.locate(&path).map_err(|why| place().saying(why))?;
-            let picture = map_images::draw(&path, &place(), builder)?;
+            let picture = (builder.draw_map)(&path, &place(), builder)?;
             builder.images.add_drawn(picture, &path, key, place())
         }
         (None, Some(path)) => builder.images.add(&path, key, place),
@@ -41,11 +43,12 @@ pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<I
     image.map(Some).map_err(|why| place().saying(why))
 }
 
+/// In XML the key has no `#`, and so cannot be a colour's name.
 fn color_key(holder: Element<'_>, field: &str) -> Result<ColorKey, Problem> {
     let Some(text) = holder.text(field)? else { return Ok(None) };
-    let digits = text.trim_start_matches('#');
-    match (Color::parse(&format!("#{digits}")), digits.len()) {
-        (Some(Color([_, r, g, b])), 8) | (Some(Color([r, g, b, _])), _) => Ok(Some([r, g, b])),
-        (None, _) => Err(holder.problem_at(field, "a colour key is rrggbb")),
+    let named = if holder.is_xml() { None } else { color::parse(&text) };
+    match named.or_else(|| color::parse(&format!("#{}", text.trim_start_matches('#')))) {
+        Some(Color([r, g, b, _])) => Ok(Some([r, g, b])),
+        None => Err(holder.problem_at(field, "a colour key is rrggbb")),
     }
 }

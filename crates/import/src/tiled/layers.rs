@@ -5,13 +5,14 @@
 use std::fmt;
 
 use glam::{DVec2, DVec4};
+use laige_core::color::Color;
+use laige_core::error::{Problem, Result};
+use laige_frame::hints::MapParallax;
 
 use super::color::color;
 use crate::element::Element;
 use crate::map::{Import, Visibility};
 use crate::unique_names::UniqueNames;
-use laige_core::color::Color;
-use laige_core::error::{Problem, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -42,6 +43,17 @@ impl TiledLayer<'_> {
         self.visibility == Visibility::Drawn
     }
 
+    /// Its parallax in a map that has this parallax origin, unless it is fixed in the world.
+    pub(super) fn parallax(&self, origin: DVec2) -> Option<MapParallax> {
+        if self.scroll == DVec2::ONE {
+            return None;
+        }
+        // Adding 0 turns −0 into 0.
+        let factor = self.scroll + 0.0;
+        let origin = DVec2::select(factor.cmpeq(DVec2::ONE), DVec2::ZERO, origin + 0.0);
+        Some(MapParallax { factor, origin, is_scaled: false })
+    }
+
     pub(super) fn tint(&self) -> Color {
         Color::from_fractions(self.tint.into())
     }
@@ -54,7 +66,7 @@ impl fmt::Display for TiledLayer<'_> {
 }
 
 /// Where a map lies in a world.
-pub(super) struct Placing<'a> {
+pub(super) struct PlaceInWorld<'a> {
     /// What its layers' paths start with.
     pub(super) prefix: &'a str,
     /// Pixels.
@@ -75,7 +87,7 @@ impl<'a> LayerList<'a> {
     /// A map of a world is read as a group that holds all its layers.
     pub(super) fn read(
         map: Element<'a>,
-        placing: &Placing<'_>,
+        placing: &PlaceInWorld<'_>,
         import: &mut Import<'_>,
     ) -> Result<Self, Problem> {
         if !map.is_xml() && !map.has("layers") {
@@ -131,10 +143,10 @@ impl<'a> Walk<'a, '_, '_> {
         prefix: &str,
     ) -> Result<TiledLayer<'a>, Problem> {
         // Each layer holds its groups' names, so a small file could otherwise take any memory.
-        const LONGEST_PATH: usize = 4_096;
+        const MAX_PATH_BYTES: usize = 4_096;
         self.met += 1;
         let (name, id) = (element.or("name", String::new())?, element.or("id", self.met)?);
-        if prefix.len() + name.len() > LONGEST_PATH {
+        if prefix.len() + name.len() > MAX_PATH_BYTES {
             let message = "the layer's name, with its groups', is past the limit of 4,096 bytes";
             return Err(element.problem(message));
         }

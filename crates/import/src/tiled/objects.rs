@@ -1,21 +1,22 @@
 //! Object layers. An object with a tile is a sprite. Any other is an editor's mark, and is drawn as
-//! an outline only if shapes are asked for.
+//! an outline only if shapes are asked for. A text is also guarded as a fact.
 
 use glam::DVec2;
+use laige_core::color::Color;
+use laige_core::error::{Problem, Result};
+use laige_model::layer::Content;
+use laige_model::sprite::Sprite;
 
 use super::gid::Gid;
 use super::layers::TiledLayer;
 use super::reader::Reader;
 use super::templates::Settings;
-use super::tilesets::{Fault, Tile};
+use super::text::Text;
+use super::tilesets::{Tile, TileError};
 use crate::element::{Element, about};
 use crate::map::label;
 use crate::map::shapes::{number_pieces, rotated};
 use crate::unique_names::UniqueNames;
-use laige_core::color::Color;
-use laige_core::error::{Problem, Result};
-use laige_model::layer::Content;
-use laige_model::sprite::Sprite;
 
 /// An object that is drawn.
 struct Drawn {
@@ -83,10 +84,23 @@ impl Reader<'_, '_> {
                 Ok(Some(found)) => tile = Some((gid, found)),
                 Ok(None) => return Ok(None),
                 Err(fault) if is_drawn => return Err(fault.at(at_gid)),
-                Err(Fault::Id(why)) => self.warn_of_hidden(at_gid(why), name, source),
+                Err(TileError::Id(why)) => self.warn_of_hidden(at_gid(why), name, source),
                 // A missing file is the tileset's to warn of.
-                Err(Fault::File(_)) => {}
+                Err(TileError::File(_)) => {}
             }
+        }
+        if let (Some(words), true, None) = (&settings.text, is_drawn, &tile)
+            && !words.is_empty()
+        {
+            let opacity = Color::from_fractions([1.0, 1.0, 1.0, settings.opacity]);
+            self.texts.push(Text {
+                id: format!("{}/{name}", source.path),
+                words: words.to_string(),
+                position: self.grid.object(object.pair(["x", "y"], 0.0)?) + source.offset,
+                size: settings.size,
+                degrees: settings.degrees,
+                tint: source.tint().times(opacity),
+            });
         }
         if !is_drawn || (tile.is_none() && !self.import.builder.draws_shapes) {
             return Ok(None);
@@ -144,7 +158,7 @@ impl Reader<'_, '_> {
         source: &TiledLayer<'_>,
     ) -> Result<Vec<Sprite>, String> {
         let origin = self.grid.object(DVec2::ZERO);
-        let faces_the_screen = settings.is_text && self.grid.is_isometric();
+        let faces_the_screen = settings.text.is_some() && self.grid.is_isometric();
         let lines = settings.figure.lines(settings.size, |point| {
             let on_screen = if faces_the_screen { point } else { self.grid.object(point) - origin };
             rotated(on_screen, settings.degrees)

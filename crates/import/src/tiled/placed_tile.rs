@@ -1,6 +1,10 @@
 //! Fitting a tile into a cell or an object's box, with its flips, scale and rotation.
 
 use glam::{BVec2, DVec2, Vec2Swizzles};
+use laige_core::color::Color;
+use laige_core::geometry::{PIXEL, Rotation, sub};
+use laige_frame::facts::Fact;
+use laige_model::appearance::Appearance;
 
 use super::gid::Gid;
 use super::layers::TiledLayer;
@@ -8,9 +12,6 @@ use super::reader::Reader;
 use super::tilesets::Tile;
 use crate::map::MapTransform;
 use crate::map::shapes::rotated;
-use laige_core::color::Color;
-use laige_core::geometry::{PIXEL, Rotation, sub};
-use laige_model::appearance::Appearance;
 
 /// A tile as a quad, in pixels from the point that it is rotated about.
 pub(super) struct PlacedTile {
@@ -51,15 +52,15 @@ impl Aligned {
             // Pixel k's centre is (256·k + 128 − edge)·texels/size texels in, all in subpixels.
             let (edge, size) = (sub(edge)[axis].rem_euclid(PIXEL), sub(self.size)[axis]);
             let texels = self.texels[axis] as i64;
-            let step = common_divisor(PIXEL * texels, size);
+            let step = gcd(PIXEL * texels, size);
             step >= PIXEL && (PIXEL / 2 - edge) * texels % step == 0
         };
         DVec2::from([0, 1].map(|axis| f64::from(has_ties(axis)) / PIXEL as f64))
     }
 }
 
-fn common_divisor(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
+fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Reader<'_, '_> {
@@ -75,10 +76,14 @@ impl Reader<'_, '_> {
         let (mut flip, own_degrees) = gid.pose(self.grid.is_hexagonal());
         let style = tile.style;
         if tile.has_uneven_frames && (style.keeps_aspect || style.offset != DVec2::ZERO) {
-            self.import.builder.unsupported(source.element.problem(format!(
+            let feature = source.element.problem(format!(
                 "{source}: an animation whose frames differ in size, in a tileset with an offset or \
                  \"preserve-aspect-fit\","
-            )));
+            ));
+            let (x, y, fits) = (style.offset.x, style.offset.y, style.keeps_aspect);
+            let value = format!("offset={x},{y} preserve-aspect-fit={}", u8::from(fits));
+            let inputs = Fact::new(format!("layer {}", source.path), "uneven frames", value);
+            self.import.builder.unsupported(feature, inputs);
         }
 
         let scale = size / tile.shown_size;

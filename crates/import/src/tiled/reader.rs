@@ -2,6 +2,7 @@
 
 use super::grid::{Extent, Grid};
 use super::templates::Templates;
+use super::text::Text;
 use super::tilesets::Tilesets;
 use crate::map::{Import, MapTransform};
 
@@ -14,4 +15,6 @@ pub(super) struct Reader<'i, 'b> {
     pub(super) templates: &'i mut Templates,
     /// The cells that hold a tile, in any layer. They give an infinite map its size.
     pub(super) occupied: Extent,
+    /// The text objects of the layer that is being read.
+    pub(super) texts: Vec<Text>,
 }

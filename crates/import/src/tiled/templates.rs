@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec2;
+use laige_core::error::{Problem, Result};
 
 use super::gid::Gid;
+use super::text::words_and_style;
 use super::tileset::class_of;
-use super::tilesets::{Fault, Found, Tilesets};
+use super::tilesets::{Found, TileError, Tilesets};
 use crate::element::{Element, Scalar};
 use crate::map::Import;
-use crate::map::shapes::Figure;
-use laige_core::error::{Problem, Result};
+use crate::map::shapes::MarkShape;
 
 /// What an object may take from its template.
 #[derive(Clone)]
@@ -26,9 +27,10 @@ pub(super) struct Settings {
     pub(super) visible: bool,
     pub(super) name: Option<String>,
     pub(super) class: Option<String>,
-    /// These two are read only if shapes are drawn.
-    pub(super) figure: Figure,
-    pub(super) is_text: bool,
+    /// The words and style of a text object.
+    pub(super) text: Option<Arc<str>>,
+    /// It is read only if shapes are drawn.
+    pub(super) figure: MarkShape,
 }
 
 impl Default for Settings {
@@ -41,8 +43,8 @@ impl Default for Settings {
             visible: true,
             name: None,
             class: None,
-            figure: Figure::Rectangle,
-            is_text: false,
+            figure: MarkShape::Rectangle,
+            text: None,
         }
     }
 }
@@ -59,9 +61,13 @@ impl Settings {
             Some(gid) if gid.id() != 0 => Some((gid, find(gid.id()))),
             _ => self.tile,
         };
+        let own_size = object.pair(["width", "height"], 0.0)?;
+        // As in Tiled, an instance keeps its template's size unless both its own sides are above 0.
+        let inherits_size = object.has("template") && own_size.min_element() <= 0.0;
         Ok(Self {
             tile,
-            size: DVec2::new(object.or("width", self.size.x)?, object.or("height", self.size.y)?),
+            size: if inherits_size { self.size } else { own_size },
+            text: words_and_style(object)?.map(Arc::from).or(self.text),
             degrees: object.or("rotation", self.degrees)?,
             opacity: object.or("opacity", self.opacity)?,
             visible: object.or("visible", self.visible)?,
@@ -78,23 +84,23 @@ impl Settings {
             Element::Xml(_) => Ok(object.child(word)?.is_some()),
             Element::Json(_) => object.or(word, false),
         };
-        let is_text = object.child("text")?.is_some();
+
         let figure = if let Some(points) = points(object, "polygon")? {
-            Figure::Polygon(points)
+            MarkShape::Polygon(points)
         } else if let Some(points) = points(object, "polyline")? {
-            Figure::Polyline(points)
+            MarkShape::Polyline(points)
         } else if is("ellipse")? {
-            Figure::Ellipse
+            MarkShape::Ellipse
         } else if is("capsule")? {
-            Figure::Capsule
+            MarkShape::Capsule
         } else if is("point")? {
-            Figure::Point
-        } else if is_text {
-            Figure::Rectangle
+            MarkShape::Point
+        } else if object.child("text")?.is_some() {
+            MarkShape::Rectangle
         } else {
             return Ok(self);
         };
-        Ok(Self { figure, is_text, ..self })
+        Ok(Self { figure, ..self })
     }
 }
 
@@ -156,7 +162,9 @@ impl Templates {
         };
         let mut settings = Settings::default().overridden_by(object, |gid| match tileset {
             Some((first, slot)) if gid >= first => Ok((slot, gid - first)),
-            _ => Err(Fault::Id(format!("its template's global tile id {gid} is in no tileset"))),
+            _ => {
+                Err(TileError::Id(format!("its template's global tile id {gid} is in no tileset")))
+            }
         })?;
         if import.builder.draws_shapes {
             settings = settings.with_figure_of(object)?;

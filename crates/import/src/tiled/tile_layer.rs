@@ -2,15 +2,6 @@
 
 use foldhash::HashMap;
 use glam::{DVec2, IVec2};
-
-use super::data::Block;
-use super::gid::Gid;
-use super::layers::{Kind, TiledLayer};
-use super::placed_tile::PlacedTile;
-use super::reader::Reader;
-use super::tilesets::Fault;
-use crate::element::about;
-use crate::map::Import;
 use laige_core::error::{Problem, Result};
 use laige_core::limits::QUADS;
 use laige_core::text::thousands;
@@ -18,6 +9,15 @@ use laige_engine::key::Keying;
 use laige_engine::{WorldPos, cells};
 use laige_model::layer::Content;
 use laige_model::tiles::{TileKind, Tiles};
+
+use super::data::Block;
+use super::gid::Gid;
+use super::layers::{Kind, TiledLayer};
+use super::placed_tile::PlacedTile;
+use super::reader::Reader;
+use super::tilesets::TileError;
+use crate::element::about;
+use crate::map::Import;
 
 /// Refuses a map with too many cells before any is decoded. Hidden layers are decoded too, for
 /// their mistakes and their extent, so they have a limit of their own. `hidden`
@@ -65,7 +65,7 @@ impl Reader<'_, '_> {
                 let kind = match kind_of.get(&gid) {
                     Some(&kind) => kind,
                     None => {
-                        let locate = |fault: Fault| {
+                        let locate = |fault: TileError| {
                             let place = |message| block.problem_with(ordinal, message);
                             about(format_args!("cell {},{}", cell.x, cell.y), fault.at(place))
                         };
@@ -78,7 +78,7 @@ impl Reader<'_, '_> {
                             Err(fault) if source.is_drawn() => return Err(locate(fault)),
                             // A hidden layer warns of its first stale id. A missing file is the
                             // tileset's to warn of.
-                            Err(stale @ Fault::Id(_)) if !has_warned => {
+                            Err(stale @ TileError::Id(_)) if !has_warned => {
                                 self.import.warn_unneeded(about(source, locate(stale)));
                                 has_warned = true;
                             }
@@ -130,7 +130,7 @@ impl Reader<'_, '_> {
         &mut self,
         gid: Gid,
         source: &TiledLayer<'_>,
-    ) -> Result<Option<PlacedTile>, Fault> {
+    ) -> Result<Option<PlacedTile>, TileError> {
         let (tileset, id) = self.tilesets.find(gid.id())?;
         let tile = self.tilesets.tile(tileset, id, source.is_drawn(), self.import.builder)?;
         let Some(tile) = tile.filter(|_| source.is_drawn()) else { return Ok(None) };

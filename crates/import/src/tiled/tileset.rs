@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use glam::DVec2;
-
-use super::{animation, image};
-use crate::assets::image_ref::ImageRef;
-use crate::builder::Builder;
-use crate::element::{Element, Scalar};
-use crate::map::Import;
 use laige_core::error::{Problem, Result};
 use laige_core::io::json::Kind;
 use laige_core::limits::{COLLECTION_IDS, SIDE};
 use laige_core::text::thousands;
 use laige_core::texture::TexelRect;
 use laige_engine::SheetLayout;
+use laige_frame::facts::Fact;
 use laige_frame::style::Region;
 use laige_model::sheet::SheetFrames;
+
+use super::{animation, image};
+use crate::assets::image_ref::ImageRef;
+use crate::builder::Builder;
+use crate::element::{Element, Scalar};
+use crate::map::Import;
 
 /// How a tileset's tiles are placed.
 #[derive(Clone, Copy)]
@@ -77,28 +78,52 @@ impl Tileset {
         import: &mut Import<'_>,
     ) -> Result<Self, Problem> {
         let style = style(element)?;
-        let mut broken = BTreeMap::new();
+        let (written, mut broken) = (element.or("name", String::new())?, BTreeMap::new());
         let frames = match image::read(element, import.builder)? {
             Some(image) => {
                 let layout = layout(element, image)?;
-                let tiles = if settings.has_rectangles { tiles(element)? } else { Vec::new() };
-                for &(id, tile) in tiles.iter().filter(|(_, tile)| tile.has("width")) {
-                    let own = part(tile, image)?.rect;
-                    if layout.frame_rect(id.into(), image.size) != Ok(own) {
-                        let feature = format!("a rectangle off its tileset's grid, for tile {id},");
-                        import.builder.unsupported(tile.problem(feature));
-                        break;
-                    }
+                if settings.has_rectangles {
+                    check_rectangles(element, &written, image, layout, import.builder)?;
                 }
                 SheetFrames::Grid { texture: Some(image.texture), size: image.size, layout }
             }
             None => collection(&tiles(element)?, ids, &mut broken, import.builder)?,
         };
-        let written = element.or("name", String::new())?;
+
         let name = import.sheet_names.claim(&format!("{prefix}{written}"), ordinal);
         let sheet = import.builder.add_sheet(&name, &name, frames, true);
         Ok(Self { sheet, style, tiles: settings, broken })
     }
+}
+
+/// Notes the tiles of a tileset of one image whose own rectangles are off its grid.
+fn check_rectangles(
+    tileset: Element<'_>,
+    name: &str,
+    image: ImageRef,
+    layout: SheetLayout,
+    builder: &mut Builder,
+) -> Result<(), Problem> {
+    let (mut first, mut inputs) = (None, String::new());
+    for (id, tile) in tiles(tileset)?.into_iter().filter(|(_, tile)| tile.has("width")) {
+        // One rectangle outside the image is a mistake. Later ones are only guarded.
+        let own = match part(tile, image) {
+            Err(problem) if first.is_none() => return Err(problem),
+            own => own.ok().map(|own| own.rect),
+        };
+        if layout.frame_rect(id.into(), image.size).ok() != own {
+            let feature = format!("a rectangle off its tileset's grid, for tile {id},");
+            first.get_or_insert_with(|| tile.problem(feature));
+            let TexelRect { x, y, width, height } = own.unwrap_or(image.whole().rect);
+            inputs += &format!("{id}={x},{y},{width},{height} ");
+        }
+    }
+    if let Some(feature) = first {
+        // The rectangles may show texels that no tile of the grid does.
+        inputs += &format!("image={:032x}", builder.images.digest(image)?);
+        builder.unsupported(feature, Fact::new(format!("sheet {name}"), "rectangles", inputs));
+    }
+    Ok(())
 }
 
 /// The class of a tile or an object. Only Tiled 1.9 writes it as `class`.

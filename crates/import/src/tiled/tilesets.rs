@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use glam::DVec2;
+use laige_core::error::{Problem, Result};
+use laige_core::text::counted;
+use laige_engine::animation::TimeUnit;
+use laige_model::appearance::{Art, SheetAnimation};
+use laige_model::sheet::{Sheet, SheetFrames};
 
 use super::animation;
 use super::tileset::{Style, TileSettings, Tileset};
 use crate::builder::Builder;
 use crate::element::{Element, about};
 use crate::map::Import;
-use laige_core::error::{Problem, Result};
-use laige_core::text::counted;
-use laige_engine::animation::TimeUnit;
-use laige_model::appearance::{Art, SheetAnimation};
-use laige_model::sheet::{Sheet, SheetFrames};
 
 /// What a tile id stands for.
 pub(super) struct Tile {
@@ -29,14 +29,14 @@ pub(super) struct Tile {
 
 /// Why a tile cannot be drawn.
 #[derive(Clone)]
-pub(super) enum Fault {
+pub(super) enum TileError {
     /// The id is wrong.
     Id(String),
     /// Its tileset or its image did not load.
     File(Problem),
 }
 
-impl Fault {
+impl TileError {
     /// `place` makes a problem where the id is written.
     pub(super) fn at(self, place: impl FnOnce(String) -> Problem) -> Problem {
         match self {
@@ -47,7 +47,7 @@ impl Fault {
 }
 
 /// Where a global id leads: its tileset's slot, and the tile's id there.
-pub(super) type Found = Result<(usize, u32), Fault>;
+pub(super) type Found = Result<(usize, u32), TileError>;
 
 /// A tileset, or `None` for one of Tiled's own. A mistake waits here for the first drawn tile that
 /// needs the tileset, so that it can name that tile. If there is none, it is only a warning.
@@ -133,7 +133,7 @@ impl Tilesets {
     pub(super) fn find(&self, gid: u32) -> Found {
         match self.ranges[..self.ranges.partition_point(|&(first, _)| first <= gid)].last() {
             Some(&(first, slot)) => Ok((slot, gid - first)),
-            None => Err(Fault::Id(format!("the global tile id {gid} is in no tileset"))),
+            None => Err(TileError::Id(format!("the global tile id {gid} is in no tileset"))),
         }
     }
 
@@ -145,17 +145,17 @@ impl Tilesets {
         id: u32,
         is_drawn: bool,
         builder: &mut Builder,
-    ) -> Result<Option<Tile>, Fault> {
+    ) -> Result<Option<Tile>, TileError> {
         let tileset = match &self.slots[slot] {
             Ok(Some(tileset)) => tileset,
             Ok(None) => return Ok(None),
-            Err(problem) => return Err(Fault::File(problem.clone())),
+            Err(problem) => return Err(TileError::File(problem.clone())),
         };
         let sheet = &builder.scene.sheets[tileset.sheet as usize];
         let size_of = |id: u32| match (sheet.get(id.into()), tileset.broken.get(&id)) {
             (Some(region), _) => Ok(DVec2::from(region.rect.size().map(f64::from))),
-            (None, Some(problem)) => Err(Fault::File(problem.clone())),
-            (None, None) => Err(Fault::Id(out_of_range(id, sheet))),
+            (None, Some(problem)) => Err(TileError::File(problem.clone())),
+            (None, None) => Err(TileError::Id(out_of_range(id, sheet))),
         };
         let (style, size) = (tileset.style, size_of(id)?);
         let art = Art::Still { sheet: tileset.sheet, frame: id.into() };
@@ -168,7 +168,9 @@ impl Tilesets {
         let mut sizes = Vec::with_capacity(frames.len());
         for &(frame, _) in frames {
             sizes.push(size_of(frame).map_err(|fault| match fault {
-                Fault::Id(why) => Fault::Id(format!("in the animation of tile {id}, {why}")),
+                TileError::Id(why) => {
+                    TileError::Id(format!("in the animation of tile {id}, {why}"))
+                }
                 of_file => of_file,
             })?);
         }

@@ -92,7 +92,7 @@ fn need(goldens: Goldens<'_>) -> Result<Need> {
         Stored::Read(stored, _) => stored,
     };
     // Whatever has other quads is rewritten under either check, so nothing is drawn to decide this.
-    let is_outdated = Timelines::is_outdated(&stored, goldens.source, goldens.plan.check);
+    let is_outdated = stored.is_outdated(goldens.source, goldens.plan.check == Check::Pixels);
     let timelines = Timelines::new(stored, goldens.source, Check::Quads)?;
     Ok(if is_outdated || timelines.comparer(goldens.source).differs() {
         Need::Rewrite

@@ -110,23 +110,18 @@ impl Capture {
 pub(super) struct Timelines {
     pub(super) stored: Timeline,
     pub(super) now: Timeline,
-    /// Version 1 has no hashes of pixels, so it is always checked by quads.
+    /// One with no hashes of pixels is always checked by quads.
     pub(super) check: Check,
 }
 
 impl Timelines {
     pub(super) fn new(stored: Timeline, source: &dyn Source, check: Check) -> Result<Self> {
-        let check = if stored.version == 1 { Check::Quads } else { check };
+        let check = if stored.has_pixels() { check } else { Check::Quads };
         let mut now = Timeline::like(source, &stored)?;
         if check == Check::Pixels {
             now.draw_where_unlike(source, &stored)?;
         }
         Ok(Self { stored, now, check })
-    }
-
-    /// Whether a stored timeline is of version 1, where the scene needs version 2.
-    pub(super) fn is_outdated(stored: &Timeline, source: &dyn Source, check: Check) -> bool {
-        stored.version == 1 && (check == Check::Pixels || source.hints().whole_map.is_some())
     }
 
     pub(super) fn comparer<'a>(&'a self, source: &'a dyn Source) -> Comparer<'a> {

@@ -1,6 +1,7 @@
 //! Verifying one scene. The stored timeline decides most verdicts. If it fails, the old scene is
 //! sought in git, since that can be explained at any tick; the stored captures explain otherwise.
 
+use crate::rules::Check;
 use std::path::Path;
 
 use super::recorded;
@@ -21,8 +22,8 @@ use laige_frame::Frame;
 use laige_frame::source::Source;
 
 /// It names no file, so that a run can say it once for all its scenes.
-const OUTDATED: &str = "a timeline of version 1 is checked as it was: by quads, and without a map's \
-                        background, parallax and late animation frames; `laige-scene accept` upgrades it";
+const OUTDATED: &str = "a timeline is checked as it was when it was accepted, and a new one would \
+                        guard more; `laige-scene accept` upgrades it";
 
 /// `evidence` is the folder for this case's pictures and dumps.
 pub(super) fn run(
@@ -37,7 +38,7 @@ pub(super) fn run(
     stored.note_if_unusable(outcome);
     let mut timelines = None;
     if let Stored::Read(stored, _) = stored {
-        if Timelines::is_outdated(&stored, source, goldens.plan.check) {
+        if stored.leaves_unguarded(source, goldens.plan.check == Check::Pixels) {
             outcome.warnings.push(Problem::new(OUTDATED));
         }
         timelines = Some(Timelines::new(stored, source, goldens.plan.check)?);

@@ -3,5 +3,4 @@
 pub mod read;
 mod write;
 
-pub use write::{DumpOptions, DumpWriter};
-pub use write::{Quoted, of_visible};
+pub use write::{DumpOptions, DumpWriter, Quoted, of_visible};

@@ -7,8 +7,6 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
-
-use crate::snapshot::state::{CameraState, FAR, GroupCount, QuadState, Snapshot, SnapshotQuad};
 use laige_core::color::Color;
 use laige_core::error::Result;
 use laige_core::io::json::record::{check_version, missing};
@@ -19,6 +17,8 @@ use laige_engine::fixed::world;
 use laige_engine::{Blend, DepthKey};
 use laige_frame::id::QuadId;
 use laige_frame::view::Space;
+
+use crate::snapshot::state::{CameraState, FAR, GroupCount, QuadState, Snapshot, SnapshotQuad};
 
 /// The fields that a comparison can leave out.
 pub const FIELDS: [&str; 19] = [

@@ -4,8 +4,6 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use glam::I64Vec2;
-
-use crate::snapshot::state::count_groups;
 use laige_core::color::Color;
 use laige_core::error::Result;
 use laige_core::flip::Flip;
@@ -16,6 +14,8 @@ use laige_frame::Frame;
 use laige_frame::quad::Quad;
 use laige_frame::shape::Shape;
 use laige_frame::view::Space;
+
+use crate::snapshot::state::count_groups;
 
 /// What a dump holds. By default, every declared quad, without screen geometry.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
-
 use laige_engine::animation::{Animation, PlayMode};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 /// How long each frame of a tile's animation lasts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

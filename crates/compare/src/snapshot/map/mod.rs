@@ -1,35 +1,50 @@
 //! A whole map, at any tick and in any part.
 //!
 //! A map's quads never move, so its frame at tick 0 tells where everything is for all time. Only
-//! the frames of its animations change. To see all that a map ever shows, it is cut into small
-//! *blocks*, and each block is drawn once for each combination of steps that its animations reach
-//! ([`clocks`]). Most blocks have no animation, and most of the others are alike.
+//! the frames of its animations change. To cover all that a map ever shows, it is cut into small
+//! *blocks*. A block's [`stacks`] tell whether it can ever look different, and its [`clocks`] give
+//! the ticks at which to draw it. Most blocks have no animation, and most of the others are alike.
 
 pub(crate) mod clocks;
+mod planes;
+pub(crate) mod stacks;
+
+use std::ops::RangeInclusive;
 
 use glam::UVec2;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
-
-use super::art::{ArtHashes, paint_hash, quad_bytes};
-use clocks::{Clock, Timing};
 use laige_core::error::Result;
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
+use laige_engine::Blend;
 use laige_engine::animation::Animation;
 use laige_frame::Frame;
 use laige_frame::hints::{TileAnimation, WholeMap};
 use laige_frame::parts::Grid;
+use laige_frame::quad::Quad;
 use laige_frame::source::{Cursor, Source};
-use laige_frame::style::Style;
+use laige_frame::style::{Owner, Style};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
+
+use super::art::{ArtHashes, paint_hash, quad_bytes};
+use clocks::{Clock, Timing};
+use planes::Plane;
 
 /// Pixels along a side of a block.
 pub(crate) const BLOCK: u32 = 16;
 
+/// The range of [`MapPicture::ticks`].
+pub(crate) const TICKS: RangeInclusive<u32> = 1 << 16..=1 << 22;
+
+/// A whole map with the hashes of its art, ready to be hashed or drawn in parts.
 pub(crate) struct MapPicture<'a> {
+    /// The version of the timeline that its hashes are for.
+    pub(crate) version: u8,
+    /// By layer, for those that draw. It is empty if the map has no parallax.
+    pub(crate) planes: Vec<Option<Plane>>,
     pub map: &'a WholeMap,
     pub art: ArtHashes,
     /// The clock of each of the map's animations, and the hash of all its frames' art.
     pub(crate) animations: Vec<(Clock, u64)>,
-    /// For each style, a hash of all that it ever shows.
+    /// For each style, a hash of all that it ever shows, and of its plane.
     pub(crate) paints: Vec<u64>,
     cursor: Box<dyn Cursor>,
 }
@@ -43,7 +58,12 @@ pub(crate) struct Area {
 
 impl<'a> MapPicture<'a> {
     /// `None` unless the source is a whole map.
-    pub(crate) fn of(source: &'a dyn Source) -> Result<Option<Self>> {
+    pub fn of(source: &'a dyn Source) -> Result<Option<Self>> {
+        Self::in_version(source, 3)
+    }
+
+    /// The same, with the hashes that a timeline of this version has.
+    pub(crate) fn in_version(source: &'a dyn Source, version: u8) -> Result<Option<Self>> {
         let Some(map) = &source.hints().whole_map else { return Ok(None) };
         let (mut cursor, mut art) = (source.cursor(), ArtHashes::default());
         let frame = cursor.seek(0)?;
@@ -58,12 +78,66 @@ impl<'a> MapPicture<'a> {
         };
         let animations: Vec<_> = map.animations.iter().map(of_animation).collect();
         let played: Vec<u64> = animations.iter().map(|(clock, art)| clock.hash(*art)).collect();
-        let of_style = |style: &Style| match style.animation {
-            Some(animation) => paint_hash(played[animation as usize], style),
-            None => paint_hash(art.of_style(frame, style), style),
+        let planes = if version >= 3 { planes::of_layers(map, frame) } else { Vec::new() };
+        let of_style = |style: &Style| {
+            let paint = match style.animation {
+                Some(animation) => paint_hash(played[animation as usize], style),
+                None => paint_hash(art.of_style(frame, style), style),
+            };
+            match planes.get(style.layer as usize) {
+                Some(Some(plane)) => xxh3_64_with_seed(&plane.number.to_le_bytes(), paint),
+                _ => paint,
+            }
         };
         let paints = frame.styles().iter().map(of_style).collect();
-        Ok(Some(Self { map, art, animations, paints, cursor }))
+        Ok(Some(Self { version, planes, map, art, animations, paints, cursor }))
+    }
+
+    /// Enough ticks for the longest animation to play twice.
+    pub(crate) fn ticks(&self) -> u32 {
+        let lengths = self.map.animations.iter().map(|tile| tile.animation.length());
+        let twice = lengths.max().unwrap_or(0).saturating_mul(2);
+        (twice.clamp((*TICKS.start()).into(), (*TICKS.end()).into()) as u32).next_power_of_two()
+    }
+
+    /// The quads that a game would show past the picture's edges, in draw order.
+    pub(crate) fn overhanging(&self) -> impl Iterator<Item = Quad<'_>> {
+        self.frame().quads().filter(|quad| self.overhangs(quad))
+    }
+
+    /// Whether a game would show some of a quad past the picture's edges.
+    pub(crate) fn overhangs(&self, quad: &Quad<'_>) -> bool {
+        let [min, max] = quad.corners().bounds();
+        let is_within = min.min_element() >= 0 && max.cmple(self.frame().viewport.extent).all();
+        !(is_within || (self.map.clips_tiles && quad.id().cell().is_some()))
+    }
+
+    /// The paints of the repeating images that have no copy in the picture, and so no quad.
+    pub(crate) fn images_out_of_view(&self) -> Vec<u64> {
+        let frame = self.frame();
+        let is_image = |style: &Style| matches!(style.owner, Owner::Image(_));
+        if self.version < 3 || !frame.styles().iter().any(is_image) {
+            return Vec::new();
+        }
+        let mut is_unused: Vec<bool> = frame.styles().iter().map(is_image).collect();
+        frame.quads().for_each(|quad| is_unused[quad.instance.style as usize] = false);
+        self.paints.iter().zip(is_unused).filter(|&(_, it)| it).map(|(paint, _)| *paint).collect()
+    }
+
+    /// Whether time, the camera or a game's background can make an area look unlike its picture
+    /// at tick 0. Version 2 knows only of time.
+    pub(crate) fn can_change(&self, area: &Area) -> bool {
+        area.quads.iter().map(|&place| self.frame().quad_at(place).style).any(|style| {
+            let is_blended = self.version >= 3 && style.group.blend != Blend::Alpha;
+            style.animation.is_some() || is_blended || !self.planes.is_empty()
+        })
+    }
+
+    /// The blocks of a part that pass a test. A part that fails it is taken to have none.
+    pub(crate) fn blocks_where(&self, part: &Area, test: impl Fn(&Area) -> bool) -> Vec<Area> {
+        let mut blocks = if test(part) { self.blocks(part) } else { Vec::new() };
+        blocks.retain(test);
+        blocks
     }
 
     /// The map at tick 0.
@@ -134,6 +208,7 @@ impl<'a> MapPicture<'a> {
             }
             None => *style,
         };
-        out.crop_from(self.frame(), self.within_picture(area.rect), &area.quads, at_tick);
+        let (frame, rect) = (self.frame(), self.within_picture(area.rect));
+        out.crop_from(frame, rect, frame.view.background, &area.quads, at_tick);
     }
 }

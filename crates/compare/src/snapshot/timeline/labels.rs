@@ -1,13 +1,15 @@
-//! Listing a source's layers and art, which a timeline keeps to say what is behind a mismatch.
+//! Listing a source's layers, art and facts for its timeline.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::model::{FrameEntry, FrameOrigin, LayerEntry, SheetEntry, label};
 use laige_engine::Uv;
 use laige_frame::Frame;
+use laige_frame::facts::Fact;
 use laige_frame::source::Source;
 use laige_frame::style::Region;
+
+use super::model::{FrameEntry, FrameOrigin, LayerEntry, SheetEntry, label};
 
 pub(super) fn layers(source: &dyn Source) -> Vec<LayerEntry> {
     let of_map = source.hints().whole_map.iter().flat_map(|map| &map.parallax);
@@ -16,8 +18,25 @@ pub(super) fn layers(source: &dyn Source) -> Vec<LayerEntry> {
         name: layer.name.clone(),
         is_hidden: layer.is_hidden,
         parallax: parallax.get(&*layer.name).copied(),
+        plane: None,
     });
     entries.collect()
+}
+
+/// The facts that a timeline of this version holds. `shows` tells whether a frame of a sheet does.
+pub(super) fn facts(
+    source: &dyn Source,
+    version: u8,
+    shows: impl Fn(&(u32, u64)) -> bool,
+) -> Vec<Fact> {
+    if version < 3 {
+        return Vec::new();
+    }
+    let counted = source.hints().facts.iter().filter(|fact| fact.frame.as_ref().is_none_or(&shows));
+    let mut facts: Vec<Fact> = counted.map(|fact| Fact { frame: None, ..fact.clone() }).collect();
+    facts.sort();
+    facts.dedup();
+    facts
 }
 
 /// The sheets of some frames, which are given by sheet and number, with their hashes and regions.

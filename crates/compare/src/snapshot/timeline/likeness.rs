@@ -6,10 +6,11 @@ use std::hash::Hash;
 use super::model::{Label, Timeline};
 
 impl Timeline {
-    /// From 0 to 1. Half is for the make-up: the size, the layers' names and the art that is used.
+    /// A score from 0 to 1. Half is for the structure: the size, the layers' names and the art that is used.
     /// The other half is for what each layer draws, span by span or part by part.
     ///
     /// So a scene that was only renamed has 1. One that was edited as well has about 0.5 or more.
+    /// Two maps to which their editor gave one id have 1 more, so they pair before any others.
     pub fn likeness(&self, other: &Self) -> f64 {
         let same_size = f64::from(u8::from(self.view.size == other.view.size));
         let [layers, art, drawn] = [
@@ -19,7 +20,8 @@ impl Timeline {
             overlap([self, other].map(Self::art_labels)),
             overlap([self, other].map(Self::layer_labels)),
         ];
-        (same_size + layers + art) / 6.0 + drawn / 2.0
+        let same_id = f64::from(u8::from(self.id.is_some() && self.id == other.id));
+        same_id + (same_size + layers + art) / 6.0 + drawn / 2.0
     }
 
     fn art_labels(&self) -> HashSet<Label> {

@@ -3,28 +3,29 @@
 //! The hash of a part's quads counts an animated tile with all its frames and durations. So a map
 //! that has not changed costs one pass over its cells, and nothing is drawn.
 //!
-//! The hash of a part's pixels must be the same for any two maps that look the same at every tick,
-//! however they are built. It takes the picture at tick 0, and the *motion* of each block: the sum,
-//! over all ticks, of the tick's weight times how the block's hash differs from that at tick 0. The
-//! sum depends only on the pixels, and takes one picture for each phase of the block's animations.
+//! The hash of a part's pixels must be the same for two maps that a player cannot tell apart,
+//! however they are built. It takes the picture at tick 0, the [stack](crate::snapshot::map::stacks)
+//! of each block that time or the camera can change, and the quads that overhang the picture.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use glam::I64Vec2;
+use laige_core::error::Result;
+use laige_core::geometry::{Corners, PIXEL};
+use laige_frame::parts::Grid;
+use laige_frame::quad::Quad;
+use laige_frame::source::Source;
+use laige_frame::style::Style;
+use laige_render::showing::{PixelSet, pixels_shown};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::labels;
 use super::model::{AnimationEntry, Body, Hashes, MapHashes, Timeline, label};
-use super::run::picture_hash;
+use super::painter::Painter;
 use crate::snapshot::art::{paint_hash, quad_bytes};
-use crate::snapshot::map::clocks::Phases;
+use crate::snapshot::map::stacks::Stacks;
 use crate::snapshot::map::{Area, MapPicture};
-use laige_core::error::Result;
-use laige_core::picture::Image;
-use laige_frame::Frame;
-use laige_frame::source::Source;
-use laige_frame::style::Style;
-use laige_render::Renderer;
-use laige_render::showing::{PixelSet, pixels_shown};
 
 /// The hashes of a map's quads. To be held against another map's, it takes that one's parts and ticks.
 pub(super) fn hash_quads(
@@ -34,7 +35,7 @@ pub(super) fn hash_quads(
 ) -> Result<Timeline> {
     let (frame, view) = (picture.frame(), source.run().view);
     let mut map = MapHashes {
-        ticks: other.map_or_else(|| ticks_for(picture), |other| other.ticks),
+        ticks: other.map_or_else(|| picture.ticks(), |other| other.ticks),
         tick_rate: source.run().tick_rate,
         background: picture.map.background,
         side: other.map_or_else(|| side_for(view.size), |other| other.side),
@@ -50,23 +51,44 @@ pub(super) fn hash_quads(
     let mut named_paints = vec![None; frame.styles().len()];
     let start = u64::from(u32::from_le_bytes(view.background.0));
     let mut parts = vec![(start, Vec::<(u32, u64)>::new()); grid.count()];
-    frame.for_each_visible(|quad, corners| {
+    let mut add = |quad: Quad<'_>, corners: Corners, is_visible: bool| {
         let (style, layer) = (quad.instance.style as usize, quad.style.layer);
         let bytes = quad_bytes(corners, quad.instance.key.to_bits(), picture.paints[style]);
         let named_paint = *named_paints[style].get_or_insert_with(|| named(quad.style));
         let layer_bytes = quad_bytes(corners, 0, named_paint);
-        grid.for_each_under(corners, |part| {
+        let mut add_to = |part: usize| {
             let (hash, layers) = &mut parts[part];
             *hash = xxh3_64_with_seed(&bytes, *hash);
-            // A map is drawn layer after layer.
-            match layers.last_mut() {
-                Some((last, hash)) if *last == layer => {
-                    *hash = xxh3_64_with_seed(&layer_bytes, *hash)
+            // A map is drawn layer after layer, so the search nearly always ends at once.
+            match layers.iter_mut().rev().find(|(known, _)| *known <= layer) {
+                Some((known, hash)) if *known == layer => {
+                    *hash = xxh3_64_with_seed(&layer_bytes, *hash);
                 }
-                _ => layers.push((layer, xxh3_64_with_seed(&layer_bytes, 0))),
+                _ => {
+                    let place = layers.partition_point(|&(known, _)| known < layer);
+                    layers.insert(place, (layer, xxh3_64_with_seed(&layer_bytes, 0)));
+                }
             }
-        });
+        };
+        if is_visible {
+            grid.for_each_under(corners, add_to);
+        } else {
+            add_to(nearest_square(grid, corners));
+        }
+    };
+    let mut visible = 0;
+    frame.for_each_visible(|quad, corners| {
+        visible += 1;
+        add(quad, corners, true);
     })?;
+    if picture.version >= 3 && visible < frame.quads().len() {
+        for quad in picture.overhanging().filter(|quad| !quad.is_visible()) {
+            add(quad, quad.corners(), false);
+        }
+    }
+    for paint in picture.images_out_of_view() {
+        parts[0].0 = xxh3_64_with_seed(&paint.to_le_bytes(), parts[0].0);
+    }
     for (quads, layers) in parts {
         let layers = layers.into_iter().map(|(layer, hash)| (layer, label(hash))).collect();
         map.parts.push(Hashes { quads, pixels: None, layers });
@@ -80,23 +102,36 @@ pub(super) fn hash_quads(
         let sheet = frame.names().sheets[tile.sheet as usize].name.clone();
         sheets.entry(sheet).or_default().animations.insert(tile.tile, entry);
     }
-    Ok(Timeline { version: 2, view, layers: labels::layers(source), sheets, body: Body::Map(map) })
+    let mut layers = labels::layers(source);
+    for (layer, plane) in layers.iter_mut().zip(&picture.planes) {
+        layer.plane = plane.map(|plane| plane.number);
+    }
+    Ok(Timeline {
+        version: picture.version,
+        owner: None,
+        id: picture.map.id.clone().filter(|_| picture.version >= 3),
+        facts: labels::facts(source, picture.version, |_| true),
+        view,
+        layers,
+        sheets,
+        body: Body::Map(map),
+    })
 }
 
-/// Enough ticks for the longest animation to play twice.
-fn ticks_for(picture: &MapPicture<'_>) -> u32 {
-    let lengths = picture.map.animations.iter().map(|tile| tile.animation.length());
-    let twice = lengths.max().unwrap_or(0).saturating_mul(2);
-    let (least, most) = (*MapHashes::TICKS.start(), *MapHashes::TICKS.end());
-    (twice.clamp(least.into(), most.into()) as u32).next_power_of_two()
+/// The square that holds the least corner of a quad's bounding box, or else is nearest to it.
+fn nearest_square(grid: Grid, corners: Corners) -> usize {
+    let last_pixel = grid.area.size.as_i64vec2() - 1;
+    let pixel = (corners.bounds()[0] / PIXEL).clamp(I64Vec2::ZERO, last_pixel);
+    let square = pixel.as_uvec2() / grid.side;
+    (square.y * grid.area.size.x.div_ceil(grid.side) + square.x) as usize
 }
 
 /// Few parts keep the file small. Several let edits to different places merge, and be drawn alone.
 fn side_for(size: [u32; 2]) -> u32 {
-    const MOST_PARTS: u32 = 16;
+    const MAX_PARTS: u32 = 16;
     let mut side = *MapHashes::SIDES.start();
     let parts = |side: u32| size[0].div_ceil(side) * size[1].div_ceil(side);
-    while parts(side) > MOST_PARTS && side < *MapHashes::SIDES.end() {
+    while parts(side) > MAX_PARTS && side < *MapHashes::SIDES.end() {
         side *= 2;
     }
     side
@@ -108,24 +143,47 @@ pub(super) fn hash_pixels(
     map: &mut MapHashes,
     is_wanted: impl Fn(usize) -> bool,
 ) -> Result<()> {
-    let (mut painter, mut motions) = (Painter::new(picture, map), HashMap::new());
-    let parts = picture.parts(map.grid(&picture.frame().view));
-    for (index, part) in parts.iter().enumerate().filter(|&(index, _)| is_wanted(index)) {
+    let (mut painter, mut stacks) = (Painter::new(picture, map), Stacks::new(picture));
+    let grid = map.grid(&picture.frame().view);
+    let (overhangs, mut known) = (overhangs(picture, grid), HashMap::new());
+    for (index, part) in picture.parts(grid).iter().enumerate().filter(|&(at, _)| is_wanted(at)) {
         let mut hash = painter.hash(part, 0)?;
-        for block in animated_blocks(picture, part) {
-            let look = picture.look_of(&block);
-            let motion = match motions.get(&look) {
-                Some(&motion) => motion,
-                None => *motions.entry(look).or_insert(painter.motion(&block)?),
+        for block in picture.blocks_where(part, |area| picture.can_change(area)) {
+            let changes = match known.entry(picture.look_of(&block)) {
+                Entry::Occupied(entry) => *entry.get(),
+                Entry::Vacant(entry) if picture.version < 3 => {
+                    *entry.insert(painter.motion(&block)?)
+                }
+                Entry::Vacant(entry) => *entry.insert(stacks.of(&block)?.hash()),
             };
-            if motion != 0 {
+            if changes != 0 {
                 let [x, y] = block.rect.corner.to_array().map(u32::to_le_bytes);
-                hash = xxh3_64_with_seed(&[&x[..], &y, &motion.to_le_bytes()].concat(), hash);
+                hash = xxh3_64_with_seed(&[&x[..], &y, &changes.to_le_bytes()].concat(), hash);
             }
+        }
+        if overhangs[index] != 0 {
+            hash = xxh3_64_with_seed(&overhangs[index].to_le_bytes(), hash);
         }
         map.parts[index].pixels = Some(hash);
     }
     Ok(())
+}
+
+/// For each part, a hash of the quads near it that reach past the picture's edges, or else 0.
+fn overhangs(picture: &MapPicture<'_>, grid: Grid) -> Vec<u64> {
+    let mut hashes = vec![0; grid.count()];
+    if picture.version < 3 {
+        return hashes;
+    }
+    for quad in picture.overhanging() {
+        let (corners, paint) = (quad.corners(), picture.paints[quad.instance.style as usize]);
+        let hash = &mut hashes[nearest_square(grid, corners)];
+        *hash = xxh3_64_with_seed(&quad_bytes(corners, 0, paint), *hash);
+    }
+    for paint in picture.images_out_of_view() {
+        hashes[0] = xxh3_64_with_seed(&paint.to_le_bytes(), hashes[0]);
+    }
+    hashes
 }
 
 /// For each of a map's animations, whether it never shows at any pixel.
@@ -136,7 +194,8 @@ pub(super) fn covered_animations(picture: &MapPicture<'_>, map: &MapHashes) -> R
     }
     let (mut painter, mut tried) = (Painter::new(picture, map), HashSet::new());
     let parts = picture.parts(map.grid(&picture.frame().view));
-    for block in parts.iter().flat_map(|part| animated_blocks(picture, part)) {
+    let is_animated = |area: &Area| picture.animations_in(area).next().is_some();
+    for block in parts.iter().flat_map(|part| picture.blocks_where(part, is_animated)) {
         let animations: Vec<usize> = picture.animations_in(&block).collect();
         let is_settled = |is_covered: &[bool]| animations.iter().all(|&index| !is_covered[index]);
         if is_settled(&is_covered) || !tried.insert((picture.look_of(&block), animations.clone())) {
@@ -157,43 +216,4 @@ pub(super) fn covered_animations(picture: &MapPicture<'_>, map: &MapHashes) -> R
         }
     }
     Ok(is_covered)
-}
-
-fn animated_blocks(picture: &MapPicture<'_>, part: &Area) -> Vec<Area> {
-    let is_animated = |area: &Area| picture.animations_in(area).next().is_some();
-    let mut blocks = if is_animated(part) { picture.blocks(part) } else { Vec::new() };
-    blocks.retain(is_animated);
-    blocks
-}
-
-/// Draws areas of one map, in buffers that it keeps.
-struct Painter<'a> {
-    picture: &'a MapPicture<'a>,
-    phases: Phases,
-    renderer: Renderer,
-    frame: Frame,
-    image: Image,
-}
-
-impl<'a> Painter<'a> {
-    fn new(picture: &'a MapPicture<'a>, map: &MapHashes) -> Self {
-        let (frame, image) = Default::default();
-        Self { picture, phases: Phases::until(map.ticks), renderer: Renderer::cpu(), frame, image }
-    }
-
-    fn hash(&mut self, area: &Area, tick: u32) -> Result<u64> {
-        self.picture.crop(area, tick, &mut self.frame);
-        self.renderer.draw(&self.frame, &mut self.image)?;
-        Ok(picture_hash(&self.image))
-    }
-
-    /// It is 0 for a block whose pixels never change.
-    fn motion(&mut self, block: &Area) -> Result<u64> {
-        let (at_start, mut motion) = (self.hash(block, 0)?, 0_u64);
-        for phase in &self.phases.of(self.picture.clocks_in(block))[1..] {
-            let change = self.hash(block, phase.first_tick)?.wrapping_sub(at_start);
-            motion = motion.wrapping_add(change.wrapping_mul(phase.weight));
-        }
-        Ok(motion)
-    }
 }

@@ -2,25 +2,26 @@
 //!
 //! A scene's run is hashed in spans of ticks (`run`), and a whole map in square parts (`map`). Each
 //! span or part has a hash of its quads, which is cheap, and may have one of its pixels, which takes
-//! drawing. Equal quads mean equal pixels, so only what has other quads is ever drawn again. All the
-//! rest of a timeline is *labels*, which say what is behind a mismatch.
+//! drawing. Equal quads mean equal pixels, so only what has other quads is ever drawn again. *Facts*
+//! guard what is not drawn. The rest of a timeline is *labels*, which say what is behind a mismatch.
 
 mod labels;
 mod likeness;
 mod map;
 pub mod model;
+mod painter;
 mod parse;
 mod run;
 mod write;
 
-pub use model::Timeline;
-pub use run::tick_hashes;
-pub(crate) use write::view_settings;
-
-use super::map::MapPicture;
 use laige_core::error::Result;
 use laige_frame::source::Source;
-use model::Body;
+
+use super::map::MapPicture;
+pub use model::Timeline;
+use model::{Body, VERSION};
+pub use run::tick_hashes;
+pub(crate) use write::view_settings;
 
 impl Timeline {
     /// The hashes of a source's quads, with nothing drawn.
@@ -33,30 +34,46 @@ impl Timeline {
 
     /// The same, tick by tick even for a map.
     pub(crate) fn of_run(source: &dyn Source) -> Result<Self> {
-        run::hash_quads(source, 2, None)
+        run::hash_quads(source, VERSION, None)
     }
 
     /// The same, in the version and the spans or parts of another timeline, to be held against it.
     pub fn like(source: &dyn Source, other: &Self) -> Result<Self> {
         match &other.body {
             Body::Run(run) => run::hash_quads(source, other.version, Some(run)),
-            Body::Map(map) => match MapPicture::of(source)? {
+            Body::Map(map) => match MapPicture::in_version(source, other.version)? {
                 Some(picture) => map::hash_quads(source, &picture, Some(map)),
                 None => Self::of(source),
             },
         }
     }
 
-    /// The timeline to store. A scene that needs no hashes of pixels gets version 1, which says all
-    /// that there is to say of it.
+    /// The timeline to store. A map's has hashes of pixels even without `with_pixels`.
     pub fn to_store(source: &dyn Source, with_pixels: bool) -> Result<Self> {
-        if source.hints().whole_map.is_none() && !with_pixels {
-            return run::hash_quads(source, 1, None);
-        }
         let mut timeline = Self::of(source)?;
-        timeline.draw(source, |_| true)?;
-        timeline.find_covered_animations(source)?;
+        if with_pixels || source.hints().whole_map.is_some() {
+            timeline.draw(source, |_| true)?;
+            timeline.find_covered_animations(source)?;
+        }
         Ok(timeline)
+    }
+
+    /// Whether `accept` should rewrite this stored timeline even if it passes, since a new one
+    /// would guard more. A map's old timeline would miss the first sign that is put in the map.
+    pub fn is_outdated(&self, source: &dyn Source, with_pixels: bool) -> bool {
+        (self.version < VERSION && source.hints().whole_map.is_some())
+            || self.leaves_unguarded(source, with_pixels)
+    }
+
+    /// Whether the source has something today that this stored timeline cannot check as asked.
+    pub fn leaves_unguarded(&self, source: &dyn Source, with_pixels: bool) -> bool {
+        let hints = source.hints();
+        let has_more = match &hints.whole_map {
+            Some(map) => self.version == 1 || !map.parallax.is_empty(),
+            None => false,
+        };
+        (self.version < VERSION && (has_more || !hints.facts.is_empty()))
+            || (with_pixels && !self.has_pixels())
     }
 
     /// Fails if a source's timeline is sure to be past its limit. A map's has none.
@@ -81,7 +98,7 @@ impl Timeline {
     fn draw(&mut self, source: &dyn Source, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
         match &mut self.body {
             Body::Run(run) => run::hash_pixels(source, run, is_wanted),
-            Body::Map(map) => match MapPicture::of(source)? {
+            Body::Map(map) => match MapPicture::in_version(source, self.version)? {
                 Some(picture) => map::hash_pixels(&picture, map, is_wanted),
                 None => Ok(()),
             },

@@ -5,13 +5,15 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::snapshot::map::clocks::Timing;
 use laige_core::color::Color;
 use laige_core::geometry::PixelRect;
 use laige_core::texture::Texture;
+use laige_frame::facts::Fact;
 use laige_frame::hints::MapParallax;
 use laige_frame::parts::Grid;
 use laige_frame::view::View;
+
+use crate::snapshot::map::clocks::Timing;
 
 /// The low 24 bits of a hash: enough to tell which of a few things changed.
 pub(crate) type Label = u32;
@@ -20,10 +22,20 @@ pub fn label(hash: u64) -> Label {
     hash as u32 & 0xff_ffff
 }
 
+/// The version that is written. Earlier ones are still read, and judged by their own rules.
+pub(crate) const VERSION: u8 = 3;
+
+/// A source's fingerprint, with the labels that explain a mismatch.
 #[derive(Clone, Debug)]
 pub struct Timeline {
-    /// 1 or 2. Version 1 has no hashes of pixels, and lists only the layers that show.
+    /// Version 1 has no hashes of pixels. Version 2 has no facts, planes or stacks.
     pub version: u8,
+    /// Whose goldens these are. It is no part of the fingerprint.
+    pub owner: Option<String>,
+    /// The editor's id for a map, by which a renamed one is known. It is no part of the fingerprint.
+    pub id: Option<String>,
+    /// Sorted.
+    pub facts: Vec<Fact>,
     pub view: View,
     pub(crate) layers: Vec<LayerEntry>,
     /// The sheets that have an image, and of which something shows.
@@ -37,6 +49,8 @@ pub(crate) struct LayerEntry {
     pub is_hidden: bool,
     /// Only a map's layers have this.
     pub parallax: Option<MapParallax>,
+    /// The number of its plane, if it draws in a map that has parallax.
+    pub plane: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -125,7 +139,8 @@ pub(crate) struct Span {
 /// A whole map, in square parts.
 #[derive(Clone, Debug)]
 pub(crate) struct MapHashes {
-    /// The hashes of pixels cover the ticks below this.
+    /// The search for covered animations ends before this tick. In version 2, so do the hashes of
+    /// pixels.
     pub ticks: u32,
     pub tick_rate: f64,
     /// The colour that a game would show behind it.
@@ -149,10 +164,10 @@ impl SheetEntry {
 
 impl RunHashes {
     /// The most ticks that each have a span of their own, after tick 0.
-    const MOST_SPANS: u32 = 1_000;
+    const MAX_SPANS: u32 = 1_000;
 
     pub(super) fn step_for(last: u32) -> u32 {
-        last.div_ceil(Self::MOST_SPANS).max(1)
+        last.div_ceil(Self::MAX_SPANS).max(1)
     }
 
     pub(crate) fn ticks_of(&self, span: usize) -> RangeInclusive<u32> {
@@ -162,7 +177,6 @@ impl RunHashes {
 }
 
 impl MapHashes {
-    pub(super) const TICKS: RangeInclusive<u32> = 1 << 16..=1 << 22;
     pub(super) const SIDES: RangeInclusive<u32> = 256..=2_048;
 
     pub(crate) fn grid(&self, view: &View) -> Grid {
@@ -179,7 +193,12 @@ impl Timeline {
         }
     }
 
-    /// Whether two timelines have the same quads and labels. Their pixels then follow.
+    /// Whether every span or part has a hash of its pixels, so that it can be checked by pixels.
+    pub fn has_pixels(&self) -> bool {
+        self.hashes().iter().all(|hashes| hashes.pixels.is_some())
+    }
+
+    /// Whether two timelines have the same quads, facts and labels. Their pixels then follow.
     pub fn says_the_same(&self, other: &Self) -> bool {
         let same_hashes = |a: &Hashes, b: &Hashes| (a.quads, &a.layers) == (b.quads, &b.layers);
         let same_body = match (&self.body, &other.body) {
@@ -198,6 +217,7 @@ impl Timeline {
         let same_sheet = |(a, b): (&SheetEntry, &SheetEntry)| a.says_the_same(b);
         same_body
             && (self.view, &self.layers) == (other.view, &other.layers)
+            && (&self.facts, &self.id) == (&other.facts, &other.id)
             && self.sheets.keys().eq(other.sheets.keys())
             && self.sheets.values().zip(other.sheets.values()).all(same_sheet)
     }

@@ -5,20 +5,22 @@ use std::str::{FromStr, SplitWhitespace};
 use std::sync::Arc;
 
 use glam::DVec2;
+use laige_core::color::Color;
+use laige_core::error::Problem;
+use laige_core::io::files::TRUNCATED;
+use laige_core::io::text_file::TextFile;
+use laige_core::limits;
+use laige_frame::facts::Fact;
+use laige_frame::hints::MapParallax;
+use laige_frame::view::{DrawOrder, Projection, View};
 
 use super::model::{
     AnimationEntry, Body, FrameEntry, Hashes, Label, LayerEntry, MapHashes, RunHashes, SheetEntry,
     Span, Timeline,
 };
 use super::write::SIGNATURE;
+use crate::snapshot::map::TICKS;
 use crate::snapshot::map::clocks::Timing;
-use laige_core::color::Color;
-use laige_core::error::Problem;
-use laige_core::io::files::TRUNCATED;
-use laige_core::io::text_file::TextFile;
-use laige_core::limits;
-use laige_frame::hints::MapParallax;
-use laige_frame::view::{DrawOrder, Projection, View};
 
 impl Timeline {
     pub fn parse(file: &TextFile) -> Result<Self, Problem> {
@@ -30,8 +32,8 @@ impl Timeline {
         let mut lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
         let first = lines.next().unwrap_or(text);
         let version = match first.strip_prefix(SIGNATURE).and_then(number::<u64>) {
-            Some(version @ (1 | 2)) => version as u8,
-            Some(3..) => {
+            Some(version @ 1..=3) => version as u8,
+            Some(4..) => {
                 let message = "this timeline was made for a newer release of laige-scene";
                 return Err(refuse(first, message).of_newer_release());
             }
@@ -62,6 +64,9 @@ impl Timeline {
 #[derive(Default)]
 struct Reader {
     version: u8,
+    owner: Option<String>,
+    id: Option<String>,
+    facts: Vec<Fact>,
     view: Option<View>,
     layers: Vec<LayerEntry>,
     sheets: BTreeMap<Arc<str>, SheetEntry>,
@@ -73,10 +78,16 @@ impl Reader {
         let (word, rest) = line.split_once(char::is_whitespace)?;
         match (word, self.version) {
             ("ticks", _) if self.body.is_none() => self.body = Some(Body::Run(run(rest)?)),
-            ("map", 2) if self.body.is_none() => self.body = Some(Body::Map(map(rest)?)),
+            ("map", 2..) if self.body.is_none() => self.body = Some(Body::Map(map(rest)?)),
             ("view", _) if self.view.is_none() => self.view = Some(view(rest)?),
+            ("owner", 3) if self.owner.is_none() => [self.owner] = strings(rest)?.map(Some),
+            ("id", 3) if self.id.is_none() => [self.id] = strings(rest)?.map(Some),
+            ("fact", 3) => {
+                let [subject, name, value] = strings(rest)?;
+                self.facts.push(Fact { subject, name, value, frame: None });
+            }
             ("layer", _) => self.layer(rest)?,
-            ("sheet", 2) => {
+            ("sheet", 2..) => {
                 let (sheet, mut words) = self.sheet(rest)?;
                 sheet.size = Some(pair(words.next()?, 'x')?);
             }
@@ -88,8 +99,8 @@ impl Reader {
                     sheet.frames.insert(number(frame)?, entry);
                 }
             }
-            ("animation" | "covered", 2) => self.animations(rest, word == "covered")?,
-            ("part", 2) => self.part(rest.split_whitespace())?,
+            ("animation" | "covered", 2..) => self.animations(rest, word == "covered")?,
+            ("part", 2..) => self.part(rest.split_whitespace())?,
             (tick, _) => self.span(number(tick)?, rest.split_whitespace())?,
         }
         Some(())
@@ -105,8 +116,10 @@ impl Reader {
             Body::Map(map) if map.parts.len() != map.grid(&view).count() => return None,
             Body::Map(_) => {}
         }
-        let Self { version, layers, sheets, body, .. } = self;
-        Some(Timeline { version, view, layers, sheets, body: body? })
+        let Self { version, owner, id, mut facts, layers, sheets, body, .. } = self;
+        // A merge may have put the lines in another order.
+        facts.sort();
+        Some(Timeline { version, owner, id, facts, view, layers, sheets, body: body? })
     }
 
     fn layer(&mut self, rest: &str) -> Option<()> {
@@ -114,10 +127,11 @@ impl Reader {
         if number(words.next()?) != Some(self.layers.len()) {
             return None;
         }
-        let mut layer = LayerEntry { name, is_hidden: false, parallax: None };
+        let mut layer = LayerEntry { name, is_hidden: false, parallax: None, plane: None };
         for word in words {
             match word.split_once('=').unwrap_or((word, "")) {
                 ("hidden", "") => layer.is_hidden = true,
+                ("plane", plane) => layer.plane = Some(number(plane)?),
                 ("parallax", factor) => {
                     let (factor, origin) = (pair(factor, ',')?.into(), DVec2::ZERO);
                     layer.parallax = Some(MapParallax { factor, origin, is_scaled: false });
@@ -183,7 +197,13 @@ impl Reader {
         before: Option<&Span>,
     ) -> Option<(Hashes, Option<Label>)> {
         let quads = hex(words.next()?, 16)?;
-        let pixels = if self.version > 1 { Some(hex(words.next()?, 16)?) } else { None };
+        // In version 3, a scene that is checked by quads has no hashes of pixels.
+        let is_hash_next = words.clone().next().is_some_and(|word| !word.contains('='));
+        let has_pixels = match (self.version, &self.body) {
+            (3, Some(Body::Run(_))) => is_hash_next,
+            (version, _) => version > 1,
+        };
+        let pixels = if has_pixels { Some(hex(words.next()?, 16)?) } else { None };
         let mut camera = before.map(|span| span.camera);
         let mut layers: BTreeMap<u32, Label> =
             before.iter().flat_map(|span| span.hashes.layers.iter().copied()).collect();
@@ -211,7 +231,7 @@ fn map(rest: &str) -> Option<MapHashes> {
     let settings = settings(rest)?;
     let is_side = |side: &u32| MapHashes::SIDES.contains(side) && side.is_power_of_two();
     Some(MapHashes {
-        ticks: number(settings.get("ticks")?).filter(|ticks| MapHashes::TICKS.contains(ticks))?,
+        ticks: number(settings.get("ticks")?).filter(|ticks| TICKS.contains(ticks))?,
         tick_rate: number(settings.get("tick_rate")?)?,
         side: number(settings.get("part")?).filter(is_side)?,
         background: match settings.get("background") {
@@ -258,6 +278,12 @@ fn pair<T: FromStr>(text: &str, between: char) -> Option<[T; 2]> {
 
 fn hex(digits: &str, length: usize) -> Option<u64> {
     u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == length)
+}
+
+/// The N JSON strings that make up the text.
+fn strings<const N: usize>(text: &str) -> Option<[String; N]> {
+    let values = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    values.collect::<Result<Vec<_>, _>>().ok()?.try_into().ok()
 }
 
 /// A JSON string at the start of the text, and the words that follow it.

@@ -1,24 +1,23 @@
 //! Hashing a scene's run, tick by tick. Stored timelines depend on every byte that is hashed here.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use super::labels;
-use super::model::{Body, Hashes, Label, LayerEntry, RunHashes, Span, Timeline, label};
-use crate::snapshot::art::{ArtHashes, paint_hash, quad_bytes};
 use laige_core::error::{Error, Result};
 use laige_core::picture::Image;
 use laige_core::text::thousands;
 use laige_frame::Frame;
 use laige_frame::source::{Cursor, Source};
 use laige_render::Renderer;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::labels;
+use super::model::{Body, Hashes, RunHashes, Span, Timeline, label};
+use crate::snapshot::art::{ArtHashes, paint_hash, quad_bytes};
 
 /// Quads over all the ticks of a timeline.
-const MOST_QUADS: u64 = 1 << 32;
+const MAX_QUADS: u64 = 1 << 32;
 /// The timeline runs on to a capture past the scene's end, up to this tick.
 const LAST_LATE_CAPTURE: u32 = 10_000;
 /// Less work than this is not worth a thread with buffers of its own.
@@ -26,7 +25,7 @@ const QUADS_FOR_A_THREAD: u64 = 50_000;
 
 /// Fails if a source's timeline is sure to be past its limit.
 pub(super) fn check_length(source: &dyn Source) -> Result<()> {
-    if source.least_quads(last_tick(source)) > MOST_QUADS { Err(too_long(source)) } else { Ok(()) }
+    if source.least_quads(last_tick(source)) > MAX_QUADS { Err(too_long(source)) } else { Ok(()) }
 }
 
 /// The hashes of a source's quads. To be held against a run of another length, it is hashed in that
@@ -62,13 +61,17 @@ pub(super) fn hash_quads(
     }
 
     let art = hashers.iter().flat_map(|hasher| hasher.art.0.clone());
-    let mut sheets = labels::sheets(hashers[0].cursor.frame(), art);
-    let mut layers = labels::layers(source);
-    if version == 1 {
-        sheets.values_mut().for_each(|sheet| sheet.size = None);
-        layers = only_shown(&layers, &mut run.spans);
-    }
-    Ok(Timeline { version, view: source.run().view, layers, sheets, body: Body::Run(run) })
+    let shows = |frame: &_| hashers.iter().any(|hasher| hasher.art.0.contains_key(frame));
+    Ok(Timeline {
+        version,
+        owner: None,
+        id: None,
+        facts: labels::facts(source, version, shows),
+        view: source.run().view,
+        layers: labels::layers(source),
+        sheets: labels::sheets(hashers[0].cursor.frame(), art),
+        body: Body::Run(run),
+    })
 }
 
 /// Draws the spans that `is_wanted` picks, and gives them the hashes of their pixels.
@@ -106,20 +109,6 @@ pub(super) fn picture_hash(picture: &Image) -> u64 {
     xxh3_64_with_seed(picture.as_rgba(), width | height << 32)
 }
 
-/// Gives the layers that show in some span, and numbers the spans' layers by that list.
-fn only_shown(layers: &[LayerEntry], spans: &mut [Span]) -> Vec<LayerEntry> {
-    let in_spans = spans.iter().flat_map(|span| span.hashes.layers.iter());
-    let shown = Vec::from_iter(in_spans.map(|&(layer, _)| layer).collect::<BTreeSet<u32>>());
-    let renumbered = |&(layer, label): &(u32, Label)| {
-        (shown.partition_point(|&other| other < layer) as u32, label)
-    };
-    for span in spans {
-        span.hashes.layers = span.hashes.layers.iter().map(renumbered).collect();
-    }
-    let entry = |&layer: &u32| LayerEntry { parallax: None, ..layers[layer as usize].clone() };
-    shown.iter().map(entry).collect()
-}
-
 fn last_tick(source: &dyn Source) -> u32 {
     let late = source.run().captures.iter().rfind(|&&tick| tick <= LAST_LATE_CAPTURE);
     source.run().ticks.max(late.copied().unwrap_or(0))
@@ -129,7 +118,7 @@ fn too_long(source: &dyn Source) -> Error {
     let message = format!(
         "the timeline is past the limit of {} quads over all its ticks; lower \"ticks\", or turn \
          \"timeline\" off in \"golden\"",
-        thousands(MOST_QUADS)
+        thousands(MAX_QUADS)
     );
     Error::in_file(&source.run().names.path, message)
 }
@@ -186,7 +175,7 @@ impl<'s> TickHasher<'s> {
                 }
                 let frame = self.cursor.seek(tick)?;
                 let quads = frame.quads().len() as u64;
-                if declared.fetch_add(quads, Ordering::Relaxed) + quads > MOST_QUADS {
+                if declared.fetch_add(quads, Ordering::Relaxed) + quads > MAX_QUADS {
                     return Err(too_long(self.source));
                 }
                 camera = xxh3_64_with_seed(camera_bytes(frame).as_flattened(), camera);

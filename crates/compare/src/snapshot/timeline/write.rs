@@ -1,20 +1,28 @@
 //! A timeline as text.
 //!
-//! Version 2 is laid out for git. No line depends on the whole file, a frame always has the same
-//! line, and a map's parts have a blank line between them: so edits to different places merge.
+//! It is laid out for git. No line depends on the whole file, a frame always has the same line, and
+//! facts and parts have blank lines between them. So edits to different places merge.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
+use laige_frame::facts::Fact;
+use laige_frame::view::{DrawOrder, Projection, View};
+
 use super::model::{Body, Hashes, Label, LayerEntry, RunHashes, SheetEntry, Span, Timeline};
 use crate::snapshot::dump::Quoted;
-use laige_frame::view::{DrawOrder, Projection, View};
 
 pub(super) const SIGNATURE: &str = "laige-scene timeline ";
 
 impl fmt::Display for Timeline {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{SIGNATURE}{}", self.version)?;
+        if let Some(owner) = &self.owner {
+            writeln!(f, "owner {}", Quoted(owner))?;
+        }
+        if let Some(id) = &self.id {
+            writeln!(f, "id {}", Quoted(id))?;
+        }
         match &self.body {
             Body::Run(run) => writeln!(f, "ticks {} step {}", run.last, run.step)?,
             Body::Map(map) => {
@@ -34,7 +42,10 @@ impl fmt::Display for Timeline {
             write_layer(f, index, layer)?;
         }
         for (name, sheet) in &self.sheets {
-            write_sheet(f, name, sheet, self.version)?;
+            write_sheet(f, name, sheet)?;
+        }
+        for Fact { subject, name, value, .. } in &self.facts {
+            writeln!(f, "\nfact {} {} {}", Quoted(subject), Quoted(name), Quoted(value))?;
         }
         match &self.body {
             Body::Run(run) => write_spans(f, run)?,
@@ -67,6 +78,9 @@ fn write_layer(f: &mut Formatter<'_>, index: usize, layer: &LayerEntry) -> fmt::
     if layer.is_hidden {
         f.write_str(" hidden")?;
     }
+    if let Some(plane) = layer.plane {
+        write!(f, " plane={plane}")?;
+    }
     if let Some(parallax) = layer.parallax {
         let ([x, y], [origin_x, origin_y]) =
             (parallax.factor.to_array(), parallax.origin.to_array());
@@ -78,17 +92,13 @@ fn write_layer(f: &mut Formatter<'_>, index: usize, layer: &LayerEntry) -> fmt::
     writeln!(f)
 }
 
-fn write_sheet(f: &mut Formatter<'_>, name: &str, sheet: &SheetEntry, version: u8) -> fmt::Result {
+fn write_sheet(f: &mut Formatter<'_>, name: &str, sheet: &SheetEntry) -> fmt::Result {
     let name = Quoted(name);
     if let Some([width, height]) = sheet.size {
         writeln!(f, "sheet {name} {width}x{height}")?;
     }
     let frames = Vec::from_iter(&sheet.frames);
-    let lines: Vec<_> = match version {
-        1 => frames.chunks(8).collect(),
-        _ => frames.chunk_by(|(a, _), (b, _)| *a / 64 == *b / 64).collect(),
-    };
-    for line in lines {
+    for line in frames.chunk_by(|(a, _), (b, _)| *a / 64 == *b / 64) {
         write!(f, "art {name}")?;
         line.iter().try_for_each(|(number, frame)| write!(f, " {number}={:06x}", frame.art))?;
         writeln!(f)?;

@@ -15,6 +15,8 @@ pub(super) struct Header {
     /// Milliseconds for each frame that has no duration of its own.
     pub(super) speed: u16,
     pub(super) transparent_index: u8,
+    /// The width and height of a pixel. A 0 means that pixels are square.
+    pub(super) pixel_ratio: [u8; 2],
 }
 
 impl Header {
@@ -28,6 +30,8 @@ impl Header {
         let (frames, size, bits_per_pixel) = (bytes.word()?, bytes.size()?, bytes.word()?);
         let (flags, speed) = (bytes.dword()?, bytes.word()?);
         bytes.skip(8)?;
+        let transparent_index = bytes.byte()?;
+        bytes.skip(5)?;
         Ok(Some(Self {
             frames,
             size,
@@ -35,7 +39,8 @@ impl Header {
             has_layer_opacity: flags & 1 != 0,
             flattens_groups: flags & 2 != 0,
             speed,
-            transparent_index: bytes.byte()?,
+            transparent_index,
+            pixel_ratio: bytes.array()?,
         }))
     }
 }
@@ -178,6 +183,17 @@ impl<'a> TilesetChunk<'a> {
         }
         Ok(Self { name, id, count, tile, zero_is_empty: flags & ZERO_IS_EMPTY != 0, pixels })
     }
+}
+
+/// The name of a slice that has a pivot or a nine-patch centre, and the numbers of all its keys.
+pub(super) fn read_slice<'a>(
+    mut bytes: Bytes<'a>,
+) -> Result<Option<(Cow<'a, str>, Vec<i32>)>, CutShort> {
+    const NINE_PATCH_OR_PIVOT: u32 = 3;
+    let (_keys, flags, _reserved) = (bytes.dword()?, bytes.dword()?, bytes.dword()?);
+    let name = bytes.string()?;
+    let numbers = bytes.0.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
+    Ok((flags & NINE_PATCH_OR_PIVOT != 0).then_some((name, numbers)))
 }
 
 /// Sets the colours that a palette chunk changes. No pixel can name one past the first 256.

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use laige_core::io::inflate::{Compression, inflate};
+
 use super::blend::{Mode, Rgba, times};
 use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, TileFormat, Tileset};
-use laige_core::io::inflate::{Compression, inflate};
 
 impl Frame {
     pub(super) fn cel(&self, layer: usize) -> Option<&Cel> {

@@ -10,6 +10,7 @@ mod read;
 use std::path::Path;
 
 use laige_core::io::files::has_extension;
+
 pub(super) use model::Aseprite;
 pub(super) use read::parse;
 

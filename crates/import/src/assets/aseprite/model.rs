@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::blend::Mode;
+use crate::assets::cut_sheet::Unapplied;
 use crate::assets::tags::Tag;
 
 /// A file whose structure has been checked, and whose pixels are still compressed.
@@ -15,7 +16,9 @@ pub(in crate::assets) struct Aseprite {
     /// The features that it uses and that are left out.
     pub(in crate::assets) unsupported: Vec<String>,
     /// The mistakes in it that Aseprite passes over too.
-    pub(in crate::assets) warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    /// Its slices and its pixel ratio.
+    pub(crate) unapplied: Vec<Unapplied>,
     pub(super) depth: Depth,
     /// Whether a group is flattened, and then blended as one layer.
     pub(super) flattens_groups: bool,

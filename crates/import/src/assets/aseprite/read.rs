@@ -5,16 +5,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use laige_core::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
+use laige_core::limits;
+
 use super::blend::Mode;
 use super::bytes::{Bytes, CutShort};
 use super::chunks::{
     CelChunk, CelContent, Header, LayerChunk, LayerKind, TagEntry, TilesetChunk, read_old_palette,
-    read_palette,
+    read_palette, read_slice,
 };
 use super::model::{Aseprite, Cel, CelData, Depth, Frame, Layer, Tileset};
+use crate::assets::cut_sheet::Unapplied;
 use crate::assets::tags::{Direction, Tag};
-use laige_core::io::codecs::{LFS_POINTER, check_size, is_lfs_pointer};
-use laige_core::limits;
 
 pub(in crate::assets) fn parse(bytes: &[u8]) -> Result<Aseprite, String> {
     if is_lfs_pointer(bytes) {
@@ -34,12 +36,19 @@ pub(in crate::assets) fn parse(bytes: &[u8]) -> Result<Aseprite, String> {
     if header.frames == 0 {
         return Err("it has no frame".into());
     }
+    let mut unapplied = Vec::new();
+    if let [width @ 1..=255, height @ 1..=255] = header.pixel_ratio
+        && width != height
+    {
+        unapplied.push(Unapplied::of_sheet("pixel ratio", format!("{width}:{height}")));
+    }
     let mut reader = Reader {
         file: Aseprite {
             size: header.size,
             frames: Vec::new(),
             warnings: Vec::new(),
             unsupported: Vec::new(),
+            unapplied,
             depth,
             flattens_groups: header.flattens_groups,
             layers: Vec::new(),
@@ -96,6 +105,7 @@ impl Reader {
                 0x2005 => self.cel(chunk)?,
                 0x2018 => self.tags(chunk)?,
                 0x2019 => self.palette(chunk)?,
+                0x2022 => self.slice(chunk),
                 0x2023 => self.tileset(chunk)?,
                 _ => {}
             }
@@ -212,6 +222,14 @@ impl Reader {
             });
         }
         Ok(())
+    }
+
+    /// A slice changes no pixel, so a damaged one is skipped.
+    fn slice(&mut self, chunk: Bytes<'_>) {
+        if let Ok(Some((name, keys))) = read_slice(chunk) {
+            let slice = Unapplied::of_sheet(format!("slice {name}"), format!("{keys:?}"));
+            self.file.unapplied.push(slice);
+        }
     }
 
     fn tileset(&mut self, chunk: Bytes<'_>) -> Result<(), String> {

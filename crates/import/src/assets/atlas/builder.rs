@@ -3,11 +3,6 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::page::{Page, PageEntry};
-use crate::assets::cut_sheet::CutSheet;
-use crate::assets::image_ref::ImageRef;
-use crate::assets::images::Images;
-use crate::assets::tags::{NamedAnimation, stale_warning};
 use laige_core::error::Problem;
 use laige_core::flip::Flip;
 use laige_core::text::counted;
@@ -15,12 +10,18 @@ use laige_core::texture::{Packing, TexelRect};
 use laige_engine::Uv;
 use laige_frame::style::Region;
 
+use super::page::{Page, PageEntry};
+use crate::assets::cut_sheet::CutSheet;
+use crate::assets::image_ref::ImageRef;
+use crate::assets::images::Images;
+use crate::assets::tags::{NamedAnimation, stale_warning};
+
 /// Milliseconds for a frame that has no duration: Aseprite's own default.
 pub(super) const DURATION: u32 = 100;
 
 /// The most frames and pages in a libGDX or Starling atlas, where each takes only a few bytes.
-pub(super) const MOST_FRAMES: usize = 1 << 20;
-pub(super) const MOST_PAGES: usize = 1 << 12;
+pub(super) const MAX_FRAMES: usize = 1 << 20;
+pub(super) const MAX_PAGES: usize = 1 << 12;
 pub(super) const TOO_MANY_FRAMES: &str = "the atlas is past the limit of 1,048,576 frames";
 
 /// The flips that stand a frame upright, by how it was turned when it was packed.

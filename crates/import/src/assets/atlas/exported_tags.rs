@@ -8,9 +8,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
+use laige_core::text::counted;
+
 use super::numbered::{NumberedName, without_separator};
 use crate::assets::tags::{Tag, TagFrames};
-use laige_core::text::counted;
 
 /// The frames of each tag in a list with these names, and warnings of what had to be guessed.
 /// Names of a format of the user's own are trusted only if the export says that it is Aseprite's.
@@ -23,20 +24,20 @@ pub(super) fn place(
     let Some(export) = Export::read(tags, names, is_aseprites) else {
         return (as_listed(), Vec::new());
     };
-    let mut doubts = Doubts::default();
+    let mut guesses = Guesses::default();
     let frames = if export.has_a_run_for_each(tags) {
         export.runs.iter().map(|run| Ok(run.entries.clone())).collect()
     } else if export.may_be_one_whole_sprite(tags) {
         as_listed()
-    } else if let Some(frames) = export.by_tag_names(tags, &mut doubts) {
+    } else if let Some(frames) = export.by_tag_names(tags, &mut guesses) {
         frames
-    } else if let Some(frames) = export.by_numbers(tags, &mut doubts) {
+    } else if let Some(frames) = export.by_numbers(tags, &mut guesses) {
         frames
     } else {
-        doubts.unplaced = export.has_default_names;
+        guesses.unplaced = export.has_default_names;
         as_listed()
     };
-    (frames, doubts.warnings())
+    (frames, guesses.warnings())
 }
 
 /// Entries next to each other in the list, whose names differ only in a rising number.
@@ -112,7 +113,7 @@ impl<'a> Export<'a> {
     }
 
     /// The tags' frames, if the names say which tag each frame is of.
-    fn by_tag_names(&self, tags: &[Tag], doubts: &mut Doubts) -> Option<Vec<TagFrames>> {
+    fn by_tag_names(&self, tags: &[Tag], guesses: &mut Guesses) -> Option<Vec<TagFrames>> {
         // Sprites may share a tag's name, and each of their layers has a run for it. Only the runs
         // of each sprite's first layer are kept.
         let mut by_name = HashMap::<&str, VecDeque<(&str, Range<usize>)>>::new();
@@ -142,7 +143,7 @@ impl<'a> Export<'a> {
                 continue;
             };
             if entries.len() < tag.length() {
-                doubts.shortened.push(tag.name.clone());
+                guesses.shortened.push(tag.name.clone());
             }
             frames.push(Ok(entries));
         }
@@ -151,7 +152,7 @@ impl<'a> Export<'a> {
 
     /// The tags' frames, by the numbers in the names. It is `None` if the tags cannot be shared out
     /// among the sprites.
-    fn by_numbers(&self, tags: &[Tag], doubts: &mut Doubts) -> Option<Vec<TagFrames>> {
+    fn by_numbers(&self, tags: &[Tag], guesses: &mut Guesses) -> Option<Vec<TagFrames>> {
         // Each sprite has a run for each of its layers, if those were exported apart.
         let sprites: Vec<&[Run<'_>]> =
             self.runs.chunk_by(|a, b| are_layers_of_one_sprite(a.stem, b.stem)).collect();
@@ -162,7 +163,7 @@ impl<'a> Export<'a> {
             .collect();
         let owners = match sprites.len() {
             1 => vec![0; tags.len()],
-            _ => owners(tags, &lengths, doubts)?,
+            _ => owners(tags, &lengths, guesses)?,
         };
         let skips_frames = self.runs.iter().any(|run| last_number(run) >= run.entries.len());
 
@@ -183,7 +184,7 @@ impl<'a> Export<'a> {
                 frames.push(Err(format!("{}, and none of those was exported", tag.described())));
                 continue;
             } else if end - start < tag.length() {
-                doubts.shortened.push(tag.name.clone());
+                guesses.shortened.push(tag.name.clone());
             }
             frames.push(Ok(start..end));
         }
@@ -238,7 +239,7 @@ fn are_apart(a: &Tag, b: &Tag) -> bool {
 /// Tags are listed sprite after sprite, and in order within each. That leaves an earliest and a
 /// latest sprite for each tag. The earliest is taken, with a warning if the two differ. Tags that
 /// overlap are rare, so a sprite is taken to have none if that can be.
-fn owners(tags: &[Tag], lengths: &[usize], doubts: &mut Doubts) -> Option<Vec<usize>> {
+fn owners(tags: &[Tag], lengths: &[usize], guesses: &mut Guesses) -> Option<Vec<usize>> {
     let forwards: Vec<&Tag> = tags.iter().collect();
     let backwards: Vec<&Tag> = tags.iter().rev().collect();
     let lengths_backwards: Vec<usize> = lengths.iter().rev().copied().collect();
@@ -247,7 +248,7 @@ fn owners(tags: &[Tag], lengths: &[usize], doubts: &mut Doubts) -> Option<Vec<us
         let from_the_end = first_fit(&backwards, &lengths_backwards, &|a, b| may_share(b, a))?;
         for ((tag, early), late) in tags.iter().zip(&earliest).zip(from_the_end.iter().rev()) {
             if early + late + 1 != lengths.len() {
-                doubts.ambiguous.push(tag.name.clone());
+                guesses.ambiguous.push(tag.name.clone());
             }
         }
         return Some(earliest);
@@ -276,14 +277,14 @@ fn first_fit(
 
 /// The tags that may not play as they do in the editor.
 #[derive(Default)]
-struct Doubts {
+struct Guesses {
     shortened: Vec<String>,
     ambiguous: Vec<String>,
     /// Whether the sheet holds several sprites, and the tags do not fit them.
     unplaced: bool,
 }
 
-impl Doubts {
+impl Guesses {
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if !self.shortened.is_empty() {
@@ -307,13 +308,13 @@ impl Doubts {
 }
 
 fn listed(tags: &[String]) -> String {
-    const MOST_NAMED: usize = 8;
-    let named: Vec<String> = tags.iter().take(MOST_NAMED).map(|tag| format!("{tag:?}")).collect();
+    const MAX_NAMED: usize = 8;
+    let named: Vec<String> = tags.iter().take(MAX_NAMED).map(|tag| format!("{tag:?}")).collect();
     match tags.len() {
         1 => format!("tag {}", named[0]),
-        ..=MOST_NAMED => format!("tags {}", named.join(", ")),
+        ..=MAX_NAMED => format!("tags {}", named.join(", ")),
         all => {
-            format!("tags {} and {}", named.join(", "), counted((all - MOST_NAMED) as u64, "other"))
+            format!("tags {} and {}", named.join(", "), counted((all - MAX_NAMED) as u64, "other"))
         }
     }
 }

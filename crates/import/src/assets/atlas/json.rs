@@ -4,13 +4,6 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::builder::{AtlasBuilder, CLOCKWISE, DURATION, PackedFrame};
-use super::exported_tags;
-use super::page::{PageEntry, PageImage, StatedSize};
-use crate::assets::files::{Failure, Files};
-use crate::assets::tags::{Direction, NamedAnimation, Tag};
-use crate::document::Document;
-use crate::element::{Element, Scalar, about};
 use laige_core::error::{Problem, Result};
 use laige_core::flip::Flip;
 use laige_core::io::file_error::FileError;
@@ -18,12 +11,29 @@ use laige_core::io::files::beside;
 use laige_core::io::json::{Kind, Node};
 use laige_core::texture::TexelRect;
 
+use super::builder::{AtlasBuilder, CLOCKWISE, DURATION, PackedFrame};
+use super::exported_tags;
+use super::page::{PageEntry, PageImage, StatedSize};
+use crate::assets::cut_sheet::Unapplied;
+use crate::assets::files::{Failure, Files};
+use crate::assets::tags::{Direction, NamedAnimation, Tag};
+use crate::document::Document;
+use crate::element::{Element, Scalar, about, spelt};
+
 /// One file of an atlas.
 enum List {
     Found(Arc<Document>),
     Missing(Problem),
     Damaged(Problem),
 }
+
+/// The fields of a frame that an engine applies and a scene does not: its pivot, its nine-patch
+/// borders and its polygon.
+const UNAPPLIED: [&str; 6] =
+    ["pivot", "anchor", "borders", "scale9Borders", "vertices", "triangles"];
+
+/// TexturePacker writes this for every frame whose pivot was never moved.
+const DEFAULT_PIVOT: &str = "{x: 0.5, y: 0.5}";
 
 pub(super) fn read(first: &Arc<Document>, atlas: &mut AtlasBuilder<'_>) -> Result<(), Problem> {
     let mut reader = Reader { atlas, durations: Vec::new() };
@@ -166,11 +176,21 @@ impl Reader<'_, '_> {
             let feature = entry.problem_at("triangles", "packing by polygons");
             self.atlas.images.unsupported.push(feature);
         }
+        self.atlas.sheet.unapplied.extend(page_settings(meta));
         let is_aseprites = is_from_aseprite(meta);
         for (name, entry) in entries {
             let frame = frame(entry, is_aseprites)
                 .map_err(|problem| about(format_args!("frame {name:?}"), problem))?;
             let number = self.atlas.add_frame(&name, frame, &|| entry.problem_at("frame", ""))?;
+            for field in UNAPPLIED {
+                let Some(value) = entry.member(field).map(spelt) else { continue };
+                if field != "pivot" || value != DEFAULT_PIVOT {
+                    self.atlas
+                        .sheet
+                        .unapplied
+                        .push(Unapplied::of_frame(number, &name, field, value));
+                }
+            }
             self.atlas.sheet.names.push((name, number));
             self.durations.push(entry.or("duration", DURATION)?);
         }
@@ -184,13 +204,13 @@ impl Reader<'_, '_> {
             return Ok(());
         }
         let names: Vec<&str> = self.atlas.sheet.names[base..].iter().map(|it| &*it.0).collect();
-        let (frames, doubts) = exported_tags::place(&tags, &names, is_from_aseprite(meta));
+        let (frames, guesses) = exported_tags::place(&tags, &names, is_from_aseprite(meta));
 
         let place = meta.problem_at("frameTags", "");
         let durations = &self.durations[base..];
         let animations = NamedAnimation::of_tags(&tags, frames, durations, base as u64, &place);
         self.atlas.sheet.animations.extend(animations.map_err(|why| place.clone().saying(why))?);
-        self.atlas.images.warnings.extend(doubts.into_iter().map(|it| place.clone().saying(it)));
+        self.atlas.images.warnings.extend(guesses.into_iter().map(|it| place.clone().saying(it)));
         Ok(())
     }
 
@@ -222,6 +242,22 @@ impl Reader<'_, '_> {
             }
         }
     }
+}
+
+/// A page's scale, and Aseprite's slices that have a pivot or a nine-patch centre.
+fn page_settings(meta: Element<'_>) -> Vec<Unapplied> {
+    // Most tools write the scale in quotes.
+    let scale = meta.member("scale").and_then(|it| f64::read(it.as_str().unwrap_or(it.text())));
+    let scale = scale.filter(|&scale| scale != 1.0);
+    let mut settings = Vec::from_iter(scale.map(|it| Unapplied::of_sheet("scale", it.to_string())));
+    for slice in meta.member("slices").into_iter().flat_map(Node::items) {
+        let Some(keys) = slice.get("keys") else { continue };
+        if keys.items().any(|key| key.get("pivot").or(key.get("center")).is_some()) {
+            let name = slice.get("name").and_then(Node::as_str).unwrap_or_default();
+            settings.push(Unapplied::of_sheet(format!("slice {name}"), spelt(keys)));
+        }
+    }
+    settings
 }
 
 /// Whether an export names Aseprite as its program, or the fork LibreSprite.

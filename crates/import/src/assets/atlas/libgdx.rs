@@ -10,22 +10,34 @@
 
 use std::collections::HashMap;
 
-use super::builder::{
-    AtlasBuilder, CLOCKWISE, COUNTER_CLOCKWISE, MOST_FRAMES, MOST_PAGES, PackedFrame,
-    TOO_MANY_FRAMES, UPSIDE_DOWN,
-};
-use super::page::{PageEntry, PageImage, StatedSize};
-use crate::element::Scalar;
 use laige_core::error::Problem;
 use laige_core::flip::Flip;
 use laige_core::io::files::beside;
 use laige_core::io::text_file::{CONFLICT, TextFile};
 use laige_core::texture::TexelRect;
 
-/// The fields that affect a picture. All others are passed over, as are a nine-patch's `split` and
-/// `pad`, and a page's `format`, `filter`, `repeat` and `scale`.
+use super::builder::{
+    AtlasBuilder, CLOCKWISE, COUNTER_CLOCKWISE, MAX_FRAMES, MAX_PAGES, PackedFrame,
+    TOO_MANY_FRAMES, UPSIDE_DOWN,
+};
+use super::page::{PageEntry, PageImage, StatedSize};
+use crate::assets::cut_sheet::Unapplied;
+use crate::element::Scalar;
+
+/// The fields that decide a frame's texels.
 const FIELDS: [&str; 9] =
     ["bounds", "index", "offset", "offsets", "orig", "pma", "rotate", "size", "xy"];
+
+/// The fields that libGDX applies and a scene does not, each with its default: a nine-patch's two,
+/// and then a page's. Any other field is ignored.
+const UNAPPLIED: [(&str, &str); 6] = [
+    ("split", ""),
+    ("pad", ""),
+    ("filter", "nearest, nearest"),
+    ("format", "rgba8888"),
+    ("repeat", "none"),
+    ("scale", "1"),
+];
 
 pub(super) fn read(source: &TextFile, atlas: &mut AtlasBuilder<'_>) -> Result<(), Problem> {
     let blocks = blocks(source)?;
@@ -35,7 +47,7 @@ pub(super) fn read(source: &TextFile, atlas: &mut AtlasBuilder<'_>) -> Result<()
     } else if pages == blocks.len() {
         let message = "this is not an atlas: it is not JSON or XML, and lists no libGDX region";
         return Err(Problem::new(message).in_file(&source.path));
-    } else if pages > MOST_PAGES {
+    } else if pages > MAX_PAGES {
         let message = "the atlas is past the limit of 4,096 pages";
         return Err(Problem::new(message).in_file(&source.path));
     } else if blocks[0].is_region() {
@@ -49,9 +61,17 @@ pub(super) fn read(source: &TextFile, atlas: &mut AtlasBuilder<'_>) -> Result<()
         if block.is_region() {
             let frame = atlas.add_frame(block.name, block.frame()?, &|| block.problem(""))?;
             let index = block.values::<i32, 1>("index")?.map(|[index]| index);
-            regions.push(Region { name: block.name, index: index.filter(|&it| it != -1), frame });
+            let index = index.filter(|&it| it != -1);
+            for (field, value) in block.unapplied() {
+                let name = index.map_or(block.name.into(), |it| format!("{}_{it}", block.name));
+                atlas.sheet.unapplied.push(Unapplied::of_frame(frame, &name, field, value));
+            }
+            regions.push(Region { name: block.name, index, frame });
         } else if block.follows_gap {
             atlas.add_page(&block.page(pages)?)?;
+            let settings =
+                block.unapplied().map(|(field, value)| Unapplied::of_sheet(field, value));
+            atlas.sheet.unapplied.extend(settings);
         } else {
             let message = "this region has no \"bounds\" or \"xy\"; a page follows an empty line";
             return Err(block.problem(message));
@@ -106,7 +126,7 @@ struct Block<'a> {
     name: &'a str,
     /// Whether it comes first, or after an empty line.
     follows_gap: bool,
-    /// Those of [`FIELDS`] that it has, each with all that follows its colon.
+    /// Those of [`FIELDS`] and [`UNAPPLIED`] that it has, each with all that follows its colon.
     fields: Vec<(&'a str, &'a str)>,
 }
 
@@ -121,13 +141,18 @@ fn blocks(source: &TextFile) -> Result<Vec<Block<'_>>, Problem> {
             return Err(problem_in(source, text, CONFLICT));
         } else if let Some((key, values)) = field(line, lines.peek().copied()) {
             // The fields before the first page are a header, which libGDX ignores too.
-            let Some(block) = blocks.last_mut().filter(|_| FIELDS.contains(&key)) else { continue };
-            if block.field(key).is_some() {
+            let Some(block) = blocks.last_mut() else { continue };
+            if !FIELDS.contains(&key) {
+                if UNAPPLIED.iter().any(|&(field, _)| field == key) && block.field(key).is_none() {
+                    block.fields.push((key, values));
+                }
+                continue;
+            } else if block.field(key).is_some() {
                 let message = format!("{:?} already has {key:?}; is a name missing?", block.name);
                 return Err(problem_in(source, key, message));
             }
             block.fields.push((key, values));
-        } else if blocks.len() == MOST_FRAMES + MOST_PAGES {
+        } else if blocks.len() == MAX_FRAMES + MAX_PAGES {
             return Err(problem_in(source, text, TOO_MANY_FRAMES));
         } else {
             blocks.push(Block { source, name: text, follows_gap, fields: Vec::new() });
@@ -205,6 +230,18 @@ impl Block<'_> {
         let [width, height] = flip.size(kept);
         let rect = TexelRect { x, y, width, height };
         Ok(PackedFrame { rect, flip, offset: [left.into(), top], size })
+    }
+
+    /// Its fields among [`UNAPPLIED`] that do not have their defaults.
+    fn unapplied(&self) -> impl Iterator<Item = (&'static str, String)> {
+        UNAPPLIED.into_iter().filter_map(|(field, default)| {
+            let values = self.field(field)?.split(',').map(|value| match f64::read(value) {
+                Some(number) => number.to_string(),
+                None => value.trim().to_lowercase(),
+            });
+            let value = Vec::from_iter(values).join(", ");
+            (value != default).then_some((field, value))
+        })
     }
 
     fn rotation(&self) -> Result<Flip, Problem> {

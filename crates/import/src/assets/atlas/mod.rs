@@ -14,11 +14,12 @@ mod starling;
 
 use std::path::{Path, PathBuf};
 
+use laige_core::error::Problem;
+
 use super::cut_sheet::CutSheet;
 use super::files::{Failure, Files};
 use super::images::Images;
 use builder::AtlasBuilder;
-use laige_core::error::Problem;
 use page::PageImage;
 use source::Source;
 pub(crate) use source::misplaced;

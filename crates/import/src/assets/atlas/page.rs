@@ -5,11 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::assets::image_ref::ImageRef;
-use crate::assets::images::Images;
 use laige_core::error::Problem;
 use laige_core::io::files::shown;
 use laige_core::io::trace;
+
+use crate::assets::image_ref::ImageRef;
+use crate::assets::images::Images;
 
 /// What an atlas says of where a page's image is.
 pub(super) struct PageImage {

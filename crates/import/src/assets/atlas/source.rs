@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::assets::files::{Failure, Files};
-use crate::document::Document;
-use crate::element::Element;
 use laige_core::error::Error;
 use laige_core::io::files::has_extension;
 use laige_core::io::text_file::TextFile;
 use laige_core::limits::FILE_BYTES;
+
+use crate::assets::files::{Failure, Files};
+use crate::document::Document;
+use crate::element::Element;
 
 const COCOS: &str = "this is a Cocos plist, which is not supported; export the atlas as JSON, for \
                      libGDX or as Starling XML";

@@ -6,13 +6,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::builder::{AtlasBuilder, CLOCKWISE, MOST_FRAMES, PackedFrame, TOO_MANY_FRAMES};
-use super::numbered::{NumberedName, without_separator};
-use super::page::{PageEntry, PageImage, StatedSize};
-use crate::element::{Element, about};
 use laige_core::error::Problem;
 use laige_core::flip::Flip;
 use laige_core::texture::TexelRect;
+
+use super::builder::{AtlasBuilder, CLOCKWISE, MAX_FRAMES, PackedFrame, TOO_MANY_FRAMES};
+use super::numbered::{NumberedName, without_separator};
+use super::page::{PageEntry, PageImage, StatedSize};
+use crate::assets::cut_sheet::Unapplied;
+use crate::element::{Element, about};
 
 pub(super) fn read(root: Element<'_>, atlas: &mut AtlasBuilder<'_>) -> Result<(), Problem> {
     let entries = root.list("SubTexture")?;
@@ -22,7 +24,7 @@ pub(super) fn read(root: Element<'_>, atlas: &mut AtlasBuilder<'_>) -> Result<()
         let message = "this is TexturePacker's generic XML, which is not supported; export the \
                        atlas for Sparrow and Starling, or as JSON";
         return Err(root.problem(message));
-    } else if let Some(entry) = entries.get(MOST_FRAMES) {
+    } else if let Some(entry) = entries.get(MAX_FRAMES) {
         return Err(entry.problem(TOO_MANY_FRAMES));
     }
 
@@ -34,11 +36,21 @@ pub(super) fn read(root: Element<'_>, atlas: &mut AtlasBuilder<'_>) -> Result<()
     let (image, place) = (page_image(root), root.problem_at("imagePath", ""));
     atlas.add_page(&PageEntry { image, place, size, is_premultiplied: false })?;
 
-    let mut names = Vec::new();
+    let (mut names, mut pivots) = (Vec::new(), HashMap::new());
     for entry in entries {
         let name: String = entry.need("name")?;
         let frame = frame(entry).map_err(|it| about(format_args!("frame {name:?}"), it))?;
         let number = atlas.add_frame(&name, frame, &|| entry.problem(""))?;
+        // In Starling, a pivot also holds for the later frames of its animation.
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let [x, y] = ["pivotX", "pivotY"].map(|it| entry.get::<f64>(it).unwrap_or_default());
+        if x.or(y).is_some() {
+            pivots.insert(stem.to_owned(), [x, y].map(|it| it.unwrap_or(0.0) + 0.0));
+        }
+        if let Some([x, y]) = pivots.get(stem).filter(|&&pivot| pivot != [0.0; 2]) {
+            let pivot = Unapplied::of_frame(number, &name, "pivot", format!("({x}, {y})"));
+            atlas.sheet.unapplied.push(pivot);
+        }
         names.push((name, number));
     }
     add_sequences(&names, atlas);

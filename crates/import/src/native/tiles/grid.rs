@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::{I64Vec2, IVec2, UVec2};
-
 use laige_core::io::json::Node;
 use laige_core::limits::HEIGHT;
 use laige_engine::key::Keying;

@@ -7,14 +7,6 @@ mod palette;
 use std::collections::BTreeMap;
 
 use glam::{DVec2, I64Vec2};
-
-pub(super) use grid::TileLayer;
-use grid::{Change, Pattern};
-use palette::Palette;
-
-use super::model;
-use super::resolver::Resolver;
-use super::values::{Posture, vector};
 use laige_core::geometry::Rotation;
 use laige_core::io::json::decode::Either;
 use laige_core::limits::QUADS;
@@ -25,6 +17,13 @@ use laige_engine::key::Keying;
 use laige_frame::view::Projection;
 use laige_model::appearance::{Anchor, Placement};
 use laige_model::tiles::{TileKind, wrap};
+
+use super::model;
+use super::resolver::Resolver;
+use super::values::{Posture, vector};
+pub(super) use grid::TileLayer;
+use grid::{Change, Pattern};
+use palette::Palette;
 
 impl Resolver<'_> {
     /// Checks a tile layer, without making its cells.

@@ -2,11 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::native::appearance::{SheetChoice, appearance_fields};
-use crate::native::model;
-use crate::native::names::Names;
-use crate::native::resolver::Resolver;
-use crate::native::values::FrameNumber;
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::io::json::Node;
@@ -14,6 +9,12 @@ use laige_core::io::json::decode::Either;
 use laige_core::limits::{TILE_ANIMATIONS, TILE_RUN_FRAMES};
 use laige_engine::animation::Frames;
 use laige_model::appearance::{Appearance, Art};
+
+use crate::native::appearance::{SheetChoice, appearance_fields};
+use crate::native::model;
+use crate::native::names::Names;
+use crate::native::resolver::Resolver;
+use crate::native::values::FrameNumber;
 
 /// An appearance, and the height that comes with it.
 type Entry = (Appearance, i32);

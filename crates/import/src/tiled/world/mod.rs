@@ -4,23 +4,26 @@
 //! share their tilesets and templates. The first gives the world its projection and its cells' size.
 
 pub(crate) mod patterns;
+pub(crate) mod places;
 
 use std::path::{Path, PathBuf};
 
-use glam::{DVec2, IVec2};
-
-use super::grid::Grid;
-use super::layers::Placing;
-use super::{Bounds, Maps};
-use crate::element::Element;
-use crate::format::Format;
-use crate::map::{Import, Map, Visibility};
-use crate::unique_names::UniqueNames;
+use glam::DVec2;
 use laige_core::error::{Problem, Result};
 use laige_core::io::files::{beside, cannot_load, has_extension, tidy};
 use laige_core::limits::{FILE_BYTES, WORLD_MAPS};
 use laige_core::text::{slashed, thousands};
-use patterns::{Pattern, folder_of, names_beside};
+use laige_frame::facts::Fact;
+
+use super::color::color;
+use super::grid::Grid;
+use super::layers::PlaceInWorld;
+use super::maps::{Bounds, Maps};
+use crate::element::Element;
+use crate::format::Format;
+use crate::map::{Import, Map, Visibility};
+use crate::unique_names::UniqueNames;
+use patterns::{Pattern, folder_of, names_beside, position};
 
 /// A map that a world lists, or that one of its patterns finds.
 struct Entry {
@@ -113,11 +116,6 @@ fn entries(root: Element<'_>, import: &mut Import<'_>) -> Result<Vec<Entry>, Pro
     Ok(entries)
 }
 
-/// Whole pixels, which are 0 by default.
-fn position(element: Element<'_>, [x, y]: [&str; 2]) -> Result<DVec2, Problem> {
-    Ok(IVec2::new(element.or(x, 0)?, element.or(y, 0)?).into())
-}
-
 /// A world while its maps are added.
 #[derive(Default)]
 struct World {
@@ -145,8 +143,13 @@ impl World {
             return Err(refuse(cannot_load(&entry.path, "a world can hold only Tiled maps")));
         }
         let grid = Grid::read(root)?;
+        // A world's picture is clear, and a game shows each map's own background.
+        if let (Ok(Some(color)), Visibility::Drawn) = (color(root, "backgroundcolor"), visibility) {
+            import.builder.scene.facts.push(Fact::new(name, "background", color.to_string()));
+        }
         let maps = self.maps.get_or_insert_with(|| Maps::new(grid.transform_of_world(import.host)));
-        let placing = Placing { prefix: &format!("{name}/"), offset: entry.position, visibility };
+        let placing =
+            PlaceInWorld { prefix: &format!("{name}/"), offset: entry.position, visibility };
         let Bounds { pixels: [corner, size], ground, .. } =
             maps.add(root, grid, &placing, import)?;
         maps.groups.push((name.into(), import.builder.scene.layers.len()));

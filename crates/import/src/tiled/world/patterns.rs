@@ -3,15 +3,15 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use glam::DVec2;
-use regex_lite::{Regex, RegexBuilder};
-
-use crate::element::Element;
+use glam::{DVec2, IVec2};
 use laige_core::error::{Problem, Result};
 use laige_core::io::file_error::FileError;
 use laige_core::io::store::FileStore;
 use laige_core::limits::{PATTERN_BYTES, WORLD_PATTERNS};
 use laige_core::text::thousands;
+use regex_lite::{Regex, RegexBuilder};
+
+use crate::element::Element;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
@@ -56,7 +56,7 @@ impl Pattern {
             value => Ok(f64::from(value)),
         };
         let multiplier = DVec2::new(multiplier("multiplierX")?, multiplier("multiplierY")?);
-        let offset = super::position(element, ["offsetX", "offsetY"])?;
+        let offset = position(element, ["offsetX", "offsetY"])?;
         Ok(Self { regex, multiplier, offset, place })
     }
 
@@ -68,6 +68,11 @@ impl Pattern {
         let numbers = [1, 2].map(|index| f64::from(number(index).unwrap_or(0)));
         Some(DVec2::from(numbers) * self.multiplier + self.offset)
     }
+}
+
+/// Reads a position in whole pixels, which are 0 by default.
+pub(super) fn position(element: Element<'_>, [x, y]: [&str; 2]) -> Result<DVec2, Problem> {
+    Ok(IVec2::new(element.or(x, 0)?, element.or(y, 0)?).into())
 }
 
 /// The folder that a world's patterns are tried in.
