@@ -1,9 +1,9 @@
 //! How Tiled maps are placed, on maps of a few pixels.
 
-use laige_scene::{LoadOptions, Scene};
+use laige_scene::{Image, LoadOptions, Scene};
 
 use crate::folder::{Folder, base64, color, drawing, dump, ids, letters, packed, render};
-use crate::support::picture;
+use crate::support::{picture, repository};
 
 pub(crate) const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
@@ -217,7 +217,7 @@ fn a_path_is_from_the_file_that_holds_it_and_a_template_has_its_own_ids() {
     );
     let body = r#"<tileset firstgid="1" source="..\sets\a.tsx"/><objectgroup>
         <object template="../sets/t.tj" x="0" y="1"/>
-        <object template="../sets/t.tj" x="2" y="1" width="1" gid="2"/>
+        <object template="../sets/t.tj" x="2" y="1" width="1" height="1" gid="2"/>
         <object template="../sets/t.tj" x="3" y="1" visible="0"/></objectgroup>"#;
     assert_eq!(folder.shows("maps/a.tmx", map([4, 1], [1, 1], "", body)), "yyg.");
 }
@@ -243,6 +243,76 @@ fn additive_layers_and_object_opacity_blend() {
         + r#"<objectgroup opacity="0.5"><object gid="1" x="1" y="1" opacity="0.5"/></objectgroup>"#;
     let image = render(&with_tiles("rg").load("a.tmx", strip(2, &layers)), 0);
     assert_eq!(image.as_rgba(), [255, 255, 0, 255, 255, 0, 0, 64]);
+}
+
+/// `qt.png` is what Qt 6.12's painter, which Tiled draws with, makes of the two tiles: a row for each
+/// mode, at full opacity and at a half.
+#[test]
+fn blend_modes_are_those_of_tileds_painter() {
+    let modes = "add multiply screen overlay darken lighten color-dodge color-burn hard-light \
+                 soft-light difference exclusion";
+    let open = |name: &str| Image::open(repository("tests/blend-modes").join(name)).unwrap();
+    let (folder, expected) = (Folder::new(), open("qt.png"));
+    folder.image("tiles.png", &open("tiles.png"));
+    let premultiplied = |[r, g, b, a]: [u8; 4]| {
+        [r, g, b, 255].map(|channel| (u32::from(channel) * u32::from(a) + 127) / 255)
+    };
+    for (mode, row) in modes.split(' ').zip(0..) {
+        let layers = layer("below", 2, "", &[1, 1])
+            + &layer("full", 2, &format!(r#"mode="{mode}""#), &[2, 0])
+            + &layer("half", 2, &format!(r#"mode="{mode}" opacity="0.5""#), &[0, 2]);
+        let text = map([2, 1], [16, 8], "", &(tileset([16, 8], "", "") + &layers));
+        let scene = folder.load("a.tmx", text);
+        let image = render(&scene, 0);
+        for (x, y) in (0..8).flat_map(|y| (0..32).map(move |x| (x, y))) {
+            let [ours, qts] = [image.pixel(x, y), expected.pixel(x, 8 * row + y)]
+                .map(|pixel| premultiplied(pixel.unwrap()));
+            let is_near = ours.iter().zip(qts).all(|(ours, qts)| ours.abs_diff(qts) <= 3);
+            assert!(is_near, "{mode} at ({x}, {y}): {ours:?}, not {qts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_colour_is_any_that_qt_reads() {
+    let folder = Folder::new();
+    folder.image("tiles.png", &picture([1, 1], |_, _| [255; 4]));
+    for (written, expected) in [
+        ("red", [255, 0, 0, 255]),
+        ("Light Blue", [173, 216, 230, 255]),
+        ("transparent", [0; 4]),
+        ("#f80", [255, 136, 0, 255]),
+        ("#123456789", [18, 69, 120, 255]),
+        ("#12ff80ff01fe", [19, 128, 2, 255]),
+        ("#80ff0000", [255, 0, 0, 128]),
+        ("rebeccapurple", [255; 4]),
+        ("ff0000", [255; 4]),
+    ] {
+        let tinted = layer("a", 1, &format!(r#"tintcolor="{written}""#), &[1]);
+        let image = render(&folder.load("a.tmx", strip(1, &tinted)), 0);
+        assert_eq!(image.as_rgba(), expected, "{written}");
+    }
+}
+
+#[test]
+fn an_instance_with_a_side_of_0_keeps_its_templates_size() {
+    let folder = with_tiles("r");
+    folder.write(
+        "t.tx",
+        format!(
+            r#"<template>{}<object gid="1" width="3" height="1"/></template>"#,
+            tileset([1, 1], "", "")
+        ),
+    );
+    let shows = |size: &str| {
+        let object =
+            format!(r#"<objectgroup><object template="t.tx" y="1" {size}/></objectgroup>"#);
+        folder.shows("a.tmx", strip(4, &object))
+    };
+    for size in ["", r#"width="0" height="0""#, r#"width="2" height="0""#, r#"width="2""#] {
+        assert_eq!(shows(size), "rrr.", "{size}");
+    }
+    assert_eq!(shows(r#"width="2" height="1""#), "rr..");
 }
 
 #[test]
@@ -334,8 +404,8 @@ fn every_encoding_and_way_of_saving_gives_the_same_quads() {
 #[test]
 fn an_unsupported_feature_is_an_error_or_else_a_warning() {
     let folder = with_tiles("r");
-    let refusal = folder.refusal("a.tmx", strip(1, &layer("fog", 1, r#"mode="screen""#, &[1])));
-    let feature = r#"layer "fog": the blend mode "screen" is not supported"#;
+    let refusal = folder.refusal("a.tmx", strip(1, &layer("fog", 1, r#"mode="hue""#, &[1])));
+    let feature = r#"layer "fog": the blend mode "hue" is not supported"#;
     assert!(refusal.contains(feature) && refusal.contains("--allow-unsupported"), "{refusal}");
     let scene = folder.load_with("a.tmx", &LoadOptions::default().allow_unsupported(true));
     assert!(scene.warnings()[0].message().starts_with(feature));

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use laige_scene::{Image, Renderer, Scene};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
-use crate::support::{assert_same_picture, corpus, files_in, picture};
+use crate::support::{assert_same_picture, corpus, files_in, picture, repository};
 
 /// A scene that shows one image 1:1, on nothing.
 fn showing(image: &Path, size: [u32; 2]) -> Scene {
@@ -22,7 +23,7 @@ fn drawn(scene: &Scene) -> Image {
 }
 
 #[test]
-fn every_lossless_format_gives_the_same_texels_and_a_lossy_one_warns() {
+fn every_lossless_format_gives_the_same_texels() {
     let folder = tempfile::tempdir().unwrap();
     let expected = picture([5, 3], |x, y| [50 * x as u8, 100 * y as u8, 7, 255]);
     let stored = image::RgbaImage::from_raw(5, 3, expected.as_rgba().into()).unwrap();
@@ -32,10 +33,23 @@ fn every_lossless_format_gives_the_same_texels_and_a_lossy_one_warns() {
         assert_same_picture(&drawn(&scene), &expected, name);
         assert_eq!(scene.warnings(), []);
     }
-    image::DynamicImage::from(stored).to_rgb8().save(folder.path().join("a.jpg")).unwrap();
-    assert!(
-        showing(&folder.path().join("a.jpg"), [5, 3]).warnings()[0].message().contains("lossy")
-    );
+}
+
+/// The hashes are of the texels that libjpeg-turbo and libwebp give.
+#[test]
+fn lossy_images_give_the_same_texels_on_every_processor() {
+    for (name, expected) in [
+        ("444.jpg", "81484e1bd22ea20f"),
+        ("422.jpg", "85ad4fc7e0fb1043"),
+        ("420-progressive.jpg", "f43d3b4d10b22392"),
+        ("grey.jpg", "ab78bbad8d11c968"),
+        ("cmyk.jpg", "8f3ff6fbf39622bb"),
+        ("lossy.webp", "02fd565dd786d37b"),
+    ] {
+        let scene = showing(&repository("tests/lossy").join(name), [67, 21]);
+        let hash = Sha256::digest(drawn(&scene).as_rgba());
+        assert_eq!((&format!("{hash:x}")[..16], scene.warnings()), (expected, &[][..]), "{name}");
+    }
 }
 
 #[test]

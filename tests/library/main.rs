@@ -3,9 +3,12 @@
 mod assertions;
 mod conformance;
 mod culling;
+#[path = "../support/edits.rs"]
+mod edits;
 mod engine;
 mod engine_vectors;
 mod fields;
+mod guarded;
 mod images;
 #[path = "../support/maps.rs"]
 mod maps;

@@ -1,4 +1,4 @@
-//! Timeline 2, worked out from `docs/stored-formats.md` through the public API alone.
+//! Timeline 3, worked out from `docs/stored-formats.md` through the public API alone.
 
 use std::path::Path;
 
@@ -37,7 +37,7 @@ fn a_spans_pixels_are_hashed_as_the_docs_define() {
     let tick = picture_hash(&picture, [0, 0, 3, 2]).to_le_bytes();
     let span = xxh3_64_with_seed(&tick, xxh3_64(&tick));
     let timeline = accepted(folder.path());
-    assert!(timeline.starts_with("laige-scene timeline 2\nticks 1500 step 2\n"), "{timeline}");
+    assert!(timeline.starts_with("laige-scene timeline 3\nticks 1500 step 2\n"), "{timeline}");
     assert!(timeline.contains(&format!(" {span:016x} camera=")), "{timeline}");
 }
 
@@ -77,23 +77,20 @@ fn a_maps_hashes_are_as_the_docs_define() {
         layer = xxh3_64_with_seed(&bytes(0, xxh3_64_with_seed(b"art", tile)), layer);
     }
 
-    // The loop lasts nine ticks, and only the second block moves.
-    let pictures = Vec::from_iter(
-        (0..9).map(|tick| Renderer::cpu().render(&scene.simulate(tick).unwrap()).unwrap()),
-    );
-    let blocks =
-        Vec::from_iter(pictures.iter().map(|picture| picture_hash(picture, [16, 0, 8, 8])));
-    let motion = (0..65_536_u32).fold(0_u64, |sum, tick| {
-        let weight = xxh3_64(&(tick + 1).to_le_bytes()).wrapping_sub(xxh3_64(&tick.to_le_bytes()));
-        sum.wrapping_add(weight.wrapping_mul(blocks[tick as usize % 9].wrapping_sub(blocks[0])))
-    });
-    let block = [&16_u32.to_le_bytes()[..], &0_u32.to_le_bytes(), &motion.to_le_bytes()].concat();
-    let pixels = xxh3_64_with_seed(&block, picture_hash(&pictures[0], [0, 0, 24, 8]));
+    // Only the second block moves. Each of its pixels has a stack of one animated texel.
+    let frames_of_texel = xxh3_64_with_seed(&map.tiles[2][0], xxh3_64(&map.tiles[1][0]));
+    let clock = of_numbers(&[0, 60_f64.to_bits(), 100, 50]);
+    let texel = xxh3_64_with_seed(&clock.to_le_bytes(), frames_of_texel);
+    let stack = xxh3_64(&[&texel.to_le_bytes()[..], &[0; 6]].concat());
+    let stacks = of_numbers(&[stack; 64]);
+    let block = [&16_u32.to_le_bytes()[..], &0_u32.to_le_bytes(), &stacks.to_le_bytes()].concat();
+    let picture = Renderer::cpu().render(&scene.simulate(0).unwrap()).unwrap();
+    let pixels = xxh3_64_with_seed(&block, picture_hash(&picture, [0, 0, 24, 8]));
 
     let [still, first, second, layer] =
         [art(0), art(1), art(2), layer].map(|hash| hash & 0xff_ffff);
     let expected = format!(
-        "laige-scene timeline 2\n\
+        "laige-scene timeline 3\n\
          map ticks=65536 tick_rate=60 part=256\n\
          view size=24x8 background=#00000000 projection=orthogonal tile=8x8 draw_order=depth\n\
          layer \"Ground\" 0\n\

@@ -270,7 +270,7 @@ fn by_pixels_a_scene_passes_what_no_tick_shows() {
     let project = cave::accepted();
     // Version 1 has no hashes of pixels, so it is checked by quads until it is accepted again.
     project.edit(PATH, r#""name": "ground","#, r#""name": "ground", "material": 3,"#);
-    project.run("verify --check pixels").exits(1).says("version 1");
+    project.run("verify --check pixels").exits(1).says("would guard more");
     project.run("accept --check pixels").exits(0);
     project.edit(PATH, r#""material": 3"#, r#""material": 4"#).edit(PATH, "\"lamp\"", "\"light\"");
     project.run("verify --check pixels").exits(0).says("same picture");

@@ -196,7 +196,7 @@ fn a_damaged_golden_says_what_it_is_and_accept_mends_it() {
 #[test]
 fn a_golden_from_a_newer_release_is_never_replaced() {
     for (name, old, new) in
-        [(TIMELINE, "timeline 1", "timeline 3"), (DUMP, "\"version\":1", "\"version\":2")]
+        [(TIMELINE, "timeline 3", "timeline 4"), (DUMP, "\"version\":1", "\"version\":2")]
     {
         let project = cave::accepted();
         project.edit(name, old, new).run("verify").exits(2).says("newer release");

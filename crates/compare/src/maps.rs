@@ -3,9 +3,9 @@
 //! Only a block whose quads differ is drawn, once for each phase that the animations of both sides
 //! reach together. A pair of blocks that has been met before is not drawn again.
 //!
-//! Some changes show at no tick of the picture, but do in a game: art that parallax uncovers, or
-//! that lies past the picture's edges. Their quads are credited too, so that they are not called
-//! harmless.
+//! Some changes show at no tick of the picture, but do in a game: a covered background, and art that
+//! parallax uncovers or that lies past the picture's edges. Those are credited too, so that they are
+//! not called harmless.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -83,6 +83,9 @@ pub(crate) fn compare(maps: [&MapPicture<'_>; 2], hashes: &MapHashes) -> Result<
         }
     }
     credit_overhangs(maps, &mut effects, &mut is_wanted);
+    if maps[0].frame().view.background != maps[1].frame().view.background {
+        effects.total = effects.total.max(1);
+    }
     let snapshots = [0, 1].map(|side| snapshot(maps[side], &is_wanted[side]));
     Ok(MapDifference { first, effects, snapshots, is_partial })
 }

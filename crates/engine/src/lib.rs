@@ -8,6 +8,7 @@
 
 pub mod animation;
 mod batcher;
+mod blend;
 pub mod cells;
 pub mod fixed;
 pub mod key;
@@ -18,9 +19,10 @@ mod sort;
 mod tile_map;
 
 pub use batcher::{Batch, BatchError, Batcher, Quad};
+pub use blend::Blend;
 pub use fixed::{Fixed, WorldPos};
 pub use key::{DepthKey, KeyMath};
 pub use layout::{SheetLayout, Uv, UvError};
 pub use parallax::{ParallaxError, ParallaxLayer, ParallaxLayers, ParallaxSource};
-pub use quad_list::{Blend, Group};
+pub use quad_list::Group;
 pub use tile_map::{DeclareOptions, Tile, TileMap, TileMapConfig, TileMapError};

@@ -3,40 +3,14 @@
 //! A quad is split in two, so that declaring and sorting move little memory. Its [`Instance`] is
 //! what differs between the tiles of a map or the copies of a sprite; its *style* is all the rest.
 
-use std::fmt;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::blend::Blend;
 use super::fixed::WorldPos;
 use super::key::DepthKey;
 use super::sort::Sorter;
-
-/// How a quad's colour meets what lies below it. It prints as its name in a scene.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(u8)]
-pub enum Blend {
-    /// Source over destination.
-    #[default]
-    Alpha = 0,
-    /// The sum, held at 255.
-    Additive = 1,
-    /// The product of the two colours. Only a recording has it.
-    Modulate = 2,
-    /// The source's bytes in place of the destination's. Only a recording has it.
-    Replace = 3,
-}
-
-impl fmt::Display for Blend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Alpha => "alpha",
-            Self::Additive => "additive",
-            Self::Modulate => "modulate",
-            Self::Replace => "replace",
-        })
-    }
-}
 
 /// What the quads of one draw call share. Groups ascend by atlas, then material, then blend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -17,6 +17,7 @@ mod draw_list;
 #[cfg(feature = "wgpu")]
 mod gpu;
 pub mod inspect;
+mod layer_modes;
 pub mod overlay;
 mod paint;
 mod probe;

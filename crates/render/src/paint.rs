@@ -33,10 +33,10 @@ impl Paint {
     pub(crate) fn of_draw(draw: &PlacedQuad, texture: u32) -> Self {
         let [r, g, b, a] = draw.tint.premultiplied().0;
         let tint = match draw.blend {
-            Blend::Alpha => [r, g, b, a],
             // An additive placed quad leaves alpha as it is.
             Blend::Additive => [r, g, b, 0],
             Blend::Modulate | Blend::Replace => draw.tint.0,
+            _ => [r, g, b, a],
         };
         let (frame, flip, blend) = (draw.src, draw.flip, draw.blend);
         Self { texture, frame, flip, tint: Premultiplied(tint), blend }

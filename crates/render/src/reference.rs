@@ -8,6 +8,7 @@ use laige_core::texture::Texture;
 use laige_engine::Blend;
 use laige_frame::surface::PlacedQuad;
 
+use crate::layer_modes;
 use crate::paint::Paint;
 
 /// The texel of its frame that a visible quad shows at a pixel, if it covers that pixel.
@@ -49,6 +50,7 @@ pub(crate) fn blend(
             below.tinted(Premultiplied([source.0[0], source.0[1], source.0[2], 255]))
         }
         Blend::Replace => source,
+        mode => layer_modes::blend(mode, source, below, paint.tint.0[3]),
     }
 }
 
@@ -73,5 +75,6 @@ pub(crate) fn blend_placed(below: Color, draw: &PlacedQuad, texel: Color) -> Col
         Blend::Additive => with_old_alpha(source.plus(Premultiplied(below.0)).0),
         Blend::Modulate => with_old_alpha(below.times(texel.times(draw.tint)).0),
         Blend::Replace => texel.times(draw.tint),
+        _ => unreachable!("a placed quad has no layer mode"),
     }
 }

@@ -118,6 +118,9 @@ impl Recording {
         if !draw.is_finite {
             self.refuse("a draw's place is infinite or NaN".into());
         }
+        if draw.line.blend.is_layer_mode() {
+            return self.refuse(format!("a recording cannot have the blend {}", draw.line.blend));
+        }
         self.add(Line::Quad(draw.line));
     }
 

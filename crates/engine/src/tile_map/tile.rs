@@ -1,9 +1,9 @@
 //! What a caller gives to a tile map, and what it can get wrong.
 
 use crate::batcher::BatchError;
+use crate::blend::Blend;
 use crate::key::KeyMath;
 use crate::layout::Uv;
-use crate::quad_list::Blend;
 
 /// The shape of a [`TileMap`](super::TileMap).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -35,6 +35,8 @@ pub(super) struct TiledLayer<'a> {
     pub(super) scroll: DVec2,
     /// RGBA as fractions, with opacity in the alpha.
     tint: DVec4,
+    /// The opacity alone.
+    pub(super) opacity: f64,
     visibility: Visibility,
 }
 
@@ -101,6 +103,7 @@ impl<'a> LayerList<'a> {
             offset: placing.offset,
             scroll: DVec2::ONE,
             tint: DVec4::ONE,
+            opacity: 1.0,
             visibility: placing.visibility,
         };
         let (list, names) = Default::default();
@@ -161,7 +164,8 @@ impl<'a> Walk<'a, '_, '_> {
         let offset = if is_old_image { ["x", "y"] } else { ["offsetx", "offsety"] };
         let tint = color(element, "tintcolor")?.unwrap_or(Color::WHITE);
         let mut tint = DVec4::from(tint.0.map(f64::from)) / 255.0;
-        tint.w *= element.or("opacity", 1.0_f64)?.clamp(0.0, 1.0);
+        let opacity = element.or("opacity", 1.0_f64)?.clamp(0.0, 1.0);
+        tint.w *= opacity;
         let scroll = group.scroll * element.pair(["parallaxx", "parallaxy"], 1.0)?;
         Ok(TiledLayer {
             element,
@@ -171,6 +175,7 @@ impl<'a> Walk<'a, '_, '_> {
             offset: group.offset + element.pair(offset, 0.0)?,
             scroll: scroll.map(|factor| factor.clamp(-1e9, 1e9)),
             tint: group.tint * tint,
+            opacity: group.opacity * opacity,
             visibility,
         })
     }

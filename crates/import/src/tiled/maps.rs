@@ -146,15 +146,23 @@ impl Reader<'_, '_> {
         };
         let Some(content) = content.filter(|_| layer.enabled) else { return Ok(()) };
         layer.content = content;
-        match source.element.text("mode")?.map(|mode| mode.to_lowercase()).as_deref() {
-            None | Some("normal") => {}
-            Some("add") => layer.blend = Blend::Additive,
-            Some(mode) => {
+        let Some(mode) = source.element.text("mode")?.map(|it| it.to_lowercase()) else {
+            return Ok(());
+        };
+        let is_faded = source.opacity < 1.0
+            || layer.sprites().iter().any(|sprite| sprite.appearance.tint.0[3] < 255);
+        layer.blend = match (&*mode, Blend::LAYER_MODES.iter().find(|it| it.name() == mode)) {
+            ("normal", _) => Blend::Alpha,
+            ("add", _) if is_faded => Blend::Plus,
+            ("add", _) => Blend::Additive,
+            (_, Some(&blend)) if blend != Blend::Plus => blend,
+            _ => {
                 let feature = format!("{source}: the blend mode {mode:?}");
                 let inputs = Fact::new(format!("layer {}", source.path), "blend mode", mode);
                 self.import.builder.unsupported(source.element.problem_at("mode", feature), inputs);
+                Blend::Alpha
             }
-        }
+        };
         Ok(())
     }
 }

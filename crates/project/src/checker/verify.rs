@@ -22,8 +22,13 @@ use laige_frame::Frame;
 use laige_frame::source::Source;
 
 /// It names no file, so that a run can say it once for all its scenes.
-const OUTDATED: &str = "a timeline is checked as it was when it was accepted, and a new one would \
-                        guard more; `laige-scene accept` upgrades it";
+fn outdated(stored: &Timeline) -> Problem {
+    Problem::new(format!(
+        "a timeline of version {} is checked as it was accepted, and a new one would guard more; \
+         `laige-scene accept` upgrades it",
+        stored.version
+    ))
+}
 
 /// `evidence` is the folder for this case's pictures and dumps.
 pub(super) fn run(
@@ -39,7 +44,7 @@ pub(super) fn run(
     let mut timelines = None;
     if let Stored::Read(stored, _) = stored {
         if stored.leaves_unguarded(source, goldens.plan.check == Check::Pixels) {
-            outcome.warnings.push(Problem::new(OUTDATED));
+            outcome.warnings.push(outdated(&stored));
         }
         timelines = Some(Timelines::new(stored, source, goldens.plan.check)?);
     }

@@ -34,7 +34,7 @@ struct Column {
 #[derive(Clone, Copy)]
 enum Waiting {
     /// Its line holds translucent texels for one row.
-    Texels { column: u16, row: u8, blend: Blend },
+    Texels { column: u16, row: u8, blend: Blend, opacity: u8 },
     /// Its line holds the lanes of each row in which the block shows.
     Block { column: u16, block: Block },
 }
@@ -208,7 +208,7 @@ impl Band {
 
     #[cold]
     fn grow(&mut self, more: usize) {
-        let unused = Waiting::Texels { column: 0, row: 0, blend: Blend::Alpha };
+        let unused = Waiting::Texels { column: 0, row: 0, blend: Blend::Alpha, opacity: 0 };
         self.lines.resize(self.count + more + 8 * ROWS, Line::default());
         self.waiting.resize(self.lines.len(), unused);
     }
@@ -230,11 +230,11 @@ impl Band {
             move || {
                 for (waiting, Line(line)) in waiting.iter().zip(lines).rev() {
                     match *waiting {
-                        Waiting::Texels { column, row, blend } => {
+                        Waiting::Texels { column, row, blend, opacity } => {
                             let pixels =
                                 &mut columns[usize::from(column)].pixels[usize::from(row) % ROWS];
                             let below = u32x16::load_array_ref(simd, pixels);
-                            blended(u32x16::load_array_ref(simd, line), below, blend)
+                            blended(u32x16::load_array_ref(simd, line), below, blend, opacity)
                                 .store_array(pixels);
                         }
                         Waiting::Block { column, block } => {
@@ -296,7 +296,7 @@ impl Pen<'_> {
             Blend::Alpha | Blend::Additive if texels.simd_eq(0).all_true() => return,
             Blend::Alpha => self.tint == !0 && texels.simd_gt(0xfeff_ffff).all_true(),
             Blend::Replace => self.tint == !0,
-            Blend::Additive | Blend::Modulate => false,
+            _ => false,
         };
         if hides {
             for row in Bits(rows) {
@@ -317,12 +317,12 @@ impl Pen<'_> {
         let (mut texels, lanes) = (tinted(simd, texels, self.tint), self.open_lanes(row) & covered);
         let (pixels, blend) = (&mut self.column.pixels[row % ROWS], self.blend);
         match blend {
-            Blend::Alpha | Blend::Additive => {}
             Blend::Modulate => texels = darkness(texels),
             Blend::Replace => {
                 self.column.open[row % ROWS] &= !lanes;
                 return overwrite(simd, texels, lanes, pixels);
             }
+            _ => {}
         }
         let (texels, below) = (masked(simd, texels, lanes), u32x16::load_array_ref(simd, pixels));
         let opaque = texels.simd_gt(if blend == Blend::Alpha { 0xfeff_ffff } else { !0 });
@@ -334,7 +334,12 @@ impl Pen<'_> {
         // Always write the row, and count it only if it has translucent texels. A branch here would
         // be mispredicted.
         translucent.store_array(&mut self.lines[next].0);
-        self.waiting[next] = Waiting::Texels { column: self.index, row: row as u8, blend };
+        self.waiting[next] = Waiting::Texels {
+            column: self.index,
+            row: row as u8,
+            blend,
+            opacity: (self.tint >> 24) as u8,
+        };
         self.added += usize::from(translucent.simd_eq(0).any_false());
     }
 }

@@ -2,7 +2,10 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u8x64, u16x32, u32x16};
+use laige_core::color::Premultiplied;
 use laige_engine::Blend;
+
+use crate::layer_modes;
 
 /// `mul` of each pixel's red and blue by the halves of `even`, and of green and alpha by `odd`'s.
 #[inline(always)]
@@ -44,13 +47,14 @@ pub(super) fn blend_lanes<S: Simd>(
     texels: u32x16<S>,
     lanes: u16,
     blend: Blend,
+    opacity: u8,
     pixels: &mut [u32; 16],
 ) {
     if blend == Blend::Replace {
         return overwrite(simd, texels, lanes, pixels);
     }
     let texels = if blend == Blend::Modulate { darkness(texels) } else { texels };
-    blended(masked(simd, texels, lanes), u32x16::load_array_ref(simd, pixels), blend)
+    blended(masked(simd, texels, lanes), u32x16::load_array_ref(simd, pixels), blend, opacity)
         .store_array(pixels);
 }
 
@@ -62,8 +66,14 @@ pub(super) fn darkness<S: Simd>(texels: u32x16<S>) -> u32x16<S> {
 }
 
 /// Premultiplied texels, or the [`darkness`] of modulating ones, blended over the pixels below.
+/// `opacity` is the alpha of their tint.
 #[inline(always)]
-pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend) -> u32x16<S> {
+pub(super) fn blended<S: Simd>(
+    source: u32x16<S>,
+    below: u32x16<S>,
+    blend: Blend,
+    opacity: u8,
+) -> u32x16<S> {
     match blend {
         Blend::Alpha => {
             // 255 less each pixel's alpha, in both its halves.
@@ -79,5 +89,22 @@ pub(super) fn blended<S: Simd>(source: u32x16<S>, below: u32x16<S>, blend: Blend
             scale(below, kept & 0xff, kept >> 8)
         }
         Blend::Replace => source,
+        mode => {
+            let (mut texels, mut pixels) = ([0; 16], [0; 16]);
+            source.store_array(&mut texels);
+            below.store_array(&mut pixels);
+            blend_in_layer_mode(mode, &texels, opacity, &mut pixels);
+            u32x16::load_array_ref(source.simd, &pixels)
+        }
+    }
+}
+
+/// Few maps have a layer mode, so these go pixel by pixel and stay out of the hot loops.
+#[cold]
+#[inline(never)]
+fn blend_in_layer_mode(mode: Blend, texels: &[u32; 16], opacity: u8, pixels: &mut [u32; 16]) {
+    for (pixel, &texel) in pixels.iter_mut().zip(texels).filter(|&(_, &texel)| texel != 0) {
+        let [source, below] = [texel, *pixel].map(Premultiplied::from_bits);
+        *pixel = layer_modes::blend(mode, source, below, opacity).to_bits();
     }
 }

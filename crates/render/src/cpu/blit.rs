@@ -73,10 +73,11 @@ pub(super) fn draw<S: Simd>(
                 Blend::Alpha if sampler.paint.tint.0[3] == 255 => {
                     [flipped(not_clear, flip), flipped(opaque, flip)]
                 }
-                Blend::Alpha | Blend::Additive => [flipped(not_clear, flip), none],
+
                 // These two change a pixel even where the texel is clear.
                 Blend::Modulate => [all, none],
                 Blend::Replace => [all, all],
+                _ => [flipped(not_clear, flip), none],
             }
         },
     );

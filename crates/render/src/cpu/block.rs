@@ -65,7 +65,14 @@ impl Block {
             let texels = sampler.run(simd, self.start.wrapping_add(step.wrapping_mul(row as u32)));
             let texels = if is_mirrored { texels.reverse() } else { texels };
             let texels = tinted(simd, texels, tint);
-            blend_lanes(simd, texels, shown[row % ROWS], blend, &mut pixels[row % ROWS]);
+            blend_lanes(
+                simd,
+                texels,
+                shown[row % ROWS],
+                blend,
+                (tint >> 24) as u8,
+                &mut pixels[row % ROWS],
+            );
         }
     }
 }

@@ -68,7 +68,7 @@ impl Resampled {
         let corners = quad.corners();
         let [min, max] = corners.bounds();
         // The image has clear texels around the quad, which the other blends would draw.
-        let skips_clear = matches!(sampler.paint.blend, Blend::Alpha | Blend::Additive);
+        let skips_clear = !matches!(sampler.paint.blend, Blend::Modulate | Blend::Replace);
         if !skips_clear || (max - min).max_element() > MAX_SIDE * PIXEL {
             return None;
         }

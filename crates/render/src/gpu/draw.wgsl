@@ -11,6 +11,8 @@ override DIVIDE: bool;
 override TINTED: bool;
 // Whether quads have a clip and any of four blends, as placed ones do.
 override PLACED: bool;
+// Whether any quad has the blend mode of a Tiled layer.
+override LAYER_MODES: bool;
 
 const BIN: u32 = 16u;
 const TABLE_SHIFT: u32 = 11u;
@@ -20,6 +22,17 @@ const QUAD_MASK: u32 = 0xfffffu;
 const MAX_WAITING: u32 = 32u;
 const MODULATE: u32 = 2u;
 const REPLACE: u32 = 3u;
+const PLUS: u32 = 4u;
+const SCREEN: u32 = 6u;
+const OVERLAY: u32 = 7u;
+const DARKEN: u32 = 8u;
+const LIGHTEN: u32 = 9u;
+const COLOR_DODGE: u32 = 10u;
+const COLOR_BURN: u32 = 11u;
+const HARD_LIGHT: u32 = 12u;
+const SOFT_LIGHT: u32 = 13u;
+const DIFFERENCE: u32 = 14u;
+const EXCLUSION: u32 = 15u;
 
 struct Dispatch {
     // The strip of the picture that is drawn, in bins.
@@ -179,8 +192,9 @@ struct Texels {
     lower: Row,
     // 255 for alpha blending, and 0 for the blends that alpha does not weigh.
     covers: u32,
-    // A placed quad's blend. Otherwise 0.
     blend: u32,
+    // The alpha of its tint.
+    opacity: u32,
 }
 
 // A row without the pixels that an opaque texel of a quad in front covers.
@@ -205,12 +219,77 @@ fn mixes(row: Row, hidden: vec4<bool>, quad: Texels) -> bool {
     return any(select(row.texels, vec4(0u), hidden) != vec4(0u));
 }
 
+fn div_255(products: vec4<u32>) -> vec4<u32> {
+    return (products + 127u) / 255u;
+}
+
+// The square root of numbers below 2^24, rounded down. A driver's own may be off by one.
+fn isqrt(number: vec4<u32>) -> vec4<u32> {
+    let root = vec4<u32>(sqrt(vec4<f32>(number)));
+    return root + vec4<u32>((root + 1u) * (root + 1u) <= number) - vec4<u32>(root * root > number);
+}
+
+// As `mixed` in `layer_modes.rs`. Both sides of a `select` are computed, so no divisor may be 0.
+fn mixed(mode: u32, s: vec4<u32>, sa: vec4<u32>, d: vec4<u32>, da: vec4<u32>) -> vec4<u32> {
+    let zero = vec4(0u);
+    let one = vec4(1u);
+    let both = sa * da;
+    let light = both - 2u * (da - d) * (sa - s);
+    var result = s * d;
+    switch mode {
+        case SCREEN: { result = s * da + d * sa - s * d; }
+        case OVERLAY: { result = select(light, 2u * s * d, 2u * d < da); }
+        case HARD_LIGHT: { result = select(light, 2u * s * d, 2u * s < sa); }
+        case DARKEN: { result = min(s * da, d * sa); }
+        case LIGHTEN: { result = max(s * da, d * sa); }
+        case COLOR_DODGE: {
+            result = select(min(both, d * sa * sa / max(sa - s, one)), both * vec4<u32>(d > zero), s == sa);
+        }
+        case COLOR_BURN: {
+            result = select(both - min(both, (da - d) * sa * sa / max(s, one)), both * vec4<u32>(d == da), s == zero);
+        }
+        case SOFT_LIGHT: {
+            let darker = d * sa - (sa - 2u * s) * d * (da - d) / max(da, one);
+            let low = (2u * s - sa) * d * (16u * d * d + 3u * da * da - 12u * d * da) / max(da * da, one);
+            let high = (2u * s - sa) * (isqrt(256u * d * da) - 16u * d) / 16u;
+            result = select(d * sa + select(high, low, 4u * d <= da), darker, 2u * s < sa);
+        }
+        case DIFFERENCE: { result = max(s * da, d * sa) - min(s * da, d * sa); }
+        case EXCLUSION: { result = s * da + d * sa - 2u * s * d; }
+        default: {}
+    }
+    return result;
+}
+
+// One channel of four pixels, in its place in their words.
+fn channel_in_layer_mode(source: vec4<u32>, below: vec4<u32>, quad: Texels, shift: u32) -> vec4<u32> {
+    let s = (source >> vec4(shift)) & vec4(0xffu);
+    let d = (below >> vec4(shift)) & vec4(0xffu);
+    let sa = source >> vec4(24u);
+    let da = below >> vec4(24u);
+    var result = sa + div_255(da * (255u - sa));
+    if quad.blend == PLUS {
+        result = d + min(s, div_255((255u - d) * quad.opacity));
+    } else if shift < 24u {
+        result = min(result, div_255(mixed(quad.blend, s, sa, d, da) + s * (255u - da) + d * (255u - sa)));
+    }
+    return result << vec4(shift);
+}
+
+fn blended_in_layer_mode(source: vec4<u32>, below: vec4<u32>, quad: Texels) -> vec4<u32> {
+    return channel_in_layer_mode(source, below, quad, 0u) | channel_in_layer_mode(source, below, quad, 8u)
+        | channel_in_layer_mode(source, below, quad, 16u) | channel_in_layer_mode(source, below, quad, 24u);
+}
+
 fn drawn(row: Row, below: vec4<u32>, quad: Texels) -> vec4<u32> {
     if PLACED && quad.blend == MODULATE {
         return select(below, tinted(below, row.texels | vec4(0xff000000u)), row.covered);
     }
     if PLACED && quad.blend == REPLACE {
         return select(below, row.texels, row.covered);
+    }
+    if LAYER_MODES && quad.blend >= PLUS {
+        return blended_in_layer_mode(row.texels, below, quad);
     }
     return blended(row.texels, below, quad.covers);
 }
@@ -234,9 +313,8 @@ fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
 
     var upper_in_clip = vec4(true);
     var lower_in_clip = vec4(true);
-    var blend = 0u;
     if PLACED {
-        // The clip's least and greatest corner, each as two halves of a word, and the blend.
+        // The clip's least and greatest corner, each as two halves of a word.
         let extra = quad_words(at + QUAD_TEXELS);
         let x = corner.x + vec4(0u, 1u, 2u, 3u);
         let y = corner.y + vec2(0u, 1u);
@@ -244,10 +322,9 @@ fn fetch(quad: u32, corner: vec2<u32>) -> Texels {
         let rows = (y >= vec2(extra.x >> 16u)) & (y < vec2(extra.y >> 16u));
         upper_in_clip = columns & vec4(rows.x);
         lower_in_clip = columns & vec4(rows.y);
-        blend = extra.z;
     }
     let lower = fetch_row(paint, add(u, splat(slopes, 2u)), add(v, splat(slopes, 3u)), lower_in_clip);
-    return Texels(fetch_row(paint, u, v, upper_in_clip), lower, (fill.y >> 31u) * 255u, blend);
+    return Texels(fetch_row(paint, u, v, upper_in_clip), lower, (fill.y >> 31u) * 255u, (fill.y >> 26u) & 15u, fill.w >> 24u);
 }
 
 // The part of its bin's list that a cell has yet to go through.

@@ -45,6 +45,7 @@ pub(super) struct Variant {
     pub(super) divide: bool,
     pub(super) tinted: bool,
     pub(super) placed: bool,
+    pub(super) layer_modes: bool,
 }
 
 /// One dispatch: consecutive quads that read one page of texels.
@@ -128,6 +129,7 @@ impl Dispatch {
     fn add(&mut self, list: &DrawList, piece: &Piece, page_start: usize, strip: &Strip) {
         let paint = &list.paints[piece.paint as usize];
         self.variant.placed = list.has_placed_quads;
+        self.variant.layer_modes |= paint.blend.is_layer_mode();
         self.variant.divide |= piece.fixed.is_none();
         self.variant.tinted |= paint.tint.to_bits() != !0;
 
@@ -145,10 +147,11 @@ impl Dispatch {
             ([du_dx, dv_dx, du_dy, dv_dy], piece.ramps.map(|r| r.divisor as u64));
         let stride = list.textures[paint.texture as usize].size()[0];
         let covers = u32::from(paint.blend == Blend::Alpha);
+        let flags = (paint.blend as u32) << 26 | covers << 31;
         self.quads.extend([
             [
                 piece.texels.start.wrapping_sub(page_start) as u32,
-                stride | shifts[0] << 16 | shifts[1] << 21 | covers << 31,
+                stride | shifts[0] << 16 | shifts[1] << 21 | flags,
                 paint.frame.width | paint.frame.height << 16,
                 paint.tint.to_bits(),
             ],
@@ -159,7 +162,7 @@ impl Dispatch {
         ]);
         if list.has_placed_quads {
             let pack = |[x, y]: [u16; 2]| u32::from(x) | u32::from(y) << 16;
-            self.quads.push([pack(piece.clip.min), pack(piece.clip.max), paint.blend as u32, 0]);
+            self.quads.push([pack(piece.clip.min), pack(piece.clip.max), 0, 0]);
         }
 
         piece.reach.each_bin(strip, |bin, _| {

@@ -120,6 +120,7 @@ impl Shader {
                 ("DIVIDE", variant.divide.into()),
                 ("TINTED", variant.tinted.into()),
                 ("PLACED", variant.placed.into()),
+                ("LAYER_MODES", variant.layer_modes.into()),
             ];
             context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,

@@ -358,3 +358,19 @@ fn a_lost_device_is_an_error_of_the_machine() {
         assert!(error.to_string().contains("--backend cpu"), "{error}");
     }
 }
+
+#[test]
+fn layer_modes_are_drawn_as_the_reference_does() {
+    let mut devices = devices();
+    for (mode, seed) in Blend::LAYER_MODES.into_iter().zip(0..) {
+        let random = &mut Rng::with_seed(seed);
+        let mut case = Case::new(random, [70, 50]);
+        for _ in 0..150 {
+            let paint = case.paint(random);
+            let paint = Paint { blend: if random.bool() { mode } else { paint.blend }, ..paint };
+            let frame = paint.flip.size(paint.frame.size());
+            case.add(random_corners(random, frame, case.list.size), paint);
+        }
+        case.check(&mut devices, mode.name());
+    }
+}

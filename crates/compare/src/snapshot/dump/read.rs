@@ -48,7 +48,22 @@ whole!(Integer(i64), -(1_i64 << 53), 1_i64 << 53);
 real!(Number, -1e300, 1e300, "finite");
 #[derive(Clone, Copy)]
 struct BlendWord(Blend);
-words!(BlendWord { "alpha" => Self(Blend::Alpha), "additive" => Self(Blend::Additive) });
+words!(BlendWord {
+    "alpha" => Self(Blend::Alpha),
+    "additive" => Self(Blend::Additive),
+    "plus" => Self(Blend::Plus),
+    "multiply" => Self(Blend::Multiply),
+    "screen" => Self(Blend::Screen),
+    "overlay" => Self(Blend::Overlay),
+    "darken" => Self(Blend::Darken),
+    "lighten" => Self(Blend::Lighten),
+    "color-dodge" => Self(Blend::ColorDodge),
+    "color-burn" => Self(Blend::ColorBurn),
+    "hard-light" => Self(Blend::HardLight),
+    "soft-light" => Self(Blend::SoftLight),
+    "difference" => Self(Blend::Difference),
+    "exclusion" => Self(Blend::Exclusion)
+});
 struct Key(DepthKey);
 scalar!(
     Key,

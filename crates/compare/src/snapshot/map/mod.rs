@@ -58,7 +58,7 @@ pub(crate) struct Area {
 
 impl<'a> MapPicture<'a> {
     /// `None` unless the source is a whole map.
-    pub fn of(source: &'a dyn Source) -> Result<Option<Self>> {
+    pub(crate) fn of(source: &'a dyn Source) -> Result<Option<Self>> {
         Self::in_version(source, 3)
     }
 
