@@ -93,3 +93,19 @@ fn memory_does_not_follow_the_length_of_the_run() {
     let (Some(short), Some(long)) = (peak(500), peak(5_000)) else { return };
     assert!(10 * long < 12 * short, "{long} KiB, against {short}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_line_or_a_tick_past_its_limit_is_refused_in_little_memory() {
+    let packed = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+    let header = packed("{\"recording\": 1, \"size\": [1, 1]}\n");
+    let letters = packed(&"a".repeat(1 << 24));
+    let fills = packed(&"{\"fill\":\"#fff\",\"dst\":[0,0,1,1]}\n".repeat(1 << 16));
+    for (rest, limit) in
+        [(letters.repeat(128), "limit of 1400 MiB"), (fills.repeat(257), "16,777,216")]
+    {
+        let project = Project::new();
+        project.write("a.jsonl.zst", [&header[..], &rest].concat());
+        project.run_capped("check a.jsonl.zst", 60).exits(2).says(limit);
+    }
+}

@@ -1,11 +1,11 @@
 //! What a source knows that its frames do not show. A source may leave all of it empty.
 
-use super::facts::Fact;
 use glam::DVec2;
 use laige_core::color::Color;
 use laige_engine::animation::Animation;
 use laige_engine::parallax::Parallax;
 
+use super::facts::Fact;
 use super::fields::Field;
 use super::id::QuadId;
 use super::style::Region;

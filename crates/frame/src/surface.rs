@@ -212,7 +212,8 @@ impl PlacedQuad {
         self.clip.within(min, max)
     }
 
-    fn hash_after(&self, before: u64, pixels: PixelRect) -> u64 {
+    /// Mixes all that decides its result into a hash. `pixels` are those that it may touch.
+    pub fn hash_after(&self, before: u64, pixels: PixelRect) -> u64 {
         let Flip { x, y, transpose } = self.flip;
         let flags = [x, y, transpose, self.is_premultiplied].map(u8::from);
         // A visible quad's corners are within the limits, so they fit in 32 bits.

@@ -33,3 +33,28 @@ pub fn write_compressed(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh3::xxh3_64;
+
+    use super::*;
+
+    /// `scripts/elsewhere` runs this on another processor too. A new release of zstd may change the
+    /// hash. That does no harm, since a golden is rewritten only if its text has changed.
+    #[test]
+    fn the_same_text_gives_the_same_bytes_however_it_is_written() {
+        let line =
+            |n: u32| format!("{{\"draw\":{},\"dst\":[{},{},8,8]}}\n", n % 7, n % 640, n / 999);
+        let text = String::from_iter((0..40_000).map(line));
+        for piece in [text.len(), 37] {
+            let mut bytes = Vec::new();
+            let write = |out: &mut dyn Write| {
+                text.as_bytes().chunks(piece).try_for_each(|part| Ok(out.write_all(part)?))
+            };
+            write_compressed(Path::new("draws.jsonl.zst"), &mut bytes, write).unwrap();
+            assert_eq!(zstd::decode_all(&bytes[..]).unwrap(), text.as_bytes());
+            assert_eq!(xxh3_64(&bytes), 8_065_982_424_430_867_233);
+        }
+    }
+}

@@ -4,7 +4,8 @@
 //! A file is read a line at a time (`stream`), and each is parsed (`parse`) into a [`line::Line`].
 //! The `player` applies lines to the `state` of textures and screen, which draws nothing: a tick is
 //! a [`Surface`](laige_frame::surface::Surface) that a renderer draws if it is asked to.
-//! [`source`] seeks among ticks and makes a frame of one.
+//! [`source`] seeks among ticks and makes a frame of one. What is allowed as `unsupported` becomes
+//! facts.
 //!
 //! Every writer of the format prints [`line::Line`]s (`write`), and [`compress`] packs the text.
 //! [`hashed`] makes the golden of a recording's draws.
@@ -23,4 +24,5 @@ pub mod player;
 pub mod source;
 mod state;
 pub mod stream;
+mod unsupported;
 mod write;

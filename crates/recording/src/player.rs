@@ -10,6 +10,7 @@ use laige_core::io::json::Document;
 use laige_core::io::text_file::TextFile;
 use laige_core::limits;
 use laige_core::text::thousands;
+use laige_frame::facts::Fact;
 use laige_frame::surface::Surface;
 
 use super::images::Images;
@@ -129,6 +130,11 @@ impl Player {
     /// The live textures.
     pub fn textures(&self) -> impl Iterator<Item = &Arc<Surface>> {
         self.state.textures()
+    }
+
+    /// The facts that guard what has been allowed as unsupported so far.
+    pub(crate) fn facts(&self) -> Vec<Fact> {
+        self.state.guard.facts()
     }
 
     fn check_end(&self) -> Result<()> {

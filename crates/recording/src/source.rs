@@ -63,6 +63,7 @@ impl RecordingSource {
             size.get_or_insert(tick.screen.size);
             hashes.push(tick.screen.hash);
         }
+        let hints = Hints { facts: player.facts(), ..Hints::default() };
         let Player { header, mut warnings, .. } = player;
 
         let last = hashes.len() as u32 - 1;
@@ -89,7 +90,7 @@ impl RecordingSource {
             warnings,
         };
         let shared = Arc::new(Shared { tape, hashes, idle: Mutex::default() });
-        Ok(Self { shared, run, hints: Hints::default() })
+        Ok(Self { shared, run, hints })
     }
 }
 

@@ -16,7 +16,8 @@ use laige_core::texture::TexelRect;
 use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
 use laige_render::Renderer;
 
-use super::line::{Key, Line, QuadLine, Texels};
+use super::line::{Key, Line, QuadLine, Texels, Unsupported};
+use super::unsupported::{Guard, Mark};
 
 /// Why a line cannot be applied: the field to point at, and the reason.
 pub(crate) struct Refusal(pub(crate) &'static str, pub(crate) String);
@@ -27,11 +28,13 @@ struct Canvas {
     surface: Arc<Surface>,
     /// The draws on it that are not yet part of the surface.
     open: Vec<PlacedQuad>,
+    /// The first unsupported thing that has reached it since it was last cleared.
+    mark: Option<Mark>,
 }
 
 impl Canvas {
     fn new(name: Arc<str>, surface: Arc<Surface>) -> Self {
-        Self { name, surface, open: Vec::new() }
+        Self { name, surface, open: Vec::new(), mark: None }
     }
 
     fn close(&mut self) {
@@ -43,6 +46,7 @@ impl Canvas {
     fn set(&mut self, surface: Arc<Surface>) {
         self.surface = surface;
         self.open.clear();
+        self.mark = None;
     }
 
     /// Draws its chain of passes if that is past `factor` times the usual length. With no renderer,
@@ -72,6 +76,10 @@ pub(crate) struct State {
     area: u64,
     texture_bytes: u64,
     renderer: Option<Renderer>,
+    tick: u32,
+    /// How many of this tick's quads can touch a pixel.
+    visible_quads: u64,
+    pub(crate) guard: Guard,
 }
 
 impl State {
@@ -89,6 +97,9 @@ impl State {
             area: 0,
             texture_bytes: 0,
             renderer: keeps_pixels.then(Renderer::cpu),
+            tick: 0,
+            visible_quads: 0,
+            guard: Guard::default(),
         }
     }
 
@@ -116,7 +127,8 @@ impl State {
             }
             Line::Layer(name) => self.layer = name.clone(),
             Line::Screen(size) => self.screen.set(Surface::of_color(*size, Color::BLACK)),
-            Line::Note(_) | Line::Present | Line::Unsupported(_) => {}
+            Line::Unsupported(line) => self.unsupported(line)?,
+            Line::Note(_) | Line::Present => {}
         }
         Ok(false)
     }
@@ -128,7 +140,10 @@ impl State {
                 texture.close();
             }
         }
-        (self.quads, self.area) = (0, 0);
+        if let Some(mark) = &self.screen.mark {
+            self.guard.follow(mark, self.tick, &[]);
+        }
+        (self.quads, self.visible_quads, self.area, self.tick) = (0, 0, 0, self.tick + 1);
         if self.screen.open.is_empty() {
             return Surface::drawn(self.screen.surface.clone(), Vec::new());
         }
@@ -194,6 +209,7 @@ impl State {
     }
 
     fn draw(&mut self, quad: &QuadLine) -> Result<bool, Refusal> {
+        let mut mark = None;
         let (field, kind, name, source) = match &quad.texture {
             None => ("fill", DrawKind::Fill, self.fill_name.clone(), PlacedQuad::white()),
             Some(key) => {
@@ -204,6 +220,7 @@ impl State {
                 // Flatten a long chain. This one grows only when targets are drawn into each other
                 // in turn.
                 texture.shorten(2, &mut self.renderer);
+                mark = texture.mark.clone();
                 ("draw", DrawKind::Texture, texture.name.clone(), texture.surface.clone())
             }
         };
@@ -214,12 +231,7 @@ impl State {
             let message = format!("an edge is past the limit of {} pixels", thousands(limit));
             return Err(Refusal(field, message));
         }
-        let clip = match self.clip {
-            Some([min, size]) => {
-                whole.within(min, min + size).unwrap_or(PixelRect::of_size([0; 2]))
-            }
-            None => whole,
-        };
+        let clip = self.clip_rect();
         let draw = PlacedQuad {
             kind,
             src: quad.src.unwrap_or(TexelRect::of_size(source.size)),
@@ -234,10 +246,47 @@ impl State {
             id: quad.id.clone(),
             layer: self.layer.clone(),
         };
-        let touches_nothing = draw.pixels().is_none();
+        let pixels = draw.pixels();
+        if let (Some(mark), Some(pixels)) = (mark, pixels) {
+            // The source's other draws are judged by their pixels, so they are left out of this hash.
+            let placement = PlacedQuad { source: PlacedQuad::white(), ..draw.clone() };
+            self.follow(mark, placement.hash_after(0, pixels));
+        }
+        self.visible_quads += u64::from(pixels.is_some());
         let target = self.target.clone();
         self.add(field, target.as_ref(), draw)?;
-        Ok(touches_nothing)
+        Ok(pixels.is_none())
+    }
+
+    /// The target's pixels that a draw may touch.
+    fn clip_rect(&mut self) -> PixelRect {
+        let whole = PixelRect::of_size(self.target().surface.size);
+        let Some([min, size]) = self.clip else { return whole };
+        whole.within(min, min + size).unwrap_or(PixelRect::of_size([0; 2]))
+    }
+
+    fn unsupported(&mut self, line: &Unsupported) -> Result<(), Refusal> {
+        let (mut source, mut source_mark) = (0, None);
+        if let Some(key) = &line.source {
+            let texture = self.textures.get_mut(key).ok_or_else(|| unknown("source"))?;
+            texture.close();
+            texture.shorten(2, &mut self.renderer);
+            (source, source_mark) = (texture.surface.hash, texture.mark.clone());
+        }
+        let PixelRect { corner, size } = self.clip_rect();
+        let context = [source, corner.x.into(), corner.y.into(), size.x.into(), size.y.into()];
+        let mark = self.guard.add(line, self.tick, &context);
+        for mark in [Some(mark), source_mark].into_iter().flatten() {
+            self.follow(mark, 0);
+        }
+        Ok(())
+    }
+
+    /// Carries a mark on to the target, at this place in the order of the tick's quads.
+    fn follow(&mut self, mark: Mark, placement: u64) {
+        let step = [placement, self.visible_quads, self.target.is_some().into()];
+        self.guard.follow(&mark, self.tick, &step);
+        self.target().mark.get_or_insert(mark);
     }
 
     /// Adds a draw to the open pass of a live texture, or of the screen.

@@ -6,6 +6,7 @@ mod explanations;
 mod goldens;
 mod pixels;
 mod refusals;
+mod unsupported;
 
 use std::path::{Path, PathBuf};
 

@@ -26,6 +26,7 @@ fn a_bad_line_is_refused_with_its_number() {
         (r##"{"fill": "#fff", "dst": [0, 0, 1, 1], "tint": "#fff"}"##, r#"unknown field "tint""#),
         (r#"{"free": 7, "present": true}"#, r#"unknown field "present""#),
         (r#"{"free": 7, "free": 7}"#, "repeated"),
+        (r#"{"unsupported": "a triangle", "input": "1"}"#, r#"did you mean "inputs"?"#),
         (r#"{"draw": "7", "dst": [0, 0, 1, 1]}"#, "no texture has this key"),
         (r#"{"draw": 7.5, "dst": [0, 0, 1, 1]}"#, "a whole number, or text"),
         ("{\"free\": 7}\n{\"target\": 7}", "no texture has this key"),

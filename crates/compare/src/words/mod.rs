@@ -11,14 +11,14 @@ use laige_core::text::{counted, thousands};
 use laige_engine::fixed::Decimal;
 use laige_frame::hints::MapParallax;
 use laige_frame::view::View;
+use quads::Wording;
+use spell::{at_ticks, from_to, listed, listed_or_none, or_none, plain, point, several, subpixels};
 
 use super::cause::{Cause, Polygon, SharedArt};
 use super::conclusion::Dated;
 use super::finding::{Change, FactChange, Finding, Guess, Place, Remark, Subject};
 use crate::snapshot::state::CameraState;
 use crate::snapshot::timeline::view_settings;
-use quads::Wording;
-use spell::{at_ticks, from_to, listed, listed_or_none, or_none, plain, point, several, subpixels};
 
 /// A finding in words. Those of a whole map, whose view is given, are in its editor's terms.
 pub fn cause(finding: &Finding, map_view: Option<View>) -> Cause {

@@ -1,0 +1,76 @@
+//! Guarding the draws and settings that are allowed as unsupported.
+//!
+//! They change no pixel of ours, so equal pictures prove nothing about them. Each kind becomes two
+//! facts: a hash of its inputs, and a hash of the way by which it reaches the screen.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use laige_core::text::counted;
+use laige_frame::facts::Fact;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::line::Unsupported;
+
+/// The most kinds that have facts of their own. Further ones share theirs.
+const MAX_KINDS: usize = 100;
+/// The longest description that names a kind, in bytes.
+const MAX_NAME_BYTES: usize = 200;
+
+/// Says that something unsupported has been drawn on a texture, or on the screen.
+#[derive(Clone)]
+pub(crate) struct Mark {
+    kind: Arc<str>,
+    tick: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Guard(BTreeMap<Arc<str>, Hashes>);
+
+#[derive(Default)]
+struct Hashes {
+    count: u64,
+    first_tick: u32,
+    inputs: u64,
+    route: u64,
+}
+
+impl Guard {
+    /// Adds one line. `context` has the numbers that its result also depends on.
+    pub(crate) fn add(&mut self, line: &Unsupported, tick: u32, context: &[u64]) -> Mark {
+        let has_room = self.0.len() < MAX_KINDS && line.what.len() <= MAX_NAME_BYTES;
+        let is_named = has_room || self.0.contains_key(&line.what);
+        let kind = if is_named { line.what.clone() } else { "other things".into() };
+        let first = Hashes { first_tick: tick, ..Hashes::default() };
+        let hashes = self.0.entry(kind.clone()).or_insert(first);
+        hashes.count += 1;
+        for text in [&line.what, line.inputs.as_deref().unwrap_or_default()] {
+            hashes.inputs = xxh3_64_with_seed(text.as_bytes(), hashes.inputs);
+        }
+        hashes.inputs = mix(mix(hashes.inputs, &[tick.into()]), context);
+        Mark { kind, tick }
+    }
+
+    /// Adds a step on the way from a mark to the screen, which happens at this tick.
+    pub(crate) fn follow(&mut self, mark: &Mark, tick: u32, step: &[u64]) {
+        if let Some(hashes) = self.0.get_mut(&mark.kind) {
+            hashes.route = mix(mix(hashes.route, &[mark.tick.into(), tick.into()]), step);
+        }
+    }
+
+    pub(crate) fn facts(&self) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        for (kind, Hashes { count, first_tick, inputs, route }) in &self.0 {
+            let times = counted(*count, "time");
+            let value = format!("{times} from tick {first_tick}, with inputs {inputs:016x}");
+            facts.push(Fact::new("unsupported", format!("{kind}:"), value));
+            let name = format!("{kind}: its place among the draws");
+            facts.push(Fact::new("unsupported", name, format!("{route:016x}")));
+        }
+        facts
+    }
+}
+
+fn mix(hash: u64, numbers: &[u64]) -> u64 {
+    numbers.iter().fold(hash, |hash, number| xxh3_64_with_seed(&number.to_le_bytes(), hash))
+}
