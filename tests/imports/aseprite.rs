@@ -1,5 +1,7 @@
 //! Aseprite files, written here chunk by chunk.
 
+use laige_scene::golden::Comparison;
+
 use crate::atlases::{film, shown, sprite, warnings};
 use crate::folder::{Folder, color, letters, render, zlib};
 use crate::tiled;
@@ -301,4 +303,29 @@ fn damage_and_unknown_features_are_named() {
         of_chunks(vec![layer(VISIBLE, IMAGE, 0, 77, 255)]),
     ];
     insta::assert_snapshot!(refusals.join("\n"));
+}
+
+#[test]
+fn a_slices_pivot_and_the_pixel_ratio_are_guarded() {
+    let folder = Folder::new();
+    let save = |side: &str, flags: u16, pivot: u16, ratio: [u8; 2]| {
+        let key = words(&[0, 0, 0, 0, 0, 0, 1, 0, 1, 0, pivot, 0, 0, 0]);
+        let slice = sized(&[&words(&[0x2022, 1, 0, flags, 0, 0, 0, 4]), b"hand", &key]);
+        let chunks = vec![plain_layer(), row(0, 0, 0, &pixels("r")), slice];
+        let mut bytes = file([1, 1], 32, 1, &[(100, chunks)]);
+        bytes[34..36].copy_from_slice(&ratio);
+        folder.write(&format!("{side}/a.ase"), bytes).write(
+            &format!("{side}/scene.json"),
+            r#"{ "sheets": { "s": { "image": "a.ase" } }, "layers": [{ "name": "l", "image": { "sheet": "s" } }] }"#,
+        );
+        folder.path(&format!("{side}/scene.json"))
+    };
+    let causes = |old, new| {
+        let outcome = Comparison::default().compare(old, new).unwrap().remove(0);
+        Vec::from_iter(outcome.causes.iter().map(ToString::to_string)).join("\n")
+    };
+    let moved = causes(save("old", 2, 3, [1, 1]), save("new", 2, 4, [0, 0]));
+    assert_eq!(moved, "sheet s  slice hand [0, 0, 0, 1, 1, 3, 0] → [0, 0, 0, 1, 1, 4, 0]");
+    let stretched = causes(save("old", 0, 3, [1, 1]), save("new", 0, 4, [2, 1]));
+    assert_eq!(stretched, "sheet s  pixel ratio 2:1 is new");
 }

@@ -231,7 +231,34 @@ fn pivots_and_nine_patches_of_the_frames_that_show() {
     Game::showing("hero.atlas", libgdx)
         .fails("1,1,1,1", "1,2,1,1", "split of a 1, 1, 1, 1 → 1, 2, 1, 1")
         .fails("Nearest", "Linear", "filter")
+        .fails("art.png\n", "art.png\nsize: 32,8\n", "page size 32×8, of a 16×4 image")
         .passes("filter: Nearest,Nearest\n", "");
     let starling = r#"<TextureAtlas imagePath="art.png"><SubTexture name="a" width="4" height="4" pivotX="2"/></TextureAtlas>"#;
     Game::showing("hero.txt", starling).fails(r#""2""#, r#""3""#, "pivot of a (2, 0) → (3, 0)");
+}
+
+/// Either sprite could be the one that the tag is of, and the scene shows the first.
+#[test]
+fn every_frame_of_an_export_whose_tags_are_guessed() {
+    let frame = |name: &str, x: u32| {
+        format!(r#""{name}": {{ "frame": {{ "x": {x}, "y": 0, "w": 4, "h": 4 }} }}"#)
+    };
+    let export = format!(
+        r#"{{ "frames": {{ {}, {} }}, "meta": {{ "image": "./art.png",
+            "frameTags": [{{ "name": "idle", "from": 0, "to": 0 }}] }} }}"#,
+        frame("cat 0.aseprite", 0),
+        frame("dog 0.aseprite", 12),
+    );
+    let mut game = Game::showing("hero.txt", &export);
+    game.files[0].1 = game.files[0].1.replace(r#""frame": "a""#, r#""animation": "hero:idle""#);
+    game.fails("./art.png", "other.png", "guessed tags");
+}
+
+#[test]
+fn where_an_infinite_map_with_parallax_lies() {
+    let chunk = r#"<layer name="Far" parallaxx="0.5"><data encoding="csv">
+        <chunk x="16" y="0" width="1" height="1">1</chunk></data></layer>"#;
+    let mut game = Game::tiled("", chunk);
+    game.files[0].1 = game.files[0].1.replace("<map ", r#"<map infinite="1" "#);
+    game.fails(r#"x="16""#, r#"x="32""#, "view  top left (64, 0) → (128, 0)");
 }

@@ -39,7 +39,8 @@ pub(crate) struct MapDifference {
     pub(crate) is_partial: bool,
 }
 
-/// A snapshot takes ten times the memory of a frame, so that of a larger map is cut down.
+/// Past this many quads, only the differing parts of a map are kept. A snapshot takes ten times the
+/// memory of a frame.
 const MAX_QUADS: usize = 1 << 20;
 
 pub(crate) fn compare(maps: [&MapPicture<'_>; 2], hashes: &MapHashes) -> Result<MapDifference> {

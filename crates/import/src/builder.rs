@@ -109,7 +109,7 @@ impl Builder {
         &self.images.files
     }
 
-    /// The error that ended this load, with the images that were not found.
+    /// Adds the images that were not found to the error that ended the load.
     pub(crate) fn failure(&self, error: Error) -> Error {
         error.with_missing_images(self.images.missing.iter().cloned().collect())
     }

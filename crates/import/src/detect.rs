@@ -25,20 +25,20 @@ pub enum FileKind {
     Levels(Vec<String>),
     /// Art, a tileset, an atlas, or anything else that is no scene and is not named like one.
     Asset,
-    /// Sound JSON with nothing of a scene in it. Loading it gives at most one error.
+    /// Valid JSON that has none of a scene's fields. Loading it gives at most one error.
     ForeignJson,
     /// A copy that LDtk made of a project when it saved.
     LdtkBackup,
     /// A Tiled map that holds automapping rules. It loads as any map does.
     RuleMap,
-    /// A Tiled world. It only shows other maps again, so a suite takes it only when asked to.
+    /// A Tiled world. Its maps guard their places in it, so a suite draws it only when asked to.
     World,
     /// JSON Lines that begin as a recording does.
     Recording,
 }
 
-/// A file that cannot be read is never an asset if its extension could be a scene's: loading it
-/// then says what is wrong.
+/// Tells what a file is. An unreadable file with a scene's extension counts as a scene, so that
+/// loading it reports what is wrong.
 pub fn detect(path: &Path, options: &LoadOptions) -> FileKind {
     let files = &options.files;
     let is = |extension| has_extension(path, extension);
@@ -129,7 +129,7 @@ fn kind_of_tiled_map(path: &Path, files: &Files) -> FileKind {
 /// `RuleRegions` and `Rule_…` layers that it needed in early releases of Tiled.
 fn has_rule_layers(path: &Path, files: &Files) -> bool {
     let Ok(source) = files.text(path) else { return false };
-    // Most maps have no such word, and need not be parsed.
+    // Search the text first. Most maps have none of these words, and need not be parsed.
     let has_word = |word: &str| memchr::memmem::find(source.text.as_bytes(), word.as_bytes());
     if ["utput", "UTPUT", "egions", "EGIONS"].into_iter().find_map(has_word).is_none() {
         return false;
@@ -141,7 +141,7 @@ fn has_rule_layers(path: &Path, files: &Files) -> bool {
         || (has(&|name| name == "ruleregions") && has_one_for("rule"))
 }
 
-/// Whether some layer's name fits, in lower case.
+/// Whether the lower-case name of any layer, at any depth, passes the test.
 fn has_layer(parent: Element<'_>, fits: &dyn Fn(&str) -> bool) -> bool {
     let lists = ["layer", "objectgroup", "group", "layers"];
     lists.iter().flat_map(|list| parent.list(list).unwrap_or_default()).any(|layer| {

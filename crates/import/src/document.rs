@@ -46,8 +46,7 @@ impl Document {
         Self { tree, levels: OnceLock::new(), summaries: Mutex::default() }
     }
 
-    /// What `read` makes of the root. That is kept, one for each type, since a hundred maps may
-    /// name one tileset.
+    /// Returns `read(root)`, cached by its result type, since a hundred maps may name one tileset.
     pub(crate) fn summary<T: Any + Send + Sync>(&self, read: fn(Element<'_>) -> T) -> Arc<T> {
         let mut summaries = self.summaries.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = summaries.iter().find_map(|summary| summary.clone().downcast().ok()) {

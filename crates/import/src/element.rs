@@ -93,7 +93,7 @@ impl<'a> Element<'a> {
         Err(self.problem_at(field, format!("expected {}, found {written:?}", one_of(&words))))
     }
 
-    /// Text, unless it is empty.
+    /// A text field, or `None` if it is absent or empty.
     pub(crate) fn text(self, field: &str) -> Result<Option<String>, Problem> {
         Ok(self.get::<String>(field)?.filter(|text| !text.is_empty()))
     }
@@ -139,7 +139,7 @@ impl<'a> Element<'a> {
         }
     }
 
-    /// A JSON object's value.
+    /// A JSON object's member, unless it is `null`.
     pub(crate) fn member(self, name: &str) -> Option<json::Node<'a>> {
         let Self::Json(node) = self else { return None };
         node.get(name).filter(|value| value.kind() != Kind::Null)
@@ -198,7 +198,7 @@ pub(crate) fn spelt(node: json::Node<'_>) -> String {
     }
 }
 
-/// Says what a problem is about, in the editor's terms, before its message.
+/// Prefixes a problem's message with its subject in the editor's terms, such as `layer "Ground"`.
 pub(crate) fn about(subject: impl Display, problem: Problem) -> Problem {
     let message = format!("{subject}: {}", problem.message());
     problem.saying(message)
@@ -257,7 +257,7 @@ impl Scalar for bool {
     }
 }
 
-/// The bound keeps every sum and product of these far from overflowing.
+/// Numbers are bounded, so that no sum or product of them overflows.
 impl Scalar for f64 {
     const KIND: Kind = Kind::Number;
     const EXPECTED: &str = "a number within ±1,000,000,000";
@@ -285,7 +285,7 @@ impl Scalar for i32 {
     }
 }
 
-/// `16.0` and `2e1` are whole.
+/// Parses a whole number. `16.0` and `2e1` count as whole.
 fn whole(text: &str) -> Option<i64> {
     let text = text.trim_ascii();
     if let Ok(number) = text.parse() {

@@ -11,7 +11,8 @@ const OGMO: &str = "from Ogmo Editor, whose levels and projects are not supporte
 const SPINE: &str = "a Spine skeleton, which is not supported";
 const COCOS: &str = "a property list, such as a Cocos atlas, which is not supported";
 
-/// With one of these, a file is a scene even if a misspelt field makes it look like an asset.
+/// A file with any of these fields is a scene, even if a misspelt field makes it look like an
+/// asset.
 const SCENE_FIELDS: [&str; 7] = ["layers", "view", "camera", "sheets", "map", "ticks", "captures"];
 
 /// What a parsed file is, by its content.

@@ -45,7 +45,12 @@ impl Levels {
                     levels.by_alias.entry(alias).or_insert(index);
                 }
                 levels.by_name.insert(name.clone(), index);
-                let place = place(entry, layout, previous.replace(uid));
+                let mut place = place(entry, layout, previous.replace(uid));
+                if let (Some(place), Some(_), Some(iid)) =
+                    (&mut place, &world_name, world.text("iid")?)
+                {
+                    *place += &format!(" in {iid}");
+                }
                 levels.all.push(Level { name, iid, place, entry: node.bookmark() });
             }
         }

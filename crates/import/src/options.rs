@@ -110,8 +110,8 @@ impl LoadOptions {
             return Err(Error::in_file(path, format!("this is {what}")));
         }
 
-        // A project is parsed once for all its levels. A JSON scene collects its mistakes in its
-        // document, so it needs one of its own.
+        // Take an LDtk project from the cache, so that it is parsed once for all its levels. A JSON
+        // scene is never cached, because its document collects its errors.
         if self.level.is_some() {
             match self.files.document(path) {
                 Ok(project) if Format::of(project.root()) == Format::Ldtk => return Ok(project),

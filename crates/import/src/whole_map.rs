@@ -5,6 +5,7 @@ use laige_core::color::Color;
 use laige_core::error::{Error, Result};
 use laige_core::limits::{MAP_LOOP_TICKS, MAP_SIDE};
 use laige_core::text::thousands;
+use laige_frame::facts::Fact;
 use laige_frame::hints::WholeMap;
 use laige_model::camera::Camera;
 use laige_model::model::SceneModel;
@@ -21,18 +22,26 @@ pub(crate) fn load(
     options: &LoadOptions,
     mut builder: Builder,
 ) -> Result<SceneModel> {
-    fill(document, options, &mut builder)?;
+    let corner = fill(document, options, &mut builder)?;
     let places = places::of_map(document.root().file(), &options.worlds, builder.files());
+    // An infinite map has the same picture wherever its chunks lie, but does not meet its
+    // neighbours or its parallax layers in the same way.
+    let has_parallax = builder.scene.whole_map.as_ref().is_some_and(|map| !map.parallax.is_empty());
+    if corner != DVec2::ZERO && (has_parallax || !places.is_empty()) {
+        let value = format!("({}, {})", corner.x + 0.0, corner.y + 0.0);
+        builder.scene.facts.push(Fact::new("view", "top left", value));
+    }
     builder.scene.facts.extend(places);
     builder.finish()
 }
 
-/// Imports the map into an empty scene, and fits the view and the run to it.
+/// Imports the map into an empty scene, and fits the view and the run to it. Returns the editor's
+/// pixel at the picture's top left.
 pub(crate) fn fill(
     document: &Document,
     options: &LoadOptions,
     builder: &mut Builder,
-) -> Result<()> {
+) -> Result<DVec2> {
     let (path, filter) = (document.root().file(), &mut LayerFilter::new(options));
     let map = import_map(document, options.level.as_deref(), Import::new(builder, filter, None))
         .map_err(|error| builder.failure(error))?;
@@ -61,7 +70,7 @@ pub(crate) fn fill(
         id: map.id,
         ..WholeMap::default()
     });
-    Ok(())
+    Ok(corner)
 }
 
 fn too_large(size: DVec2) -> String {

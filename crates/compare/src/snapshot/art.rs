@@ -7,7 +7,7 @@ use laige_frame::Frame;
 use laige_frame::style::{Region, Style};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-/// The most texels that are gathered to be hashed at once.
+/// The maximum number of texels that are gathered to be hashed at once.
 const BUFFERED: usize = 4_096;
 
 /// The hash of each frame's texels, by sheet and frame. Each is worked out once.
@@ -37,7 +37,7 @@ fn art_hash(frame: &Frame, sheet: u32, Region { texture, rect, .. }: Region) -> 
 fn texels_hash(texture: &Texture, rect: TexelRect) -> u64 {
     let mut hasher = start(true, rect.size());
     let rows = texture.texels().chunks(texture.size()[0] as usize);
-    // The hasher is several times as fast on a long slice as on a small frame's rows.
+    // Gather rows into a buffer first. The hasher is several times as fast on one long slice.
     let mut buffer = Vec::with_capacity((rect.width as usize * rect.height as usize).min(BUFFERED));
     for row in rows.skip(rect.y as usize).take(rect.height as usize) {
         let texels = &row[rect.x as usize..][..rect.width as usize];

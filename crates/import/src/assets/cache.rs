@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
-/// What an entry is taken to cost besides its value, so that small values are bounded too.
+/// The assumed overhead of an entry, so that the number of small values is bounded too.
 const ENTRY_BYTES: usize = 256;
 
 pub(super) struct Cache<K, V> {
@@ -20,7 +20,7 @@ pub(super) struct Cache<K, V> {
 struct State<K, V> {
     entries: HashMap<K, Entry<V>>,
     bytes: usize,
-    /// It counts the uses of all entries.
+    /// Ticks once for each use of any entry.
     clock: u64,
 }
 
@@ -74,7 +74,7 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         state.bytes += bytes;
         state.entries.insert(key, Entry { value: value.clone(), bytes, last_use: state.clock });
         if state.bytes > self.max_bytes {
-            // Making some room to spare saves sorting the entries for every new one.
+            // Free an extra eighth, so that the entries are not sorted for every insertion.
             state.shrink_to(self.max_bytes - self.max_bytes / 8);
         }
         Ok(value)

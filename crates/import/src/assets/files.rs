@@ -40,14 +40,14 @@ type Digest = u128;
 pub(crate) struct Files {
     pub(crate) store: Arc<dyn FileStore>,
     caches: Arc<Caches>,
-    /// These belong to the store: in another, the same path may go through other links.
+    /// Cached per store, since in another store the same path may go through other links.
     identities: Arc<Cache<(Version, PathBuf), PathBuf>>,
 }
 
 struct Caches {
     digests: Cache<Version, Digest>,
     sizes: Cache<(Version, PathBuf), [u32; 2]>,
-    /// A document knows its path, for its errors and for the files that it names.
+    /// Keyed by path too, since a document's errors and the files that it names depend on its path.
     documents: Cache<(Digest, PathBuf), Document>,
     aseprites: Cache<Digest, AsepriteFile>,
     /// By file, colour key and frame.
@@ -61,7 +61,7 @@ pub(super) struct AsepriteFile {
     pub(super) digest: Digest,
 }
 
-/// Why a file gave nothing: it cannot be read, or its content is wrong.
+/// Why loading a file failed: it cannot be read, or its content is wrong.
 pub(crate) enum Failure<E> {
     File(FileError),
     Content(E),
@@ -133,7 +133,7 @@ impl Files {
     pub(crate) fn document(&self, path: &Path) -> Result<Arc<Document>, Failure<Error>> {
         let key = |digest| (digest, path.to_owned());
         self.cached(&self.caches.documents, path, FILE_BYTES, key, |bytes, _| {
-            // The text, and a tree that is seldom more than twice as large.
+            // Estimate the size as the text plus a tree of twice that.
             let size = 3 * bytes.len();
             // Its problems show this path, and so do those of the files that it names.
             let shown = self.tidy(path);
@@ -233,10 +233,10 @@ impl Files {
         if is_same { tidied } else { path.into() }
     }
 
-    /// What to say where a file is named that cannot be read.
+    /// The error message for a named file that cannot be read, with a hint where one fits.
     pub(super) fn unreadable(&self, path: &Path, error: &FileError) -> String {
         if let FileError::NotFound(Missing::Remark(_)) = error {
-            // One guess is enough, and these two are surer than a similar name.
+            // Give one hint only. These two are more reliable than a similar file name.
             let name = slashed(path);
             let is_file_from = |(at, _)| self.store.is_file(Path::new(&name[at + 1_usize..]));
             if name.contains(char::is_control) {

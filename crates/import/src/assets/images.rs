@@ -275,7 +275,7 @@ impl Images {
         Ok(file)
     }
 
-    /// Remembers an image that does not exist, and gives the words for any failure.
+    /// Returns the error message for a failure, and records the path if the image does not exist.
     fn note_failure(&mut self, path: &Path, failure: Failure<String>) -> String {
         if let Failure::File(FileError::NotFound(_)) = failure {
             self.missing.insert(self.files.tidy(path));
@@ -301,7 +301,8 @@ impl Images {
         Ok(ImageRef { texture, size })
     }
 
-    /// Puts one clear texel in place of every other image, so that it is never decoded.
+    /// Replaces every image but these with one clear texel, so that unused images are never
+    /// decoded.
     pub(crate) fn keep_only(&mut self, textures: &[u32]) {
         let mut is_kept = vec![false; self.pending.len()];
         for &texture in textures {
@@ -332,8 +333,8 @@ impl Images {
 
     /// Decodes all the images, and reports every one that is damaged.
     pub(crate) fn decode(self) -> Result<Vec<Arc<Texture>>> {
-        // Maps that load at once often share their art. Each thread starts at another image, so
-        // that they share the decoding and do not wait for each other.
+        // Start each thread at a different image. Maps that load together often share art, and
+        // would otherwise wait for each other's decoding.
         let (thread, count) = (rayon::current_thread_index().unwrap_or(0), self.pending.len());
         let first = count * thread / rayon::current_num_threads();
         let decode = |index: usize| self.pending[(first + index) % count].decode(&self.files);
@@ -363,7 +364,7 @@ impl Images {
 }
 
 impl Pending {
-    /// A packed frame stays clear, since its page may not be decoded yet.
+    /// Decodes the image. A packed frame is left clear, and is filled once its page is decoded.
     fn decode(&self, files: &Files) -> Result<Arc<Texture>, Problem> {
         let filled = |texel: [u8; 4]| {
             let fill = |texels: &mut [[u8; 4]]| {

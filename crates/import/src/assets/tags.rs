@@ -6,13 +6,13 @@ use laige_core::error::Problem;
 use laige_core::text::counted;
 use laige_engine::animation::{Animation, Frames, PlayMode, TimeUnit};
 
-/// The most frames in all the animations that one sheet brings. A tag takes a few bytes to cover
-/// any number of them.
+/// The maximum number of frames in all of one sheet's animations. A tag of a few bytes can cover
+/// any number.
 const MAX_STEPS: usize = 1 << 22;
 
 pub(crate) struct NamedAnimation {
     pub(crate) name: String,
-    /// Or why it cannot be played, which is an error only in a scene that plays it.
+    /// Its frames, or why it cannot be played. That is an error only in a scene that plays it.
     pub(crate) playback: Result<Playback, Problem>,
 }
 

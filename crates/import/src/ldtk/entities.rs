@@ -106,7 +106,7 @@ impl Reader<'_, '_, '_> {
         };
         let rect = TexelRect { x, y, width, height };
         if tileset.image.part(rect).is_none() {
-            // This fails, and says why.
+            // Call `art` only for its error message.
             self.tilesets.art(tileset, rect, self.import).map_err(|why| tile.problem(why))?;
         }
         Ok(Some((tileset, rect)))

@@ -24,7 +24,7 @@ impl Span {
         [start, end]: [f64; 2],
     ) -> Vec<Self> {
         let (mut spans, mut at) = (Vec::new(), start);
-        // One more than the limit is enough to be refused.
+        // Stop one past the limit, which is enough for the caller to refuse it.
         while texels > 0 && at < end && spans.len() as u64 <= PIECES {
             let skipped = ((at - origin).rem_euclid(texels.into()) as u32).min(texels - 1);
             let length = f64::from(texels - skipped).min(end - at);

@@ -22,7 +22,8 @@ impl Space {
     }
 
     pub(super) fn placement(&self, corner: DVec2, size: DVec2) -> Placement {
-        // Scaled edges are rounded one by one, which could open a seam of a subpixel.
+        // Overlap scaled tiles slightly. Their edges are rounded separately, which could open a
+        // seam.
         let overlap = if self.scale == 1.0 { 0.0 } else { 2.0 / PIXEL as f64 };
         self.transform.placement(corner * self.scale, size * self.scale + overlap)
     }

@@ -18,7 +18,8 @@ struct Pattern {
 
 impl Pattern {
     fn new(text: &str, place: Option<Problem>) -> Self {
-        // Compiling a pattern of thousands of wildcards would panic at the size limit of a regex.
+        // Treat a longer pattern as a plain name. Compiling it would panic at the size limit of a
+        // regex.
         const MAX_GLOB_BYTES: usize = 512;
         let mut glob = None;
         if text.len() <= MAX_GLOB_BYTES && text.matches('{').count() <= 16 {
@@ -74,7 +75,7 @@ impl LayerFilter {
         names: [&str; N],
         visible: bool,
     ) -> Visibility {
-        // Every pattern is tried, so that each knows whether it ever matched.
+        // Try every pattern without stopping early, so that each records whether it ever matched.
         let [hidden, shown] = [&mut self.hidden, &mut self.shown]
             .map(|patterns| patterns.iter_mut().fold(false, |any, p| p.matches(&names) | any));
         if hidden || parent == Visibility::Excluded {

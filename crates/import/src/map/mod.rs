@@ -28,10 +28,10 @@ pub(crate) use label::label;
 use shapes::{Line, Pen};
 pub(crate) use transform::{HostScene, MapTransform};
 
-/// The most mistakes that one map reports, and the most warnings.
+/// The maximum number of errors that one map reports, and of warnings.
 const MAX_PROBLEMS: usize = 100;
 
-/// What a map brings, besides its sheets and layers.
+/// A map's settings. Its sheets and layers are added to the scene directly.
 pub(crate) struct Map {
     pub(crate) transform: MapTransform,
     /// The top left corner and the size of the editor's picture, in whole pixels.
@@ -82,14 +82,14 @@ impl<'a> Import<'a> {
         }
     }
 
-    /// Gives a result's value, or notes its mistake. Going on after one lets a run report a mistake
-    /// for every layer and tileset.
+    /// Returns the value, or records the error and returns `None`. Loading goes on, so that one run
+    /// reports an error for every layer and tileset.
     pub(crate) fn keep<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.report(problem)).ok()
     }
 
     pub(crate) fn report(&mut self, problem: Problem) {
-        // Every layer that needs a broken tileset points at it, and the first is enough.
+        // Skip repeats: every layer that uses a broken tileset reports the same place.
         let is_known = |known: &Problem| *known == problem || known.is_at_same_place(&problem);
         if !self.has_given_up() && !self.problems.iter().any(is_known) {
             self.problems.push(problem);
@@ -115,7 +115,7 @@ impl<'a> Import<'a> {
         self.problems.len() >= MAX_PROBLEMS
     }
 
-    /// Counts quads, or empty cells, before they are made.
+    /// Adds to the count of quads and empty cells before they are made, and fails past the limit.
     pub(crate) fn count(&mut self, quads: u64) -> Result<(), String> {
         self.quads = self.quads.saturating_add(quads);
         if self.quads <= QUADS {

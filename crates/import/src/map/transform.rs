@@ -9,7 +9,7 @@ use laige_frame::view::Projection;
 use laige_model::appearance::{Appearance, Placement};
 use laige_model::sprite::{Height, Sprite};
 
-/// What a scene asks of the map within it.
+/// The settings of the JSON scene that holds the map.
 #[derive(Clone, Copy)]
 pub(crate) struct HostScene {
     /// The scene's own size for a cell.
@@ -72,7 +72,7 @@ impl MapTransform {
 
     /// A distance in the editor's pixels, as it is in the view's at zoom 1.
     pub(super) fn in_view_pixels(&self, pixels: DVec2) -> DVec2 {
-        // Far past the limit on a visible quad's edges, and far from overflowing at any zoom.
+        // Clamp, so that no zoom overflows. A visible quad's edges have a far lower limit.
         (pixels * self.scale).map(|v| v.clamp(-1e9, 1e9))
     }
 
@@ -97,11 +97,12 @@ impl MapTransform {
     ///
     /// The editors then cover the pixels to the right and below, and our renderers the others.
     pub(crate) fn tie_break(edge: DVec2) -> DVec2 {
-        // Nearly all edges are whole, and `floor` is a call on plain x86-64.
+        // Return early for whole edges, which nearly all are. `floor` is a function call on plain
+        // x86-64.
         if edge.as_i64vec2().as_dvec2() == edge {
             return DVec2::ZERO;
         }
-        // An edge a hair past the half is snapped onto it, so it needs the same.
+        // Include edges within a subpixel past the half, since snapping moves them onto it.
         let (step, past_half) = (1.0 / PIXEL as f64, edge - edge.floor() - 0.5);
         past_half.map(|past| if (-1e-9..step).contains(&past) { step } else { 0.0 })
     }

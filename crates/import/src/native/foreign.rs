@@ -8,7 +8,7 @@ use laige_core::io::json::{Kind, Member, Node};
 
 use crate::element::Element;
 
-/// The top-level fields that speak for a scene.
+/// The top-level fields that mark a file as a scene.
 const SCENE_FIELDS: [&str; 11] = [
     "ticks",
     "tick_rate",
@@ -50,7 +50,7 @@ pub(crate) fn has_nothing_of_a_scene(root: Element<'_>) -> bool {
     refusal(root).is_some() || root.members().all(|member| COMMON_FIELDS.contains(&member.name))
 }
 
-/// Whether a field is a scene's, or is one slip of the keys away from it.
+/// Whether a field is a scene's, or is one typo away from one.
 fn is_scene_field(member: &Member<'_>) -> bool {
     if member.name == "layers" {
         // Many formats have layers, so these must look like ours.

@@ -64,8 +64,8 @@ impl<'a> Resolver<'a> {
             let mut layer = settings(&written, places.next().flatten(), &mut depths);
             let (name, top) = (layer.name.as_str(), self.filter.root());
             layer.enabled = self.filter.decide(top, [name; 2], layer.enabled) == Visibility::Drawn;
-            // A layer that lost a sprite to a mistake cannot be searched for a parent or for the
-            // one that the camera follows, so its name gets no meaning.
+            // If one of a layer's sprites has an error, mark the layer's name as broken. A `parent`
+            // or `follow` that names it is then not reported as a second error.
             let mut is_whole = true;
             if let Some(tiles) = written.tiles.as_ref() {
                 let grid = self.tile_layer(tiles, layer.depth);

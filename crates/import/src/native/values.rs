@@ -13,7 +13,7 @@ use laige_model::layer::Sort;
 use laige_model::path::Ease;
 use serde_json::json;
 
-/// The last whole number that f64 tells from the next.
+/// The largest whole number that f64 holds exactly, along with its neighbours.
 const EXACT: i64 = (1 << 53) - 1;
 const FAR: f64 = COORDINATE as f64;
 const ABOVE_ZERO: f64 = f64::from_bits(1);

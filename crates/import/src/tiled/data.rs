@@ -111,7 +111,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// A problem with the id of the cell with this ordinal, as near to it as the encoding allows.
+    /// Makes an error about one cell's id, and places it as precisely as the encoding allows.
     pub(super) fn problem_with(&self, ordinal: usize, message: String) -> Problem {
         match self.holder {
             Element::Xml(node) => match node.children().nth(ordinal) {
@@ -163,8 +163,9 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Up to `most` ids, if each is plain digits, as Tiled writes them. Most of a map's text is this,
-/// and the reader that takes `1.0` and explains mistakes is several times slower.
+/// The fast path for CSV of plain digits, as Tiled writes it. Returns up to `most` ids, or `None`
+/// for any other text. The general reader, which takes `1.0` and explains errors, is several times
+/// slower.
 fn plain_csv(text: &str, most: usize) -> Option<Vec<u32>> {
     let mut ids = Vec::with_capacity(most.min(text.len() / 2 + 1));
     let mut rest = text.as_bytes();

@@ -2,7 +2,7 @@
 
 use laige_core::flip::Flip;
 
-/// A global tile id, under four flag bits.
+/// A global tile id in the low 28 bits, with four flip flags above it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Gid(pub(super) u32);
 

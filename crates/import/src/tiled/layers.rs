@@ -145,7 +145,8 @@ impl<'a> Walk<'a, '_, '_> {
         group: &TiledLayer<'a>,
         prefix: &str,
     ) -> Result<TiledLayer<'a>, Problem> {
-        // Each layer holds its groups' names, so a small file could otherwise take any memory.
+        // Limit the path's length. Each layer copies its groups' names, so a small file could take
+        // any amount of memory.
         const MAX_PATH_BYTES: usize = 4_096;
         self.met += 1;
         let (name, id) = (element.or("name", String::new())?, element.or("id", self.met)?);
@@ -199,7 +200,7 @@ fn children(parent: Element<'_>) -> Result<Vec<(Element<'_>, Option<Kind>)>, Pro
         }
     } else {
         for child in parent.list("layers")? {
-            // `word` would take a missing type for its first.
+            // Require the type first, since `word` would default a missing one.
             child.need::<String>("type")?;
             layers.push((child, child.word("type", &KINDS)?));
         }

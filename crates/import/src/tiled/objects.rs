@@ -85,7 +85,7 @@ impl Reader<'_, '_> {
                 Ok(None) => return Ok(None),
                 Err(fault) if is_drawn => return Err(fault.at(at_gid)),
                 Err(TileError::Id(why)) => self.warn_of_hidden(at_gid(why), name, source),
-                // A missing file is the tileset's to warn of.
+                // The tileset warns of a missing file itself.
                 Err(TileError::File(_)) => {}
             }
         }

@@ -33,7 +33,7 @@ struct Aligned {
 }
 
 impl PlacedTile {
-    /// Moves `pixel` by a subpixel where our renderers would break a tie otherwise than Tiled does.
+    /// Moves `pixel` by a subpixel where needed, so that our renderers break ties as Tiled does.
     pub(super) fn break_ties(&self, pixel: DVec2) -> DVec2 {
         let Some(aligned) = &self.aligned else { return pixel };
         let edge = pixel + aligned.corner;

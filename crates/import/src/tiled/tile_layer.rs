@@ -76,8 +76,8 @@ impl Reader<'_, '_> {
                                 distinct.push(tile);
                             }
                             Err(fault) if source.is_drawn() => return Err(locate(fault)),
-                            // A hidden layer warns of its first stale id. A missing file is the
-                            // tileset's to warn of.
+                            // Warn of the first stale id in a hidden layer. The tileset warns of a
+                            // missing file itself.
                             Err(stale @ TileError::Id(_)) if !has_warned => {
                                 self.import.warn_unneeded(about(source, locate(stale)));
                                 has_warned = true;

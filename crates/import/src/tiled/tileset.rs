@@ -36,7 +36,8 @@ pub(super) struct Tileset {
     pub(super) sheet: u32,
     pub(super) style: Style,
     pub(super) tiles: Arc<TileSettings>,
-    /// In a collection, why a tile has no image. It is a mistake only if that tile is drawn.
+    /// In a collection, why each broken tile has no image. It is an error only if that tile is
+    /// drawn.
     pub(super) broken: BTreeMap<u32, Problem>,
 }
 

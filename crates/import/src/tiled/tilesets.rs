@@ -46,11 +46,11 @@ impl TileError {
     }
 }
 
-/// Where a global id leads: its tileset's slot, and the tile's id there.
+/// The result of looking up a global id: its tileset's slot, and the tile's id there.
 pub(super) type Found = Result<(usize, u32), TileError>;
 
-/// A tileset, or `None` for one of Tiled's own. A mistake waits here for the first drawn tile that
-/// needs the tileset, so that it can name that tile. If there is none, it is only a warning.
+/// A tileset, or `None` for one that is built into Tiled. A load error is kept until a drawn tile
+/// needs the tileset, so that it can name that tile. If none does, it becomes a warning.
 type Slot = Result<Option<Tileset>, Problem>;
 
 #[derive(Default)]
@@ -59,8 +59,8 @@ pub(super) struct Tilesets {
     /// The first global id and the slot of each tileset that the map itself lists, ascending.
     /// Templates may bring others.
     ranges: Vec<(u32, usize)>,
-    /// In a world, the map's name and a slash. The names of the tilesets that it embeds start so,
-    /// since numbering namesakes would rename them whenever a map was added.
+    /// In a world, the map's name and a slash, which prefixes its embedded tilesets' names.
+    /// Numbering duplicates instead would rename them whenever a map was added.
     prefix: String,
     by_file: HashMap<PathBuf, usize>,
     /// The scene's animation for each animated tile, by slot and tile id.
@@ -83,7 +83,7 @@ impl Tilesets {
             let range = self.add(element, import)?;
             self.ranges.push(range);
         }
-        // Of two with one first id, the later one counts.
+        // Sort by first id. If two tilesets share one, the later wins.
         self.ranges.sort_by(Ord::cmp);
         Ok(())
     }

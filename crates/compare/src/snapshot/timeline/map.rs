@@ -126,7 +126,8 @@ fn nearest_square(grid: Grid, corners: Corners) -> usize {
     (square.y * grid.area.size.x.div_ceil(grid.side) + square.x) as usize
 }
 
-/// Few parts keep the file small. Several let edits to different places merge, and be drawn alone.
+/// The side of a map's parts. Fewer parts keep the file small. More let edits to different places
+/// merge, and be drawn alone.
 fn side_for(size: [u32; 2]) -> u32 {
     const MAX_PARTS: u32 = 16;
     let mut side = *MapHashes::SIDES.start();

@@ -110,9 +110,9 @@ pub(crate) enum Body {
 /// What a span of ticks, or a part of a map, draws.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hashes {
-    /// Of all that decides its pixels, and of the keys.
+    /// The hash of all that decides its pixels, and of the keys.
     pub quads: u64,
-    /// Of the pixels themselves, once they have been drawn.
+    /// The hash of its pixels, once they have been drawn.
     pub pixels: Option<u64>,
     /// The layers with a visible quad, by their index in the timeline's list, ascending.
     pub(crate) layers: Arc<[(u32, Label)]>,
@@ -163,7 +163,7 @@ impl SheetEntry {
 }
 
 impl RunHashes {
-    /// The most ticks that each have a span of their own, after tick 0.
+    /// The maximum number of spans after tick 0. A longer run puts several ticks in each.
     const MAX_SPANS: u32 = 1_000;
 
     pub(super) fn step_for(last: u32) -> u32 {

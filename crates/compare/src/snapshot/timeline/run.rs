@@ -16,11 +16,11 @@ use super::labels;
 use super::model::{Body, Hashes, RunHashes, Span, Timeline, label};
 use crate::snapshot::art::{ArtHashes, paint_hash, quad_bytes};
 
-/// Quads over all the ticks of a timeline.
+/// The maximum number of quads over all the ticks of a timeline.
 const MAX_QUADS: u64 = 1 << 32;
 /// The timeline runs on to a capture past the scene's end, up to this tick.
 const LAST_LATE_CAPTURE: u32 = 10_000;
-/// Less work than this is not worth a thread with buffers of its own.
+/// The least number of quads for which another thread, with its own buffers, pays off.
 const QUADS_FOR_A_THREAD: u64 = 50_000;
 
 /// Fails if a source's timeline is sure to be past its limit.

@@ -10,8 +10,8 @@ use laige_core::texture::{Packing, TexelRect};
 use laige_engine::Uv;
 use laige_frame::style::Region;
 
-use super::page::{Page, PageEntry};
-use crate::assets::cut_sheet::CutSheet;
+use super::page::{Page, PageEntry, StatedSize};
+use crate::assets::cut_sheet::{CutSheet, Unapplied};
 use crate::assets::image_ref::ImageRef;
 use crate::assets::images::Images;
 use crate::assets::tags::{NamedAnimation, stale_warning};
@@ -19,7 +19,7 @@ use crate::assets::tags::{NamedAnimation, stale_warning};
 /// Milliseconds for a frame that has no duration: Aseprite's own default.
 pub(super) const DURATION: u32 = 100;
 
-/// The most frames and pages in a libGDX or Starling atlas, where each takes only a few bytes.
+/// The maximum frames and pages in a libGDX or Starling atlas, where each takes only a few bytes.
 pub(super) const MAX_FRAMES: usize = 1 << 20;
 pub(super) const MAX_PAGES: usize = 1 << 12;
 pub(super) const TOO_MANY_FRAMES: &str = "the atlas is past the limit of 1,048,576 frames";
@@ -34,7 +34,7 @@ pub(super) const UPSIDE_DOWN: Flip = Flip { transpose: false, x: true, y: true }
 pub(super) struct PackedFrame {
     /// What is left of it after trimming, as it lies in the page.
     pub(super) rect: TexelRect,
-    /// What stands that upright.
+    /// The flip that turns that rectangle upright.
     pub(super) flip: Flip,
     /// Where the upright part's top left belongs in the untrimmed frame.
     pub(super) offset: [i64; 2],
@@ -76,7 +76,7 @@ pub(super) struct AtlasBuilder<'i> {
     own_image: Option<(PathBuf, Problem)>,
     /// The image of the page that is being filled, unless it is missing.
     page: Option<ImageRef>,
-    /// Its frames that have textures of their own. Animations list one picture many times over.
+    /// The page's unpacked frames. They are shared, since animations list one picture many times.
     unpacked: HashMap<(Packing, [u32; 2]), ImageRef>,
     /// The first frame that had to grow, and the number of others.
     grown: Option<(Problem, u64)>,
@@ -113,6 +113,14 @@ impl<'i> AtlasBuilder<'i> {
             }
         };
         self.sheet.image = self.sheet.image.or(self.page);
+        // Some engines scale the frames by the stated size, which is not done here.
+        if let (Some(StatedSize { size: size @ [width, height], .. }), Some(page)) =
+            (&entry.size, self.page)
+            && *size != page.size
+        {
+            let value = format!("{width}×{height}, of a {}×{} image", page.size[0], page.size[1]);
+            self.sheet.unapplied.push(Unapplied::of_sheet("page size", value));
+        }
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use laige_core::io::file_error::FileError;
 use laige_core::io::files::beside;
 use laige_core::io::json::{Kind, Node};
 use laige_core::texture::TexelRect;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::builder::{AtlasBuilder, CLOCKWISE, DURATION, PackedFrame};
 use super::exported_tags;
@@ -70,7 +71,7 @@ pub(super) fn page_images(
 /// A file and the others of its multipack, in the order that their frames are numbered in. Every
 /// path that names one is added to `paths`.
 fn lists(first: &Arc<Document>, files: &Files, paths: &mut Vec<PathBuf>) -> Vec<List> {
-    // They all name each other, so each is read once.
+    // The files of a multipack all name each other, so skip those that have been read.
     let mut met = HashSet::from([files.identity(first.root().file())]);
     let (mut waiting, mut lists) = (VecDeque::from([List::Found(first.clone())]), Vec::new());
     while let Some(list) = waiting.pop_front() {
@@ -145,7 +146,7 @@ impl Reader<'_, '_> {
             self.add_page(page, pages.len())?;
         }
         match root.child("meta")? {
-            Some(meta) => self.add_tags(meta, base),
+            Some(meta) => self.add_tags(root, meta, base),
             None => Ok(()),
         }
     }
@@ -198,7 +199,12 @@ impl Reader<'_, '_> {
     }
 
     /// Adds Aseprite's tags, which are of the frames from number `base` on.
-    fn add_tags(&mut self, meta: Element<'_>, base: usize) -> Result<(), Problem> {
+    fn add_tags(
+        &mut self,
+        root: Element<'_>,
+        meta: Element<'_>,
+        base: usize,
+    ) -> Result<(), Problem> {
         let tags = meta.list("frameTags")?.into_iter().map(tag).collect::<Result<Vec<_>, _>>()?;
         if tags.is_empty() {
             return Ok(());
@@ -210,6 +216,16 @@ impl Reader<'_, '_> {
         let durations = &self.durations[base..];
         let animations = NamedAnimation::of_tags(&tags, frames, durations, base as u64, &place);
         self.atlas.sheet.animations.extend(animations.map_err(|why| place.clone().saying(why))?);
+        if !guesses.is_empty() {
+            // A game may play other frames than are guessed here, so all of them are guarded.
+            let lists = [meta.member("frameTags"), root.member("frames")];
+            let mut inputs = Vec::from_iter(lists.into_iter().flatten().map(spelt)).join(" ");
+            if let Some(page) = self.atlas.sheet.image {
+                inputs += &format!(" {:032x}", self.atlas.images.digest(page)?);
+            }
+            let digest = format!("{:016x}", xxh3_64(inputs.as_bytes()));
+            self.atlas.sheet.unapplied.push(Unapplied::of_sheet("guessed tags", digest));
+        }
         self.atlas.images.warnings.extend(guesses.into_iter().map(|it| place.clone().saying(it)));
         Ok(())
     }

@@ -32,7 +32,7 @@ impl PageImage {
         }
         if self.is_only_page {
             let extension = written.and_then(Path::extension).unwrap_or("png".as_ref());
-            // An extension with a separator in it is none, and would make `with_extension` panic.
+            // Skip an extension that holds a separator, which would make `with_extension` panic.
             if !extension.to_string_lossy().contains(['/', '\\']) {
                 paths.push(self.list.with_extension(extension));
             }
