@@ -1,7 +1,7 @@
 //! Exact, explained golden tests for 2D and isometric scenes.
 //!
 //! A [`Scene`] is loaded from a file, [simulated](Scene::simulate) into the [`Frame`] of any tick,
-//! and then [dumped](DumpWriter) or [rendered](Renderer). The bytes are the same on every GPU, CPU
+//! and then [rendered](Renderer). The bytes are the same on every GPU, CPU
 //! and thread count.
 //!
 //! ```
@@ -14,7 +14,7 @@
 //! # Ok::<(), laige_scene::Error>(())
 //! ```
 //!
-//! The [`engine`] module is the model underneath, for use with no file and no GPU.
+//! The [`golden`] module checks scenes and [`Recording`]s in a test. The [`engine`] module is the model underneath, for use with no file and no GPU.
 //!
 //! Work is shared out on the current [rayon](https://docs.rs/rayon) pool. The library never prints
 //! and never exits.
@@ -28,16 +28,7 @@ pub mod engine;
 pub mod golden;
 
 pub use api::{BatchView, Draw, Frame, Hit, Quad, Recording, Scene, TextureId};
-pub use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
 pub use laige_core::error::{Error, ErrorKind, Problem, Result};
-pub use laige_core::io::output::{
-    Output, abandon_writes, note_input, protect_inputs, real_path, write_file,
-};
-pub use laige_core::io::text_file::read_text;
-pub use laige_core::io::trace::trace_files;
 pub use laige_core::picture::Image;
-pub use laige_core::picture::movie::{Movie, MovieFormat};
-pub use laige_core::text::printable;
 pub use laige_import::LoadOptions;
-pub use laige_render::overlay::Overlay;
-pub use laige_render::{Adapter, Backend, Renderer};
+pub use laige_render::{Backend, Renderer};

@@ -46,7 +46,7 @@ const PARTS: [(&str, Part); 15] = [
 ];
 
 /// These run only when they are named.
-const SLOW_PARTS: [(&str, Part); 2] = [("install", release::install), ("test", release::test)];
+const SLOW_PARTS: [(&str, Part); 1] = [("release", release::beside_last_release)];
 
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

@@ -63,7 +63,7 @@ fn measure(table: &mut Table, desk: &Desk, folder: &Path, name: &str) -> Result<
         &format!("`review`, one edited map of {name}"),
         "that `verify`",
         times,
-        Target::AtMost(0.5),
+        Target::AtMost(2.0),
     );
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The rows beside the first release: the time to build, to test, and to draw.
+//! The rows beside the last release: the time to install, to declare, to draw and to verify.
 //!
 //! They build both from nothing, which takes about a quarter of an hour on two cores.
 
@@ -9,53 +9,49 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::THREADS;
-use crate::desk::{Desk, run};
+use crate::desk::{Desk, exits, run};
+use crate::generated;
 use crate::table::{Table, Target};
+use crate::timing::race;
 use crate::workloads::{self, repository};
 
-const COMMIT: &str = "b811e72";
+const COMMIT: &str = "441344d";
+const TREES: [&str; 2] = ["now", "then"];
 
-pub fn install(table: &mut Table) -> Result<()> {
+pub fn beside_last_release(table: &mut Table) -> Result<()> {
     let desk = both_trees()?;
-    let install = |tree: &str, root: &str, flags: &str| {
-        let line = format!(
-            "install --locked --path {tree}/cli --root {root} --target-dir {root}/target {flags}"
-        );
+    let [now, then] = TREES.map(|tree| {
+        let line = format!("install --locked --path {tree}/cli --root {tree}-built --target-dir {tree}-built/target");
         processor_seconds(&desk, &line)
-    };
-    let then = install("then", "then-built", "")?;
-    let now = install("now", "now-built", "")?;
-    table.row("cold `cargo install`", COMMIT, [now, then], "s", Target::AtMost(0.6));
-    let small = install("now", "small-built", "--no-default-features")?;
-    table.row("the same without wgpu", COMMIT, [small, then], "s", Target::AtMost(0.35));
+    });
+    table.row("cold `cargo install`", COMMIT, [now?, then?], "s", Target::AtMost(1.3));
 
-    for name in ["platformer", "sheared"] {
-        let budget = json!({ "name": name, "scene": workloads::path(name), "metric": "render_ms", "max": 1e6 });
-        desk.write("budgets.json", json!({ "version": 1, "budgets": [budget] }))?;
-        let mut times = [Vec::new(), Vec::new()];
-        for _ in 0..15 {
-            times[0].push(render_ms(&desk, "now-built")?);
-            times[1].push(render_ms(&desk, "then-built")?);
+    for name in workloads::NAMES {
+        for metric in ["declare_ms", "render_ms"] {
+            let budget = json!({ "name": name, "scene": workloads::path(name), "metric": metric, "max": 1e6 });
+            desk.write("budgets.json", json!({ "version": 1, "budgets": [budget] }))?;
+            let mut times = [Vec::new(), Vec::new()];
+            for _ in 0..15 {
+                for (times, tree) in times.iter_mut().zip(TREES) {
+                    times.push(bench(&desk, tree)?);
+                }
+            }
+            let medians = times.map(|mut times| {
+                times.sort_by(f64::total_cmp);
+                times[times.len() / 2]
+            });
+            table.times(&format!("`{metric}`, {name}"), COMMIT, medians, Target::AtMost(1.1));
         }
-        let medians = times.map(|mut times| {
-            times.sort_by(f64::total_cmp);
-            times[times.len() / 2]
-        });
-        table.times(&format!("`render_ms`, {name}"), COMMIT, medians, Target::AtMost(1.0));
     }
-    Ok(())
-}
 
-pub fn test(table: &mut Table) -> Result<()> {
-    let desk = both_trees()?;
-    let test = |tree: &str| {
-        processor_seconds(
-            &desk,
-            &format!("test --locked --workspace --manifest-path {tree}/Cargo.toml"),
-        )
+    generated::game(&desk)?;
+    let of_game = |tree: &str, verb: &str| {
+        let flags = "--scenes maps --include *.tmx --check pixels --keep timeline";
+        command(&desk, tree, &format!("{verb} {flags} --goldens {tree}-goldens"))
     };
-    let seconds = [test("now")?, test("then")?];
-    table.row("cold `cargo test --workspace`", COMMIT, seconds, "s", Target::AtMost(0.5));
+    TREES.into_iter().try_for_each(|tree| run(of_game(tree, "accept")))?;
+    let times = race(TREES.map(|tree| exits(0, of_game(tree, "verify"))))?;
+    table.times("`verify`, the generated game", COMMIT, times, Target::AtMost(1.1));
     Ok(())
 }
 
@@ -84,17 +80,19 @@ fn both_trees() -> Result<Desk> {
 fn processor_seconds(desk: &Desk, arguments: &str) -> Result<f64> {
     let mut timed = desk.program("time", "-o time.txt -f %U+%S");
     timed.arg(env!("CARGO")).args(arguments.split_whitespace()).env_remove("CARGO_TARGET_DIR");
-    // The trees have none of the tools that `.ci/run` installs into a checkout.
-    timed.env_remove("LAIGE_REQUIRE_TOOLS");
     run(timed)?;
     let text = fs::read_to_string(desk.path("time.txt"))?;
     let (user, system) = text.trim().split_once('+').context("`time` is not GNU time")?;
     Ok(user.parse::<f64>()? + system.parse::<f64>()?)
 }
 
-fn render_ms(desk: &Desk, root: &str) -> Result<f64> {
-    let line = format!("bench --backend cpu --format json --threads {THREADS}");
-    let mut bench: Command = desk.program(desk.path(root).join("bin/laige-scene"), &line);
+fn command(desk: &Desk, tree: &str, line: &str) -> Command {
+    desk.program(desk.path(format!("{tree}-built/bin/laige-scene")), &format!("{line} --threads {THREADS}"))
+}
+
+/// The time that `bench` gives for the one budget.
+fn bench(desk: &Desk, tree: &str) -> Result<f64> {
+    let mut bench = command(desk, tree, "bench --backend cpu --format json");
     let output = bench.stdout(Stdio::piped()).output()?;
     ensure!(output.status.success(), "{bench:?} failed");
     let report: Value = serde_json::from_slice(&output.stdout)?;

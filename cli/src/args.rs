@@ -1,9 +1,14 @@
 //! Arguments that several commands share.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use laige_scene::golden::{Check, Project, Settings};
+use laige_core::io::files::tidy;
+use laige_core::io::noting::NotingStore;
+use laige_core::io::store::Disk;
+use laige_project::{Check, Project, Settings};
 use laige_scene::{Backend, LoadOptions, Scene};
 
 use crate::shell::Accepting;
@@ -83,13 +88,16 @@ pub(crate) struct LevelArgs {
 }
 
 impl LevelArgs {
+    fn project(&self, scene: &Path) -> laige_scene::Result<Project> {
+        match &self.loading.config {
+            Some(file) => Project::open(file),
+            None => Project::find(&[scene]),
+        }
+    }
+
     /// The options that load a scene as `verify` would: these flags, over its project's file.
     pub(crate) fn options(&self, scene: &Path) -> laige_scene::Result<LoadOptions> {
-        let project = match &self.loading.config {
-            Some(file) => Project::open(file)?,
-            None => Project::find(&[scene])?,
-        };
-        let options = project.settings(self.loading.settings()).load_options(scene)?;
+        let options = self.project(scene)?.settings(self.loading.settings()).load_options(scene)?;
         Ok(match &self.level {
             Some(level) => options.level(level),
             None => options,
@@ -110,11 +118,25 @@ pub(crate) struct SceneArgs {
 impl SceneArgs {
     /// Loads the scene, and shows its warnings.
     pub(crate) fn load(&self) -> laige_scene::Result<Scene> {
-        self.load_quietly().inspect(|scene| terminal::warnings(scene.warnings()))
+        let scene = Scene::load_with(&self.path, &self.loading.options(&self.path)?)?;
+        terminal::warnings(scene.warnings());
+        Ok(scene)
     }
 
-    pub(crate) fn load_quietly(&self) -> laige_scene::Result<Scene> {
-        Scene::load_with(&self.path, &self.loading.options(&self.path)?)
+    /// Loads the scene, and lists the files and folders that were looked for, found or not.
+    pub(crate) fn load_noting(&self) -> (laige_scene::Result<Scene>, Vec<PathBuf>) {
+        let store = NotingStore::new(Arc::new(Disk));
+        let options = self.loading.options(&self.path);
+        let scene =
+            options.and_then(|options| Scene::load_with(&self.path, &options.store(store.clone())));
+        let mut paths = BTreeSet::from_iter(
+            store.lookups().into_iter().map(|(path, _)| Path::new(".").join(tidy(&path))),
+        );
+        match self.loading.project(&self.path) {
+            Ok(project) => paths.extend(project.file().map(PathBuf::from)),
+            Err(error) => paths.extend(error.problems()[0].file().map(PathBuf::from)),
+        }
+        (scene, Vec::from_iter(paths))
     }
 }
 

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf, is_separator};
 
 use clap::{Args, ValueEnum};
-use laige_scene::{Image, Movie, MovieFormat, Overlay, Renderer, Result, Scene, write_file};
+use laige_core::io::output::write_file;
+use laige_core::picture::movie::{Movie, MovieFormat};
+use laige_render::overlay::Overlay;
+use laige_scene::{Image, Renderer, Result, Scene};
 
 use crate::args::BackendArgs;
 use crate::paths::{check_numbered_pictures, numbered_picture};

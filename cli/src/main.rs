@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         return status::Status::MachineFailed.into();
     }
     handle_signals();
-    laige_scene::protect_inputs();
+    laige_core::io::output::protect_inputs();
     cli.command.run().unwrap_or_else(|failure| failure.report()).into()
 }
 
@@ -72,7 +72,7 @@ fn handle_signals() {
         if record::interrupt() == record::Interrupt::EndsThePlay {
             return;
         }
-        laige_scene::abandon_writes();
+        laige_core::io::output::abandon_writes();
         std::process::exit(INTERRUPTED);
     });
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use laige_scene::{Output, Result, real_path};
+use laige_core::io::output::{Output, real_path};
+use laige_scene::Result;
 
 use crate::ticks::Ticks;
 

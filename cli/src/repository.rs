@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use laige_scene::real_path;
+use laige_core::io::output::real_path;
 
 use crate::status::{CommandResult, Failure};
 use crate::terminal::{shown, slashed};

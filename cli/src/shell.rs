@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::Path;
 
-use laige_scene::printable;
+use laige_core::text::printable;
 
 use crate::terminal::slashed;
 

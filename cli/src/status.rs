@@ -3,7 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use laige_scene::{Error, ErrorKind, golden};
+use laige_compare::Verdict;
+use laige_scene::{Error, ErrorKind};
 
 use crate::terminal;
 
@@ -21,12 +22,16 @@ impl Status {
         if error.kind() == ErrorKind::Input { Self::BadInput } else { Self::MachineFailed }
     }
 
-    pub(crate) fn of_outcome(outcome: &golden::Outcome) -> Self {
-        let differs = if outcome.differs() { Self::Differs } else { Self::Done };
-        outcome.errors.iter().map(Self::of).fold(differs, Self::max)
+    pub(crate) fn of_outcome(outcome: &laige_project::Outcome) -> Self {
+        let verdict = match outcome.verdict() {
+            Verdict::Same => Self::Done,
+            Verdict::Different => Self::Differs,
+            Verdict::Unchecked => Self::BadInput,
+        };
+        outcome.errors.iter().map(Self::of).fold(verdict, Self::max)
     }
 
-    pub(crate) fn of_all(outcomes: &[golden::Outcome]) -> Self {
+    pub(crate) fn of_all(outcomes: &[laige_project::Outcome]) -> Self {
         outcomes.iter().map(Self::of_outcome).fold(Self::Done, Self::max)
     }
 

@@ -52,7 +52,7 @@ pub(crate) fn warnings(problems: &[Problem]) {
 
 /// A user's text, with the characters escaped that could break a line or steer a terminal.
 pub(crate) fn plain(text: impl Display) -> String {
-    laige_scene::printable(&text.to_string()).into_owned()
+    laige_core::text::printable(&text.to_string()).into_owned()
 }
 
 /// A path as it is shown, with `/` on every system.

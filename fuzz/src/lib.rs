@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use laige_scene::golden::Comparison;
-use laige_scene::{DumpOptions, DumpWriter, LoadOptions, Renderer, Result, Scene};
+use laige_project::Comparison;
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_scene::{LoadOptions, Renderer, Result, Scene};
 
 /// Larger scenes are valid, and would only make the fuzzer slow.
 const MOST_QUADS: usize = 2_000;

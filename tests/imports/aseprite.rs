@@ -1,6 +1,6 @@
 //! Aseprite files, written here chunk by chunk.
 
-use laige_scene::golden::Comparison;
+use laige_project::Comparison;
 
 use crate::atlases::{film, shown, sprite, warnings};
 use crate::folder::{Folder, color, letters, render, zlib};

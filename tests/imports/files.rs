@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use laige_scene::{LoadOptions, Scene, trace_files};
+use laige_scene::{LoadOptions, Scene};
 
 use crate::folder::{Folder, letters, render};
 
@@ -44,7 +44,7 @@ fn shared_options_see_every_edit_and_trace_every_file() {
     folder.write("a.tmx", MAP).write("set.tsx", tileset("1.png"));
     folder.draw("1.png", "r").draw("2.png", "y");
     let shows = |expected: &str| {
-        let (scene, files) = trace_files(|| folder.load_with("a.tmx", &options));
+        let (scene, files) = folder.load_noting("a.tmx", &options);
         assert_eq!((&*letters(&render(&scene, 0)), files.len()), (expected, 3));
     };
     // A file's times are trusted only once they are a moment old, so both cases are tried.

@@ -1,10 +1,15 @@
 //! Small files in a temporary folder, and ways to look at what they draw.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use base64::Engine;
-use laige_scene::{DumpOptions, DumpWriter, Image, LoadOptions, Renderer, Scene};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_core::io::noting::NotingStore;
+use laige_core::io::store::Disk;
+use laige_scene::{Image, LoadOptions, Renderer, Scene};
 
 use crate::support::picture;
 
@@ -97,6 +102,17 @@ pub(crate) fn packed(ids: &[u32], compression: &str) -> String {
 pub(crate) struct Folder(tempfile::TempDir);
 
 impl Folder {
+    /// Loads a file, and lists the paths that the load asked its store about.
+    pub(crate) fn load_noting(
+        &self,
+        name: &str,
+        options: &LoadOptions,
+    ) -> (Scene, BTreeSet<PathBuf>) {
+        let store = NotingStore::new(Arc::new(Disk));
+        let scene = self.load_with(name, &options.clone().store(store.clone()));
+        (scene, store.lookups().into_iter().map(|(path, _)| path).collect())
+    }
+
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }

@@ -1,6 +1,6 @@
 //! Tiled worlds.
 
-use laige_scene::{LoadOptions, trace_files};
+use laige_scene::LoadOptions;
 use serde_json::{Value, json};
 
 use crate::folder::{Folder, ids, letters, render};
@@ -62,7 +62,8 @@ fn a_pattern_places_the_maps_beside_the_world_by_their_names() {
     let pattern =
         json!({ "regexp": r"m_(-?\d+)_(\d+)", "multiplierX": 2, "multiplierY": -1, "offsetX": 2 });
     let world = json!({ "maps": [{ "fileName": "b.tmx" }], "patterns": [pattern] });
-    let (scene, sought) = trace_files(|| folder.load("all.world", world.to_string()));
+    folder.write("all.world", world.to_string());
+    let (scene, sought) = folder.load_noting("all.world", &LoadOptions::default());
     assert_eq!(letters(&render(&scene, 0)), "....g rb...");
     assert!(scene.warnings()[0].message().starts_with(r#""m_0_0.png" matches, but is not"#));
     assert!(sought.contains(&folder.path("")), "a new map is noticed only in the folder");

@@ -3,8 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use laige_project::{Checker, Keep, Mode, Project, Suite};
 use laige_scene::Renderer;
-use laige_scene::golden::{Checker, Keep, Mode, Project, Suite, assert_scene};
+use laige_scene::golden::assert_scene;
 
 use crate::support::repository;
 
@@ -63,6 +64,13 @@ fn the_library_honours_the_project_file_and_a_suites_methods_win() {
     assert_eq!(written(suite.clone(), Mode::Accept), [goldens.join("sky/timeline.txt")]);
     assert_eq!(suite.include("*.json").cases().unwrap().len(), 2);
     assert_scene(scenes.join("sky.json"));
+}
+
+#[test]
+fn the_last_releases_default_goldens_still_pass() {
+    let [scenes, goldens] =
+        ["scenes", "goldens"].map(|it| repository("tests/version-2/defaults").join(it));
+    laige_scene::golden::Suite::new(scenes, goldens).assert();
 }
 
 #[test]

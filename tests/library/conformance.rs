@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use laige_scene::{DumpOptions, DumpWriter, Image, Renderer, Scene};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_scene::{Image, Renderer, Scene};
 use sha2::{Digest, Sha256};
 
 use crate::support::{adapters, assert_same_picture, by_value, files_in, repository};

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
-use laige_scene::{DumpOptions, DumpWriter, Frame, Scene};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_scene::{Frame, Scene};
 use serde_json::{Value, json};
 
 use crate::support::picture;

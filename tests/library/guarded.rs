@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use laige_scene::golden::{Check, Checker, Comparison, Keep, Mode, Outcome, Suite};
+use laige_project::{Check, Checker, Comparison, Keep, Mode, Outcome, Suite};
 use laige_scene::{LoadOptions, Renderer};
 
 use crate::support::picture;

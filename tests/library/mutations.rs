@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::Path;
 
 use fastrand::Rng;
-use laige_scene::golden::{Checker, Mode, Outcome, Suite};
-use laige_scene::{DumpOptions, DumpWriter, Image, Renderer, Scene};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_project::{Checker, Mode, Outcome, Suite};
+use laige_scene::{Image, Renderer, Scene};
 use serde_json::{Value, json};
 
 use crate::support::{files_in, picture, repository};

@@ -4,8 +4,10 @@
 use std::fs;
 
 use fastrand::Rng;
-use laige_scene::golden::{Checker, Mode, Suite};
-use laige_scene::{DumpOptions, DumpWriter, ErrorKind, Overlay, Renderer, Result, Scene};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_project::{Checker, Mode, Suite};
+use laige_render::overlay::Overlay;
+use laige_scene::{ErrorKind, Renderer, Result, Scene};
 use serde_json::{Value, json};
 
 use crate::culling::visible;

@@ -1,6 +1,7 @@
 //! Behaviour of scenes that the conformance cases do not show.
 
-use laige_scene::{DumpOptions, DumpWriter, ErrorKind, Frame, Renderer, Scene};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_scene::{ErrorKind, Frame, Renderer, Scene};
 
 use crate::support::{files_in, repository};
 

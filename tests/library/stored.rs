@@ -1,8 +1,8 @@
 //! Files that were stored with version 1, and the definition of the timeline's hashes.
 
+use laige_project::{Checker, Mode, Suite};
 use laige_scene::budget::Budget;
 use laige_scene::engine::Blend;
-use laige_scene::golden::{Checker, Mode, Suite};
 use laige_scene::{Image, Renderer, Scene};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -36,6 +36,8 @@ fn a_png_has_the_same_bytes_on_every_machine() {
     let scene = Scene::load(repository("workloads/sheared.json")).unwrap();
     let mut png = Vec::new();
     Renderer::cpu().render(&scene.simulate(15).unwrap()).unwrap().write_png(&mut png).unwrap();
+    // The mark follows the header, and is a chunk of 32 bytes.
+    assert!(png.drain(33..65).as_slice().starts_with(b"\0\0\0\x14tEXtSoftware\0laige-scene"));
     assert_eq!((png.len(), xxh3_64(&png)), (1_356_208, 0x1783_8e98_cc72_a2f2));
 }
 

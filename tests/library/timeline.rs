@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use laige_scene::golden::{Check, Checker, Keep, Mode, Suite};
+use laige_project::{Check, Checker, Keep, Mode, Suite};
 use laige_scene::{Image, Renderer, Scene};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -26,7 +26,7 @@ fn picture_hash(picture: &Image, [x, y, width, height]: [u32; 4]) -> u64 {
 fn a_spans_pixels_are_hashed_as_the_docs_define() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scenes/sky.json");
-    laige_scene::write_file(&path, |out| {
+    laige_core::io::output::write_file(&path, |out| {
         Ok(out.write_all(
             br##"{ "ticks": 1500, "view": { "size": [3, 2], "background": "#10203080" } }"##,
         )?)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use fastrand::Rng;
-use laige_scene::golden::{Check, Checker, Comparison, Keep, Mode, Outcome, Suite};
+use laige_project::{Check, Checker, Comparison, Keep, Mode, Outcome, Suite};
 use laige_scene::{LoadOptions, Renderer};
 
 use crate::edits::{Claim, QUICK_TICKS, Sights, TICK_RATE, edit, generated};

@@ -5,7 +5,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use laige_scene::{Adapter, Image};
+use laige_render::Adapter;
+use laige_scene::Image;
 
 /// A path within the repository.
 pub(crate) fn repository(path: &str) -> PathBuf {

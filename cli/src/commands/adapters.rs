@@ -3,7 +3,8 @@
 use std::io;
 
 use clap::Args;
-use laige_scene::{Adapter, Backend, Renderer};
+use laige_render::Adapter;
+use laige_scene::{Backend, Renderer};
 
 use crate::status::{CommandResult, Status};
 use crate::terminal::{self, plain, say, table};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use laige_scene::golden::Comparison;
-use laige_scene::{Output, note_input};
+use laige_core::io::output::{Output, note_input};
+use laige_project::Comparison;
 
 use crate::args::{CheckName, LevelArgs, TextOrJson};
 use crate::reports::{Run, html, json, text};

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::golden::{Adoption, Checker, Mode, Suite};
-use laige_scene::{Output, Renderer, Scene};
+use laige_core::io::output::Output;
+use laige_project::{Adoption, Checker, Mode, Suite};
+use laige_scene::{Renderer, Scene};
 
 use crate::repository::RepositoryRoot;
 use crate::status::{CommandResult, Status};

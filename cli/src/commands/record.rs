@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use laige_scene::{ErrorKind, Output, note_input};
+use laige_core::io::output::{Output, note_input};
+use laige_scene::ErrorKind;
 
 use crate::paths::{check_numbered_pictures, numbered_picture};
 use crate::record::{Compression, Fault, Launch, Recording, TIMEOUT_SECONDS, Take};
@@ -141,7 +142,7 @@ fn play(launch: &Launch, input: &Path) -> CommandResult {
         Err(fault) => return report(fault),
     };
     // Input that ends in a crash is worth keeping, since it brings the crash back.
-    laige_scene::write_file(input, |out| Ok(out.write_all(&played.input)?))?;
+    laige_core::io::output::write_file(input, |out| Ok(out.write_all(&played.input)?))?;
     let events = played.input.iter().filter(|&&byte| byte == b'\n').count();
     say(format_args!("wrote {}: {}", shown(input), counted(events, "event")))?;
     played.fault.map_or(Ok(Status::Done), report)

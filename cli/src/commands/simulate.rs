@@ -4,7 +4,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use laige_scene::{DumpOptions, DumpWriter, Frame, Quad, Result, Scene, write_file};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_core::io::output::write_file;
+use laige_scene::{Frame, Quad, Result, Scene};
 
 use crate::args::{SceneArgs, TableOrJson};
 use crate::progress::Progress;

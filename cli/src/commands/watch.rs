@@ -7,7 +7,8 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
-use laige_scene::{Output, Renderer, trace_files};
+use laige_core::io::output::Output;
+use laige_scene::Renderer;
 
 use crate::args::SceneArgs;
 use crate::drawing::{DrawingArgs, Target};
@@ -51,7 +52,7 @@ impl Watch {
         loop {
             // The files are looked at before they are read, so that no save can slip in unseen.
             let seen = stamps(&watched, output);
-            let (scene, files) = trace_files(|| self.scene.load_quietly());
+            let (scene, files) = self.scene.load_noting();
             if files != watched {
                 watched = files;
                 continue;

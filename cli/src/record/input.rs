@@ -7,7 +7,8 @@ use super::input_file::{Action, Input};
 
 /// The file's text, with a plain `\n` after each line.
 pub(super) fn read(path: &Path) -> Result<String, Fault> {
-    let text = laige_scene::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let text =
+        laige_core::io::text_file::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
     for (number, line) in (1..).zip(text.lines()) {
         Input::parse(line)
             .map_err(|it| Fault::Input(path.into(), number, InputMistake::Syntax(it)))?;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use laige_scene::note_input;
+use laige_core::io::output::note_input;
 use walkdir::WalkDir;
 
 use super::program;

@@ -67,7 +67,7 @@ impl Recording {
 
     /// Writes it whole or not at all.
     pub(crate) fn save(&self, path: &Path, compression: Compression) -> laige_scene::Result<()> {
-        laige_scene::write_file(path, |out| {
+        laige_core::io::output::write_file(path, |out| {
             let mut file = File::open(self.path())?;
             match compression {
                 Compression::None => _ = io::copy(&mut file, out)?,

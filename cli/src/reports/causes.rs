@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use laige_scene::golden::{CauseKind, Outcome, SharedCause};
+use laige_project::{CauseKind, Outcome, SharedCause};
 
 use crate::terminal::{counted, plain};
 

@@ -6,8 +6,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use laige_scene::golden::Outcome;
-use laige_scene::{Problem, Result, real_path};
+use laige_core::io::output::real_path;
+use laige_project::Outcome;
+use laige_scene::{Problem, Result};
 
 use super::markdown::{entities, escape};
 use super::{Run, headline};

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use laige_project::{Capture, Cause, Outcome, PixelDifference, SharedCause};
 use laige_scene::Problem;
-use laige_scene::golden::{Capture, Cause, Outcome, PixelDifference, SharedCause};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -89,6 +89,7 @@ fn result(run: &Run, outcome: &Outcome) -> Value {
     let first = outcome.first_difference.as_ref();
     json!({
         "name": outcome.name,
+        "suite": outcome.suite,
         "status": Status::of_outcome(outcome).word(),
         "summary": outcome.summary(),
         "first_difference": first.map(|ticks| json!({ "tick": ticks.start(), "last_tick": ticks.end(), "layers": outcome.layers })),

@@ -4,7 +4,8 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use laige_scene::{Output, Result};
+use laige_core::io::output::Output;
+use laige_scene::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Run, headline};
@@ -22,7 +23,7 @@ pub(crate) fn write(run: &Run, file: &Output) -> Result<()> {
         status
             .set_message(text(headline(outcome)))
             .set_description(text(format!("{outcome}{}", accept.unwrap_or_default())));
-        TestCase::new(text(plain(&outcome.name)), status)
+        TestCase::new(text(plain(outcome.title())), status)
     });
     save(cases.collect(), file)
 }

@@ -9,7 +9,7 @@ mod markdown;
 pub(crate) mod review;
 pub(crate) mod text;
 
-use laige_scene::golden::Outcome;
+use laige_project::Outcome;
 
 use crate::shell::Accepting;
 use crate::status::Status;

@@ -1,9 +1,10 @@
 //! What `review` prints, as text or as Markdown.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::io;
 
-use laige_scene::golden::{Findings, Outcome};
+use laige_project::{Findings, Outcome};
 
 use super::causes::{Room, Summary, noun_for};
 use super::markdown::escape;
@@ -48,13 +49,19 @@ impl Digest {
             }
             closing.push(line + ".");
         }
-        let notes = findings.notes.iter().map(|note| format!("note: {note}"));
-        closing.extend(first_few(notes.collect(), lines / 8, "more note"));
+        let advice =
+            BTreeSet::from_iter(outcomes.iter().filter_map(|it| it.advice.as_ref().map(plain)));
+        let notes = findings.notes.iter().map(ToString::to_string).chain(advice);
+        closing.extend(first_few(
+            notes.map(|note| format!("note: {note}")).collect(),
+            lines / 8,
+            "more note",
+        ));
 
         // Three lines are kept for the headline, the count of causes that were cut, and the report.
         let rows = lines - 3 - errors.len() - closing.len();
         let summary = Summary::of(outcomes, noun, Room { rows, names });
-        Self { headline: headline(outcomes), errors, summary, closing }
+        Self { headline: headline(findings), errors, summary, closing }
     }
 
     fn left_out(&self) -> Option<String> {
@@ -72,7 +79,8 @@ fn first_few(mut lines: Vec<String>, most: usize, noun: &str) -> Vec<String> {
 }
 
 /// `23 of 215 maps look different; 21 of them were not edited.`
-pub(crate) fn headline(outcomes: &[Outcome]) -> String {
+pub(crate) fn headline(findings: &Findings) -> String {
+    let outcomes = &findings.outcomes;
     let different: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.differs()).collect();
     let looks = if different.len() == 1 { "looks" } else { "look" };
     let all = counted(outcomes.len(), noun_for(outcomes));
@@ -83,9 +91,13 @@ pub(crate) fn headline(outcomes: &[Outcome]) -> String {
         1 => line += "; 1 of them was not edited",
         count => line += &format!("; {count} of them were not edited"),
     }
-    match outcomes.iter().filter(|outcome| !outcome.errors.is_empty()).count() {
-        0 => line + ".",
-        count => format!("{line}. The change broke {count}."),
+    line += ".";
+    if findings.broken > 0 {
+        line += &format!(" The change broke {}.", findings.broken);
+    }
+    match outcomes.iter().filter(|outcome| !outcome.errors.is_empty()).count() - findings.broken {
+        0 => line,
+        count => format!("{line} {count} could not be checked."),
     }
 }
 

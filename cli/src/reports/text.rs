@@ -2,14 +2,14 @@
 
 use std::io;
 
-use laige_scene::golden::Outcome;
+use laige_project::Outcome;
 
 use super::Run;
 use super::causes::{Room, Summary, noun_for};
 use crate::terminal::{self, BAD, GOOD, counted, plain, say_anyway};
 
 pub(crate) fn verdict(outcome: &Outcome) -> io::Result<()> {
-    let (name, summary) = (plain(&outcome.name), outcome.summary());
+    let (name, summary) = (plain(outcome.title()), outcome.summary());
     terminal::warnings(&outcome.warnings);
     if outcome.passed() {
         let note = if outcome.same_picture { "   changed, with the same picture" } else { "" };

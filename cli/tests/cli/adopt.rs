@@ -59,7 +59,9 @@ fn a_stale_image_path_is_mended_only_where_one_file_fits() {
     game.write("one.tmx", map("C:/old/one.png", "1")).paint("images/one.png", 0);
     game.write("two.tmx", map("two.png", "1")).paint("images/two.png", 0).paint("more/two.png", 9);
     game.run("adopt").exits(0).says("Guarding 1 scene").says("  two.tmx  ");
-    assert!(game.text("laige-scene.toml").contains("image_folders = [\"images\"]"));
+    assert!(
+        game.text("laige-scene.toml").contains(r#"{ file = "one.tmx", image = "images/one.png" }"#)
+    );
     game.run("verify").exits(0).says("ok   one.tmx");
     game.run("render one.tmx --out one.png").exits(0);
 }

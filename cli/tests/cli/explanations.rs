@@ -305,7 +305,7 @@ fn a_large_golden_is_written_with_a_warning_that_names_keep() {
     let project = Project::new();
     Map::new([300, 260], 1).with_layer("Ground", Some(0)).save(&project.path(TOWN));
     project
-        .run("accept")
+        .run("accept --keep timeline,quads")
         .exits(0)
         .says("000000.json: this golden takes 1")
         .says("keep = [\"timeline\"]");

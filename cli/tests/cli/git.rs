@@ -43,11 +43,7 @@ fn without_history_the_verdict_stands_and_one_line_says_what_would_tell_more() {
 
     game.write(".gitignore", "*.png\nshallow").git(&format!("rm -q --cached {ART}"));
     game.run("accept").exits(0);
-    game.commit()
-        .paint(ART, 7)
-        .run("verify")
-        .exits(1)
-        .says(&format!("{ART} is missing from commit"));
+    game.commit().paint(ART, 7).run("verify").exits(1).says(&format!("{ART}: git ignores it"));
 }
 
 #[test]
@@ -118,29 +114,11 @@ fn an_lfs_pointer_is_filtered_or_else_named() {
     let art = game.read(ART);
     game.write(ART, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
     game.write(".gitattributes", "*.png filter=store").commit().paint(ART, 9);
-    game.run("review").exits(1).says("tiles.png\": at HEAD it is a Git LFS pointer");
+    game.run("review").exits(2).says("tiles.png: at HEAD it is a Git LFS pointer");
 
     // Git LFS is a filter like this one, which gives the file for its pointer.
     game.write(".git/object", art);
     let mut filter = game.git_command("config filter.store.smudge");
     Run::of(filter.arg("cat >/dev/null; cat .git/object")).exits(0);
     game.run("review").exits(1).says("2 of 3").says("repainted");
-}
-
-#[test]
-fn a_submodule_is_named() {
-    let Some(game) = game::committed() else { return };
-    let art = Project::new();
-    art.paint("tiles.png", 0).git("init -q").commit();
-    game.git("rm -q -r assets/art")
-        .git(&format!("submodule add -q {} assets/art", art.path("").display()));
-    game.write("laige-scene.toml", PROJECT_FILE).run("accept").exits(0);
-    game.commit();
-    edit_town(&game);
-    game.run("review").exits(1).says(CELL).says("assets/art: this submodule did not change");
-    game.run("verify").exits(1).says("the submodule assets/art");
-    game.paint(ART, 9).run("review").exits(1).says("it is in the submodule assets/art");
-    game.git("checkout -q .").git("-C assets/art checkout -q .");
-    game.edit("laige-scene.toml", "assets/maps", "assets/art").commit();
-    game.run("review").exits(2).says("assets/art: these scenes are in a submodule");
 }

@@ -1,5 +1,8 @@
 //! The command's tests, as one program so that it links once.
 
+#[path = "../../../tests/support/edits.rs"]
+mod edits;
+
 mod accepting;
 mod adopt;
 mod causes;
@@ -13,7 +16,9 @@ mod explanations;
 mod faults;
 mod fields;
 mod game;
+mod gaps;
 mod git;
+mod guard;
 #[cfg(target_os = "linux")]
 mod limits;
 mod looking;
@@ -30,11 +35,14 @@ mod projects;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod record;
 mod recordings;
+mod removal;
 mod reports;
 mod review;
 mod safety;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod sdl;
+#[cfg(unix)]
+mod seeded;
 #[path = "../support/mod.rs"]
 mod support;
 mod worlds;

@@ -129,7 +129,11 @@ fn every_command_has_help_with_an_example_and_is_completed() {
 fn the_probe_vouches_for_good_adapters_and_not_for_a_faulty_one() {
     let project = Project::new();
     let run = project.run("adapters").exits(0);
-    assert_eq!(run.stdout.matches(" matches ").count(), laige_scene::Adapter::all().len(), "{run}");
+    assert_eq!(
+        run.stdout.matches(" matches ").count(),
+        laige_render::Adapter::all().len(),
+        "{run}"
+    );
     if adapters().iter().any(|adapter| adapter.api() == "gl" && adapter.name().contains("llvmpipe"))
     {
         Run::of(

@@ -92,6 +92,7 @@ fn paths_may_have_spaces_accents_and_any_case_of_extension_from_anywhere() {
         .env("LC_ALL", "tr_TR.ISO-8859-9")
         .env("TZ", "Pacific/Kiritimati");
     Run::of(&mut accept).exits(0);
+    project.edit("goldens/Île/timeline.txt", "mes scènes/Île.JSON", "scenes/cave.json");
     assert!(project.tree("goldens/Île") == cave::accepted().tree("goldens/cave"));
 }
 

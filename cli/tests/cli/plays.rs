@@ -191,13 +191,10 @@ fn a_play_that_records_itself_is_a_case_like_any_other() {
 fn only_the_working_folders_own_project_or_a_named_one_starts_a_program() {
     let project = scripted("game/");
     project.write("game/scenes/sky.json", "{}").write("game/art/empty", "").write("game/runs", "");
-    project
-        .run("accept game/scenes")
-        .exits(0)
-        .says("no play is run")
-        .says("through a filter's path");
+    project.run("accept game/scenes").exits(0);
+    project.run("accept game").exits(2).says("no play is run").says("through a filter's path");
     in_folder(&project, "game/art", "verify")
-        .exits(0)
+        .exits(2)
         .says("no play is run")
         .says("outside a repository");
     in_folder(&project, "game/art", "verify river").exits(2).says("no play is run");

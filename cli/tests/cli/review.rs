@@ -57,14 +57,15 @@ fn new_and_removed_scenes_differ_and_renamed_ones_do_not() {
 }
 
 #[test]
-fn a_scene_that_the_change_broke_exits_2_and_one_that_was_broken_is_a_note() {
+fn a_scene_that_the_change_broke_exits_2_and_so_does_a_broken_one_that_it_touched() {
     let Some(game) = game::committed() else { return };
     game.write("assets/w.ldtk", world(&[("A", 8), ("B", 16)])).commit();
     game.write("assets/w.ldtk", "{ broken").edit(TOWN, "tiles.png", "gone.png");
     let run = game.run("review --exit-zero").exits(2).says("The change broke 2.").says("gone.png");
     run.omits("removed");
-    game.commit().edit(TOWN, "1,2,3,1", "1,2,3,2");
-    game.run("review").exits(0).says("town.tmx: it was already broken at HEAD").omits("w.ldtk");
+    game.commit().run("review").exits(0);
+    game.edit(TOWN, "1,2,3,1", "1,2,3,2");
+    game.run("review").exits(2).says("1 could not be checked").omits("w.ldtk");
     game.paint("assets/art/gone.png", 0);
     game.run("review").exits(1).says("gone.png\": no such file at HEAD");
 }
@@ -75,7 +76,7 @@ fn each_side_uses_its_own_project_file() {
     game.write("laige-scene.toml", format!("{PROJECT_FILE}hide_layers = [\"Collision\"]"));
     game.run("review").exits(1).says("3 of 3 maps look different; 3 of them were not edited.");
     game.write("laige-scene.toml", format!("{PROJECT_FILE}exclude = [\"inn.tmx\"]"));
-    game.run("review").exits(1).says("1 of 3").says("inn.tmx  removed");
+    game.run("review").exits(1).says("1 of 3").says("inn.tmx  is no longer covered");
 
     game.write("laige-scene.toml", PROJECT_FILE).edit(TOWN, "1,2,3,1", "2,2,3,1");
     game.run("review").exits(0).says("1 changed with the same picture");

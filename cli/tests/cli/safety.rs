@@ -112,7 +112,10 @@ fn orphans_fail_and_only_our_own_files_are_removed() {
     project.run("verify --shard 1/2").says("gone");
     assert!(!project.run("verify --shard 2/2").stdout.contains("gone"));
 
-    project.run("accept").exits(0).says("removed 3 orphans");
+    project.run("accept goldens/gone").exits(0).says("removed 1 orphan");
+    project.run("accept cave").exits(0).says("removed 1 orphan");
+    project.edit(orphans[2], "../../scenes/cave.json", "../../../scenes/old/deep.json");
+    project.run("accept").exits(0).says("removed 1 orphan");
     project.run("verify").exits(0);
     assert_eq!(project.tree("goldens").len(), whole.len() + foreign.len());
     assert!(!project.path("goldens/old").exists());

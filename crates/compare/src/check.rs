@@ -2,7 +2,6 @@
 
 /// What makes a scene fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Check {
     /// Any change to the visible quads or their keys. This suits the authors of engines.
     #[default]

@@ -337,6 +337,12 @@ pub enum Remark {
         folder: String,
     },
     RenamedFrom(String),
+    /// A scene that is still there, and that no suite covers any more.
+    NoLongerCovered,
+    /// A map that no suite covers: a new one, or one that had this name while a suite did.
+    NotCovered(Option<String>),
+    /// The sides differ, and nothing more is known.
+    NoCauseFound,
 }
 
 impl Finding {
@@ -409,6 +415,10 @@ impl Finding {
                 } else {
                     CauseKind::Added
                 }
+            }
+            Change::Remark(Remark::NotCovered(None)) => CauseKind::Added,
+            Change::Remark(Remark::NoLongerCovered | Remark::NotCovered(Some(_))) => {
+                CauseKind::Removed
             }
             Change::Remark(Remark::RenamedFrom(_)) => CauseKind::Renamed,
             Change::Ends(_)

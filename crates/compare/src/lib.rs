@@ -1,7 +1,7 @@
 //! Comparing an old side with a new one, and saying why they differ. Nothing here reads or writes
-//! a file. `verify`, `review` and `diff` all come through the one [`Comparer`].
+//! a file.
 //!
-//! 1. **Deciding.** Two timelines tell whether, and about where, the sides differ (`timelines`).
+//! 1. **Deciding.** Two [`Fingerprint`]s give the one [`Verdict`]. No later step can change it.
 //! 2. **Finding.** At each tick that differs (`tick`), the quads are paired and their changes named
 //!    (`quads`), and the frames whose art changed are looked up (`art`). Two whole maps are compared
 //!    at every tick at once (`maps`). Each cause is a typed [`Finding`](finding::Finding).
@@ -24,17 +24,16 @@ mod blame;
 mod cameras;
 pub mod cause;
 pub mod check;
-mod comparer;
 mod conclusion;
 pub mod draws;
 mod edit;
 mod effects;
+mod explainer;
 pub mod facts;
 mod fields;
 pub mod finding;
+mod fingerprint;
 pub mod kind;
-mod live;
-pub mod map_verdict;
 mod maps;
 mod matcher;
 mod order;
@@ -49,11 +48,13 @@ pub mod snapshot;
 pub mod summary;
 mod tick;
 mod timelines;
+mod verdict;
 pub mod words;
 
 pub use areas::changed_regions;
-pub use comparer::Comparer;
-pub use live::compare_sources;
+pub use explainer::{StoredTick, Timelines, explain_sources, explain_stored};
+pub use fingerprint::Fingerprint;
 pub use preflight::preflight;
 pub use repaints::add_repaints;
-pub use sides::{Side, Still};
+pub use sides::Side;
+pub use verdict::{Basis, Verdict, timelines_differ};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::cause::Cause;
 use super::pixels::PixelDifference;
+use super::verdict::{Basis, Verdict, verdict};
 use super::words::spell::at_ticks;
 use laige_core::error::{Error, Problem};
 use laige_core::text::{counted, printable, slashed};
@@ -88,10 +89,13 @@ impl fmt::Display for Capture {
 /// scenes/cave.json   first differs at tick 17; capture 30: 212 pixels in 14×24 at (301, 160)
 ///   actors/hero  moved (4, 2) → (4.0625, 2), now in front of props/barrel
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Outcome {
+    verdict: Verdict,
     /// The scene's path, with `/` on every system.
     pub name: String,
+    /// The folder of its suite's goldens, if another suite has a scene of the same name.
+    pub suite: Option<String>,
     /// What kept it from being checked in full: a broken scene, a damaged golden, a driver's fault.
     pub errors: Vec<Error>,
     /// What is worth knowing, and fails nothing.
@@ -132,22 +136,62 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
+    /// Gives the verdict. All the rest is filled in afterwards.
+    pub fn new(name: impl Into<String>, basis: Basis<'_>) -> Self {
+        Self {
+            verdict: verdict(basis),
+            name: name.into(),
+            suite: None,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            first_difference: None,
+            layers: Vec::new(),
+            captures: Vec::new(),
+            causes: Vec::new(),
+            missing: Vec::new(),
+            orphans: Vec::new(),
+            written: Vec::new(),
+            removed: Vec::new(),
+            evidence: Vec::new(),
+            same_picture: false,
+            advice: None,
+            edited: None,
+            is_new: false,
+            ticks: None,
+            playback: Vec::new(),
+        }
     }
 
-    /// Whether anything is different, missing or orphaned.
+    /// The outcome for a scene of which a side could not be had, loaded or run.
+    pub fn unchecked(name: impl Into<String>, error: Error) -> Self {
+        Self { errors: vec![error], ..Self::new(name, Basis::Nothing) }
+    }
+
+    /// The outcome of `accept`, which makes the goldens from the very files that it has loaded.
+    pub fn accepted(name: impl Into<String>) -> Self {
+        Self::new(name, Basis::SameInputs)
+    }
+
+    /// Its name, and its suite's where that is needed to tell it from another.
+    pub fn title(&self) -> String {
+        match &self.suite {
+            Some(suite) => format!("{} ({suite})", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Whether the sides are known to differ. A missing golden and an orphan are differences.
     pub fn differs(&self) -> bool {
-        self.first_difference.is_some()
-            || !(self.captures.is_empty()
-                && self.causes.is_empty()
-                && self.missing.is_empty()
-                && self.orphans.is_empty())
+        self.verdict == Verdict::Different
     }
 
-    /// Whether it has no error and no difference.
+    /// Whether the sides are proved the same, and nothing went wrong.
     pub fn passed(&self) -> bool {
-        self.errors.is_empty() && !self.differs()
+        self.verdict == Verdict::Same && self.errors.is_empty()
     }
 
     /// What differs, in one line; empty if nothing does.
@@ -202,9 +246,9 @@ impl Outcome {
 }
 
 fn first_few(lines: impl ExactSizeIterator<Item = String>, noun: &str) -> Vec<String> {
-    const MOST: usize = 8;
-    let more = lines.len().saturating_sub(MOST);
-    let mut lines: Vec<String> = lines.take(MOST).collect();
+    const MAX_LINES: usize = 8;
+    let more = lines.len().saturating_sub(MAX_LINES);
+    let mut lines: Vec<String> = lines.take(MAX_LINES).collect();
     if more > 0 {
         lines.push(format!("and {}", counted(more as u64, noun)));
     }
@@ -213,7 +257,7 @@ fn first_few(lines: impl ExactSizeIterator<Item = String>, noun: &str) -> Vec<St
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(format!("{}   {}", printable(&self.name), self.summary()).trim_end())?;
+        f.write_str(format!("{}   {}", printable(&self.title()), self.summary()).trim_end())?;
         self.explanation().iter().try_for_each(|line| write!(f, "\n  {line}"))?;
         self.errors.iter().try_for_each(|error| write!(f, "\n{error}"))
     }

@@ -20,11 +20,11 @@ pub struct Side<'a> {
 
 /// One side at one tick.
 #[derive(Clone, Copy, Default)]
-pub struct Still<'a> {
-    pub frame: Option<&'a Frame>,
+pub(crate) struct Still<'a> {
+    pub(crate) frame: Option<&'a Frame>,
     /// Its visible quads.
-    pub snapshot: Option<&'a Snapshot>,
-    pub picture: Option<&'a Image>,
+    pub(crate) snapshot: Option<&'a Snapshot>,
+    pub(crate) picture: Option<&'a Image>,
 }
 
 impl<'a> Side<'a> {

@@ -1,7 +1,6 @@
-//! Holding two timelines against each other: the verdict, and what their labels say is behind it.
+//! Holding two timelines against each other: where they differ, and what their labels say is behind it.
 
 use super::facts;
-use super::map_verdict::maps_differ;
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -19,7 +18,6 @@ use laige_frame::view::View;
 /// The default knows nothing, as when no timeline is kept.
 #[derive(Default)]
 pub(crate) struct TimelineDiff {
-    pub(crate) fails: bool,
     /// The old view and the new, if they differ.
     pub(crate) views: Option<[View; 2]>,
     pub(crate) art: ArtDiff,
@@ -43,15 +41,10 @@ pub(crate) struct SpanMismatch {
 }
 
 impl TimelineDiff {
-    /// By pixels, what has other quads fails unless both sides have the same hash of its pixels.
     pub(crate) fn between(old: &Timeline, new: &Timeline, check: Check) -> Self {
         let views = Some([old.view, new.view]).filter(|_| old.view != new.view);
         let mut diff = Self { views, art: ArtDiff::between(old, new), ..Self::default() };
-        let differ = |old: &Hashes, new: &Hashes| {
-            let look_the_same =
-                check == Check::Pixels && old.pixels.is_some() && old.pixels == new.pixels;
-            old.quads != new.quads && !look_the_same
-        };
+        let differ = |old: &Hashes, new: &Hashes| old.differ_from(new, check);
         match (&old.body, &new.body) {
             (Body::Run(a), Body::Run(b)) => diff.compare_runs([old, new], [a, b], differ),
             (Body::Map(a), Body::Map(b)) => diff.compare_maps([old, new], [a, b], differ),
@@ -59,14 +52,7 @@ impl TimelineDiff {
                 diff.settings.push(Finding::remark(Subject::Timeline, Remark::OtherKindOfTimeline))
             }
         }
-        let view_fails =
-            if check == Check::Pixels { old.view.size != new.view.size } else { views.is_some() };
         diff.settings.extend(facts::changes(&old.facts, &new.facts));
-        let is_of_maps = matches!((&old.body, &new.body), (Body::Map(_), Body::Map(_)));
-        diff.fails = view_fails
-            || (is_of_maps && maps_differ(old, new, check))
-            || !diff.spans.is_empty()
-            || !diff.settings.is_empty();
         diff
     }
 

@@ -25,7 +25,7 @@ pub struct Error {
     kind: ErrorKind,
     io: Option<io::ErrorKind>,
     problems: Vec<Problem>,
-    missing_images: Vec<PathBuf>,
+    missing_images: Vec<[PathBuf; 2]>,
 }
 
 impl Error {
@@ -64,13 +64,13 @@ impl Error {
     }
 
     /// Notes the images that a failed load did not find.
-    pub fn with_missing_images(self, missing_images: Vec<PathBuf>) -> Self {
+    pub fn with_missing_images(self, missing_images: Vec<[PathBuf; 2]>) -> Self {
         Self { missing_images, ..self }
     }
 
-    /// The paths that a failed load took for images, and that lead to no file. Once they are found,
+    /// Each file that names an image by a path that leads to no file, and that path. Once they are found,
     /// the next load may get further and miss more.
-    pub fn missing_images(&self) -> &[PathBuf] {
+    pub fn missing_images(&self) -> &[[PathBuf; 2]] {
         &self.missing_images
     }
 

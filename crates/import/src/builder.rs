@@ -94,7 +94,11 @@ impl Builder {
         };
         Ok(Self {
             scene,
-            images: Images::new(options.files.clone(), &options.image_folders),
+            images: Images::new(
+                options.files.clone(),
+                &options.image_folders,
+                options.mends.clone(),
+            ),
             draws_shapes: options.shapes,
             plays_animations: true,
             draw_map,

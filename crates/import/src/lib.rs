@@ -5,7 +5,7 @@
 //!   alone.
 //! - All three fill a [`builder::Builder`], and get their files and images through [`assets`].
 //!   A map that is used as an image is drawn by [`map_images`].
-//! - [`detect()`] tells what a file is, and [`reach()`] what it depends on, without loading it.
+//! - [`detect()`] tells what a file is without loading it.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
@@ -23,7 +23,6 @@ mod map;
 mod map_images;
 mod native;
 mod options;
-mod reach;
 mod recording;
 #[cfg(test)]
 mod tests;
@@ -40,12 +39,12 @@ use laige_frame::source::Source;
 use laige_model::model::SceneModel;
 use laige_model::source::SceneSource;
 
+pub use assets::image_folders::Mend;
 use builder::Builder;
 pub use detect::{FileKind, detect};
 use document::Document;
 use format::Format;
 pub use options::LoadOptions;
-pub use reach::reach;
 use recording::{is_recording, recording};
 
 /// Loads a JSON scene, a Tiled map or world, a level of an LDtk project or a recording, with its

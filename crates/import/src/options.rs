@@ -7,6 +7,7 @@ use laige_core::error::{Error, Result};
 use laige_core::io::store::FileStore;
 
 use super::assets::files::{Failure, Files};
+use super::assets::image_folders::Mend;
 use super::document::Document;
 use super::format::{self, Format};
 
@@ -23,6 +24,7 @@ pub struct LoadOptions {
     pub(crate) allow_unsupported: bool,
     pub(crate) shapes: bool,
     pub(crate) image_folders: Vec<PathBuf>,
+    pub(crate) mends: Arc<[Mend]>,
     pub(crate) worlds: Arc<[PathBuf]>,
     pub(crate) files: Files,
     /// A recording's captures, in place of its own.
@@ -88,6 +90,13 @@ impl LoadOptions {
         self
     }
 
+    /// Mends these stale paths too.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn mends(self, mends: impl Iterator<Item = Mend>) -> Self {
+        Self { mends: self.mends.iter().cloned().chain(mends).collect(), ..self }
+    }
+
     /// Names the Tiled worlds in which a map may lie. Its place in each is then guarded with it.
     #[must_use]
     pub fn worlds(self, worlds: impl IntoIterator<Item = PathBuf>) -> Self {
@@ -99,6 +108,7 @@ impl LoadOptions {
         Self {
             allow_unsupported: self.allow_unsupported,
             image_folders: self.image_folders.clone(),
+            mends: self.mends.clone(),
             files: self.files.clone(),
             ..Self::default()
         }

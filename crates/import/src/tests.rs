@@ -1,4 +1,4 @@
-//! What only the crate can see of loading: stores, the cache, detection, reach and hints.
+//! What only the crate can see of loading: stores, the cache, detection and hints.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use laige_frame::hints::MapParallax;
 use laige_model::model::SceneModel;
 use serde_json::json;
 
-use super::{FileKind, LoadOptions, detect, load as file, reach};
+use super::{FileKind, LoadOptions, detect};
 
 /// A store that is not the disk, and that notes what is read from it.
 #[derive(Debug, Default)]
@@ -124,10 +124,16 @@ fn a_missing_image_is_a_value_and_has_the_stores_reason() {
     let mut store = game().with("scene.json", scene).with("maps/c.tmx", "<map/>");
     store.files.remove(Path::new("art/rock.png"));
     let (options, _) = store.options();
-    let error = |path| file(Path::new(path), &options).unwrap_err();
-    assert_eq!(paths(error("maps/a.tmx").missing_images()), ["art/rock.png"]);
+    let error = |path| super::load(Path::new(path), &options).unwrap_err();
+    assert_eq!(
+        paths(error("maps/a.tmx").missing_images().as_flattened()),
+        ["sets/rock.tsx", "art/rock.png"]
+    );
     assert!(error("maps/a.tmx").to_string().contains("no such file in memory"));
-    assert_eq!(paths(error("scene.json").missing_images()), ["gone.ase"]);
+    assert_eq!(
+        paths(error("scene.json").missing_images().as_flattened()),
+        ["scene.json", "gone.ase"]
+    );
     assert!(error("maps/c.tmx").missing_images().is_empty());
 }
 
@@ -208,7 +214,7 @@ fn an_ldtk_level_keeps_its_hints_and_its_project_is_read_once() {
     assert_eq!(whole.parallax, [("Things".into(), parallax)]);
 
     store.take_reads();
-    assert!(file(Path::new("world.ldtk"), &options.level("B")).is_err());
+    assert!(super::load(Path::new("world.ldtk"), &options.level("B")).is_err());
     assert_eq!(paths(&store.take_reads()), ["world/B.ldtkl"]);
 }
 
@@ -239,77 +245,4 @@ fn each_kind_of_file_is_told_apart() {
     for (path, _, kind) in files {
         assert_eq!(detect(Path::new(path), &options), kind, "{path}");
     }
-}
-
-#[test]
-fn reach_lists_what_is_named_however_far_and_whether_or_not_it_exists() {
-    let scene = json!({
-        "map": { "file": "maps/c.tmj" },
-        "sheets": { "a": { "data": "one.json" }, "b": { "image": "old/hero.png" } },
-    });
-    let objects = json!({ "type": "objectgroup", "objects": [{ "template": "door.tx" }] });
-    let map = json!({
-        "type": "map",
-        "tilesets": [{ "tiles": { "0": { "image": "tree.png" } } }],
-        "layers": [{ "type": "group", "layers": [objects, { "type": "imagelayer", "image": "sky.png" }] }],
-    });
-    let (options, store) = game()
-        .with("scene.json", scene.to_string())
-        .with("maps/c.tmj", map.to_string())
-        .with("maps/door.tx", r#"<template><tileset source="../sets/rock.tsx"/></template>"#)
-        .with("one.json", r#"{ "meta": { "image": "1.png", "related_multi_packs": ["two.json"] } }"#)
-        .with("two.json", r#"{ "textures": [{ "image": "2.png" }], "meta": { "related_multi_packs": ["one.json"] } }"#)
-        .with("art/hero.png", png(1))
-        .with("world.ldtk", ldtk())
-        .with("world/B.ldtkl", r#"{ "bgRelPath": "cave.png" }"#)
-        .options();
-    let found = reach(Path::new("scene.json"), &options.clone().image_folder("art"));
-    assert_eq!(
-        paths(&found.files).join(" "),
-        "1.png 2.png art/hero.png art/rock.png maps/c.tmj maps/door.tx maps/sky.png maps/tree.png \
-         old/hero.png one.json one.png scene.json sets/rock.tsx two.json two.png"
-    );
-    assert!(
-        found.includes(Path::new("art/new/sky.png")) && !found.includes(Path::new("maps/a.tmx"))
-    );
-    assert!(paths(&store.take_reads()).iter().all(|path| !path.ends_with(".png")));
-
-    let of_level = |name| reach(Path::new("world.ldtk"), &options.clone().level(name)).files;
-    assert_eq!(paths(&of_level("A")), ["art/rock.png", "world.ldtk"]);
-    assert_eq!(paths(&of_level("B")), ["art/rock.png", "cave.png", "world/B.ldtkl", "world.ldtk"]);
-}
-
-#[test]
-fn reach_lists_the_pages_of_every_kind_of_atlas_and_what_may_stand_in_for_them() {
-    let scene = json!({ "sheets": { "a": { "data": "ui/a.atlas" }, "b": { "data": "ui/b.xml" } } });
-    let (options, _) = game()
-        .with("scene.json", scene.to_string())
-        .with("ui/a.atlas", "1.png\na\nbounds:0,0,1,1\n\nold/2.png\nb\nbounds:0,0,1,1")
-        .with("ui/b.xml", r#"<TextureAtlas imagePath="3.png"/>"#)
-        .with("ui/1.png", png(1))
-        .options();
-    assert_eq!(
-        paths(&reach(Path::new("scene.json"), &options).files).join(" "),
-        "scene.json ui/1.png ui/2.png ui/3.png ui/a.atlas ui/b.png ui/b.xml ui/old/2.png"
-    );
-}
-
-#[test]
-fn reach_holds_every_file_that_loading_a_real_map_looks_for() {
-    let corpus = std::env::var_os("LAIGE_CORPUS").map(PathBuf::from);
-    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenes");
-    let (options, mut checked) = (LoadOptions::default().allow_unsupported(true), 0);
-    for folder in corpus.into_iter().chain([own]) {
-        for path in options.files.store.files_under(&folder).unwrap() {
-            if detect(&path, &options) == FileKind::Asset {
-                continue;
-            }
-            let reach = reach(&path, &options);
-            for sought in laige_core::io::trace::trace_files(|| file(&path, &options)).1 {
-                assert!(reach.includes(&sought), "{path:?} also needs {sought:?}");
-                checked += 1;
-            }
-        }
-    }
-    assert!(checked > 20);
 }

@@ -1,11 +1,15 @@
 //! One scene, and where its goldens are kept.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{SuiteConfig, paths};
 use super::folder_names::{folder_in, folder_name, level_name, original, portable};
+use super::owner::Owner;
 use super::rules::{Check, Keep};
+use super::standing::Standing;
+use super::store::Golden;
 use laige_core::error::{Error, Result};
 use laige_core::io::files::has_extension;
 use laige_core::text::slashed;
@@ -22,9 +26,14 @@ pub struct Case {
     pub(crate) folder: PathBuf,
     pub(crate) goldens: PathBuf,
     pub(crate) options: LoadOptions,
-    pub(crate) check: Check,
+    pub(crate) check: Option<Check>,
     /// The scene's own `golden` field wins over this.
-    pub(crate) keep: Vec<Keep>,
+    pub(crate) keep: Option<Vec<Keep>>,
+    pub(crate) owner: Owner,
+    /// Whether the project file lists it as `broken`.
+    pub(crate) is_known_broken: bool,
+    /// Its suite's folder of goldens, if another suite has a case of its name.
+    pub(crate) suite_name: Option<String>,
     /// What it was called, if it has been renamed since it was accepted.
     pub(crate) former: Option<Former>,
     /// Why it cannot be checked at all.
@@ -42,6 +51,7 @@ pub(crate) struct Former {
     /// The folder that still holds its goldens.
     pub(crate) goldens: PathBuf,
     pub(crate) place: SceneKey,
+    pub(crate) standing: Standing,
 }
 
 /// Where a scene lies within the folder of scenes. It is the same on every machine.
@@ -98,8 +108,11 @@ impl Case {
             options: place.picked_in(suite.load_options()),
             place,
             folder: portable(&folder),
-            check: settings.check.unwrap_or_default(),
-            keep: settings.keep.clone().unwrap_or_else(|| Keep::ALL.into()),
+            check: settings.check,
+            keep: settings.keep.clone(),
+            owner: Owner::Scene(suite.scenes.join(relative)),
+            is_known_broken: false,
+            suite_name: None,
             former: None,
             fault: None,
             suite: Arc::clone(suite),
@@ -141,8 +154,11 @@ impl Case {
             folder,
             goldens: goldens.into(),
             options,
-            check: Check::Pixels,
-            keep: Keep::ALL.into(),
+            check: None,
+            keep: None,
+            owner: Owner::Test,
+            is_known_broken: false,
+            suite_name: None,
             former: None,
             fault: None,
             suite: Arc::default(),
@@ -166,6 +182,11 @@ impl Case {
         &self.goldens
     }
 
+    /// Whether it has no goldens, or `accept` stopped before the timeline, which it writes last.
+    pub fn lacks_goldens(&self) -> bool {
+        self.former.is_none() && !self.goldens.join(Golden::Timeline.file_name()).exists()
+    }
+
     pub(crate) fn load(&self) -> Result<Box<dyn Source>> {
         self.fault.clone().map_or(Ok(()), Err)?;
         laige_import::load(&self.scene, &self.options).map_err(|error| {
@@ -182,4 +203,14 @@ impl Case {
             }
         })
     }
+}
+
+/// For each case whose name another suite has too, its own suite's folder of goldens. A case is known
+/// by its suite and its name.
+pub(crate) fn name_suites<'a>(
+    cases: impl Iterator<Item = &'a Case> + Clone,
+) -> Vec<Option<String>> {
+    let mut counts = HashMap::<&str, usize>::new();
+    cases.clone().for_each(|case| *counts.entry(case.name()).or_default() += 1);
+    cases.map(|case| (counts[case.name()] > 1).then(|| slashed(&case.suite.goldens))).collect()
 }

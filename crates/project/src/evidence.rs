@@ -20,7 +20,7 @@ const LARGE: u64 = 2_048 * 2_048;
 
 /// What there is to show of one tick.
 #[derive(Default)]
-pub(crate) struct Exhibits<'a> {
+pub(crate) struct Artifacts<'a> {
     pub(crate) tick: Option<u32>,
     pub(crate) expected: Option<&'a Image>,
     pub(crate) actual: Option<&'a Image>,
@@ -57,12 +57,18 @@ pub(crate) fn of_sources(
     }
     let [expected, actual] = pictures.each_ref().map(Option::as_ref);
     let [expected_dump, actual_dump] = dumps.each_ref().map(Option::as_deref);
-    let exhibits =
-        Exhibits { tick: Some(tick), expected, actual, compared: None, expected_dump, actual_dump };
-    exhibits.save(&stem(folder, tick))
+    let artifacts = Artifacts {
+        tick: Some(tick),
+        expected,
+        actual,
+        compared: None,
+        expected_dump,
+        actual_dump,
+    };
+    artifacts.save(&stem(folder, tick))
 }
 
-impl Exhibits<'_> {
+impl Artifacts<'_> {
     /// Writes `STEM.actual.png` and so on.
     pub(crate) fn save(&self, stem: &Path) -> Result<Evidence> {
         let picture = |kind, image: Option<&Image>| {

@@ -67,6 +67,14 @@ pub(crate) fn original(path: &Path) -> PathBuf {
     path.iter().map(unescape).collect()
 }
 
+/// The name of the play that keeps its goldens in this folder.
+pub(crate) fn play_name(folder: &Path) -> String {
+    original(folder.file_name().unwrap_or_default().as_ref())
+        .with_extension("")
+        .to_string_lossy()
+        .into()
+}
+
 /// The folder under `root` for the goldens called `name`. Earlier releases did not escape the name,
 /// and a folder that one of them made stays in use.
 pub(crate) fn folder_in(root: &Path, name: &Path) -> PathBuf {

@@ -6,15 +6,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Case, SceneKey};
+use super::case::Case;
 use super::config::{ProjectFile, SuiteConfig, paths};
 use super::store::Golden;
-use crate::git::{Gap, GitError, ObjectId, Repository, Revision};
+use crate::git::{GitError, ObjectId, Repository, Revision};
+use crate::inputs::{Loaded, without_carriage_returns};
+use laige_core::io::files::shown;
 use laige_core::io::store::{Disk, FileStore};
 use laige_core::limits::FILE_BYTES;
-use laige_core::text::slashed;
 use laige_frame::source::Source;
-use laige_import::reach;
 
 /// Why a scene cannot be had as it was accepted. It prints as one line that says what would tell more.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,8 @@ pub(crate) enum NoHistory {
     /// The commit that wrote the timeline may be older than the clone's oldest.
     ShallowClone,
     NotCommitted,
-    /// The commit with this short id lacks something that the scene needs.
-    Lacks(Gap, String),
+    /// Git cannot give a file that the scene needs, for this reason.
+    Lacks(String),
     /// In the commit that wrote the timeline, the scene does not load, or gives another timeline.
     OtherScene,
 }
@@ -44,21 +44,7 @@ impl fmt::Display for NoHistory {
             Self::NotCommitted => {
                 f.write_str("commit the goldens to git after accepting; these are not committed.")
             }
-            Self::Lacks(Gap::Missing(path), commit) => write!(
-                f,
-                "commit each file with the goldens; {} is missing from commit {commit}.",
-                slashed(path)
-            ),
-            Self::Lacks(Gap::LfsPointer(path), commit) => write!(
-                f,
-                "run `git lfs fetch --all`; in commit {commit}, {} is a Git LFS pointer.",
-                slashed(path)
-            ),
-            Self::Lacks(Gap::Submodule(path), _) => write!(
-                f,
-                "keep pictures and quads too; git holds no old files of the submodule {}.",
-                slashed(path)
-            ),
+            Self::Lacks(gap) => write!(f, "mend {gap}."),
             Self::OtherScene => f.write_str(
                 "commit goldens together with the change that they accept; the commit that wrote \
                  these has a scene that does not give them.",
@@ -86,13 +72,24 @@ impl History {
         let commit = log.writer_of(&timeline_of(case))?;
         let revision = Arc::new(log.revision(commit));
         let scene = case.former.as_ref().map_or(&case.place, |former| &former.place);
-        let old = load(scene, &suite_at(&revision, &case.suite)).map_err(|_| {
-            match (log.why_another(commit), revision.gaps().into_iter().next()) {
-                (NoHistory::OtherScene, Some(gap)) => NoHistory::Lacks(gap, commit.short().into()),
-                (reason, _) => reason,
-            }
-        })?;
-        Ok((old, is_edited(case, &revision)))
+        let suite = suite_at(&revision, &case.suite);
+        let (file, options) =
+            (suite.scenes.join(&scene.file), scene.picked_in(suite.load_options()));
+        let old = Loaded::from(revision.clone(), &options, |it| {
+            (laige_import::load(&file, it), Vec::new())
+        });
+        if old.source.is_err() && log.why_another(commit) == NoHistory::OtherScene {
+            let missing = |path: &Path| {
+                let is_missing = !revision.is_file(path) && Disk.is_file(path);
+                is_missing.then(|| {
+                    format!("{}: it is missing from commit {}", shown(path), commit.short())
+                })
+            };
+            let gap = old.files().find_map(|path| revision.gap(path).or_else(|| missing(path)));
+            return Err(gap.map_or(NoHistory::OtherScene, NoHistory::Lacks));
+        }
+        let is_edited = is_edited(old.own_file(&case.scene), &revision);
+        Ok((old.source.map_err(|_| log.why_another(commit))?, is_edited))
     }
 
     /// Why the scene from [`accepted_scene`](Self::accepted_scene) gives another timeline.
@@ -111,20 +108,12 @@ impl History {
     }
 }
 
-/// Whether a scene's own file has other lines than in a revision. A level may have a file of its own.
-fn is_edited(case: &Case, revision: &Revision) -> bool {
-    let mut file = case.scene.clone();
-    if case.place.level.is_some() {
-        let mut files = reach(&case.scene, &case.options).files.into_iter();
-        file = files.find(|file| file.extension() == Some("ldtkl".as_ref())).unwrap_or(file);
-    }
-    let (Ok(old), Ok(new)) = (revision.read(&file, FILE_BYTES), Disk.read(&file, FILE_BYTES))
-    else {
-        return true;
+/// Whether a file has other lines than in a revision. A checkout may have converted their ends.
+fn is_edited(file: &Path, revision: &Revision) -> bool {
+    let text = |store: &dyn FileStore| {
+        store.read(file, FILE_BYTES).map(|it| without_carriage_returns(&it))
     };
-    // Git may have changed the ends of lines as it checked the file out.
-    let [old, new] = [&old, &new].map(|bytes| bytes.iter().filter(|&&byte| byte != b'\r'));
-    !old.eq(new)
+    !text(revision).is_ok_and(|old| Ok(old) == text(&Disk))
 }
 
 fn timeline_of(case: &Case) -> PathBuf {
@@ -134,11 +123,11 @@ fn timeline_of(case: &Case) -> PathBuf {
 
 /// The suite as a revision's own project file has it, under the same flags. If the revision has no
 /// such suite, today's settings are the best guess.
-fn suite_at(revision: &Arc<Revision>, today: &SuiteConfig) -> SuiteConfig {
+fn suite_at(revision: &Revision, today: &SuiteConfig) -> SuiteConfig {
     let mut suite = today.clone();
     if let Some(path) = &today.project_file
         && revision.is_file(path)
-        && let Ok(file) = ProjectFile::read_from(&**revision, path)
+        && let Ok(file) = ProjectFile::read_from(revision, path)
         && let Some(old) = file.suites.iter().find(|old| old.goldens == today.stored.goldens)
     {
         suite.stored = old.clone();
@@ -146,12 +135,7 @@ fn suite_at(revision: &Arc<Revision>, today: &SuiteConfig) -> SuiteConfig {
             suite.scenes = old.scenes.clone().unwrap_or(suite.scenes);
         }
     }
-    suite.base_options = suite.base_options.store(revision.clone());
     suite
-}
-
-fn load(scene: &SceneKey, suite: &SuiteConfig) -> laige_core::error::Result<Box<dyn Source>> {
-    laige_import::load(&suite.scenes.join(&scene.file), &scene.picked_in(suite.load_options()))
 }
 
 /// The commits that changed a folder of goldens.
@@ -186,19 +170,12 @@ impl Log {
     fn writer_of(&self, file: &Path) -> Result<&ObjectId, NoHistory> {
         let file = &Disk.identity(file);
         let newest = self.revision(&self.newest);
-        // A checkout may have changed the line ends.
-        let text = |store: &dyn FileStore| {
-            let mut bytes = store.read(file, FILE_BYTES).ok()?;
-            bytes.retain(|&byte| byte != b'\r');
-            Some(bytes)
-        };
-        let committed = text(&newest);
-        if committed.is_none() || committed != text(&Disk) {
+        if is_edited(file, &newest) {
             return Err(NoHistory::NotCommitted);
         }
         // As `git log FILE` does, follow whichever parent already had this very file.
-        let (blob, mut commit) = (newest.blob(file), &self.newest);
-        let has_blob = |parent: &&ObjectId| self.revision(parent).blob(file) == blob;
+        let (blob, mut commit) = (newest.version(file), &self.newest);
+        let has_blob = |parent: &&ObjectId| self.revision(parent).version(file) == blob;
         while let Some(parent) = self.parents_of(commit).iter().find(has_blob) {
             commit = parent;
         }

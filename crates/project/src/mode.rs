@@ -1,4 +1,4 @@
-//! Verifying or accepting, and what each does with an orphan.
+//! Verifying or accepting, and removing goldens.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,6 @@ use laige_core::io::output::{Output, sweep};
 
 /// What is done about a golden that is different, missing or orphaned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mode {
     /// It is reported and explained. Nothing under the goldens is written.
     Verify,
@@ -20,31 +19,27 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Lists these orphans in the outcome. Accepting also removes each that really holds a golden, and
-    /// the folders below `root` that are left empty.
-    pub(crate) fn settle_orphans(
+    /// Lists these files as removed. Accepting also removes each that really holds a golden, and the
+    /// folders below `root` that are left empty.
+    pub(crate) fn remove(
         self,
-        orphans: Vec<(Golden, PathBuf)>,
+        files: &[(Golden, PathBuf)],
         root: &Path,
         outcome: &mut Outcome,
     ) -> Result<()> {
-        for (golden, path) in orphans {
-            if self == Self::Verify {
-                outcome.orphans.push(path);
-                continue;
-            }
-            let orphan = Output::chosen(&path, |path| golden.is_ours(path));
+        for (golden, path) in files {
+            let orphan = Output::chosen(path, |path| golden.is_ours(path));
             if orphan.check().is_err() {
                 let message = "this orphan is kept, as it is an input or holds no golden that this \
                                release knows; move it or remove it";
-                outcome.warnings.push(Problem::new(message).in_file(&path));
+                outcome.warnings.push(Problem::new(message).in_file(path));
                 continue;
             }
             if self == Self::Accept {
                 orphan.remove()?;
-                remove_empty_folders(&path, root);
+                remove_empty_folders(path, root);
             }
-            outcome.removed.push(path);
+            outcome.removed.push(path.clone());
         }
         Ok(())
     }

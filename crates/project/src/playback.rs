@@ -14,9 +14,9 @@ use laige_frame::source::Source;
 use laige_render::Renderer;
 
 /// The most ticks that are pictured for playback.
-const MOST_TICKS: u64 = 24;
+const MAX_TICKS: u64 = 24;
 /// And the most pixels of all those pictures of one side.
-const MOST_PIXELS: u64 = MOST_TICKS * 1_280 * 720;
+const MAX_PIXELS: u64 = MAX_TICKS * 1_280 * 720;
 
 /// Narrows a long run's spans that differ down to the very ticks whose quads do.
 pub(crate) fn narrow(sources: [&dyn Source; 2], outcome: &mut Outcome) -> Result<()> {
@@ -59,7 +59,7 @@ pub(crate) fn save(
         return Ok(());
     }
     let area = |source: &dyn Source| evidence::area(source.run().view.size);
-    let count = (MOST_PIXELS / sources().map(area).fold(1, u64::max)).min(MOST_TICKS) as u32;
+    let count = (MAX_PIXELS / sources().map(area).fold(1, u64::max)).min(MAX_TICKS) as u32;
     let last = outcome.ticks.as_ref().map_or(u32::MAX, |ticks| ticks.last);
     if count < 2 || last == 0 {
         return Ok(());

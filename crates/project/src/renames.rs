@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use laige_compare::snapshot::timeline::Timeline;
 
 /// A scene that was renamed and edited has a likeness of about a half or more.
-const LEAST_LIKENESS: f64 = 0.45;
+const MIN_LIKENESS: f64 = 0.45;
 /// What it counts for that a scene kept its name, and only moved to another folder or project.
 const SAME_NAME: f64 = 0.25;
 
@@ -32,7 +32,7 @@ pub(crate) fn pair(old: &[Unpaired<'_>], new: &[Unpaired<'_>]) -> Vec<(usize, us
                     scores.push((score(&old[from], &new[to]), from, to));
                 }
             }
-            let least = if only_namesakes { 1.0 } else { LEAST_LIKENESS };
+            let least = if only_namesakes { 1.0 } else { MIN_LIKENESS };
             scores.retain(|&(score, ..)| score >= least);
             scores
         };
@@ -55,7 +55,7 @@ fn is_namesake(old: &Unpaired<'_>, new: &Unpaired<'_>) -> bool {
 fn score(old: &Unpaired<'_>, new: &Unpaired<'_>) -> f64 {
     let likeness = match (&old.timeline, &new.timeline) {
         (Some(old), Some(new)) => old.likeness(new),
-        _ => LEAST_LIKENESS - SAME_NAME / 2.0,
+        _ => MIN_LIKENESS - SAME_NAME / 2.0,
     };
     // Among scenes that draw the same, the one with the most similar path wins.
     let [from, to] = [old, new].map(|scene| scene.path.to_string_lossy());

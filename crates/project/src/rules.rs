@@ -4,7 +4,6 @@ pub use laige_compare::check::Check;
 
 /// A kind of golden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Keep {
     /// `timeline.txt`: hashes of every tick.
     Timeline,

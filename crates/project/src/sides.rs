@@ -1,64 +1,60 @@
-//! Holding two loaded scenes against each other, with no goldens: what `review` and `diff` do, and
-//! `verify` once it has the old scene from git.
+//! The one comparison. `verify`, `review` and `diff` each make two sides, and call [`compare`].
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::rules::Check;
-use super::{evidence, playback};
-use laige_compare::finding::{Change, Delta, Finding, Remark, Subject};
+use laige_compare::cause::Cause;
+use laige_compare::check::Check;
+use laige_compare::finding::{Change, Finding, Remark, Subject};
 use laige_compare::outcome::Outcome;
-use laige_compare::{add_repaints, cause::Cause, compare_sources, words};
-use laige_frame::source::Source;
+use laige_compare::{Basis, Fingerprint, Verdict, words};
+use laige_core::error::{Error, Result};
 
-/// The outcome for a scene as it was and as it is. `evidence` is a folder of its own for its pictures.
-pub(crate) fn compare_scenes(
-    name: &str,
-    old: &dyn Source,
-    new: &dyn Source,
-    check: Check,
-    evidence: Option<&Path>,
-) -> Outcome {
-    let mut outcome = Outcome { warnings: new.run().warnings.clone(), ..Outcome::named(name) };
-    compare_into([old, new], check, evidence, &mut outcome);
+/// An old side and a new one.
+pub(crate) trait Sides {
+    fn check(&self) -> Check;
+
+    fn fingerprints(&mut self) -> Result<[Fingerprint; 2]>;
+
+    /// Adds the causes to an outcome that is not a pass, and saves what shows them under `evidence`.
+    fn explain(
+        &mut self,
+        fingerprints: &[Fingerprint; 2],
+        evidence: Option<&Path>,
+        outcome: &mut Outcome,
+    ) -> Result<()>;
+}
+
+pub(crate) fn compare(name: &str, sides: &mut dyn Sides, evidence: Option<&Path>) -> Outcome {
+    let (check, fingerprints) = match sides.fingerprints() {
+        Ok(fingerprints) => (sides.check(), fingerprints),
+        Err(error) => return Outcome::unchecked(name, error),
+    };
+    let [old, new] = &fingerprints;
+    let mut outcome = Outcome::new(name, Basis::Fingerprints(&fingerprints, check));
+    if outcome.verdict() == Verdict::Same {
+        outcome.same_picture = check == Check::Pixels && !old.says_the_same(new);
+        return outcome;
+    }
+    outcome.errors = [&old.errors[..], &new.errors].concat();
+    let explained = sides.explain(&fingerprints, evidence, &mut outcome);
+    outcome.errors.extend(explained.err());
+    if !outcome.differs() && outcome.errors.is_empty() {
+        let message = "it keeps no golden, so it cannot be checked; keep some, or exclude it";
+        outcome.errors.push(Error::in_file(Path::new(name), message));
+    } else if outcome.differs() && outcome.summary().is_empty() && outcome.causes.is_empty() {
+        outcome.causes.push(cause_of_whole(name, Change::Remark(Remark::NoCauseFound)));
+    }
     outcome
 }
 
-pub(crate) fn compare_into(
-    sources: [&dyn Source; 2],
-    check: Check,
-    evidence: Option<&Path>,
-    outcome: &mut Outcome,
-) {
-    let compared = compare_sources(sources, check, outcome).and_then(|()| {
-        let Some(folder) = evidence else { return Ok(()) };
-        let first = outcome.first_difference.as_ref().map(|ticks| *ticks.start());
-        let ticks: BTreeSet<u32> =
-            outcome.captures.iter().filter_map(|capture| capture.tick).chain(first).collect();
-        for &tick in &ticks {
-            outcome.evidence.push(evidence::of_sources(sources.map(Some), tick, folder)?);
-        }
-        add_repaints(&mut outcome.causes, sources, &Vec::from_iter(ticks))?;
-        playback::narrow(sources, outcome)?;
-        playback::save(Some(sources[0]), sources[1], folder, outcome)
-    });
-    outcome.errors.extend(compared.err());
+/// The outcome for a scene or a file that only one side has.
+pub(crate) fn one_sided(name: &str, change: Change) -> Outcome {
+    let mut outcome = Outcome::new(name, Basis::OneSide);
+    outcome.causes.push(cause_of_whole(name, change));
+    outcome
 }
 
-/// The cause for a scene that only the new side has.
-pub(crate) fn scene_added(name: &str) -> Cause {
-    of_scene(name, Change::Whole(Delta::Added))
-}
-
-/// The cause for a scene that only the old side has.
-pub(crate) fn scene_removed(name: &str) -> Cause {
-    of_scene(name, Change::Whole(Delta::Removed))
-}
-
-pub(crate) fn scene_renamed(name: &str, old_name: &str) -> Cause {
-    of_scene(name, Change::Remark(Remark::RenamedFrom(old_name.into())))
-}
-
-fn of_scene(name: &str, change: Change) -> Cause {
+/// A cause whose subject is a whole scene or file.
+pub(crate) fn cause_of_whole(name: &str, change: Change) -> Cause {
     words::cause(&Finding::new(Subject::Named(name.into()), change), None)
 }

@@ -42,6 +42,16 @@ impl Golden {
             .find(|golden| golden.file_name() == name)
     }
 
+    /// The golden that a path is named as.
+    pub(crate) fn at(path: &Path) -> Option<Self> {
+        Self::named(path.file_name()?.to_str()?)
+    }
+
+    /// The tick of a picture or a dump.
+    pub(crate) fn tick(self) -> Option<u32> {
+        if let Self::Picture(tick) | Self::Quads(tick) = self { Some(tick) } else { None }
+    }
+
     /// Whether a file of this golden's name also holds one, even damaged, that is not from a later
     /// release. Only such a file may be removed.
     pub(crate) fn is_ours(self, path: &Path) -> bool {
@@ -55,10 +65,16 @@ impl Golden {
         };
         match self {
             // Anyone may have a picture called 000001.png. One of ours that was recompressed, edited
-            // or left in Git LFS is known by the dump beside it.
+            // or left in Git LFS is known by the dump beside it. One from a release that did not mark
+            // its pictures is known by the timeline beside it.
             Self::Picture(tick) => {
-                let dump = path.with_file_name(Self::Quads(tick).file_name());
-                png::is_ours(path) || (dump.is_file() && Self::Quads(tick).is_ours(&dump))
+                let is_beside = |golden: Self| {
+                    let path = path.with_file_name(golden.file_name());
+                    path.is_file() && golden.is_ours(&path)
+                };
+                png::is_ours(path)
+                    || is_beside(Self::Quads(tick))
+                    || (png::is_unmarked(path) && is_beside(Self::Timeline))
             }
             Self::Quads(_) => {
                 holds(br#"{"version":1,"frames":["#, |path, bytes| dump(path, bytes, &[]).err())
@@ -103,7 +119,7 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<(Golden, PathBuf)>> {
 pub(crate) fn bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     match path.metadata() {
         Err(cause) if is_absence(&cause) => Ok(None),
-        _ => files::read_untraced(path, limits::IMAGE_BYTES)
+        _ => files::read_unprotected(path, limits::IMAGE_BYTES)
             .map(Some)
             .map_err(|why| Error::in_file(path, why)),
     }
@@ -150,6 +166,12 @@ pub(crate) fn dump(path: &Path, bytes: &[u8], ignored: &[String]) -> Result<Vec<
 
 pub(crate) fn timeline(path: &Path, bytes: &[u8]) -> Result<Timeline> {
     Ok(Timeline::parse(&text(path, bytes)?)?)
+}
+
+/// The timeline in a folder, if it has a sound one.
+pub(crate) fn timeline_in(folder: &Path) -> Option<Timeline> {
+    let path = folder.join(Golden::Timeline.file_name());
+    timeline(&path, &bytes(&path).ok()??).ok()
 }
 
 fn text(path: &Path, bytes: &[u8]) -> Result<TextFile> {

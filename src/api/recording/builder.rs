@@ -21,7 +21,7 @@ use laige_recording::source::{RecordingSource, Settings};
 use laige_recording::stream::Location;
 
 /// What a program draws, tick by tick. It becomes a [`Scene`], a file, or
-/// [a test](laige_project::assert_recording).
+/// [a test](crate::golden::assert_recording).
 ///
 /// No call fails. The first mistake, such as a `src` outside its texture, is the error of whatever
 /// then uses the recording.

@@ -1,6 +1,6 @@
 //! Screen space, the keys of a sprite's look, parents, and the phases of scattered copies.
 
-use laige_scene::{DumpOptions, DumpWriter};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
 use serde_json::{Value, json};
 
 use super::{PROJECTIONS, assert_draws, load, mix, progress};

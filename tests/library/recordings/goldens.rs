@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
-use laige_scene::golden::{Checker, Mode, Outcome, Suite};
+use laige_project::{Checker, Mode, Outcome, Suite};
 use laige_scene::{Draw, Image, Recording, Renderer};
 
 use crate::support::picture;

@@ -10,7 +10,7 @@ mod unsupported;
 
 use std::path::{Path, PathBuf};
 
-use laige_scene::golden::{Case, Checker, Comparison, Mode, Outcome};
+use laige_project::{Case, Checker, Comparison, Mode, Outcome};
 use laige_scene::{Image, LoadOptions, Renderer, Result, Scene};
 use tempfile::TempDir;
 

@@ -3,7 +3,8 @@
 use std::fmt::Write as _;
 use std::io::Write as _;
 
-use laige_scene::{Image, LoadOptions, Overlay, Renderer, Scene};
+use laige_render::overlay::Overlay;
+use laige_scene::{Image, LoadOptions, Renderer, Scene};
 use serde_json::{Value, json};
 
 use super::{given, load, load_with, picture_at};
@@ -89,7 +90,8 @@ fn as_recording(scene: &Scene, source: &Value) -> Option<String> {
             return None;
         }
         writeln!(text, "{}", json!({ "clear": hex(frame.background()) })).unwrap();
-        let mut dump = laige_scene::DumpWriter::new(Vec::new(), Default::default());
+        let mut dump =
+            laige_compare::snapshot::dump::DumpWriter::new(Vec::new(), Default::default());
         dump.write(&frame).unwrap();
         let dump: Value = serde_json::from_slice(&dump.finish().unwrap()).unwrap();
         for (quad, dumped) in frame.quads().zip(dump["frames"][0]["quads"].as_array()?) {

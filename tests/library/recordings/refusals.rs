@@ -1,7 +1,8 @@
 //! A bad recording is refused with its line, and no recording makes the reader panic.
 
 use fastrand::Rng;
-use laige_scene::{DumpOptions, DumpWriter, ErrorKind, LoadOptions, Renderer};
+use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_scene::{ErrorKind, LoadOptions, Renderer};
 
 use super::{given, load, load_with};
 

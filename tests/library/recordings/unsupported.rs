@@ -1,6 +1,6 @@
 //! What is allowed as unsupported is not drawn, and is guarded all the same.
 
-use laige_scene::golden::{Case, Checker, Mode, Outcome};
+use laige_project::{Case, Checker, Mode, Outcome};
 use laige_scene::{LoadOptions, Renderer};
 
 const GAME: &str = r##"{"recording": 1, "size": [8, 8]}

@@ -3,7 +3,7 @@
 use std::io;
 
 use clap::Args;
-use laige_scene::golden::{Mode, Outcome};
+use laige_project::{IgnoredFolder, Mode, Outcome, keep_in_git};
 
 use super::runner;
 use super::suite_args::{ScopeArgs, SuiteArgs};
@@ -49,16 +49,23 @@ impl Accept {
             Ok(())
         };
         let backend = self.backend.backend()?;
-        let selection = self.scope.project(&self.suite)?.select()?;
+        let project = self.scope.project(&self.suite)?;
+        let selection = project.select()?;
         let run = runner::run(&selection, mode, &backend, None, print)?;
 
-        let files: usize = run.outcomes.iter().map(|outcome| outcome.written.len()).sum();
+        let written =
+            Vec::from_iter(run.outcomes.iter().flat_map(|outcome| outcome.written.clone()));
+        for folder in project.golden_folders()?.iter().filter(|_| !self.dry_run) {
+            for path in keep_in_git(folder, &written, IgnoredFolder::Leave)? {
+                say_anyway(format_args!("wrote {}, as git ignored the goldens", shown(&path)))?;
+            }
+        }
         let orphans: usize = run.outcomes.iter().map(|outcome| outcome.removed.len()).sum();
         let broken = run.outcomes.iter().filter(|outcome| !outcome.errors.is_empty()).count();
         say_anyway(format_args!(
             "{}: {wrote} {}, {removed} {}{}; drawn by {}",
             counted(run.cases(), "scene"),
-            counted(files, "golden"),
+            counted(written.len(), "golden"),
             counted(orphans, "orphan"),
             if broken > 0 { format!(", {broken} with errors") } else { String::new() },
             plain(run.renderer.as_deref().unwrap_or_default()),

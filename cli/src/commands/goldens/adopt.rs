@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::golden::{Adoption, Case, Mode, Outcome, Project};
-use laige_scene::{Backend, ErrorKind, Output};
+use laige_core::io::output::Output;
+use laige_project::{Adoption, Case, Checker, IgnoredFolder, Mode, Outcome, Project, keep_in_git};
+use laige_scene::{Backend, ErrorKind, Renderer};
+use walkdir::{DirEntry, WalkDir};
 
 use super::runner;
 use crate::repository::RepositoryRoot;
@@ -16,8 +18,8 @@ const WORKFLOW: &str = include_str!("../../../templates/adopt/workflow.yml");
 
 /// Set up a game that exists: find its maps and scenes, write laige-scene.toml, and accept
 ///
-/// It also adds lines to .gitattributes, and a GitHub workflow, at the repository's root. No file is
-/// ever overwritten.
+/// It also adds lines to .gitattributes, and a GitHub workflow, at the repository's root. In a
+/// project that has its file, it adds suites for what is not guarded yet. No file is ever overwritten.
 #[derive(Args)]
 #[command(after_help = "Example:\n  laige-scene adopt && laige-scene verify")]
 pub(crate) struct Adopt {
@@ -39,53 +41,95 @@ impl Adopt {
             file = above.into();
         }
         let root = file.parent().unwrap_or(Path::new(""));
-        if file.symlink_metadata().is_ok() {
-            return self.complete(&file, root);
-        }
-
+        let had_file = file.symlink_metadata().is_ok();
         let mut adoption = Adoption::plan(root)?;
-        if adoption.scene_count() == 0 {
-            adoption.left_out().iter().for_each(|(_, error)| terminal::errors(error));
-            return Err(Failure::Usage(format!(
-                "there is nothing to adopt in {}: no Tiled map, LDtk project or scene that loads; \
-                 `laige-scene init` starts a new project",
-                self.folder.as_deref().map_or("this folder".into(), shown)
-            )));
+        let adds_suites = adoption.scene_count() > 0;
+        match (had_file, adds_suites) {
+            (false, false) => {
+                adoption.left_out().iter().for_each(|(_, error)| terminal::errors(error));
+                return Err(Failure::Usage(format!(
+                    "there is nothing to adopt in {}: no Tiled map, LDtk project or scene that loads; \
+                     `laige-scene init` starts a new project",
+                    self.folder.as_deref().map_or("this folder".into(), shown)
+                )));
+            }
+            (false, true) => self.create(&file, &adoption.project_file())?,
+            (true, true) => self.add_to(&file, &adoption.project_file())?,
+            (true, false) => {
+                say_anyway(format_args!("kept  {}, which was already there", shown(&file)))?
+            }
         }
-        self.create(&file, adoption.project_file().as_bytes())?;
-        let mut status = Status::Done;
-        if self.dry_run {
-            for line in adoption.project_file().lines() {
+        let (mut status, mut folders, mut written) = (Status::Done, Vec::new(), Vec::new());
+        if self.dry_run && adds_suites {
+            for line in adoption.suites().lines().skip(1) {
                 say_anyway(format!("  {line}").trim_end())?;
             }
-        } else {
-            status = accept_or_leave_out(&file, &mut adoption)?;
+            folders = adoption.golden_folders();
+            folders
+                .iter()
+                .try_for_each(|it| say_anyway(format_args!("would write {}/", shown(it))))?;
         }
-        for folder in adoption.golden_folders() {
-            let verb = if self.dry_run { "would write" } else { "wrote" };
-            say_anyway(format_args!("{verb} {}/", shown(&folder)))?;
+        if had_file || !self.dry_run {
+            let project = Project::open(&file)?;
+            (status, written) = self.accept_new(&file, &project, &mut adoption)?;
+            folders.splice(..0, project.golden_folders()?);
         }
-        self.add_repository_files(root, &adoption.golden_folders())?;
-        self.summarise(&adoption)?;
+        for folder in &folders {
+            if written.iter().any(|path| path.starts_with(folder)) {
+                let verb = if self.dry_run { "would write" } else { "wrote" };
+                say_anyway(format_args!("{verb} {}/", shown(folder)))?;
+            }
+        }
+        if !self.dry_run {
+            for folder in &folders {
+                let goldens = WalkDir::new(folder).into_iter().flatten().map(DirEntry::into_path);
+                for path in keep_in_git(folder, &Vec::from_iter(goldens), IgnoredFolder::Include)? {
+                    say_anyway(format_args!("wrote {}, as git ignored the goldens", shown(&path)))?;
+                }
+            }
+        }
+        self.add_repository_files(root, &folders)?;
+        if adds_suites {
+            self.summarise(&adoption)?;
+        }
         Ok(status)
     }
 
-    /// In a project that has its file, adds only what is missing.
-    fn complete(&self, file: &Path, root: &Path) -> CommandResult {
-        say_anyway(format_args!("kept  {}, which was already there", shown(file)))?;
-        let project = Project::open(file)?;
-        let (mode, verb) =
-            if self.dry_run { (Mode::DryRun, "would write") } else { (Mode::Accept, "wrote") };
-        let mut status = Status::Done;
-        for (case, outcome) in accept_new(&project, mode)? {
-            outcome.errors.iter().for_each(terminal::errors);
-            if !outcome.written.is_empty() {
-                say_anyway(format_args!("{verb} {}/", shown(case.goldens())))?;
+    /// Accepts the cases that have no goldens yet, or whose goldens were left unfinished. One of the new
+    /// suites that loads and still cannot be accepted is listed as broken after all.
+    fn accept_new(
+        &self,
+        file: &Path,
+        project: &Project,
+        adoption: &mut Adoption,
+    ) -> CommandResult<(Status, Vec<PathBuf>)> {
+        let mut cases = project.select()?.cases().to_vec();
+        cases.retain(Case::lacks_goldens);
+        // Goldens that are there, and that fail, are not for adopt to replace.
+        let mut checker = Checker::new(Mode::Verify, Renderer::cpu());
+        cases.retain(|case| !case.goldens().exists() || checker.check(case).causes.is_empty());
+        let print = |outcome: &Outcome| {
+            terminal::warnings(&outcome.warnings);
+            Ok(())
+        };
+        let mode = if self.dry_run { Mode::DryRun } else { Mode::Accept };
+        let run = runner::check_cases(&cases, mode, &Backend::Cpu, None, &print)?;
+
+        let (mut status, mut written, drafted) = (Status::Done, Vec::new(), adoption.suites());
+        for (case, outcome) in cases.iter().zip(run.outcomes) {
+            written.extend(outcome.written);
+            if let Some(error) = outcome.errors.first()
+                && !(error.kind() == ErrorKind::Input && adoption.leave_out(case, error.clone()))
+            {
+                terminal::errors(error);
+                status = status.max(Status::of(error));
             }
-            status = status.max(Status::of_outcome(&outcome));
         }
-        self.add_repository_files(root, &project.golden_folders()?)?;
-        Ok(status)
+        if adoption.suites() != drafted && !self.dry_run {
+            // This run wrote the file a moment ago.
+            Output::updated(file).write(|out| Ok(out.write_all(&adoption.project_file())?))?;
+        }
+        Ok((status, written))
     }
 
     fn add_repository_files(&self, project: &Path, goldens: &[PathBuf]) -> CommandResult<()> {
@@ -129,7 +173,9 @@ impl Adopt {
         say_anyway(format_args!("\n{verb} {}.", counted(adoption.scene_count(), "scene")))?;
         if !adoption.left_out().is_empty() {
             let count = counted(adoption.left_out().len(), "other");
-            say_anyway(format_args!("Left out {count} that cannot be checked:"))?;
+            say_anyway(format_args!(
+                "Left out {count} that cannot be checked now. Each comes back when it loads:"
+            ))?;
         }
         for (name, error) in adoption.left_out() {
             say_anyway(format_args!(
@@ -148,37 +194,4 @@ impl Adopt {
         }
         Ok(())
     }
-}
-
-/// Accepts a new project. A scene that loads and still cannot be accepted is excluded after all.
-fn accept_or_leave_out(file: &Path, adoption: &mut Adoption) -> CommandResult {
-    let (mut status, drafted) = (Status::Done, adoption.project_file());
-    for (case, outcome) in accept_new(&Project::open(file)?, Mode::Accept)? {
-        match outcome.errors.into_iter().next() {
-            Some(error) if error.kind() == ErrorKind::Input => adoption.leave_out(&case, error),
-            Some(error) => {
-                terminal::errors(&error);
-                status = status.max(Status::of(&error));
-            }
-            None => {}
-        }
-    }
-    if adoption.project_file() != drafted {
-        // This run wrote the file a moment ago.
-        Output::updated(file)
-            .write(|out| Ok(out.write_all(adoption.project_file().as_bytes())?))?;
-    }
-    Ok(status)
-}
-
-/// Accepts the cases that have no goldens yet.
-fn accept_new(project: &Project, mode: Mode) -> CommandResult<Vec<(Case, Outcome)>> {
-    let mut cases = project.select()?.cases().to_vec();
-    cases.retain(|case| case.goldens().symlink_metadata().is_err());
-    let print = |outcome: &Outcome| {
-        terminal::warnings(&outcome.warnings);
-        Ok(())
-    };
-    let run = runner::check_cases(&cases, mode, &Backend::Cpu, None, &print)?;
-    Ok(cases.into_iter().zip(run.outcomes).collect())
 }

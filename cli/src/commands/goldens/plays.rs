@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use laige_scene::golden::{Checker, Mode, Outcome, Play, Recorder};
+use laige_project::{Checker, Mode, Outcome, Play, Recorder};
 use laige_scene::{Backend, ErrorKind, Renderer};
 
 use crate::record::{Fault, Launch, Recording, TIMEOUT_SECONDS, Take};

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use laige_scene::golden;
 
 use super::suite_args::SuiteArgs;
 use super::verify::check_report_folder;
@@ -15,7 +14,7 @@ use crate::terminal::{say_anyway, shown};
 /// Show what a change looks like: the working tree against HEAD, a branch, or two commits
 ///
 /// It needs no goldens and no project file, and changes nothing in the repository. It exits with 1 if
-/// something looks different, and with 2 if the change broke a scene.
+/// something looks different, and with 2 if a scene is broken or could not be checked.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  laige-scene review\n  \
                         laige-scene review main --report report/\n  \
@@ -65,7 +64,7 @@ impl Review {
             Format::Markdown => review::print_markdown(&findings, self.verbose)?,
             Format::Json => {}
         }
-        let headline = review::headline(&findings.outcomes);
+        let headline = review::headline(&findings);
         let run =
             Run { outcomes: findings.outcomes, noun: "scene", renderer: None, accepting: None };
         if self.format == Format::Json {
@@ -83,8 +82,8 @@ impl Review {
         })
     }
 
-    fn review(&self) -> CommandResult<golden::Review> {
-        let mut review = golden::Review::default().settings(self.suite.settings());
+    fn review(&self) -> CommandResult<laige_project::Review> {
+        let mut review = laige_project::Review::default().settings(self.suite.settings());
         if let Some(range) = &self.range {
             review = review.against(range);
         }

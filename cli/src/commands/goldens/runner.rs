@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use laige_scene::golden::{Case, Checker, Mode, Outcome, Selection};
+use laige_project::{Case, Checker, Mode, Outcome, Selection};
 use laige_scene::{Backend, Renderer};
 
 use super::plays;
@@ -50,7 +50,10 @@ pub(super) fn run(
     terminal::warnings(selection.warnings());
     // Plays run one at a time, since a game may keep files in its own folder.
     for play in selection.plays() {
-        let outcome = plays::check(play, mode, backend, evidence)?;
+        let outcome = match play {
+            Ok(play) => plays::check(play, mode, backend, evidence)?,
+            Err(refused) => *refused,
+        };
         print(&outcome)?;
         run.outcomes.push(outcome);
     }

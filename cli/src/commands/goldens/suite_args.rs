@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use laige_scene::golden::{Check, Keep, Project, Settings};
+use laige_project::{Check, Keep, Project, Settings};
 
 use crate::args::{CheckName, LoadArgs, given};
 use crate::shell::Accepting;
@@ -28,11 +28,11 @@ pub(crate) struct SuiteArgs {
     #[arg(long, value_name = "GLOB")]
     pub(super) exclude: Vec<String>,
 
-    /// What makes a scene fail [default: quads]
+    /// What makes a scene fail [default: quads, or pixels for a map]
     #[arg(long, value_enum, ignore_case = true)]
     check: Option<CheckName>,
 
-    /// The goldens that are stored [default: all three]
+    /// The goldens that are stored [default: all three, or timeline for a map]
     #[arg(long, value_enum, ignore_case = true, value_name = "KIND,...", value_delimiter = ',')]
     keep: Vec<KeepName>,
 

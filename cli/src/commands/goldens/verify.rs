@@ -4,8 +4,9 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use laige_scene::golden::{Mode, Outcome, Project};
-use laige_scene::{Backend, Output};
+use laige_core::io::output::Output;
+use laige_project::{Mode, Outcome, Project};
+use laige_scene::Backend;
 
 use super::runner;
 use super::suite_args::{ScopeArgs, SuiteArgs};

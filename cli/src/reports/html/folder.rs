@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use laige_scene::Output;
+use laige_core::io::output::Output;
 use walkdir::WalkDir;
 
 use super::model::{Address, FORMAT, Report};

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use laige_scene::note_input;
+use laige_core::io::output::note_input;
 
 use super::folder::{
     PAGE, address, evidence_file, evidence_files, evidence_folder, prepare, prepared_page,

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use laige_scene::golden::{self, Outcome, SharedCause};
-use laige_scene::{Output, Result};
+use laige_core::io::output::Output;
+use laige_project::{self, Outcome, SharedCause};
+use laige_scene::Result;
 
 use super::folder::{address, evidence_folder};
 use super::model::{FORMAT, Group, Repaint, Report, Scene, State};
@@ -122,7 +123,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn save(&mut self, tile: &golden::Repaint) -> Result<Repaint> {
+    fn save(&mut self, tile: &laige_project::Repaint) -> Result<Repaint> {
         self.repaints += 1;
         let save = |side: &str, png: &[u8]| {
             let name = format!("{:06}.{side}.png", self.repaints);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use laige_scene::golden::{self, Capture, CauseKind, Evidence, Outcome, Polygon};
+use laige_project::{self, Capture, CauseKind, Evidence, Outcome, Polygon};
 use serde_json::Number;
 
 use super::folder::address;
@@ -108,8 +108,9 @@ fn accept(run: &Run, outcome: &Outcome) -> Option<Accept> {
 /// One of an outcome's causes, with its outlines at each capture that has it.
 fn cause(outcome: &Outcome, index: usize) -> Cause {
     let cause = &outcome.causes[index];
-    let is_like =
-        |other: &&golden::Cause| (other.kind, &other.subject) == (cause.kind, &cause.subject);
+    let is_like = |other: &&laige_project::Cause| {
+        (other.kind, &other.subject) == (cause.kind, &cause.subject)
+    };
     // One layer may have several causes of one kind. Failing an equal, they are paired in order.
     let rank = outcome.causes[..index].iter().filter(is_like).count();
     let sighting = |capture: &Capture| {

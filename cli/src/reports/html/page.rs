@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::io;
 
-use laige_scene::{Output, Result};
+use laige_core::io::output::Output;
+use laige_scene::Result;
 use serde::Deserialize;
 
 use super::model::{FORMAT, Report};

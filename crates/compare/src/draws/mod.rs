@@ -1,6 +1,6 @@
 //! Comparing recordings, which are always judged by their pixels. Most of their draws have no id.
 //!
-//! The timelines give the verdict (`run`). Both sides are then played (`players`) up to the first
+//! The timelines say where they differ (`run`). Both sides are played (`players`) up to the first
 //! tick that differs, and to the captures that do. At each of those (`tick`) the draws are paired
 //! (`pairing`), their changes named (`deltas`), weighed by the pixels that differ where
 //! they show, and joined (`folding`). A golden has no texels, so `old_art` finds what it can.
@@ -16,4 +16,5 @@ mod run;
 mod tick;
 
 pub use players::OldSide;
-pub use run::{RunComparison, compare_live};
+pub use run::RunComparison;
+pub(crate) use run::compare_live;

@@ -1,4 +1,4 @@
-//! The verdict on a whole run, and which of its ticks are explained.
+//! Which ticks of a recording are explained, once it is known to differ.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -33,7 +33,7 @@ pub struct RunComparison<'a> {
 }
 
 /// Holds two sources against each other, of which at least one is a recording.
-pub fn compare_live(
+pub(crate) fn compare_live(
     sources: [&dyn Source; 2],
     timelines: [&Timeline; 2],
     outcome: &mut Outcome,
@@ -71,18 +71,12 @@ fn compare_pictures(
 }
 
 impl RunComparison<'_> {
-    /// Puts the verdict and its causes into an outcome.
+    /// Puts the causes into an outcome.
     pub fn conclude(&self, outcome: &mut Outcome, on_difference: OnDifference<'_>) -> Result<()> {
         let mut diff = TimelineDiff::default();
         if let Some([old, new]) = self.timelines {
             diff = TimelineDiff::between(old, new, Check::Pixels);
-            outcome.same_picture = !old.says_the_same(new);
         }
-        if !diff.fails && self.failed_captures.is_empty() {
-            return Ok(());
-        }
-        outcome.same_picture = false;
-        // The verdict stands even if the old side then turns out to be damaged.
         outcome.first_difference = diff.spans.first().map(|span| span.ticks.clone());
         outcome.ticks = diff.ticks();
         let ends = Vec::from_iter(diff.settings.iter().map(|finding| words::cause(finding, None)));

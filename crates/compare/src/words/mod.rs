@@ -238,5 +238,13 @@ fn remark(remark: &Remark) -> String {
         }
         Remark::OnlyInFolder { folder, .. } => format!("is only in {folder}"),
         Remark::RenamedFrom(name) => format!("renamed from {name}"),
+        Remark::NoLongerCovered => "is no longer covered by any suite".into(),
+        Remark::NotCovered(None) => {
+            "is new, and no suite covers it; run `laige-scene adopt`".into()
+        }
+        Remark::NotCovered(Some(name)) => {
+            format!("was {name}, and is no longer covered; update laige-scene.toml")
+        }
+        Remark::NoCauseFound => "differs, and no cause was found".into(),
     }
 }

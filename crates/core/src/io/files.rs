@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::file_error::{FileError, Missing};
-use super::trace;
+use super::output::note_input;
 use crate::text::{slashed, suggestion};
 
 pub const TRUNCATED: &str = "the file is truncated";
@@ -66,11 +66,11 @@ pub(super) fn as_spelt_on_disk(path: &Path) -> Cow<'_, Path> {
 /// Opens an ordinary file.
 pub fn open(path: &Path) -> Result<File, FileError> {
     let path = &*as_spelt_on_disk(path);
-    trace::note(path);
-    open_untraced(path)
+    note_input(path);
+    open_unprotected(path)
 }
 
-fn open_untraced(path: &Path) -> Result<File, FileError> {
+fn open_unprotected(path: &Path) -> Result<File, FileError> {
     let found = fs::metadata(path).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => FileError::NotFound(guess_at_missing(path)),
         _ => cause.into(),
@@ -90,8 +90,8 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 }
 
 /// The same for a file that is not an input of the run, and that the run may go on to replace.
-pub fn read_untraced(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    read_open(open_untraced(path)?, limit)
+pub fn read_unprotected(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    read_open(open_unprotected(path)?, limit)
 }
 
 fn read_open(file: File, limit: u64) -> Result<Vec<u8>, FileError> {

@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use std::fmt::Debug;
 use std::fs::{self, Metadata};
 use std::io::{BufRead, BufReader, Cursor, Seek};
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -13,14 +12,14 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::file_error::FileError;
-use super::{files, trace};
+use super::files;
+use super::output::note_input;
 use crate::limits;
 
 /// A tree of files that can be read from any thread.
 ///
-/// Paths come as the loader joined them, so they may be relative and may hold `..`. The bounds are
-/// those of the public `LoadOptions`, which holds a store.
-pub trait FileStore: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+/// Paths come as the loader joined them, so they may be relative and may hold `..`.
+pub trait FileStore: Debug + Send + Sync {
     /// The bytes of a file that has at most `limit` of them.
     fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError>;
 
@@ -87,8 +86,6 @@ impl FileStore for Disk {
     }
 
     fn file_names_in(&self, folder: &Path) -> Result<Vec<OsString>, FileError> {
-        // A file that appears there may change the load, so the folder is watched.
-        trace::note(folder);
         let entries = fs::read_dir(folder)?.flatten().filter(|entry| entry.path().is_file());
         Ok(entries.map(|entry| entry.file_name()).collect())
     }
@@ -100,8 +97,8 @@ impl FileStore for Disk {
 
     fn version(&self, path: &Path) -> Option<Version> {
         let file = fs::metadata(path).ok().filter(Metadata::is_file)?;
-        // A file that comes from the cache is never opened, but must still be watched.
-        trace::note(path);
+        // A file that comes from the cache is never opened, but is an input all the same.
+        note_input(path);
         let (id, changed) = id_and_last_change(path, &file)?;
         if !has_settled(changed) {
             return None;

@@ -7,6 +7,13 @@ use laige_core::io::store::FileStore;
 use laige_core::text::slashed;
 use unicode_normalization::UnicodeNormalization;
 
+/// In one file, a stale path that ends in the name of an image means that image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mend {
+    pub file: PathBuf,
+    pub image: PathBuf,
+}
+
 /// The folders to look in. They are listed once a load, and only if some path is stale.
 pub(crate) struct ImageFolders {
     folders: Vec<PathBuf>,

@@ -13,7 +13,6 @@ use laige_core::error::{Error, Problem, Result};
 use laige_core::io::codecs::{Decoder, check_size};
 use laige_core::io::file_error::FileError;
 use laige_core::io::files::{cannot_load, shown};
-use laige_core::io::trace;
 use laige_core::limits;
 use laige_core::picture::Image;
 use laige_core::text::slashed;
@@ -25,7 +24,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::aseprite;
 use super::cut_sheet::CutSheet;
 use super::files::{AsepriteFile, ColorKey, Failure, Files, drawn_texture};
-use super::image_folders::{ImageFolders, file_name};
+use super::image_folders::{ImageFolders, Mend, file_name};
 use super::image_ref::ImageRef;
 use super::tags::{NamedAnimation, stale_warning};
 
@@ -58,6 +57,7 @@ struct Pending {
 pub(crate) struct Images {
     pub(crate) files: Files,
     folders: ImageFolders,
+    mends: Arc<[Mend]>,
     pending: Vec<Pending>,
     /// By file, colour key and frame.
     known: HashMap<(PathBuf, ColorKey, usize), ImageRef>,
@@ -65,8 +65,8 @@ pub(crate) struct Images {
     aseprites: HashMap<PathBuf, Arc<AsepriteFile>>,
     /// The size of all of them, decoded.
     bytes: u64,
-    /// The paths that were named as images and lead to no file.
-    pub(crate) missing: BTreeSet<PathBuf>,
+    /// Each file that names an image by a path that leads to no file, and that path.
+    pub(crate) missing: BTreeSet<[PathBuf; 2]>,
     pub(crate) warnings: Vec<Problem>,
     pub(crate) unsupported: Vec<Problem>,
     /// What guards the unsupported features of Aseprite files.
@@ -74,10 +74,11 @@ pub(crate) struct Images {
 }
 
 impl Images {
-    pub(crate) fn new(files: Files, folders: &[PathBuf]) -> Self {
+    pub(crate) fn new(files: Files, folders: &[PathBuf], mends: Arc<[Mend]>) -> Self {
         Self {
             files,
             folders: ImageFolders::new(folders),
+            mends,
             pending: Vec::new(),
             known: HashMap::new(),
             premultiplied: HashMap::new(),
@@ -96,9 +97,9 @@ impl Images {
         &mut self,
         path: &Path,
         key: ColorKey,
-        place: impl FnOnce() -> Problem,
+        place: impl Fn() -> Problem,
     ) -> Result<ImageRef, String> {
-        let path = &*self.locate(path)?;
+        let path = &*self.locate(path, &place)?;
         let name = (self.files.identity(path), key, 0);
         if let Some(&known) = self.known.get(&name) {
             return Ok(known);
@@ -109,7 +110,10 @@ impl Images {
             let size = file.content.size;
             (Origin::Aseprite(file, 0), size)
         } else {
-            (Origin::File, self.files.image_size(path).map_err(|why| self.note_failure(path, why))?)
+            (
+                Origin::File,
+                self.files.image_size(path).map_err(|why| self.note_failure(path, &place, why))?,
+            )
         };
         let image = self.push(Pending { origin, path: path.into(), size, key, place })?;
         self.known.insert(name, image);
@@ -122,12 +126,13 @@ impl Images {
         path: &Path,
         place: &Problem,
     ) -> Result<ImageRef, String> {
-        let path = &*self.locate(path)?;
+        let path = &*self.locate(path, || place.clone())?;
         let identity = self.files.identity(path);
         if let Some(&known) = self.premultiplied.get(&identity) {
             return Ok(known);
         }
-        let size = self.files.image_size(path).map_err(|why| self.note_failure(path, why))?;
+        let size =
+            self.files.image_size(path).map_err(|why| self.note_failure(path, place, why))?;
         let (origin, place) = (Origin::PremultipliedFile, place.clone());
         let image = self.push(Pending { origin, path: path.into(), size, key: None, place })?;
         self.premultiplied.insert(identity, image);
@@ -155,7 +160,7 @@ impl Images {
         path: &Path,
         place: &Problem,
     ) -> Result<CutSheet, String> {
-        let path = &*self.locate(path)?;
+        let path = &*self.locate(path, || place.clone())?;
         let file = self.aseprite(path, place)?;
         let (identity, size) = (self.files.identity(path), file.content.size);
         let mut frames = Vec::new();
@@ -231,14 +236,26 @@ impl Images {
         self.push(Pending { origin, path, size, key: None, place })
     }
 
-    /// The path itself, or if it is stale, the one file of that name in the image folders.
-    pub(crate) fn locate(&mut self, path: &Path) -> Result<PathBuf, String> {
+    /// The path itself. If it is stale, the image that a mend gives for the file at `place`, or else the
+    /// one file of that name in the image folders.
+    pub(crate) fn locate(
+        &mut self,
+        path: &Path,
+        place: impl Fn() -> Problem,
+    ) -> Result<PathBuf, String> {
         let store = &*self.files.store;
+        let mut mends =
+            self.mends.iter().filter(|mend| mend.image.file_name() == path.file_name()).peekable();
+        if mends.peek().is_some()
+            && !store.is_file(path)
+            && let Some(file) = place().file().map(|file| self.files.identity(file))
+            && let Some(mend) = mends.find(|mend| store.identity(&mend.file) == file)
+        {
+            return Ok(mend.image.clone());
+        }
         if !self.folders.are_searched_for(path, store) {
             return Ok(path.into());
         }
-        // A file that appears at the stale path would take over, so it is watched too.
-        trace::note(path);
         match &self.folders.matches(path, store).map_err(|why| cannot_load(path, why))?[..] {
             [] => Ok(path.into()),
             [only] => Ok(only.clone()),
@@ -260,7 +277,7 @@ impl Images {
         if let Some(file) = self.aseprites.get(&identity) {
             return Ok(file.clone());
         }
-        let file = self.files.aseprite(path).map_err(|why| self.note_failure(path, why))?;
+        let file = self.files.aseprite(path).map_err(|why| self.note_failure(path, place, why))?;
         for feature in &file.content.unsupported {
             let message = format!("in {:?}, {feature}", shown(path));
             self.unsupported.push(place.clone().saying(message));
@@ -276,9 +293,9 @@ impl Images {
     }
 
     /// Returns the error message for a failure, and records the path if the image does not exist.
-    fn note_failure(&mut self, path: &Path, failure: Failure<String>) -> String {
-        if let Failure::File(FileError::NotFound(_)) = failure {
-            self.missing.insert(self.files.tidy(path));
+    fn note_failure(&mut self, path: &Path, place: &Problem, failure: Failure<String>) -> String {
+        if let (Failure::File(FileError::NotFound(_)), Some(file)) = (&failure, place.file()) {
+            self.missing.insert([file, path].map(|path| self.files.tidy(path)));
         }
         describe(&self.files, path, failure)
     }

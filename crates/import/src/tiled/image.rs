@@ -30,7 +30,7 @@ pub(super) fn read(owner: Element<'_>, builder: &mut Builder) -> Result<Option<I
     let image = match (in_address, holder.path(source)?) {
         (Some((_, text)), _) => embedded(text),
         (None, Some(path)) if is_named_as_map_image(&path) => {
-            let path = builder.images.locate(&path).map_err(|why| place().saying(why))?;
+            let path = builder.images.locate(&path, place).map_err(|why| place().saying(why))?;
             let picture = (builder.draw_map)(&path, &place(), builder)?;
             builder.images.add_drawn(picture, &path, key, place())
         }

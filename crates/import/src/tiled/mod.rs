@@ -22,4 +22,3 @@ mod tilesets;
 pub(crate) mod world;
 
 pub(crate) use maps::import;
-pub(crate) use tilesets::is_built_in;

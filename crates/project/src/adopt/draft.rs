@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::paths;
 use laige_core::io::files::has_extension;
-use laige_core::text::{printable, slashed};
+use laige_core::text::slashed;
 
 /// A suite that is being set up. Every path counts from the project's folder.
 #[derive(Debug, Default)]
@@ -17,10 +17,14 @@ pub(super) struct Draft {
     pub(super) is_for_maps: bool,
     /// The files that it is meant to cover, and those of them that do not load.
     pub(super) files: Vec<PathBuf>,
-    pub(super) image_folders: BTreeSet<PathBuf>,
+    /// Whether it is the default suite, which has goldens already and so goes on taking every file.
+    pub(super) takes_all: bool,
+    /// Each file with a stale path, and the image that it means.
+    pub(super) mends: BTreeSet<[PathBuf; 2]>,
+    pub(super) broken: BTreeSet<PathBuf>,
     include: BTreeSet<String>,
     /// Each glob with its reason.
-    exclude: BTreeMap<String, String>,
+    exclude: BTreeMap<String, &'static str>,
 }
 
 /// A file under a suite's scenes that the suite would take for a scene, and must not.
@@ -41,6 +45,9 @@ impl Draft {
     /// Writes globs that cover the suite's files and none of the unwanted ones. They are as wide as
     /// they can be, so that a map that is added later is covered too.
     pub(super) fn choose_globs(&mut self, unwanted: &[Unwanted]) {
+        if self.takes_all {
+            return unwanted.iter().for_each(|other| self.exclude(&other.file, other.reason));
+        }
         let files = self.files.clone();
         let used_folders: HashSet<&Path> = files.iter().flat_map(|file| file.ancestors()).collect();
         for extension in self.extensions() {
@@ -80,8 +87,8 @@ impl Draft {
         }
     }
 
-    pub(super) fn exclude(&mut self, path: &Path, reason: &str) {
-        self.exclude.entry(glob_of(path)).or_insert_with(|| printable(reason).into());
+    fn exclude(&mut self, path: &Path, reason: &'static str) {
+        self.exclude.entry(glob_of(path)).or_insert(reason);
     }
 }
 
@@ -116,8 +123,19 @@ impl fmt::Display for Draft {
             }
             writeln!(f, "]")?;
         }
-        let folders = self.image_folders.iter().map(|folder| quoted_path(folder));
-        write_list(f, "image_folders", folders.collect())?;
+        write_list(f, "broken", self.broken.iter().map(|key| quoted(&glob_of(key))).collect())?;
+        if !self.mends.is_empty() {
+            writeln!(f, "mended_paths = [")?;
+            for [file, image] in &self.mends {
+                writeln!(
+                    f,
+                    "  {{ file = {}, image = {} }},",
+                    quoted_path(file),
+                    quoted_path(image)
+                )?;
+            }
+            writeln!(f, "]")?;
+        }
         if self.is_for_maps {
             writeln!(f, "check = \"pixels\"\nkeep = [\"timeline\"]")?;
         }

@@ -6,26 +6,33 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::draft::Draft;
-use crate::config::{GOLDENS, SCENES, paths};
+use crate::config::{GOLDENS, SCENES, is_of_play, paths};
 use crate::store::Golden;
 
 /// One suite for the maps and one for the JSON scenes of each top-level folder that has any. Each is
 /// as narrow as its files allow, which keeps a later `build/` with copies of them out of it.
-pub(super) fn suites(root: &Path, mut maps: Vec<PathBuf>, mut scenes: Vec<PathBuf>) -> Vec<Draft> {
+///
+/// `taken` are the folders of goldens that the project file has already, if there is one.
+pub(super) fn suites(
+    root: &Path,
+    mut maps: Vec<PathBuf>,
+    mut scenes: Vec<PathBuf>,
+    taken: Option<&[PathBuf]>,
+) -> Vec<Draft> {
     let mut drafts = Vec::new();
     // What is accepted already stays where it is, and is checked as it was.
-    if has_default_goldens(root) {
+    if taken.is_none() && has_default_goldens(root) {
         let mut files: Vec<PathBuf> = Vec::new();
         for list in [&mut maps, &mut scenes] {
             files.extend(list.extract_if(.., |file| file.starts_with(SCENES)));
         }
-        if !files.is_empty() {
-            let mut draft = Draft::new(SCENES.into(), files, false);
-            draft.goldens = GOLDENS.into();
-            drafts.push(draft);
-        }
+        let mut draft = Draft::new(SCENES.into(), files, false);
+        (draft.goldens, draft.takes_all) = (GOLDENS.into(), true);
+        drafts.push(draft);
     }
-    let is_goldens_taken = !drafts.is_empty() || root.join(GOLDENS).is_file();
+    let taken = taken.unwrap_or_default();
+    let is_goldens_taken =
+        !drafts.is_empty() || taken.contains(&GOLDENS.into()) || root.join(GOLDENS).is_file();
 
     for (files, is_for_maps) in [(maps, true), (scenes, false)] {
         for files in by_top_folder(files) {
@@ -33,7 +40,7 @@ pub(super) fn suites(root: &Path, mut maps: Vec<PathBuf>, mut scenes: Vec<PathBu
             let kind = if is_for_maps { "maps" } else { "scenes" };
             let name = draft.scenes.file_name().and_then(|name| name.to_str()).unwrap_or(kind);
             let wished = format!("{GOLDENS}{}{name}", if is_goldens_taken { '-' } else { '/' });
-            draft.goldens = free_folder(root, &wished, &drafts);
+            draft.goldens = free_folder(root, &wished, &drafts, taken);
             drafts.push(draft);
         }
     }
@@ -42,8 +49,8 @@ pub(super) fn suites(root: &Path, mut maps: Vec<PathBuf>, mut scenes: Vec<PathBu
 
 fn has_default_goldens(root: &Path) -> bool {
     let mut files = WalkDir::new(root.join(GOLDENS)).into_iter().flatten();
-    root.join(SCENES).is_dir()
-        && files.any(|file| file.file_name().to_str().and_then(Golden::named).is_some())
+    let is_of_scene = |file: &Path| Golden::at(file).is_some() && !is_of_play(paths::parent(file));
+    root.join(SCENES).is_dir() && files.any(|file| is_of_scene(file.path()))
 }
 
 /// If some file lies in the project's folder itself, all the files are one group.
@@ -65,9 +72,10 @@ fn common_folder(files: &[PathBuf]) -> PathBuf {
 }
 
 /// `wished`, with a number after it if it exists or another suite has it.
-fn free_folder(root: &Path, wished: &str, others: &[Draft]) -> PathBuf {
+fn free_folder(root: &Path, wished: &str, others: &[Draft], taken: &[PathBuf]) -> PathBuf {
     let is_taken = |name: &str| {
         root.join(name).symlink_metadata().is_ok()
+            || taken.iter().any(|other| other.starts_with(name))
             || others.iter().any(|other| other.goldens.as_os_str().eq_ignore_ascii_case(name))
     };
     let (mut name, mut number) = (wished.to_owned(), 1);

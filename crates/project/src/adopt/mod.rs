@@ -3,7 +3,6 @@
 //! Nothing is written here. The command writes the file, accepts, and adds the files for Git and CI.
 
 mod draft;
-pub(crate) mod inventory;
 mod layout;
 
 use std::collections::HashSet;
@@ -12,39 +11,52 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::case::{Case, SceneKey};
-use super::config::{SuiteConfig, paths};
-use super::suite::listing;
-use crate::git::Repository;
+use super::config::{FILE_NAME, ProjectFile, SCENES, Settings, SuiteConfig, paths};
+use super::suite::listing::{self, Coverage};
+use crate::git::{GitError, Repository};
+use crate::inventory::{FilesByName, is_hidden, scenes_among};
 use draft::{Draft, Unwanted};
-use inventory::{FilesByName, scenes_among};
 use laige_core::error::{Error, Result};
 use laige_core::io::store::{Disk, FileStore};
+use laige_core::limits::FILE_BYTES;
 use laige_core::text::slashed;
-use laige_import::{FileKind, LoadOptions, detect};
+use laige_import::{FileKind, LoadOptions, Mend, detect};
 
-/// The project file that a game would get, and what it leaves out.
+/// The suites that a game would get, and what it leaves out.
 #[derive(Debug)]
 pub struct Adoption {
     root: PathBuf,
+    /// What the project file holds before them.
+    start: Vec<u8>,
     suites: Vec<Draft>,
     loaded: usize,
     left_out: Vec<(String, Error)>,
 }
 
-/// A scene or a level, with the image folders that it loads with, or else why it does not load.
+/// A scene or a level, with the mends that it loads with, or else why it does not load.
 struct Trial {
     place: SceneKey,
     is_map: bool,
-    result: Result<Vec<PathBuf>>,
+    result: Result<Vec<Mend>>,
 }
 
 impl Adoption {
-    /// Finds the maps, LDtk projects and JSON scenes under a folder, and loads each. It passes over what
-    /// git ignores, other programs' JSON, LDtk's backups and Tiled's automapping rules.
+    /// Finds the maps, LDtk projects, JSON scenes and recordings under a folder, and loads each. It
+    /// passes over what its project file or a nested one has already, what git ignores, other programs'
+    /// JSON, LDtk's backups and Tiled's automapping rules.
     pub fn plan(folder: impl AsRef<Path>) -> Result<Self> {
         let root = laige_core::io::files::tidy(folder.as_ref());
         let (files, options) = (files_of(&root)?, LoadOptions::default());
-        let trials = try_scenes(&root, &files, &options);
+        let (start, existing) = existing_project(&root)?;
+        let nested =
+            files.iter().filter(|file| file.ends_with(FILE_NAME)).map(|file| paths::parent(file));
+        let nested = Vec::from_iter(nested.filter(|folder| *folder != Path::new("")));
+        let mut free = files.clone();
+        free.retain(|file| !nested.iter().any(|folder| file.starts_with(folder)));
+        for suite in existing.iter().flatten() {
+            free = Coverage::unmentioned(suite, &root, free)?;
+        }
+        let trials = try_scenes(&root, &free, &FilesByName::new(&root, &files), &options);
 
         let (mut maps, mut scenes) = (Vec::new(), Vec::new());
         for trial in &trials {
@@ -56,8 +68,10 @@ impl Adoption {
             }
         }
         maps.dedup();
-        let suites = layout::suites(&root, maps, scenes);
-        let mut adoption = Self { root, suites, loaded: 0, left_out: Vec::new() };
+        let taken = existing
+            .map(|all| Vec::from_iter(all.iter().map(|it| paths::between(&root, &it.goldens))));
+        let suites = layout::suites(&root, maps, scenes, taken.as_deref());
+        let mut adoption = Self { root, start, suites, loaded: 0, left_out: Vec::new() };
         for trial in trials {
             adoption.record(trial);
         }
@@ -66,6 +80,10 @@ impl Adoption {
             let unwanted = unwanted_in(&adoption.root, suite, &known, &options)?;
             suite.choose_globs(&unwanted);
         }
+        // A file that lists its suites inline, or is saved as UTF-16, cannot take more at its end.
+        if adoption.loaded > 0 {
+            ProjectFile::parse(&adoption.root.join(FILE_NAME), adoption.project_file())?;
+        }
         Ok(adoption)
     }
 
@@ -73,16 +91,21 @@ impl Adoption {
     pub fn finds_maps(folder: impl AsRef<Path>) -> bool {
         let files = files_of(folder.as_ref()).unwrap_or_default();
         let found = scenes_among(folder.as_ref(), &files, &LoadOptions::default());
-        found.iter().any(|(_, kind)| !matches!(kind, FileKind::Scene | FileKind::World))
+        found.iter().any(|(_, kind)| matches!(kind, FileKind::Map | FileKind::Levels(_)))
     }
 
-    /// The text of `laige-scene.toml`.
-    pub fn project_file(&self) -> String {
-        let suites = self.suites.iter().map(|suite| format!("\n{suite}"));
-        format!("version = 1\n{}", suites.collect::<String>())
+    /// The text of the suites, to follow what the project file holds.
+    pub fn suites(&self) -> String {
+        self.suites.iter().map(|suite| format!("\n{suite}")).collect()
     }
 
-    /// How many scenes, maps and levels the project file covers.
+    /// All the bytes of `laige-scene.toml`.
+    pub fn project_file(&self) -> Vec<u8> {
+        let end = if self.start.windows(2).any(|it| it == b"\r\n") { "\r\n" } else { "\n" };
+        [&self.start, self.suites().replace('\n', end).as_bytes()].concat()
+    }
+
+    /// How many scenes, maps and levels the suites cover.
     pub fn scene_count(&self) -> usize {
         self.loaded
     }
@@ -97,12 +120,17 @@ impl Adoption {
         &self.left_out
     }
 
-    /// Leaves out a case that loads but could not be accepted.
-    pub fn leave_out(&mut self, case: &Case, error: Error) {
-        let Some(file) = paths::within(case.scene(), &self.root) else { return };
+    /// Lists a case as broken that loads but could not be accepted. Returns whether it is of these suites.
+    pub fn leave_out(&mut self, case: &Case, error: Error) -> bool {
+        let is_drafted =
+            |file: &PathBuf| self.suites.iter().any(|suite| suite.files.contains(file));
+        let Some(file) = paths::within(case.scene(), &self.root).filter(is_drafted) else {
+            return false;
+        };
         let place = SceneKey::new(&file, case.place.level.clone());
         self.loaded = self.loaded.saturating_sub(1);
         self.record(Trial { place, is_map: true, result: Err(error) });
+        true
     }
 
     fn record(&mut self, trial: Trial) {
@@ -113,21 +141,41 @@ impl Adoption {
         };
         let suite = self.suites.iter_mut().find(is_home);
         match trial.result {
-            Ok(folders) => {
+            Ok(mends) => {
                 self.loaded += 1;
                 if let Some(suite) = suite {
-                    let folders = folders.iter().map(|folder| paths::between(&self.root, folder));
-                    suite.image_folders.extend(folders);
+                    let from_root = |path: &PathBuf| paths::between(&self.root, path);
+                    suite.mends.extend(mends.iter().map(|it| [&it.file, &it.image].map(from_root)));
                 }
             }
             Err(error) => {
                 if let Some(suite) = suite {
-                    suite.exclude(&trial.place.key, error.problems()[0].message());
+                    suite.broken.insert(trial.place.key.clone());
                 }
                 self.left_out.push((slashed(&self.root.join(&trial.place.key)), error));
             }
         }
     }
+}
+
+/// The start of the project file, and its suites if it exists.
+fn existing_project(root: &Path) -> Result<(Vec<u8>, Option<Vec<SuiteConfig>>)> {
+    let path = root.join(FILE_NAME);
+    if path.symlink_metadata().is_err() {
+        return Ok(("version = 1\n".into(), None));
+    }
+    let mut bytes = Disk.read(&path, FILE_BYTES).map_err(|why| Error::in_file(&path, why))?;
+    let file = ProjectFile::parse(&path, bytes.clone())?;
+    if !bytes.ends_with(b"\n") {
+        bytes.push(b'\n');
+    }
+    // The default suite lasts only until the file has one of its own, so it is written out.
+    if !file.has_suite && root.join(SCENES).is_dir() {
+        bytes.extend(b"\n[[suite]]\nscenes = \"scenes\"\ngoldens = \"goldens\"\n");
+    } else if !file.has_suite {
+        return Ok((bytes, Some(Vec::new())));
+    }
+    Ok((bytes, Some(SuiteConfig::all_in(&file, &Settings::default()))))
 }
 
 /// The files under `root` that git does not ignore, as sorted paths from it.
@@ -138,7 +186,10 @@ fn files_of(root: &Path) -> Result<Vec<PathBuf>> {
     }
     let walk = |folder: &Path| Disk.files_under(folder).map_err(|why| Error::in_file(folder, why));
     let mut files = Vec::new();
-    for path in known_to_git(folder).unwrap_or_else(|| vec![folder.into()]) {
+    let known = known_to_git(folder).map_err(|cause| {
+        Error::in_file(folder, format!("adopt must know what git ignores here, and {cause}"))
+    })?;
+    for path in known.unwrap_or_else(|| vec![folder.into()]) {
         // Git lists a submodule as one path. A link to a folder leads to files that are listed anyway.
         if path.is_dir() && (path == folder || !path.is_symlink()) {
             files.extend(walk(&path)?);
@@ -153,20 +204,30 @@ fn files_of(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The tracked and the untracked paths under a folder, unless git knows nothing of it.
-fn known_to_git(folder: &Path) -> Option<Vec<PathBuf>> {
-    let repository = Repository::holding(folder).ok()?;
-    let inner = paths::within(&Disk.identity(folder), repository.root())?;
+fn known_to_git(folder: &Path) -> Result<Option<Vec<PathBuf>>, GitError> {
+    let repository = match Repository::holding(folder) {
+        Err(GitError::NoRepository) => return Ok(None),
+        found => found?,
+    };
+    let Some(inner) = paths::within(&Disk.identity(folder), repository.root()) else {
+        return Ok(None);
+    };
     if !inner.as_os_str().is_empty() && repository.ignores(&inner) {
-        return None;
+        return Ok(None);
     }
-    let all = repository.tracked().ok()?.into_iter().chain(repository.untracked().ok()?);
-    Some(all.filter_map(|path| Some(folder.join(path.strip_prefix(&inner).ok()?))).collect())
+    let all = repository.index()?.into_iter().map(|it| it.path).chain(repository.untracked()?);
+    Ok(Some(all.filter_map(|path| Some(folder.join(path.strip_prefix(&inner).ok()?))).collect()))
 }
 
-fn try_scenes(root: &Path, files: &[PathBuf], options: &LoadOptions) -> Vec<Trial> {
+fn try_scenes(
+    root: &Path,
+    files: &[PathBuf],
+    by_name: &FilesByName,
+    options: &LoadOptions,
+) -> Vec<Trial> {
     let mut places = Vec::new();
     for (file, kind) in scenes_among(root, files, options) {
-        let is_map = kind != FileKind::Scene;
+        let is_map = !matches!(kind, FileKind::Scene | FileKind::Recording);
         match kind {
             FileKind::Levels(levels) => places.extend(
                 levels.into_iter().map(|level| (SceneKey::new(&file, Some(level)), is_map)),
@@ -175,10 +236,10 @@ fn try_scenes(root: &Path, files: &[PathBuf], options: &LoadOptions) -> Vec<Tria
             _ => places.push((SceneKey::new(&file, None), is_map)),
         }
     }
-    let by_name = FilesByName::new(root, files);
     let trial = |(place, is_map): (SceneKey, bool)| {
-        let loaded = by_name.load(&root.join(&place.file), &place.picked_in(options.clone()));
-        Trial { place, is_map, result: loaded.map(|(_, folders)| folders) }
+        let (loaded, mends) =
+            by_name.load(&root.join(&place.file), &place.picked_in(options.clone()), None);
+        Trial { place, is_map, result: loaded.map(|_| mends) }
     };
     places.into_par_iter().map(trial).collect()
 }
@@ -191,15 +252,25 @@ fn unwanted_in(
     options: &LoadOptions,
 ) -> Result<Vec<Unwanted>> {
     let (scenes, goldens) = (root.join(&suite.scenes), root.join(&suite.goldens));
-    let walked = listing::walk(&SuiteConfig { scenes, goldens, ..SuiteConfig::default() })?;
+    let walked = listing::walk(&SuiteConfig {
+        scenes: scenes.clone(),
+        goldens: goldens.clone(),
+        ..SuiteConfig::default()
+    })?;
     let wanted: HashSet<&PathBuf> = suite.files.iter().collect();
     let extensions = suite.extensions();
     let unwanted = |file: &PathBuf| {
+        let has_goldens =
+            || [file.clone(), file.with_extension("")].iter().any(|it| goldens.join(it).is_dir());
+        let is_taken = match suite.takes_all {
+            true => !has_goldens() && detect(&scenes.join(file), options) != FileKind::Asset,
+            false => extensions.contains(file.extension()?.to_str()?),
+        };
         let file = suite.scenes.join(file);
-        if wanted.contains(&file) || !extensions.contains(file.extension()?.to_str()?) {
+        if wanted.contains(&file) || !is_taken {
             return None;
         }
-        let reason = if inventory::is_hidden(&file) {
+        let reason = if is_hidden(&file) {
             "a hidden folder"
         } else if !known.contains(&file) {
             "git ignores this, or it is a link"

@@ -1,15 +1,21 @@
 //! Accepting one scene: writing the goldens that fail, and leaving the others as they are.
 
-use super::stored::{Canvas, Goldens, Stored, Timelines};
-use super::{ownership, recorded};
-use crate::case::Case;
-use crate::mode::Mode;
-use crate::rules::Check;
-use crate::store::Golden;
+use std::path::{Path, PathBuf};
+
+use laige_compare::check::Check;
 use laige_compare::outcome::Outcome;
 use laige_compare::snapshot::timeline::Timeline;
+use laige_compare::{Fingerprint, timelines_differ};
 use laige_core::error::{Problem, Result};
-use laige_core::io::output::Output;
+use laige_core::io::output::{Output, sweep};
+use laige_recording::hashed;
+
+use super::ownership::{self, Rival};
+use super::stored::{Canvas, Goldens, Stored};
+use crate::case::Case;
+use crate::mode::Mode;
+use crate::owner::Claim;
+use crate::store::{self, Golden};
 
 /// A golden of more bytes than this is a burden to a repository.
 const LARGE: usize = 10 << 20;
@@ -23,94 +29,127 @@ enum Need {
     Rewrite,
 }
 
-pub(super) fn run(
-    case: &Case,
-    goldens: Goldens<'_>,
-    canvas: &mut Canvas,
-    mode: Mode,
-    outcome: &mut Outcome,
-) -> Result<()> {
-    // If one file is in the way, nothing is written. A timeline beside it would make it pass for a
-    // golden on the next run.
-    let kept = ownership::files_to_keep(case)?;
-    if !kept.is_empty() {
-        let mut trial = Outcome::named(case.name());
-        write_failing(goldens, canvas, Mode::DryRun, &mut trial)?;
-        if let Some((_, error)) = kept.into_iter().find(|(path, _)| trial.written.contains(path)) {
-            return Err(error);
-        }
-    }
-    write_failing(goldens, canvas, mode, outcome)
+pub(super) struct Acceptance<'a> {
+    pub(super) case: &'a Case,
+    pub(super) goldens: &'a Goldens<'a>,
+    pub(super) canvas: &'a mut Canvas,
 }
 
-fn write_failing(
-    goldens: Goldens<'_>,
-    canvas: &mut Canvas,
-    mode: Mode,
-    outcome: &mut Outcome,
-) -> Result<()> {
-    let Goldens { source, plan, .. } = goldens;
-    let to_store = || Timeline::to_store(source, plan.check == Check::Pixels);
-    // The timeline is made first, so that a scene that is past a limit at some tick writes nothing.
-    let need = need(goldens)?;
-    let mut timeline = if need == Need::Rewrite { Some(to_store()?) } else { None };
+impl Acceptance<'_> {
+    /// Lists what is written and removed in the outcome, also if it then fails.
+    pub(super) fn run(&mut self, mode: Mode, outcome: &mut Outcome) -> Result<()> {
+        let (case, goldens) = (self.case, self.goldens);
+        if goldens.plan.goldens().next().is_none() {
+            let message = "the scene keeps no golden, so verify cannot check it";
+            outcome.warnings.push(Problem::new(message).in_file(case.scene()));
+        }
+        let line = goldens.timeline.value().and_then(|timeline| timeline.owner.as_deref());
+        let claim = case.owner.claim(line, &case.goldens);
+        let rival = Rival::of(case, &claim);
+        let has_moved = rival.is_none() && matches!(claim, Claim::Other(_) | Claim::Distant);
+        let mut orphans = goldens.files.clone();
+        orphans.retain(|&(golden, _)| !goldens.plan.keeps(golden));
 
-    let mut cursor = source.cursor();
-    for &tick in &plan.captures {
-        let capture = goldens.capture(cursor.seek(tick)?, canvas)?;
-        if capture.picture_fails() {
-            write(goldens, Golden::Picture(tick), &capture.png, mode, outcome)?;
+        // If one file is in the way, nothing is written. A timeline beside it would make it pass for a
+        // golden on the next run.
+        let kept = ownership::files_to_keep(case, rival.as_ref())?;
+        if !kept.is_empty() {
+            let mut changed =
+                Vec::from_iter(orphans.iter().filter(|_| rival.is_some()).map(|it| it.1.clone()));
+            self.for_each_failing(has_moved, |path, _| Ok(changed.push(path)))?;
+            if let Some((_, error)) = kept.into_iter().find(|(path, _)| changed.contains(path)) {
+                return Err(error);
+            }
         }
-        if capture.dump_fails() {
-            write(goldens, Golden::Quads(tick), &capture.json, mode, outcome)?;
+        self.for_each_failing(has_moved, |path, bytes| write(path, bytes, mode, outcome))?;
+
+        if let Some(former) = &case.former {
+            match former.standing.reason_to_keep() {
+                None => {
+                    mode.remove(&store::list(&former.goldens)?, &case.suite.goldens, outcome)?
+                }
+                Some(reason) => {
+                    let message = format!("these goldens of its old name are kept, as {reason}");
+                    outcome.warnings.push(Problem::new(message).in_file(&former.goldens));
+                }
+            }
         }
+        if mode == Mode::Accept {
+            sweep(&case.goldens);
+        }
+        mode.remove(&orphans, &case.goldens, outcome)
     }
 
-    if source.is_recording()
-        && let Some(draws) = recorded::draws_to_store(goldens)?
-    {
-        write(goldens, Golden::Draws, &draws, mode, outcome)?;
-    }
+    /// Gives each golden that is missing, damaged or different to `store`, the timeline last.
+    fn for_each_failing(
+        &mut self,
+        has_moved: bool,
+        mut store: impl FnMut(PathBuf, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let Goldens { source, plan, folder, .. } = self.goldens;
+        let make_timeline = || {
+            let mut timeline = Timeline::to_store(*source, plan.check == Check::Pixels)?;
+            timeline.owner = Some(self.case.owner.line(folder));
+            Result::<_>::Ok(timeline)
+        };
+        // Make the timeline first, so that a scene that is past a limit at some tick writes nothing.
+        let need = if has_moved { Need::Rewrite } else { need(self.goldens)? };
+        let mut timeline = if need == Need::Rewrite { Some(make_timeline()?) } else { None };
 
-    // By pixels, stale labels mean drawing on every run. By quads they cost nothing, and are mended
-    // only along with other goldens.
-    if need == Need::Labels && (plan.check == Check::Pixels || !outcome.written.is_empty()) {
-        timeline = Some(to_store()?);
-    }
-    match timeline {
-        Some(timeline) => {
-            write(goldens, Golden::Timeline, timeline.to_string().as_bytes(), mode, outcome)
+        let mut has_stored = false;
+        let mut put = |golden: Golden, bytes: &[u8]| {
+            has_stored = true;
+            store(folder.join(golden.file_name()), bytes)
+        };
+        let mut cursor = source.cursor();
+        for tick in plan.captures() {
+            let capture = self.goldens.capture(cursor.seek(tick)?, self.canvas)?;
+            if capture.picture_fails() {
+                put(Golden::Picture(tick), &capture.png)?;
+            }
+            if capture.dump_fails() {
+                put(Golden::Quads(tick), &capture.json)?;
+            }
         }
-        None => Ok(()),
+        match self.goldens.draws()? {
+            Stored::Same => {}
+            Stored::Read(stored, _) if stored.is_of(*source)? => {}
+            _ => put(
+                Golden::Draws,
+                &hashed::to_store(Path::new(&Golden::Draws.file_name()), *source)?,
+            )?,
+        }
+
+        // By pixels, stale labels mean drawing on every run. By quads they cost nothing, and are mended
+        // only along with other goldens.
+        if need == Need::Labels && (plan.check == Check::Pixels || has_stored) {
+            timeline = Some(make_timeline()?);
+        }
+        timeline.map_or(Ok(()), |it| {
+            store(folder.join(Golden::Timeline.file_name()), it.to_string().as_bytes())
+        })
     }
 }
 
-fn need(goldens: Goldens<'_>) -> Result<Need> {
-    let stored = match goldens.timeline()? {
+fn need(goldens: &Goldens<'_>) -> Result<Need> {
+    let stored = match &goldens.timeline {
         Stored::Same => return Ok(Need::Nothing),
-        Stored::Missing(_) | Stored::Damaged(_) => return Ok(Need::Rewrite),
+        Stored::Missing | Stored::Damaged(_) => return Ok(Need::Rewrite),
         Stored::Read(stored, _) => stored,
     };
+    if stored.is_outdated(goldens.source, goldens.plan.check == Check::Pixels) {
+        return Ok(Need::Rewrite);
+    }
     // Whatever has other quads is rewritten under either check, so nothing is drawn to decide this.
-    let is_outdated = stored.is_outdated(goldens.source, goldens.plan.check == Check::Pixels);
-    let timelines = Timelines::new(stored, goldens.source, Check::Quads)?;
-    Ok(if is_outdated || timelines.comparer(goldens.source).differs() {
-        Need::Rewrite
-    } else if timelines.stored.says_the_same(&timelines.now) {
-        Need::Nothing
-    } else {
-        Need::Labels
+    Ok(match Fingerprint::like(goldens.source, stored, Check::Quads)?.timeline {
+        Some(now) if !timelines_differ(stored, &now, Check::Quads) => {
+            if stored.says_the_same(&now) { Need::Nothing } else { Need::Labels }
+        }
+        _ => Need::Rewrite,
     })
 }
 
-fn write(
-    goldens: Goldens<'_>,
-    golden: Golden,
-    bytes: &[u8],
-    mode: Mode,
-    outcome: &mut Outcome,
-) -> Result<()> {
-    let path = goldens.folder.join(golden.file_name());
+fn write(path: PathBuf, bytes: &[u8], mode: Mode, outcome: &mut Outcome) -> Result<()> {
     // `ownership` has judged what is there.
     let output = Output::chosen(&path, |_| true);
     if mode == Mode::Accept {

@@ -1,28 +1,28 @@
 //! Holding one scene against its goldens, to verify or to accept it.
 //!
 //! `plan` says which goldens the scene keeps, and `stored` reads them beside what is drawn now.
-//! `verify` gives those to the comparer, and `accept` writes the ones that fail, as far as
+//! `verify` makes those the two sides of a comparison. `accept` writes the ones that fail, as far as
 //! `ownership` lets it.
 
 mod accept;
 mod ownership;
 mod plan;
-mod recorded;
 mod stored;
 mod verify;
 
 use std::path::PathBuf;
 
-use super::case::Case;
-use super::history::History;
-use super::mode::Mode;
-use super::store;
 use laige_compare::outcome::Outcome;
 use laige_core::error::Result;
-use laige_core::io::output::sweep;
 use laige_render::Renderer;
-use plan::Plan;
+
+use crate::case::Case;
+use crate::history::History;
+use crate::mode::Mode;
+use crate::sides::compare;
+use accept::Acceptance;
 use stored::{Canvas, Goldens};
+use verify::Verification;
 
 /// Checks cases, one after another. For several at once, give each thread its own.
 #[derive(Debug)]
@@ -46,7 +46,7 @@ impl Checker {
         Self { evidence: Some(folder.into()), ..self }
     }
 
-    /// What draws its pictures now. Under [`Backend::Auto`](crate::Backend::Auto) that may change.
+    /// What draws its pictures now. Under `Backend::Auto` that may change.
     pub fn renderer(&self) -> &Renderer {
         &self.canvas.renderer
     }
@@ -55,48 +55,32 @@ impl Checker {
     ///
     /// When a scene fails, the `git` program is asked for its old self. That only reads.
     pub fn check(&mut self, case: &Case) -> Outcome {
-        let mut outcome = Outcome::named(case.name());
-        if let Err(error) = self.check_into(case, &mut outcome) {
-            outcome.errors.push(error);
-        }
+        let mut outcome = self
+            .load_and_check(case)
+            .unwrap_or_else(|error| Outcome::unchecked(case.name(), error));
+        outcome.suite = case.suite_name.clone();
         outcome
     }
 
-    fn check_into(&mut self, case: &Case, outcome: &mut Outcome) -> Result<()> {
-        let scene = case.load()?;
-        outcome.warnings = scene.run().warnings.clone();
-        let plan = Plan::of(case, &*scene, &mut outcome.warnings)?;
-        let mut goldens = Goldens { folder: &case.goldens, source: &*scene, plan: &plan };
-        if self.mode == Mode::Verify {
-            // A renamed scene is held against the goldens that it had.
-            goldens.folder = case.former.as_ref().map_or(&case.goldens, |former| &former.goldens);
+    fn load_and_check(&mut self, case: &Case) -> Result<Outcome> {
+        let (source, canvas) = (case.load()?, &mut self.canvas);
+        // A renamed scene is verified against the goldens that it had.
+        let former = case.former.as_ref().filter(|_| self.mode == Mode::Verify);
+        let goldens =
+            &Goldens::open(case, former.map_or(&case.goldens, |it| &it.goldens), &*source)?;
+        let mut warnings = [&source.run().warnings[..], &goldens.plan.warnings].concat();
+        let mut outcome = if self.mode == Mode::Verify {
+            warnings.extend(goldens.outdated());
             let evidence = self.evidence.as_ref().map(|folder| folder.join(&case.folder));
-            verify::run(
-                case,
-                goldens,
-                &mut self.canvas,
-                &mut self.history,
-                evidence.as_deref(),
-                outcome,
-            )?;
-            if case.former.is_some() {
-                outcome.removed.extend(store::list(goldens.folder)?.into_iter().map(|it| it.1));
-            }
+            let mut sides = Verification { case, goldens, canvas, history: &mut self.history };
+            compare(case.name(), &mut sides, evidence.as_deref())
         } else {
-            accept::run(case, goldens, &mut self.canvas, self.mode, outcome)?;
-            if let Some(former) = &case.former {
-                self.mode.settle_orphans(
-                    store::list(&former.goldens)?,
-                    &case.suite.goldens,
-                    outcome,
-                )?;
-            }
-        }
-        if self.mode == Mode::Accept {
-            sweep(&case.goldens);
-        }
-        let mut orphans = store::list(&case.goldens)?;
-        orphans.retain(|&(golden, _)| !plan.claims(golden));
-        self.mode.settle_orphans(orphans, &case.goldens, outcome)
+            let mut outcome = Outcome::accepted(case.name());
+            let result = Acceptance { case, goldens, canvas }.run(self.mode, &mut outcome);
+            outcome.errors.extend(result.err());
+            outcome
+        };
+        outcome.warnings.splice(..0, warnings);
+        Ok(outcome)
     }
 }

@@ -1,88 +1,104 @@
 //! Which goldens one scene keeps, and how it is judged: its suite's rules, as far as they can apply.
 
-use crate::case::Case;
-use crate::rules::{Check, Keep};
-use crate::store::Golden;
+use std::collections::BTreeSet;
+
+use laige_compare::check::Check;
+use laige_compare::snapshot::timeline::Timeline;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::limits::SIDE;
 use laige_core::text::thousands;
 use laige_frame::source::Source;
 
+use crate::case::Case;
+use crate::rules::Keep;
+use crate::store::Golden;
+
 pub(super) struct Plan {
     pub(super) check: Check,
-    pub(super) keeps_timeline: bool,
-    pub(super) keeps_pictures: bool,
-    pub(super) keeps_dumps: bool,
-    /// A recording keeps the draws of all its ticks in the place of dumps.
-    pub(super) keeps_draws: bool,
-    /// The ticks that have a picture or a dump, ascending.
-    pub(super) captures: Vec<u32>,
+    /// Whether it is a map whose suite says neither how it is checked nor what it keeps.
+    pub(super) is_default_map: bool,
+    goldens: BTreeSet<Golden>,
+    pub(super) warnings: Vec<Problem>,
 }
 
 impl Plan {
-    /// Warns of each rule that cannot apply.
-    pub(super) fn of(case: &Case, scene: &dyn Source, warnings: &mut Vec<Problem>) -> Result<Self> {
-        let run = scene.run();
-        let keeps = |own: Option<bool>, kind| own.unwrap_or(case.keep.contains(&kind));
-        let mut warn =
-            |message: &str| warnings.push(Problem::new(message).in_file(&scene.run().names.path));
-        let mut plan = Self {
-            check: case.check,
-            keeps_timeline: keeps(run.golden.timeline, Keep::Timeline),
-            keeps_pictures: keeps(run.golden.pixels, Keep::Pixels),
-            keeps_dumps: keeps(run.golden.quads, Keep::Quads),
-            keeps_draws: false,
-            captures: run.captures.clone(),
-        };
-        if scene.is_recording() {
-            plan.check = Check::Pixels;
-            plan.keeps_draws = std::mem::take(&mut plan.keeps_dumps);
-        }
+    /// By default a map keeps only its timeline, and is checked by pixels. One that has captures
+    /// stored already goes on as a scene does.
+    pub(super) fn of(case: &Case, source: &dyn Source, has_captures: bool) -> Result<Self> {
+        let (run, path) = (source.run(), &source.run().names.path);
+        let is_light = source.hints().whole_map.is_some() && (case.keep.is_some() || !has_captures);
+        let keep =
+            case.keep.as_deref().unwrap_or(if is_light { &[Keep::Timeline] } else { &Keep::ALL });
+        let keeps = |own: Option<bool>, kind| own.unwrap_or(keep.contains(&kind));
+        let timeline = keeps(run.golden.timeline, Keep::Timeline);
+        let (pictures, dumps) =
+            (keeps(run.golden.pixels, Keep::Pixels), keeps(run.golden.quads, Keep::Quads));
 
-        if plan.keeps_pictures && !run.can_render() {
-            plan.keeps_pictures = false;
-            if run.names.sheets.iter().any(|sheet| sheet.has_image) {
-                warn("a sheet has no image, so no picture is checked");
-            }
-        } else if plan.keeps_pictures && scene.run().view.size.iter().any(|&side| side > SIDE) {
-            plan.keeps_pictures = false;
-            if !plan.keeps_timeline {
-                warn(&format!(
-                    "no picture of over {} pixels a side is kept; keep its timeline",
-                    thousands(SIDE)
-                ));
-            }
+        let mut warnings = Vec::new();
+        let mut warn = |message: &str| warnings.push(Problem::new(message).in_file(path));
+        let is_default_map = is_light && timeline && case.check.is_none();
+        let mut check = match case.check {
+            _ if source.is_recording() || is_default_map => Check::Pixels,
+            check => check.unwrap_or_default(),
+        };
+        let fits = run.view.size.iter().all(|&side| side <= SIDE);
+        if pictures && !run.can_render() && run.names.sheets.iter().any(|sheet| sheet.has_image) {
+            warn("a sheet has no image, so no picture is checked");
+        } else if pictures && !fits && !timeline {
+            warn(&format!(
+                "no picture of over {} pixels a side is kept; keep its timeline",
+                thousands(SIDE)
+            ));
         }
-        if plan.check == Check::Pixels {
-            if !plan.keeps_timeline && run.golden.timeline.is_none() {
+        if check == Check::Pixels {
+            if !timeline && run.golden.timeline.is_none() {
                 let message = "to check by pixels, \"timeline\" must be among the goldens to keep";
-                return Err(Error::in_file(&scene.run().names.path, message));
-            } else if !plan.keeps_timeline {
-                plan.check = Check::Quads;
+                return Err(Error::in_file(path, message));
+            } else if !timeline {
+                check = Check::Quads;
                 warn(
                     "the scene keeps no timeline, so only its captures are checked, and by quads too",
                 );
             } else if !run.can_render() {
-                plan.check = Check::Quads;
+                check = Check::Quads;
                 warn("a sheet has no image, so the scene is checked by its quads, not by pixels");
             }
         }
-        if !plan.keeps_pictures && !plan.keeps_dumps {
-            plan.captures.clear();
+
+        let mut goldens = BTreeSet::from_iter(timeline.then_some(Golden::Timeline));
+        // A capture past the timeline's end is kept whatever the suite says, or nothing would guard it.
+        let late = if timeline { Timeline::late_captures(source) } else { &[] };
+        for &tick in &run.captures {
+            let is_late = late.contains(&tick);
+            if (pictures || (is_late && run.golden.pixels.is_none())) && run.can_render() && fits {
+                goldens.insert(Golden::Picture(tick));
+            }
+            let needs_dump = check == Check::Quads || !goldens.contains(&Golden::Picture(tick));
+            if !source.is_recording()
+                && (dumps || (is_late && needs_dump && run.golden.quads.is_none()))
+            {
+                goldens.insert(Golden::Quads(tick));
+            }
         }
-        if plan.captures.is_empty() && !plan.keeps_timeline {
-            warn("the scene keeps no golden, so nothing is checked but that it loads");
-        }
-        Ok(plan)
+        // A recording keeps the draws of all its ticks in the place of dumps.
+        goldens.extend((source.is_recording() && dumps).then_some(Golden::Draws));
+        Ok(Self { check, is_default_map, goldens, warnings })
     }
 
-    pub(super) fn claims(&self, golden: Golden) -> bool {
-        let is_captured = |tick| self.captures.binary_search(&tick).is_ok();
-        match golden {
-            Golden::Picture(tick) => self.keeps_pictures && is_captured(tick),
-            Golden::Quads(tick) => self.keeps_dumps && is_captured(tick),
-            Golden::Draws => self.keeps_draws,
-            Golden::Timeline => self.keeps_timeline,
-        }
+    pub(super) fn keeps(&self, golden: Golden) -> bool {
+        self.goldens.contains(&golden)
+    }
+
+    /// The timeline, each capture's picture and dump, and then the draws.
+    pub(super) fn goldens(&self) -> impl Iterator<Item = Golden> {
+        let captures =
+            self.captures().flat_map(|tick| [Golden::Picture(tick), Golden::Quads(tick)]);
+        let all = [Golden::Timeline].into_iter().chain(captures).chain([Golden::Draws]);
+        all.filter(|&golden| self.keeps(golden))
+    }
+
+    /// The ticks that have a picture or a dump, ascending.
+    pub(super) fn captures(&self) -> impl Iterator<Item = u32> + use<> {
+        BTreeSet::from_iter(self.goldens.iter().filter_map(|golden| golden.tick())).into_iter()
     }
 }

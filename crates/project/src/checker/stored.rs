@@ -2,28 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use super::plan::Plan;
-use crate::rules::Check;
-use crate::store::{self, Golden};
-use laige_compare::outcome::Outcome;
+use laige_compare::check::Check;
 use laige_compare::pixels::{Pictures, PixelDifference};
 use laige_compare::snapshot::dump;
 use laige_compare::snapshot::state::Snapshot;
 use laige_compare::snapshot::timeline::Timeline;
-use laige_compare::{Comparer, Side};
-use laige_core::error::{Error, Result};
+use laige_core::error::{Error, Problem, Result};
 use laige_core::picture::Image;
 use laige_core::text::slashed;
 use laige_frame::Frame;
 use laige_frame::source::Source;
+use laige_recording::hashed::StoredDraws;
 use laige_render::Renderer;
 
+use super::plan::Plan;
+use crate::case::Case;
+use crate::store::{self, Golden};
+
 /// A scene, and the folder that its goldens are read from.
-#[derive(Clone, Copy)]
 pub(super) struct Goldens<'a> {
     pub(super) folder: &'a Path,
     pub(super) source: &'a dyn Source,
-    pub(super) plan: &'a Plan,
+    pub(super) plan: Plan,
+    /// What the folder holds.
+    pub(super) files: Vec<(Golden, PathBuf)>,
+    pub(super) timeline: Stored<Timeline>,
 }
 
 /// What is in a golden's place.
@@ -32,7 +35,7 @@ pub(super) enum Stored<T> {
     Same,
     /// Other bytes, which may still mean the same.
     Read(T, Vec<u8>),
-    Missing(PathBuf),
+    Missing,
     Damaged(Error),
 }
 
@@ -41,17 +44,12 @@ impl<T> Stored<T> {
         if let Self::Read(value, _) = self { Some(value) } else { None }
     }
 
-    /// Puts a missing or a damaged golden into an outcome.
-    pub(super) fn note_if_unusable(&self, outcome: &mut Outcome) {
-        match self {
-            Self::Missing(path) => outcome.missing.push(path.clone()),
-            Self::Damaged(error) => outcome.errors.push(error.clone()),
-            Self::Same | Self::Read(..) => {}
-        }
+    pub(super) fn damage(&self) -> Option<Error> {
+        if let Self::Damaged(error) = self { Some(error.clone()) } else { None }
     }
 
     pub(super) fn is_unusable(&self) -> bool {
-        matches!(self, Self::Missing(_) | Self::Damaged(_))
+        matches!(self, Self::Missing | Self::Damaged(_))
     }
 }
 
@@ -101,55 +99,70 @@ impl Capture {
         self.picture.is_unusable() || self.pixels.is_some()
     }
 
+    /// The stored dump's bytes, if it says something else.
+    pub(super) fn differing_dump(&self) -> Option<&[u8]> {
+        match &self.dump {
+            Stored::Read(_, bytes) if self.differing_snapshot.is_some() => Some(bytes),
+            _ => None,
+        }
+    }
+
     pub(super) fn dump_fails(&self) -> bool {
         self.dump.is_unusable() || self.differing_snapshot.is_some()
     }
 }
 
-/// A stored timeline, and the scene's own in the same form.
-pub(super) struct Timelines {
-    pub(super) stored: Timeline,
-    pub(super) now: Timeline,
-    /// One with no hashes of pixels is always checked by quads.
-    pub(super) check: Check,
-}
-
-impl Timelines {
-    pub(super) fn new(stored: Timeline, source: &dyn Source, check: Check) -> Result<Self> {
-        let check = if stored.has_pixels() { check } else { Check::Quads };
-        let mut now = Timeline::like(source, &stored)?;
-        if check == Check::Pixels {
-            now.draw_where_unlike(source, &stored)?;
+impl<'a> Goldens<'a> {
+    pub(super) fn open(case: &Case, folder: &'a Path, source: &'a dyn Source) -> Result<Self> {
+        let files = store::list(folder)?;
+        let plan = Plan::of(case, source, files.iter().any(|(golden, _)| golden.tick().is_some()))?;
+        let mut goldens = Self { folder, source, plan, files, timeline: Stored::Same };
+        if goldens.plan.keeps(Golden::Timeline) {
+            goldens.timeline = goldens.read(Golden::Timeline, None, store::timeline)?;
         }
-        Ok(Self { stored, now, check })
+        Ok(goldens)
     }
 
-    pub(super) fn comparer<'a>(&'a self, source: &'a dyn Source) -> Comparer<'a> {
-        let old = Side { source: None, timeline: Some(&self.stored) };
-        Comparer::new([old, Side { source: Some(source), timeline: Some(&self.now) }], self.check)
+    /// How the stored goldens judge. A timeline with no hashes of pixels judges by quads, and so does
+    /// a map's from a release whose default that was.
+    pub(super) fn check(&self) -> Check {
+        match self.timeline.value() {
+            Some(stored) if !stored.has_pixels() => Check::Quads,
+            Some(stored) if self.plan.is_default_map && stored.version < 3 => Check::Quads,
+            _ => self.plan.check,
+        }
     }
-}
 
-impl Goldens<'_> {
-    pub(super) fn timeline(&self) -> Result<Stored<Timeline>> {
-        if self.plan.keeps_timeline {
-            self.read(Golden::Timeline, None, store::timeline)
-        } else {
-            Ok(Stored::Same)
+    /// The warning for an old timeline. It names no file, so that a run can say it once for all its scenes.
+    pub(super) fn outdated(&self) -> Option<Problem> {
+        let stored = self.timeline.value()?;
+        stored.leaves_unguarded(self.source, self.plan.check == Check::Pixels).then(|| {
+            Problem::new(format!(
+                "a timeline of version {} is checked as it was accepted, and a new one would guard \
+                 more; `laige-scene accept` upgrades it",
+                stored.version
+            ))
+        })
+    }
+
+    pub(super) fn draws(&self) -> Result<Stored<StoredDraws>> {
+        match self.plan.keeps(Golden::Draws) {
+            true => self.read(Golden::Draws, None, StoredDraws::open),
+            false => Ok(Stored::Same),
         }
     }
 
     /// Draws a capture on the canvas, and reads its goldens.
     pub(super) fn capture(&self, frame: &Frame, canvas: &mut Canvas) -> Result<Capture> {
         let (mut png, mut picture) = (Vec::new(), Stored::Same);
-        if self.plan.keeps_pictures {
+        if self.plan.keeps(Golden::Picture(frame.tick)) {
             canvas.renderer.draw(frame, &mut canvas.picture)?;
             // Encoding is quicker than decoding, so a golden that we wrote is never decoded.
             canvas.picture.write_png(&mut png)?;
             picture = self.read(Golden::Picture(frame.tick), Some(&png), store::picture)?;
         }
         let (mut json, mut dump) = (Vec::new(), Stored::Same);
-        if self.plan.keeps_dumps {
+        if self.plan.keeps(Golden::Quads(frame.tick)) {
             json = dump::of_visible(frame)?;
             dump = self.read(Golden::Quads(frame.tick), Some(&json), |path, bytes| {
                 store::dump(path, bytes, &[])
@@ -180,7 +193,7 @@ impl Goldens<'_> {
         parse: impl FnOnce(&Path, &[u8]) -> Result<T>,
     ) -> Result<Stored<T>> {
         let path = self.folder.join(golden.file_name());
-        let Some(bytes) = store::bytes(&path)? else { return Ok(Stored::Missing(path)) };
+        let Some(bytes) = store::bytes(&path)? else { return Ok(Stored::Missing) };
         if Some(&bytes[..]) == now {
             return Ok(Stored::Same);
         }

@@ -1,205 +1,303 @@
-//! Verifying one scene. The stored timeline decides most verdicts. If it fails, the old scene is
-//! sought in git, since that can be explained at any tick; the stored captures explain otherwise.
+//! A scene's goldens and the scene itself, as the two sides of `verify`.
+//!
+//! The goldens give the verdict. If the timeline differs, the old scene is sought in git, since that
+//! can be explained at any tick. Otherwise the stored captures explain.
 
-use crate::rules::Check;
 use std::path::Path;
 
-use super::recorded;
-use super::stored::{Canvas, Capture, Goldens, Stored, Timelines};
-use crate::case::Case;
-use crate::evidence::{self, Exhibits};
-use crate::history::{History, NoHistory};
-use crate::playback;
-use crate::sides::{compare_into, scene_renamed};
-use crate::store::{self, Golden};
-use laige_compare::finding::{Finding, Remark, Subject};
+use laige_compare::check::Check;
+use laige_compare::draws::{OldSide, RunComparison};
+use laige_compare::finding::{Change, Finding, Remark, Subject};
 use laige_compare::outcome::{Evidence, Outcome};
 use laige_compare::snapshot::state::Snapshot;
-use laige_compare::snapshot::timeline::Timeline;
-use laige_compare::{Comparer, Side, Still};
-use laige_core::error::{Problem, Result};
-use laige_frame::Frame;
-use laige_frame::source::Source;
+use laige_compare::snapshot::timeline::{Timeline, picture_hash};
+use laige_compare::{Fingerprint, Side, StoredTick, Timelines, explain_stored, timelines_differ};
+use laige_core::error::Result;
+use laige_core::picture::Image;
+use laige_frame::source::Cursor;
+use xxhash_rust::xxh3::xxh3_64;
 
-/// It names no file, so that a run can say it once for all its scenes.
-fn outdated(stored: &Timeline) -> Problem {
-    Problem::new(format!(
-        "a timeline of version {} is checked as it was accepted, and a new one would guard more; \
-         `laige-scene accept` upgrades it",
-        stored.version
-    ))
+use super::stored::{Canvas, Goldens, Stored};
+use crate::case::Case;
+use crate::evidence::{self, Artifacts};
+use crate::history::{History, NoHistory};
+use crate::playback;
+use crate::runs::{Run, Runs};
+use crate::sides::{Sides, cause_of_whole};
+use crate::store::{self, Golden};
+
+pub(super) struct Verification<'a> {
+    pub(super) case: &'a Case,
+    pub(super) goldens: &'a Goldens<'a>,
+    pub(super) canvas: &'a mut Canvas,
+    pub(super) history: &'a mut History,
 }
 
-/// `evidence` is the folder for this case's pictures and dumps.
-pub(super) fn run(
-    case: &Case,
-    goldens: Goldens<'_>,
-    canvas: &mut Canvas,
-    history: &mut History,
-    evidence: Option<&Path>,
-    outcome: &mut Outcome,
-) -> Result<()> {
-    let (source, stored) = (goldens.source, goldens.timeline()?);
-    stored.note_if_unusable(outcome);
-    let mut timelines = None;
-    if let Stored::Read(stored, _) = stored {
-        if stored.leaves_unguarded(source, goldens.plan.check == Check::Pixels) {
-            outcome.warnings.push(outdated(&stored));
-        }
-        timelines = Some(Timelines::new(stored, source, goldens.plan.check)?);
+impl Sides for Verification<'_> {
+    fn check(&self) -> Check {
+        self.goldens.check()
     }
-    let comparer = match &timelines {
-        Some(timelines) => timelines.comparer(source),
-        None => {
-            if goldens.plan.keeps_timeline {
-                Timeline::check_length(source)?;
+
+    fn fingerprints(&mut self) -> Result<[Fingerprint; 2]> {
+        let Goldens { source, plan, .. } = self.goldens;
+        let [mut old, mut new] = <[Fingerprint; 2]>::default();
+        match &self.goldens.timeline {
+            Stored::Read(stored, _) => {
+                new = Fingerprint::like(*source, stored, self.check())?;
+                old.timeline = Some(stored.clone());
             }
-            Comparer::new(
-                [Side::default(), Side { source: Some(source), timeline: None }],
-                goldens.plan.check,
-            )
+            Stored::Same => {}
+            Stored::Missing | Stored::Damaged(_) => Timeline::check_length(*source)?,
         }
-    };
+        old.errors.extend(self.goldens.timeline.damage());
+        old.files = self.goldens.files.iter().map(|(_, path)| path.clone()).collect();
+        new.files =
+            plan.goldens().map(|golden| self.case.goldens.join(golden.file_name())).collect();
 
-    let mut no_history = None;
-    if let (Some(timelines), true) = (&timelines, comparer.differs() && case.is_in_suite) {
-        match explain_from_git(case, source, timelines, history, evidence) {
-            Ok(explained) => {
-                *outcome = Outcome { warnings: std::mem::take(&mut outcome.warnings), ..explained };
-                note_unusable_captures(goldens, outcome)?;
+        let mut cursor = source.cursor();
+        for tick in plan.captures() {
+            let capture = self.goldens.capture(cursor.seek(tick)?, self.canvas)?;
+            old.errors
+                .extend([capture.picture.damage(), capture.dump.damage()].into_iter().flatten());
+            // A golden that differs only in how it is written gets the new side's hash.
+            if plan.keeps(Golden::Picture(tick)) && !capture.picture.is_unusable() {
+                let now = picture_hash(&self.canvas.picture);
+                let stored = capture.picture.value().filter(|_| capture.pixels.is_some());
+                old.pictures.insert(tick, stored.map_or(now, picture_hash));
+                new.pictures.insert(tick, now);
             }
-            Err(reason) => no_history = Some(reason),
+            if plan.keeps(Golden::Quads(tick)) && !capture.dump.is_unusable() {
+                let stored = capture.differing_dump().unwrap_or(&capture.json);
+                old.quads.insert(tick, xxh3_64(stored));
+                new.quads.insert(tick, xxh3_64(&capture.json));
+            }
         }
+        old.errors.extend(self.goldens.draws()?.damage());
+        Ok([old, new])
     }
-    if outcome.causes.is_empty() && source.is_recording() {
-        recorded::verify(goldens, timelines.as_ref(), canvas, evidence, outcome)?;
-    } else if outcome.causes.is_empty() {
-        let wants_old_scene = explain_from_files(comparer, goldens, canvas, evidence, outcome)?;
-        outcome.advice = no_history.filter(|_| wants_old_scene).map(|reason| reason.to_string());
-    }
-    if let Some(former) = &case.former {
-        outcome.causes.insert(0, scene_renamed(case.name(), &former.name));
-        outcome.same_picture = false;
-    }
-    Ok(())
-}
 
-/// The outcome of holding the scene against its old self, which must give the stored timeline.
-fn explain_from_git(
-    case: &Case,
-    source: &dyn Source,
-    timelines: &Timelines,
-    history: &mut History,
-    evidence: Option<&Path>,
-) -> Result<Outcome, NoHistory> {
-    let (old, is_edited) = history.accepted_scene(case)?;
-    let gives_timeline = Timelines::new(timelines.stored.clone(), &*old, timelines.check)
-        .is_ok_and(|then| !then.comparer(&*old).differs());
-    let mut outcome = Outcome { edited: Some(is_edited), ..Outcome::named(case.name()) };
-    if gives_timeline {
-        compare_into([&*old, source], timelines.check, evidence, &mut outcome);
-    }
-    if outcome.causes.is_empty() { Err(history.why_another(case)) } else { Ok(outcome) }
-}
-
-/// Gives the comparer each stored capture, and concludes. Tells whether the old scene would say more.
-fn explain_from_files(
-    mut comparer: Comparer<'_>,
-    goldens: Goldens<'_>,
-    canvas: &mut Canvas,
-    evidence: Option<&Path>,
-    outcome: &mut Outcome,
-) -> Result<bool> {
-    let mut cursor = goldens.source.cursor();
-    for &tick in &goldens.plan.captures {
-        let frame = cursor.seek(tick)?;
-        let capture = goldens.capture(frame, canvas)?;
-        capture.picture.note_if_unusable(outcome);
-        capture.dump.note_if_unusable(outcome);
-        let picture = Some(&canvas.picture).filter(|_| goldens.plan.keeps_pictures);
-        let now = Still { frame: Some(frame), snapshot: None, picture };
-        let differs = add_capture(&mut comparer, &capture, frame, now, goldens.plan.keeps_dumps)?;
-        if let (Some(folder), true) =
-            (evidence, differs || capture.picture.is_unusable() || capture.dump.is_unusable())
+    fn explain(
+        &mut self,
+        fingerprints: &[Fingerprint; 2],
+        evidence: Option<&Path>,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        self.list_files(outcome);
+        let [old, new] = fingerprints;
+        let (mut is_explained, mut no_history) = (false, None);
+        if let Some(stored) = &old.timeline
+            && self.case.is_in_suite
+            && old.timeline_unlike(new, self.check())
         {
-            let exhibits = Exhibits {
-                tick: Some(tick),
-                expected: if capture.picture_fails() { capture.picture.value() } else { picture },
-                actual: picture,
-                expected_dump: match &capture.dump {
-                    Stored::Read(_, bytes) if capture.dump_fails() => Some(bytes),
-                    _ => None,
-                },
-                actual_dump: Some(&capture.json[..]).filter(|_| goldens.plan.keeps_dumps),
-                ..Exhibits::default()
+            no_history = self.explain_from_git(stored, evidence, outcome).err();
+            is_explained = no_history.is_none();
+        }
+        if !is_explained && self.goldens.source.is_recording() {
+            self.explain_from_draws(fingerprints, evidence, outcome)?;
+        } else if !is_explained && self.explain_from_captures(fingerprints, evidence, outcome)? {
+            outcome.advice = no_history.map(|reason| reason.to_string());
+        }
+        if let Some(former) = &self.case.former {
+            let change = Change::Remark(Remark::RenamedFrom(former.name.clone()));
+            outcome.causes.insert(0, cause_of_whole(self.case.name(), change));
+        }
+        Ok(())
+    }
+}
+
+impl Verification<'_> {
+    fn list_files(&self, outcome: &mut Outcome) {
+        let Goldens { folder, plan, files, .. } = self.goldens;
+        let is_missing = |golden: &Golden| !files.iter().any(|(stored, _)| stored == golden);
+        let missing = plan.goldens().filter(is_missing);
+        outcome.missing = missing.map(|golden| folder.join(golden.file_name())).collect();
+        outcome.is_new = files.is_empty() && !outcome.missing.is_empty();
+        for (golden, path) in files {
+            if self.case.former.is_some() {
+                outcome.removed.push(path.clone());
+            } else if !plan.keeps(*golden) {
+                outcome.orphans.push(path.clone());
+            }
+        }
+    }
+
+    /// Holds the scene against its old self, which must give the stored timeline.
+    fn explain_from_git(
+        &mut self,
+        stored: &Timeline,
+        evidence: Option<&Path>,
+        outcome: &mut Outcome,
+    ) -> Result<(), NoHistory> {
+        let (old, is_edited) = self.history.accepted_scene(self.case)?;
+        let then = Fingerprint::like(&*old, stored, self.check()).ok().and_then(|it| it.timeline);
+        let mut explained = outcome.clone();
+        if then.is_some_and(|then| !timelines_differ(stored, &then, self.check())) {
+            let sources = [&*old, self.goldens.source];
+            let mut runs = Runs::new(sources.map(Run::Source), self.check());
+            let result =
+                runs.fingerprints().and_then(|it| runs.explain(&it, evidence, &mut explained));
+            explained.errors.extend(result.err());
+        }
+        if explained.causes.is_empty() {
+            return Err(self.history.why_another(self.case));
+        }
+        explained.edited = Some(is_edited);
+        *outcome = explained;
+        Ok(())
+    }
+
+    /// Returns whether the old scene would say more.
+    fn explain_from_captures(
+        &mut self,
+        fingerprints: &[Fingerprint; 2],
+        evidence: Option<&Path>,
+        outcome: &mut Outcome,
+    ) -> Result<bool> {
+        let ([old, new], source, check) = (fingerprints, self.goldens.source, self.check());
+        let (mut cursor, mut saved) = (source.cursor(), Vec::new());
+        let sides = [
+            Side { source: None, timeline: old.timeline.as_ref() },
+            Side { source: Some(source), timeline: new.timeline.as_ref() },
+        ];
+        let mut ticks = self.goldens.plan.captures().filter_map(|tick| {
+            let differs = old.pictures.get(&tick) != new.pictures.get(&tick)
+                || (check == Check::Quads && old.quads.get(&tick) != new.quads.get(&tick));
+            let evidence = evidence.map(|folder| (folder, &mut saved));
+            stored_tick(self.goldens, self.canvas, &mut *cursor, tick, differs, evidence)
+                .transpose()
+        });
+        let mut wants_old_scene = false;
+        if old.draws_unlike(new, check) {
+            wants_old_scene = explain_stored(sides, check, Timelines::Compared, ticks, outcome)?;
+        } else {
+            ticks.try_for_each(|tick| tick.map(drop))?;
+        }
+        outcome.evidence = saved;
+
+        let is_unseen = outcome.is_new && outcome.evidence.iter().all(|it| it.actual.is_none());
+        if let Some(folder) = evidence.filter(|_| is_unseen || old.timeline_unlike(new, check)) {
+            // Show what is drawn now at the first tick that differs, though nothing is stored of it.
+            let tick = outcome.first_difference.as_ref().map_or(0, |ticks| *ticks.start());
+            let is_bare = |saved: &Evidence| saved.tick == Some(tick) && saved.actual.is_none();
+            let bare =
+                outcome.evidence.iter().position(is_bare).map(|at| outcome.evidence.remove(at));
+            if !outcome.evidence.iter().any(|saved| saved.tick == Some(tick)) {
+                let saved = evidence::of_sources([None, Some(source)], tick, folder)?;
+                let Evidence { expected_dump, actual_dump, .. } = bare.unwrap_or_default();
+                let actual_dump = saved.actual_dump.clone().or(actual_dump);
+                outcome.evidence.push(Evidence { expected_dump, actual_dump, ..saved });
+            }
+            playback::save(None, source, folder, outcome)?;
+        }
+        Ok(wants_old_scene)
+    }
+
+    /// A recording stores the draws of every tick, in the place of dumps.
+    fn explain_from_draws(
+        &mut self,
+        [old, new]: &[Fingerprint; 2],
+        evidence: Option<&Path>,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let (goldens, source) = (self.goldens, self.goldens.source);
+        let mut saved = Vec::new();
+        if old.draws_unlike(new, Check::Pixels) {
+            let mut save = |tick: u32, expected: Option<&Image>, actual: &Image| {
+                let Some(folder) = evidence else { return Ok(()) };
+                let artifacts = Artifacts {
+                    tick: Some(tick),
+                    expected,
+                    actual: Some(actual),
+                    ..Artifacts::default()
+                };
+                artifacts.save(&evidence::stem(folder, tick)).map(|it| saved.push(it))
             };
-            outcome.evidence.push(exhibits.save(&evidence::stem(folder, tick))?);
+            let draws = goldens.draws()?;
+            let has_failed = |tick: &u32| old.pictures.get(tick) != new.pictures.get(tick);
+            let stored_picture =
+                |tick| match goldens.read(Golden::Picture(tick), None, store::picture) {
+                    Ok(Stored::Read(picture, _)) => Some(picture),
+                    _ => None,
+                };
+            let comparison = RunComparison {
+                old: draws.value().map_or(OldSide::Unknown, |draws| OldSide::Golden(&draws.tape)),
+                new: source,
+                timelines: old.timeline.as_ref().zip(new.timeline.as_ref()).map(Into::into),
+                failed_captures: &Vec::from_iter(goldens.plan.captures().filter(has_failed)),
+                stored_picture: &stored_picture,
+            };
+            comparison.conclude(outcome, &mut save)?;
         }
-    }
-    comparer.conclude(outcome);
-    outcome.is_new = !outcome.missing.is_empty() && store::list(goldens.folder)?.is_empty();
-    let is_unseen = outcome.is_new && outcome.evidence.iter().all(|saved| saved.actual.is_none());
-    if let (Some(folder), true) = (evidence, comparer.timelines_differ() || is_unseen) {
-        // What is drawn now at the first tick that differs is shown, though nothing is stored of it.
-        let tick = outcome.first_difference.as_ref().map_or(0, |ticks| *ticks.start());
-        // A capture whose picture is not kept has no picture yet.
-        let is_bare = |saved: &Evidence| saved.tick == Some(tick) && saved.actual.is_none();
-        let bare = outcome.evidence.iter().position(is_bare).map(|at| outcome.evidence.remove(at));
-        if !outcome.evidence.iter().any(|saved| saved.tick == Some(tick)) {
-            let saved = evidence::of_sources([None, Some(goldens.source)], tick, folder)?;
-            let Evidence { expected_dump, actual_dump, .. } = bare.unwrap_or_default();
-            let actual_dump = saved.actual_dump.clone().or(actual_dump);
-            outcome.evidence.push(Evidence { expected_dump, actual_dump, ..saved });
+        if outcome.first_difference.is_some() && !goldens.plan.keeps(Golden::Draws) {
+            outcome.advice =
+                Some("to have the draws named, add \"quads\" to the goldens to keep".into());
         }
-        playback::save(None, goldens.source, folder, outcome)?;
+        let Some(folder) = evidence else { return Ok(()) };
+        // Show each capture whose picture is missing or damaged, and something of a new recording.
+        let is_unstored = |&tick: &u32| {
+            goldens.plan.keeps(Golden::Picture(tick)) && !old.pictures.contains_key(&tick)
+        };
+        let mut unseen = Vec::from_iter(goldens.plan.captures().filter(is_unstored));
+        if outcome.is_new && unseen.is_empty() {
+            unseen.push(source.run().ticks);
+        }
+        unseen.retain(|&tick| saved.iter().all(|it| it.tick != Some(tick)));
+        for tick in unseen {
+            saved.push(evidence::of_sources([None, Some(source)], tick, folder)?);
+        }
+        saved.sort_by_key(|it| it.tick);
+        outcome.evidence = saved;
+        playback::save(None, source, folder, outcome)
     }
-    Ok(comparer.wants_old_source())
 }
 
-/// Gives the comparer what is stored of one capture. Tells whether that counts as a difference.
-fn add_capture(
-    comparer: &mut Comparer<'_>,
-    capture: &Capture,
-    frame: &Frame,
-    now: Still<'_>,
-    keeps_dumps: bool,
-) -> Result<bool> {
-    let picture = match &capture.picture {
-        Stored::Same => now.picture,
-        other => other.value(),
-    };
-    let matching;
-    let (old, new) = match (&capture.differing_snapshot, capture.dump.value().map(Vec::as_slice)) {
-        (Some(new), Some([old])) if old.tick == frame.tick => (Some(old), Some(new)),
+/// Reads one capture again, and saves its evidence if it differs or is unusable. Returns what is
+/// stored of it if it differs.
+fn stored_tick(
+    goldens: &Goldens<'_>,
+    canvas: &mut Canvas,
+    cursor: &mut dyn Cursor,
+    tick: u32,
+    differs: bool,
+    evidence: Option<(&Path, &mut Vec<Evidence>)>,
+) -> Result<Option<StoredTick>> {
+    if !differs && evidence.is_none() {
+        return Ok(None);
+    }
+    let frame = cursor.seek(tick)?;
+    let capture = goldens.capture(frame, canvas)?;
+    let actual = Some(&canvas.picture).filter(|_| goldens.plan.keeps(Golden::Picture(tick)));
+    let expected = if capture.picture_fails() { capture.picture.value() } else { actual };
+    let keeps_dump = goldens.plan.keeps(Golden::Quads(tick));
+    if let Some((folder, saved)) = evidence
+        && (differs || capture.picture.is_unusable() || capture.dump.is_unusable())
+    {
+        let artifacts = Artifacts {
+            tick: Some(tick),
+            expected,
+            actual,
+            expected_dump: capture.differing_dump(),
+            actual_dump: Some(&capture.json[..]).filter(|_| keeps_dump),
+            ..Artifacts::default()
+        };
+        saved.push(artifacts.save(&evidence::stem(folder, tick))?);
+    }
+    if !differs {
+        return Ok(None);
+    }
+    let pictures = [expected.cloned(), actual.cloned()];
+    let mut stored = StoredTick { tick: Some(tick), pictures, ..StoredTick::default() };
+    match (capture.differing_snapshot, capture.dump.value().map(Vec::as_slice)) {
+        (Some(new), Some([old])) if old.tick == tick => {
+            stored.snapshots = [Some(old.clone()), Some(new)]
+        }
         (Some(_), _) => {
-            let finding = Finding::remark(Subject::Golden, Remark::WrongDump(frame.tick));
-            comparer.add_finding(frame.tick, capture.pixels, finding);
-            return Ok(true);
+            stored.finding = Some(Finding::remark(Subject::Golden, Remark::WrongDump(tick)))
         }
-        (None, _) if keeps_dumps && !capture.dump.is_unusable() && capture.pixels.is_some() => {
-            matching = Snapshot::of_visible(frame);
-            (Some(&matching), Some(&matching))
+        (None, _) if keeps_dump && !capture.dump.is_unusable() => {
+            stored.snapshots = [(); 2].map(|()| Some(Snapshot::of_visible(frame)));
         }
-        (None, _) => (None, None),
-    };
-    comparer.add_tick(
-        [Still { frame: None, snapshot: old, picture }, Still { snapshot: new, ..now }],
-        capture.pixels,
-        0,
-    )
-}
-
-/// With the old scene at hand, the stored captures are read only to find those that are unusable.
-fn note_unusable_captures(goldens: Goldens<'_>, outcome: &mut Outcome) -> Result<()> {
-    recorded::stored_draws(goldens)?.note_if_unusable(outcome);
-    for &tick in &goldens.plan.captures {
-        if goldens.plan.keeps_pictures {
-            goldens.read(Golden::Picture(tick), None, store::picture)?.note_if_unusable(outcome);
-        }
-        if goldens.plan.keeps_dumps {
-            let parse = |path: &Path, bytes: &[u8]| store::dump(path, bytes, &[]);
-            goldens.read(Golden::Quads(tick), None, parse)?.note_if_unusable(outcome);
-        }
+        (None, _) => {}
     }
-    Ok(())
+    Ok(Some(stored))
 }

@@ -1,7 +1,10 @@
 //! Holding two files or two folders against each other: what `diff` does.
 
+mod dumps;
 mod files;
+mod images;
 mod options;
+mod pair;
 mod scenes;
 
 use std::collections::BTreeSet;
@@ -11,11 +14,11 @@ use walkdir::WalkDir;
 
 pub use options::Comparison;
 
-use files::{Kind, MARKED_NEEDS_IMAGES};
-use laige_compare::finding::{Finding, Remark, Subject};
+use crate::sides::one_sided;
+use files::{FOR_IMAGES_ONLY, Kind, MARKED_NEEDS_IMAGES};
+use laige_compare::finding::{Change, Remark};
 use laige_compare::outcome::Outcome;
 use laige_compare::snapshot::dump::read::FIELDS;
-use laige_compare::words;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::text::{slashed, suggestion};
 
@@ -44,7 +47,7 @@ impl Comparison {
             {
                 scenes::compare(self, paths)
             }
-            [false, false] => Ok(vec![files::compare(
+            [false, false] => Ok(vec![files::compare_alone(
                 self,
                 paths,
                 Path::new(actual.file_name().unwrap_or_default()),
@@ -63,6 +66,11 @@ impl Comparison {
         if before.is_empty() && after.is_empty() {
             return Err(Error::in_file(actual, "neither folder holds an image or a dump"));
         }
+        if self.is_for_images()
+            && !after.iter().any(|name| Kind::by_name(name) == Some(Kind::Image))
+        {
+            return Err(Error::in_file(actual, FOR_IMAGES_ONLY));
+        }
         let of_name = |name: &PathBuf| {
             let is_first = before.contains(name);
             if is_first && after.contains(name) {
@@ -73,8 +81,9 @@ impl Comparison {
                 is_first,
                 folder: slashed(if is_first { expected } else { actual }),
             };
-            let cause = words::cause(&Finding::remark(Subject::Named(slashed(name)), remark), None);
-            Outcome { causes: vec![cause], ..Outcome::named(slashed(&actual.join(name))) }
+            let mut outcome = one_sided(&slashed(name), Change::Remark(remark));
+            outcome.name = slashed(&actual.join(name));
+            outcome
         };
         Ok(before.union(&after).map(of_name).collect())
     }

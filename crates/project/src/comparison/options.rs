@@ -20,6 +20,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Whether it lets something differ in a way that only images can.
+    pub(super) fn is_for_images(&self) -> bool {
+        self.tolerance > 0 || self.max_pixels > 0 || !self.ignored_regions.is_empty()
+    }
+
     /// Lets each channel differ by this many levels, as another engine's may.
     #[must_use]
     pub fn tolerance(self, levels: u8) -> Self {

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::options::Comparison;
 use crate::rules::Check;
-use crate::sides::{compare_scenes, scene_added, scene_removed};
+use crate::runs::{Run, Runs};
+use crate::sides::{self, one_sided};
+use laige_compare::Basis;
+use laige_compare::finding::{Change, Delta};
 use laige_compare::outcome::Outcome;
 use laige_compare::pixels::Pictures;
 use laige_core::error::{Error, Result};
@@ -32,8 +35,7 @@ pub(super) fn compare(options: &Comparison, paths: [&Path; 2]) -> Result<Vec<Out
         let message = format!("this is another kind of file than {}", slashed(paths[1 - side]));
         return Err(Error::in_file(paths[side], message));
     }
-    let is_exact = options.tolerance == 0 && options.max_pixels == 0;
-    if !is_exact || !options.ignored.is_empty() || !options.ignored_regions.is_empty() {
+    if options.is_for_images() || !options.ignored.is_empty() {
         let message = "two scenes are compared exactly; to leave something out, render or simulate them first";
         return Err(Error::in_file(paths[1], message));
     }
@@ -55,12 +57,11 @@ pub(super) fn compare(options: &Comparison, paths: [&Path; 2]) -> Result<Vec<Out
     let [old, new] = &levels;
     let of_level = |(index, level): (usize, &String)| {
         let name = format!("{name}/{level}");
-        let cause = match (old.contains(level), new.contains(level)) {
-            (true, true) => return pair(options, paths, Some(level), &name, index),
-            (true, false) => scene_removed(&name),
-            (false, _) => scene_added(&name),
-        };
-        Outcome { causes: vec![cause], ..Outcome::named(name) }
+        match (old.contains(level), new.contains(level)) {
+            (true, true) => pair(options, paths, Some(level), &name, index),
+            (true, false) => one_sided(&name, Change::Whole(Delta::Removed)),
+            (false, _) => one_sided(&name, Change::Whole(Delta::Added)),
+        }
     };
     Ok(new
         .iter()
@@ -83,20 +84,16 @@ fn pair(
     let (old, new) = match paths.map(|path| laige_import::load(path, &loading)) {
         [Ok(old), Ok(new)] => (old, new),
         loaded => {
-            return Outcome {
-                errors: loaded.into_iter().filter_map(Result::err).collect(),
-                ..Outcome::named(name)
-            };
+            let mut outcome = Outcome::new(name, Basis::Nothing);
+            outcome.errors = loaded.into_iter().filter_map(Result::err).collect();
+            return outcome;
         }
     };
     let evidence = options.evidence.as_ref().map(|folder| folder.join(index.to_string()));
-    let mut outcome = compare_scenes(
-        name,
-        &*old,
-        &*new,
-        options.check.unwrap_or(Check::Pixels),
-        evidence.as_deref(),
-    );
+    let mut runs =
+        Runs::new([Run::Source(&*old), Run::Source(&*new)], options.check.unwrap_or(Check::Pixels));
+    let mut outcome = sides::compare(name, &mut runs, evidence.as_deref());
+    outcome.warnings = new.run().warnings.clone();
     if let Some(file) = &options.marked {
         let tick = outcome.captures.first().and_then(|capture| capture.tick).unwrap_or(0);
         outcome.errors.extend(save_marked([&*old, &*new], tick, file).err());

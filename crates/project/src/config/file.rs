@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use laige_import::Mend;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -50,6 +51,8 @@ struct WrittenSuite {
     goldens: Option<Spanned<String>>,
     include: Option<Vec<Spanned<String>>>,
     exclude: Option<Vec<Spanned<String>>>,
+    broken: Option<Vec<Spanned<String>>>,
+    mended_paths: Option<Vec<WrittenMend>>,
     check: Option<Spanned<String>>,
     keep: Option<Spanned<Vec<Spanned<String>>>>,
     shapes: Option<bool>,
@@ -60,6 +63,13 @@ struct WrittenSuite {
     allow_unsupported: Option<bool>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenMend {
+    file: String,
+    image: String,
+}
+
 impl ProjectFile {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::read_from(&Disk, path)
@@ -67,6 +77,10 @@ impl ProjectFile {
 
     pub(crate) fn read_from(store: &dyn FileStore, path: &Path) -> Result<Self> {
         let bytes = store.read(path, FILE_BYTES).map_err(|why| Error::in_file(path, why))?;
+        Self::parse(path, bytes)
+    }
+
+    pub(crate) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         let source = &TextFile::from_bytes(path, bytes)?;
         let mut written: Written = mistakes::deserialize(source)?;
         let has_suite = !written.suite.is_empty();
@@ -116,6 +130,13 @@ impl Reader<'_> {
             goldens: Some(goldens),
             include: suite.include.map(|globs| self.globs("include", globs)),
             exclude: suite.exclude.map(|globs| self.globs("exclude", globs)),
+            broken: suite.broken.map(|globs| self.globs("broken", globs)),
+            mended_paths: suite.mended_paths.map(|mends| {
+                mends
+                    .iter()
+                    .map(|it| Mend { file: self.path(&it.file), image: self.path(&it.image) })
+                    .collect()
+            }),
             check,
             keep,
             shapes: suite.shapes,

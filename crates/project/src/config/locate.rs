@@ -11,7 +11,6 @@ use laige_core::text::slashed;
 
 /// How a project was found. That decides whether the programs that its file names may be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Found {
     /// The caller named its file, as `--config` does.
     Named,

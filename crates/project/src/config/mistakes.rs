@@ -31,11 +31,13 @@ const PLAY_KEYS: [Key; 9] = [
     ("allow_unsupported", "true"),
 ];
 
-const SUITE_KEYS: [Key; 12] = [
+const SUITE_KEYS: [Key; 14] = [
     ("scenes", r#""assets/maps""#),
     ("goldens", r#""goldens/maps""#),
     ("include", r#"["**/*.tmx"]"#),
     ("exclude", r#"["drafts"]"#),
+    ("broken", r#"["maps/cave.tmx"]"#),
+    ("mended_paths", r#"[{ file = "maps/old.tmx", image = "art/tiles.png" }]"#),
     ("check", r#""pixels""#),
     ("keep", r#"["timeline"]"#),
     ("shapes", "true"),

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use file::{FILE_NAME, ProjectFile};
 use laige_core::error::{Error, Result};
+use laige_core::io::files::has_extension;
 use laige_import::LoadOptions;
 pub use locate::Found;
 pub(crate) use locate::{Location, folders_to_search, locate, project_file_above};
@@ -36,8 +37,6 @@ pub(crate) struct SuiteConfig {
     pub(crate) given: Settings,
     /// What the settings for loading are added to. It carries the store of files, and their cache.
     pub(crate) base_options: LoadOptions,
-    /// Whether a caller gave `base_options` whole, so that no setting is added to them.
-    pub(crate) has_own_options: bool,
 }
 
 impl SuiteConfig {
@@ -74,13 +73,17 @@ impl SuiteConfig {
         }
     }
 
+    /// The folder of its project file, or else the working folder.
+    pub(crate) fn project_folder(&self) -> &Path {
+        self.project_file.as_deref().map_or(Path::new(""), paths::parent)
+    }
+
     pub(crate) fn settings(&self) -> Settings {
         self.given.over(&self.stored)
     }
 
     pub(crate) fn load_options(&self) -> LoadOptions {
-        let options = self.base_options.clone();
-        if self.has_own_options { options } else { self.settings().add_to(options) }
+        self.settings().add_to(self.base_options.clone())
     }
 
     /// Refuses settings that are each sound and do not go together.
@@ -92,4 +95,23 @@ impl SuiteConfig {
         }
         Ok(())
     }
+}
+
+/// The folders of scenes and of goldens of the suites that the project has when no flag is given, but
+/// for this suite.
+pub(crate) fn other_suites(suite: &SuiteConfig) -> Vec<(PathBuf, PathBuf)> {
+    let project = project_file_above(&suite.goldens).ok().flatten();
+    let declared = project.iter().flat_map(|project| &project.suites);
+    let mut others =
+        Vec::from_iter(declared.filter_map(|it| it.scenes.clone().zip(it.goldens.clone())));
+    others.push((suite.goldens.with_file_name(SCENES), suite.goldens.clone()));
+    others.retain(|(scenes, goldens)| {
+        !(paths::is_same(scenes, &suite.scenes) && paths::is_same(goldens, &suite.goldens))
+    });
+    others
+}
+
+/// Whether a folder of goldens is named as a play's is.
+pub(crate) fn is_of_play(folder: &Path) -> bool {
+    has_extension(folder, PLAY_EXTENSION)
 }

@@ -24,7 +24,6 @@ const RECORDERS: [(&str, Recorder); 2] = [("sdl", Recorder::Sdl), ("self", Recor
 ///
 /// Its paths count from the working folder, but for any in `command`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Play {
     /// What reports call it. As a filter, it picks this play.
     pub name: String,
@@ -47,11 +46,11 @@ pub struct Play {
     /// Its own folder of goldens.
     pub goldens: PathBuf,
     pub(crate) settings: Settings,
+    pub(crate) project_file: PathBuf,
 }
 
 /// What writes a play's recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Recorder {
     /// The command's hooks in SDL.
     Sdl,
@@ -148,6 +147,7 @@ fn play_of(
         captures: play.captures.map(|ticks| ticks.into_iter().map(Spanned::into_inner).collect()),
         recorder,
         timeout: play.timeout.map(|seconds| Duration::from_secs(seconds.into_inner().into())),
+        project_file: source.path.clone(),
         settings: Settings { allow_unsupported: play.allow_unsupported, ..Settings::default() },
     })
 }

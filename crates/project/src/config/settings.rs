@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::paths;
 use crate::rules::{Check, Keep};
-use laige_import::LoadOptions;
+use laige_import::{LoadOptions, Mend};
 
 /// The default folder of scenes.
 pub(crate) const SCENES: &str = "scenes";
@@ -14,7 +14,6 @@ pub(crate) const GOLDENS: &str = "goldens";
 /// The keys of a `[[suite]]` in `laige-scene.toml`. Each that is set wins over the file's, and a list
 /// takes the place of the file's list. Paths count from the working folder.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Settings {
     /// The folder of scenes and maps.
     pub scenes: Option<PathBuf>,
@@ -24,6 +23,8 @@ pub struct Settings {
     pub include: Option<Vec<String>>,
     /// Globs of the files that are left out. Their goldens are kept.
     pub exclude: Option<Vec<String>>,
+    /// Globs of the files that are left out for as long as they do not load and have no goldens.
+    pub broken: Option<Vec<String>>,
     /// What makes a scene fail.
     pub check: Option<Check>,
     /// The goldens that are stored, unless a scene's own `golden` field says otherwise.
@@ -32,6 +33,8 @@ pub struct Settings {
     pub shapes: Option<bool>,
     /// Where to look by file name for an image whose path is stale.
     pub image_folders: Option<Vec<PathBuf>>,
+    /// The images that single files mean by their stale paths.
+    pub mended_paths: Option<Vec<Mend>>,
     /// See [`LoadOptions::hide_layer`].
     pub hide_layers: Option<Vec<String>>,
     /// See [`LoadOptions::show_layer`].
@@ -58,6 +61,7 @@ impl Settings {
         for folder in self.image_folders.iter().flatten() {
             options = options.image_folder(paths::or_here(folder));
         }
+        options = options.mends(self.mended_paths.iter().flatten().cloned());
         if let Some(draw) = self.shapes {
             options = options.shapes(draw);
         }
@@ -72,8 +76,8 @@ impl Settings {
 
     /// Only the settings that say how a file is loaded.
     pub(crate) fn of_loading(self) -> Self {
-        let (scenes, goldens, include, exclude, check, keep) = Default::default();
-        Self { scenes, goldens, include, exclude, check, keep, ..self }
+        let (scenes, goldens, include, exclude, broken, check, keep) = Default::default();
+        Self { scenes, goldens, include, exclude, broken, check, keep, ..self }
     }
 
     /// These settings, with those of `under` where they have none.
@@ -88,6 +92,8 @@ impl Settings {
             goldens: top.goldens.or(under.goldens),
             include: top.include.or(under.include),
             exclude: top.exclude.or(under.exclude),
+            broken: top.broken.or(under.broken),
+            mended_paths: top.mended_paths.or(under.mended_paths),
             check: top.check.or(under.check),
             keep: top.keep.or(under.keep),
             shapes: top.shapes.or(under.shapes),

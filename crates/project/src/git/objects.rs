@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::command::{git, path_of};
+use super::command::{Git, path_of};
 use laige_core::io::file_error::FileError;
 
 /// The id of a commit, a tree or a blob, in hexadecimal.
@@ -37,7 +36,21 @@ pub(super) enum Entry {
     /// A symbolic link. Its blob is the path that it leads to.
     Link(ObjectId),
     Folder(ObjectId),
-    Submodule,
+    /// A folder of the index, which has no id.
+    Listed(Arc<Tree>),
+    /// It has the id of a commit in another repository.
+    Submodule(ObjectId),
+}
+
+impl Entry {
+    pub(super) fn new(mode: &[u8], id: ObjectId) -> Self {
+        match mode {
+            b"40000" | b"040000" => Self::Folder(id),
+            b"120000" => Self::Link(id),
+            b"160000" => Self::Submodule(id),
+            _ => Self::File(id),
+        }
+    }
 }
 
 pub(super) type Tree = BTreeMap<OsString, Entry>;
@@ -45,15 +58,15 @@ pub(super) type Tree = BTreeMap<OsString, Entry>;
 /// A repository's objects. The process starts at the first read.
 #[derive(Debug)]
 pub(super) struct Objects {
-    root: PathBuf,
+    git: Git,
     batch: Mutex<Option<Batch>>,
     /// By the id of a tree or of a commit. Commits share most of their trees.
     trees: Mutex<HashMap<ObjectId, Arc<Tree>>>,
 }
 
 impl Objects {
-    pub(super) fn of(root: &Path) -> Self {
-        Self { root: root.into(), batch: Mutex::default(), trees: Mutex::default() }
+    pub(super) fn of(git: Git) -> Self {
+        Self { git, batch: Mutex::default(), trees: Mutex::default() }
     }
 
     /// The bytes of a blob that has at most `limit` of them.
@@ -63,17 +76,17 @@ impl Objects {
 
     /// The object that a name stands for. Asking the process that reads them saves starting another.
     pub(super) fn id_of(&self, name: &str) -> Option<ObjectId> {
-        const LARGEST: u64 = 1 << 28;
+        const MAX_BYTES: u64 = 1 << 28;
         if name.contains(['\n', '\r']) {
             return None;
         }
-        self.read(name, LARGEST).ok().map(|(id, _)| id)
+        self.read(name, MAX_BYTES).ok().map(|(id, _)| id)
     }
 
     /// The tree with this id, or the top tree of the commit with this id.
     pub(super) fn tree(&self, id: &ObjectId) -> Result<Arc<Tree>, FileError> {
         /// A long search of history would otherwise keep every tree that it has passed.
-        const MOST_TREES: usize = 8_192;
+        const MAX_TREES: usize = 8_192;
         let trees = || self.trees.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(tree) = trees().get(id) {
             return Ok(Arc::clone(tree));
@@ -82,7 +95,7 @@ impl Objects {
         let tree = parse_tree(&bytes, id.0.len() / 2)
             .ok_or_else(|| FileError::Unavailable(format!("git's tree {id} is damaged")))?;
         let (tree, mut trees) = (Arc::new(tree), trees());
-        if trees.len() >= MOST_TREES {
+        if trees.len() >= MAX_TREES {
             trees.clear();
         }
         trees.insert(id.clone(), Arc::clone(&tree));
@@ -98,7 +111,7 @@ impl Objects {
         let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         let mut batch = match slot.take() {
             Some(batch) => batch,
-            None => Batch::start(&self.root).map_err(|_| unavailable())?,
+            None => Batch::start(&self.git).map_err(|_| unavailable())?,
         };
         // After a failure the process is dropped, since the rest of its answer is still to be read.
         let (id, size) = batch.request(name).ok().flatten().ok_or_else(unavailable)?;
@@ -120,9 +133,8 @@ struct Batch {
 }
 
 impl Batch {
-    fn start(root: &Path) -> io::Result<Self> {
-        let mut command = git(root);
-        command.args(["cat-file", "--batch"]);
+    fn start(git: &Git) -> io::Result<Self> {
+        let mut command = git.command(["cat-file", "--batch"]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn()?;
         match (process.stdin.take(), process.stdout.take()) {
@@ -167,17 +179,13 @@ fn parse_tree(mut bytes: &[u8], id_length: usize) -> Option<Tree> {
         let (mode, rest) = bytes.split_at(memchr::memchr(b' ', bytes)?);
         let (name, rest) = rest[1..].split_at(memchr::memchr(0, &rest[1..])?);
         let (id, rest) = rest[1..].split_at_checked(id_length)?;
-        let digits = id.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        let id =
-            ObjectId(digits.map(|digit| b"0123456789abcdef"[digit as usize] as char).collect());
-        let entry = match mode {
-            b"40000" | b"040000" => Entry::Folder(id),
-            b"120000" => Entry::Link(id),
-            b"160000" => Entry::Submodule,
-            _ => Entry::File(id),
-        };
-        tree.insert(path_of(name).into_os_string(), entry);
+        tree.insert(path_of(name).into_os_string(), Entry::new(mode, ObjectId(hex(id))));
         bytes = rest;
     }
     Some(tree)
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.map(|digit| b"0123456789abcdef"[digit as usize] as char).collect()
 }

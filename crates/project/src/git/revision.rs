@@ -1,92 +1,165 @@
-//! The files of one commit, as a store that loaders read with no checkout.
+//! The files of a commit or of the index, as a store that loaders read with no checkout.
 //!
-//! A path means what it would if the commit were checked out: the commit's own links are followed,
-//! and a path that leaves the repository is read from the disk.
+//! A path means what it would in a checkout: the commit's own links are followed, a submodule's files
+//! come from its own repository, and a path that leaves the repository is read from the disk.
 
-use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
-
-use super::command::path_of;
-use super::objects::{Entry, ObjectId, Tree};
-use super::repository::Repository;
 use laige_core::io::codecs::is_lfs_pointer;
 use laige_core::io::file_error::{FileError, Missing};
 use laige_core::io::store::{Disk, FileStore, Version};
+use laige_core::limits::IMAGE_BYTES;
 use laige_core::text::slashed;
+use unicode_normalization::UnicodeNormalization;
+
+use super::blobs::Blob;
+use super::command::path_of;
+use super::objects::{Entry, ObjectId, Tree};
+use super::repository::{Indexed, Repository};
 
 #[derive(Debug)]
 pub(crate) struct Revision {
     repository: Arc<Repository>,
-    commit: ObjectId,
-    /// What messages call the commit.
+    top: Entry,
+    /// What messages call it.
     label: String,
     working_folder: PathBuf,
-    /// If it is known, the paths at which the working tree may differ from the commit.
-    changed: Option<HashSet<PathBuf>>,
-    gaps: Mutex<Vec<Gap>>,
-    /// What [`resolve`](Self::resolve) has found so far.
     resolved: Mutex<HashMap<OsString, (PathBuf, Place)>>,
+    gaps: Mutex<HashMap<PathBuf, Option<String>>>,
 }
 
-/// Something that was asked for and that the commit does not hold. Paths count from the root.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Gap {
-    Missing(PathBuf),
-    LfsPointer(PathBuf),
-    Submodule(PathBuf),
-}
-
-/// Where a path leads.
+/// Where a path leads. A file or a folder comes with the repository that holds it.
 #[derive(Clone, Debug)]
 enum Place {
     Outside,
     Nothing,
-    File(ObjectId),
-    Folder(ObjectId),
-    /// At or below the submodule with this path from the root.
-    InSubmodule(PathBuf),
+    File(Arc<Repository>, ObjectId),
+    Link(Arc<Repository>, ObjectId),
+    Folder(Arc<Tree>),
+    /// At or below a submodule whose commit is not at hand. It has the submodule's absolute path.
+    InSubmodule(PathBuf, ObjectId),
+}
+
+/// The files under a folder, and the submodules there whose commits are not at hand.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) submodules: Vec<(PathBuf, ObjectId)>,
 }
 
 impl Revision {
     pub(crate) fn new(repository: &Arc<Repository>, commit: &ObjectId, label: &str) -> Self {
+        Self::of_entry(repository, Entry::Folder(commit.clone()), label)
+    }
+
+    /// A revision of just these paths of the index.
+    pub(crate) fn of_index<'a>(
+        repository: &Arc<Repository>,
+        paths: impl IntoIterator<Item = &'a Indexed>,
+    ) -> Self {
+        let mut top = Entry::Listed(Arc::default());
+        for indexed in paths {
+            let mut entry = &mut top;
+            for name in &indexed.path {
+                let Entry::Listed(tree) = entry else { break };
+                let below = Arc::make_mut(tree).entry(name.into());
+                entry = below.or_insert_with(|| Entry::Listed(Arc::default()));
+            }
+            *entry = indexed.entry.clone();
+        }
+        Self::of_entry(repository, top, "the index")
+    }
+
+    fn of_entry(repository: &Arc<Repository>, top: Entry, label: &str) -> Self {
         Self {
             repository: Arc::clone(repository),
-            commit: commit.clone(),
+            top,
             label: label.into(),
             working_folder: std::env::current_dir().unwrap_or_default(),
-            changed: None,
-            gaps: Mutex::default(),
             resolved: Mutex::default(),
+            gaps: Mutex::default(),
         }
     }
 
-    /// Reads from the working tree each file and submodule that is not among `changed`. That spares
-    /// a partial clone and Git LFS from fetching what is already at hand.
-    pub(crate) fn reusing_checkout(self, changed: &[PathBuf]) -> Self {
-        Self { changed: Some(changed.iter().cloned().collect()), ..self }
+    /// Whether the file at a path is stored as exactly these bytes.
+    pub(crate) fn stores(&self, path: &Path, bytes: &[u8]) -> bool {
+        matches!(self.resolve(path), Ok((_, Place::File(_, blob))) if blob.is_of(bytes))
     }
 
-    /// What the reads so far did not find in the commit itself, in order.
-    pub(crate) fn gaps(&self) -> Vec<Gap> {
-        self.gaps.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// Whether a path is that of a file, or may be, since it lies in a submodule that is not at hand.
+    pub(crate) fn may_hold(&self, path: &Path) -> bool {
+        matches!(self.resolve(path), Ok((_, Place::File(..) | Place::InSubmodule(..))) | Err(_))
     }
 
-    /// The id of the file at a path, if there is one.
-    pub(crate) fn blob(&self, path: &Path) -> Option<ObjectId> {
-        match self.resolve(path) {
-            Ok((_, Place::File(blob))) => Some(blob),
+    /// Why git cannot give the file that a checkout had at this path, and what would mend that. There
+    /// is no gap where git can give the file, or where there was none.
+    pub(crate) fn gap(&self, path: &Path) -> Option<String> {
+        let gaps = || self.gaps.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = gaps().get(path) {
+            return known.clone();
+        }
+        let gap = self
+            .find_gap(path)
+            .map(|why| format!("{}: {why}", slashed(self.inner(&self.identity(path)))));
+        gaps().insert(path.into(), gap.clone());
+        gap
+    }
+
+    fn find_gap(&self, path: &Path) -> Option<String> {
+        if let Err(FileError::Unavailable(why)) = self.read(path, IMAGE_BYTES) {
+            return Some(why);
+        }
+        let (real, place) = self.resolve(path).ok()?;
+        match place {
+            Place::Nothing if Disk.is_file(&real) && self.repository.ignores(self.inner(&real)) => {
+                Some(format!("git ignores it, so {} lacks it; commit it", self.label))
+            }
+            Place::File(..) if self.repository.is_filtered(self.inner(&real)) => {
+                let is_raw =
+                    self.read(path, IMAGE_BYTES).is_ok_and(|bytes| self.stores(path, &bytes));
+                is_raw.then(|| "the git filter that it is stored through is not set up here".into())
+            }
             _ => None,
         }
     }
 
-    /// Whether a path is that of a submodule, or lies in one.
-    pub(crate) fn is_in_submodule(&self, path: &Path) -> bool {
-        matches!(self.resolve(path), Ok((_, Place::InSubmodule(_))))
+    /// What lies under a folder. Each path starts with `folder`.
+    pub(crate) fn list(&self, folder: &Path) -> Result<Listing, FileError> {
+        let mut listing = Listing::default();
+        self.add_to(&mut listing, folder, &mut Vec::new())?;
+        Ok(listing)
+    }
+
+    /// `above` holds the real folders on the way, to stop a loop of links.
+    fn add_to(
+        &self,
+        listing: &mut Listing,
+        path: &Path,
+        above: &mut Vec<PathBuf>,
+    ) -> Result<(), FileError> {
+        match self.resolve(path)? {
+            (real, Place::Folder(tree)) if !above.contains(&real) => {
+                above.push(real);
+                for (name, entry) in tree.iter() {
+                    match entry {
+                        Entry::File(_) => listing.files.push(path.join(name)),
+                        // A link may be broken, or may loop.
+                        Entry::Link(_) => _ = self.add_to(listing, &path.join(name), above),
+                        _ => self.add_to(listing, &path.join(name), above)?,
+                    }
+                }
+                above.pop();
+            }
+            (_, Place::InSubmodule(submodule, commit)) => {
+                listing.submodules.push((submodule, commit))
+            }
+            _ if !above.is_empty() && self.is_file(path) => listing.files.push(path.into()),
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Follows a path and its links, to an absolute path and what lies there.
@@ -101,9 +174,10 @@ impl Revision {
     }
 
     fn follow(&self, path: &Path) -> Result<(PathBuf, Place), FileError> {
-        const MOST_LINKS: usize = 40;
+        const MAX_LINKS: usize = 40;
+        const MAX_LINK_BYTES: u64 = 1 << 20;
         let (mut real, mut rest) = (self.working_folder.clone(), path.to_owned());
-        'links: for _ in 0..MOST_LINKS {
+        'links: for _ in 0..MAX_LINKS {
             let mut parts = rest.components();
             while let Some(part) = parts.next() {
                 match part {
@@ -111,61 +185,52 @@ impl Revision {
                     Component::ParentDir => _ = real.pop(),
                     _ => real.push(part),
                 }
-                if let Some(target) = self.link_target(&real)? {
+                let target = match self.place(&real)? {
+                    Place::Link(holder, blob) => {
+                        Some(path_of(&holder.objects.blob(&blob, MAX_LINK_BYTES)?))
+                    }
+                    Place::Outside => real.read_link().ok(),
+                    _ => None,
+                };
+                if let Some(target) = target {
                     real.pop();
                     rest = target.join(parts.as_path());
                     continue 'links;
                 }
             }
-            let place = match self.entry(&real)? {
-                _ if !real.starts_with(self.repository.root()) => Place::Outside,
-                Some((_, Entry::File(blob))) => Place::File(blob),
-                Some((_, Entry::Folder(tree))) => Place::Folder(tree),
-                Some((path, Entry::Submodule)) => Place::InSubmodule(path),
-                Some((_, Entry::Link(_))) | None => Place::Nothing,
-            };
-            return Ok((real, place));
+            return self.place(&real).map(|place| (real, place));
         }
         Err(FileError::Unavailable(format!("its links form a loop at {}", self.label)))
     }
 
-    fn link_target(&self, real: &Path) -> Result<Option<PathBuf>, FileError> {
-        const LONGEST_PATH: u64 = 1 << 20;
-        if !real.starts_with(self.repository.root()) {
-            return Ok(real.read_link().ok());
-        }
-        let Some((_, Entry::Link(blob))) = self.entry(real)? else { return Ok(None) };
-        Ok(Some(path_of(&self.repository.objects.blob(&blob, LONGEST_PATH)?)))
-    }
-
-    /// The entry at an absolute path with no link above it, or the submodule on the way to it. It
-    /// comes with its own path from the root.
-    fn entry(&self, real: &Path) -> Result<Option<(PathBuf, Entry)>, FileError> {
-        let Ok(inner) = real.strip_prefix(self.repository.root()) else { return Ok(None) };
-        let (mut path, mut entry) = (PathBuf::new(), Entry::Folder(self.commit.clone()));
-        for name in inner {
-            let tree = match &entry {
-                Entry::Folder(tree) => self.repository.objects.tree(tree)?,
-                Entry::Submodule => break,
-                Entry::File(_) | Entry::Link(_) => return Ok(None),
+    /// What lies at an absolute path with no link above it.
+    fn place(&self, real: &Path) -> Result<Place, FileError> {
+        let Ok(inner) = real.strip_prefix(self.repository.root()) else {
+            return Ok(Place::Outside);
+        };
+        let (mut holder, mut entry) = (Arc::clone(&self.repository), self.top.clone());
+        let (mut names, mut path) = (inner.iter(), PathBuf::new());
+        loop {
+            let tree = match entry {
+                Entry::Listed(tree) => tree,
+                Entry::Folder(id) => holder.objects.tree(&id)?,
+                Entry::Submodule(commit) => {
+                    let submodule = holder.submodule(&path);
+                    let tree = submodule.as_ref().and_then(|it| it.objects.tree(&commit).ok());
+                    let (Some(submodule), Some(tree)) = (submodule, tree) else {
+                        return Ok(Place::InSubmodule(holder.root().join(path), commit));
+                    };
+                    (holder, path) = (submodule, PathBuf::new());
+                    tree
+                }
+                _ if names.next().is_some() => return Ok(Place::Nothing),
+                Entry::File(blob) => return Ok(Place::File(holder, blob)),
+                Entry::Link(blob) => return Ok(Place::Link(holder, blob)),
             };
-            let Some(found) = find(&tree, name) else { return Ok(None) };
+            let Some(name) = names.next() else { return Ok(Place::Folder(tree)) };
+            let Some(found) = find(&tree, name) else { return Ok(Place::Nothing) };
             path.push(name);
             entry = found.clone();
-        }
-        Ok(Some((path, entry)))
-    }
-
-    /// Whether the disk holds what the commit does at `real`.
-    fn is_checked_out(&self, real: &Path, place: &Place) -> bool {
-        let is_unchanged = |inner: &Path| {
-            self.changed.as_ref().is_some_and(|changed| !changed.contains(inner)) && real.is_file()
-        };
-        match place {
-            Place::Outside => true,
-            Place::File(_) => is_unchanged(self.inner(real)),
-            Place::InSubmodule(submodule) => is_unchanged(submodule),
-            Place::Nothing | Place::Folder(_) => false,
         }
     }
 
@@ -173,71 +238,17 @@ impl Revision {
         real.strip_prefix(self.repository.root()).unwrap_or(real)
     }
 
-    fn read_blob(&self, blob: &ObjectId, inner: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-        let bytes = self.repository.objects.blob(blob, limit)?;
-        if !is_lfs_pointer(&bytes) {
-            return Ok(bytes);
-        }
-        match self.repository.filtered(blob, inner) {
-            Ok(bytes) if bytes.len() as u64 > limit => Err(FileError::TooLarge(limit)),
-            Ok(bytes) if !is_lfs_pointer(&bytes) => Ok(bytes),
-            _ => {
-                self.note(Gap::LfsPointer(inner.into()));
-                Err(FileError::Unavailable(format!(
-                    "at {} it is a Git LFS pointer whose file is not here; run `git lfs fetch --all`",
-                    self.label
-                )))
-            }
-        }
-    }
-
-    fn note(&self, gap: Gap) {
-        let mut gaps = self.gaps.lock().unwrap_or_else(PoisonError::into_inner);
-        if !gaps.contains(&gap) {
-            gaps.push(gap);
-        }
-    }
-
     fn missing(&self) -> FileError {
         FileError::NotFound(Missing::Remark(format!(" at {}", self.label)))
     }
 
-    fn in_submodule(&self, submodule: &Path) -> FileError {
+    fn in_submodule(&self, submodule: &Path, commit: &ObjectId) -> FileError {
         FileError::Unavailable(format!(
-            "it is in the submodule {}, whose files at {} this repository does not hold",
-            slashed(submodule),
-            self.label
+            "it is in the submodule {}, whose commit {} is not here; run `git submodule update \
+             --init`, and `git fetch` in the submodule",
+            slashed(self.inner(submodule)),
+            commit.short()
         ))
-    }
-
-    /// Adds the files under a folder. `above` holds the trees on the way, to stop a loop of links.
-    fn list(
-        &self,
-        folder: &Path,
-        tree: ObjectId,
-        above: &mut Vec<ObjectId>,
-        files: &mut Vec<PathBuf>,
-    ) -> Result<(), FileError> {
-        if above.contains(&tree) {
-            return Ok(());
-        }
-        let entries = self.repository.objects.tree(&tree)?;
-        above.push(tree);
-        for (name, entry) in entries.iter() {
-            let path = folder.join(name);
-            match entry {
-                Entry::File(_) => files.push(path),
-                Entry::Folder(tree) => self.list(&path, tree.clone(), above, files)?,
-                Entry::Link(_) => match self.resolve(&path) {
-                    Ok((_, Place::Folder(tree))) => self.list(&path, tree, above, files)?,
-                    _ if self.is_file(&path) => files.push(path),
-                    _ => {}
-                },
-                Entry::Submodule => {}
-            }
-        }
-        above.pop();
-        Ok(())
     }
 }
 
@@ -259,40 +270,43 @@ fn find<'a>(tree: &'a Tree, name: &OsStr) -> Option<&'a Entry> {
 impl FileStore for Revision {
     fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         let (real, place) = self.resolve(path)?;
-        if let Place::InSubmodule(submodule) = &place {
-            self.note(Gap::Submodule(submodule.clone()));
-        }
-        if self.is_checked_out(&real, &place) {
-            return Disk.read(&real, limit);
-        }
         match place {
-            Place::File(blob) => self.read_blob(&blob, self.inner(&real), limit),
-            Place::Folder(_) => Err(FileError::Folder),
-            Place::InSubmodule(submodule) => Err(self.in_submodule(&submodule)),
-            Place::Nothing | Place::Outside => {
-                self.note(Gap::Missing(self.inner(&real).into()));
-                Err(self.missing())
+            Place::File(holder, id) => {
+                let commit = match &self.top {
+                    Entry::Folder(commit) if Arc::ptr_eq(&holder, &self.repository) => Some(commit),
+                    _ => None,
+                };
+                let bytes =
+                    Blob { repository: &holder, id: &id, path: &real, commit }.read(limit)?;
+                if is_lfs_pointer(&bytes) {
+                    return Err(FileError::Unavailable(format!(
+                        "at {} it is a Git LFS pointer whose file is not here; run `git lfs fetch --all`",
+                        self.label
+                    )));
+                }
+                Ok(bytes)
             }
+            Place::Outside => Disk.read(&real, limit),
+            Place::Folder(_) => Err(FileError::Folder),
+            Place::InSubmodule(submodule, commit) => Err(self.in_submodule(&submodule, &commit)),
+            Place::Nothing | Place::Link(..) => Err(self.missing()),
         }
     }
 
     fn is_file(&self, path: &Path) -> bool {
         match self.resolve(path) {
-            Ok((_, Place::File(_))) => true,
-            Ok((real, Place::Outside | Place::InSubmodule(_))) => Disk.is_file(&real),
+            Ok((_, Place::File(..))) => true,
+            Ok((real, Place::Outside)) => Disk.is_file(&real),
             _ => false,
         }
     }
 
     fn files_under(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError> {
         match self.resolve(folder)?.1 {
-            Place::Folder(tree) => {
-                let mut files = Vec::new();
-                self.list(folder, tree, &mut Vec::new(), &mut files)?;
-                Ok(files)
-            }
-            Place::Outside | Place::InSubmodule(_) => Disk.files_under(folder),
-            Place::Nothing | Place::File(_) => Err(self.missing()),
+            Place::Folder(_) => Ok(self.list(folder)?.files),
+            Place::Outside => Disk.files_under(folder),
+            Place::InSubmodule(submodule, commit) => Err(self.in_submodule(&submodule, &commit)),
+            Place::Nothing | Place::File(..) | Place::Link(..) => Err(self.missing()),
         }
     }
 
@@ -302,7 +316,10 @@ impl FileStore for Revision {
 
     fn version(&self, path: &Path) -> Option<Version> {
         match self.resolve(path).ok()? {
-            (_, Place::File(blob)) => Some(Version::of(&blob.0)),
+            (_, Place::File(_, blob)) => Some(Version::of(&blob.0)),
+            (real, Place::InSubmodule(_, commit)) => {
+                Some(Version::of(format!("{commit} {real:?}")))
+            }
             _ => None,
         }
     }

@@ -1,33 +1,38 @@
 //! What a change looks like: the scenes of the working tree or of a commit, held against those of an
 //! older commit. It needs no goldens, and writes nothing but its evidence.
 //!
-//! `range` finds the commits, `trees` each one's `tree` of files, and `side` each side's cases by its own project
-//! file. `pairs` matches the cases up, `changes` tells which of them a changed file can reach, and
-//! `judge` compares those.
+//! `range` finds the commits, `tree` lists each one's files, and `side` its cases, by its own project
+//! file. `pairs` matches the cases up. `judge` loads each on the new side, and compares the two sides
+//! unless `inputs` proves that all it read is the same.
 
-mod changes;
+mod inputs;
 mod judge;
 mod pairs;
 mod range;
 mod side;
 mod tree;
-mod trees;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{ProjectFile, Settings, SuiteConfig, folders_to_search, locate, paths};
-use super::threads::map_in_order;
-use crate::git::Repository;
-use judge::Judge;
 use laige_compare::outcome::Outcome;
 use laige_core::error::{Error, Problem, Result};
+use laige_core::text::slashed;
 use laige_import::LoadOptions;
+
+use crate::case::name_suites;
+use crate::config::{
+    FILE_NAME, ProjectFile, Settings, SuiteConfig, folders_to_search, locate, paths,
+};
+use crate::git::{Checkout, Repository, Revision};
+use crate::suite::listing::Listing;
+use crate::threads::map_in_order;
+use inputs::Inputs;
+use judge::Judge;
 use pairs::Pair;
 use range::{Named, Range, without_git};
 use side::Side;
-use tree::Tree;
-use trees::Trees;
+use tree::{Content, Tree};
 
 /// A review of the git repository that holds the working folder.
 #[derive(Clone, Debug, Default)]
@@ -40,14 +45,15 @@ pub struct Review {
 }
 
 /// What a [`Review`] found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub struct Findings {
-    /// One for each scene of either side, by name. One with errors was broken by the change.
+    /// One for each scene of either side, by name.
     pub outcomes: Vec<Outcome>,
+    /// How many of those with errors the change broke. The others could not be checked.
+    pub broken: usize,
     /// The old name and the new name of each scene that was renamed.
     pub renames: Vec<(String, String)>,
-    /// What could not be compared, and why: a scene that was broken before, a submodule.
+    /// What a reviewer should know besides, such as a file that was passed over.
     pub notes: Vec<Problem>,
 }
 
@@ -84,45 +90,56 @@ impl Review {
         Self { evidence: Some(folder.into()), ..self }
     }
 
-    /// Compares the scenes that a changed file can reach, side by side on the threads.
+    /// Compares the scenes, side by side on the threads.
     pub fn run(&self) -> Result<Findings> {
+        // The cache of art lives for as long as some options do.
+        let _cache = LoadOptions::default();
         let start = self.start();
         let repository = Arc::new(Repository::holding(&start).map_err(without_git)?);
         let range = Range::parse(self.range.as_deref(), &repository)?;
-        let trees = Trees::of(&repository, &range)?;
-        let mut notes = Vec::new();
-        let [old, new] = self.sides(&trees, &start, repository.root(), &range.old, &mut notes)?;
+        let revision =
+            |named: &Named| Arc::new(Revision::new(&repository, &named.commit, &named.label));
+        let old_revision = revision(&range.old);
+        let new_content = match &range.new {
+            Some(named) => Content::Commit(revision(named)),
+            None => Content::Checkout(Arc::new(Checkout::of(&repository).map_err(without_git)?)),
+        };
+        let trees = [Content::Commit(old_revision.clone()), new_content]
+            .map(|content| Tree { root: repository.root().into(), content });
 
-        let changes = &trees.changes;
-        let mut pairs = pairs::all(&old, &new, changes);
-        if pairs.is_empty() {
+        let mut findings = Findings::default();
+        let ([old, new], uncovered) =
+            self.sides(&trees, &start, &range.old, &mut findings.notes)?;
+        let mut pairs = pairs::all(&old, &new, &uncovered.cases);
+        let unchecked = changed_submodules(&old, &new);
+        if pairs.is_empty() && unchecked.is_empty() && new.closed_submodules.is_empty() {
             let message = "there is no map, LDtk project or scene to review, on either side";
-            let mut problems = vec![Problem::new(message)];
-            problems.extend(trees.submodule_notes(repository.root(), &new));
-            return Err(Error::from_problems(problems));
+            return Err(Problem::new(message).into());
         }
-        pairs::filter(&mut pairs, &self.filters, [&old, &new])?;
-        let judge = Judge { old: &old, new: &new, changes, old_label: &range.old.label };
-        let mut numbered: Vec<(usize, Pair<'_>)> = pairs.iter().copied().enumerate().collect();
-        // Edited scenes take longest, so they start first, and the other threads see to the rest.
-        numbered.sort_by_cached_key(|(_, pair)| !changes.is_listed(&pair.case().scene));
-        let mut verdicts = map_in_order(&numbered, |&(number, pair)| {
-            // The number keeps apart the scenes that several suites, or the two sides, name alike.
-            let name = pair.case().place.key.file_name().unwrap_or_default().to_string_lossy();
-            let folder = self.evidence.as_ref().map(|all| all.join(format!("{number}-{name}")));
-            (number, judge.verdict(pair, folder.as_deref()))
-        });
-        verdicts.sort_by_key(|&(number, _)| number);
+        pairs::filter(&mut pairs, &self.filters, [&old, &new], &uncovered)?;
 
-        notes.extend(trees.submodule_notes(repository.root(), &new));
-        let mut findings = Findings { outcomes: Vec::new(), renames: Vec::new(), notes };
-        for (pair, (_, verdict)) in pairs.into_iter().zip(verdicts) {
+        let inputs = Inputs::new(old_revision, trees.each_ref());
+        let judge = Judge { old: &old, new: &new, inputs: &inputs, old_label: &range.old.label };
+        let judgements =
+            map_in_order(&Vec::from_iter(pairs.iter().enumerate()), |&(number, &pair)| {
+                // The number keeps apart the scenes that several suites, or the two sides, name alike.
+                let name = pair.case().place.key.file_name().unwrap_or_default().to_string_lossy();
+                let folder = self.evidence.as_ref().map(|all| all.join(format!("{number}-{name}")));
+                judge.judge(pair, folder.as_deref())
+            });
+        let suites = name_suites(pairs.iter().map(|pair| pair.case()));
+        for ((pair, judgement), suite) in pairs.into_iter().zip(judgements).zip(suites) {
             if let Pair::Renamed { old, new } = pair {
                 findings.renames.push((old.name().into(), new.name().into()));
             }
-            findings.outcomes.push(verdict.outcome);
-            findings.notes.extend(verdict.note);
+            if let Some(mut outcome) = judgement.outcome {
+                outcome.suite = suite;
+                findings.outcomes.push(outcome);
+            }
+            findings.broken += usize::from(judgement.is_broken_by_change);
+            findings.notes.extend(judgement.note);
         }
+        findings.outcomes.extend(unchecked);
         Ok(findings)
     }
 
@@ -138,59 +155,86 @@ impl Review {
         locate(&filters).map(|location| location.root).unwrap_or_default()
     }
 
-    fn sides(
+    /// Both sides, and the new maps that no suite covers.
+    fn sides<'a>(
         &self,
-        trees: &Trees,
+        [old_tree, new_tree]: &'a [Tree; 2],
         start: &Path,
-        repository_root: &Path,
         old: &Named,
         notes: &mut Vec<Problem>,
-    ) -> Result<[Side; 2]> {
+    ) -> Result<([Side<'a>; 2], Listing)> {
         let mut folders = folders_to_search(&paths::absolute(start));
         if self.given.scenes.is_some() {
             folders.clear();
         }
-        let new_file = trees.new.project_file(self.config.as_deref(), &folders)?;
-        let old_file = match trees.old.project_file(self.config.as_deref(), &folders) {
-            Ok(file) => file,
-            Err(error) => {
+        let new_file = new_tree.project_file(self.config.as_deref(), &folders)?;
+        let old_file =
+            old_tree.project_file(self.config.as_deref(), &folders).unwrap_or_else(|error| {
                 let problem = &error.problems()[0];
                 let message =
                     format!("both sides use the new project file; at {}: {problem}", old.label);
                 notes.push(Problem::new(message));
                 new_file.clone()
-            }
-        };
-
+            });
         // A side with no project file takes the scenes under the other's folder.
         let root = new_file.as_ref().or(old_file.as_ref()).map_or(start, ProjectFile::folder);
-        let cache = LoadOptions::default();
-        let both = |root: &Path| -> Result<[Side; 2]> {
-            let old = self.side(&trees.old, old_file.as_ref(), root, &cache)?;
-            Ok([old, self.side(&trees.new, new_file.as_ref(), root, &cache)?])
+        let both = |root: &Path| -> Result<[Side<'a>; 2]> {
+            let (old, new) = rayon::join(
+                || self.side(old_tree, old_file.as_ref(), root),
+                || self.side(new_tree, new_file.as_ref(), root),
+            );
+            Ok([old?, new?])
         };
-        let sides = both(root)?;
+        let mut sides = both(root)?;
         if sides.iter().all(|side| side.is_adopted() && side.cases().next().is_none()) {
-            return both(&paths::from_here(repository_root));
+            sides = both(&paths::from_here(&new_tree.root))?;
         }
-        Ok(sides)
+        // Flags and a second project file pick a part of the game on purpose.
+        let is_whole = self.given.scenes.is_none()
+            && self.given.include.is_none()
+            && new_file.as_ref().is_some_and(|file| file.path.ends_with(FILE_NAME));
+        let uncovered = if is_whole {
+            sides[1].new_uncovered_maps(root, old_tree)?
+        } else {
+            Listing::default()
+        };
+        Ok((sides, uncovered))
     }
 
-    fn side(
+    fn side<'a>(
         &self,
-        tree: &Tree,
+        tree: &'a Tree,
         file: Option<&ProjectFile>,
         root: &Path,
-        cache: &LoadOptions,
-    ) -> Result<Side> {
+    ) -> Result<Side<'a>> {
         let given = self.given.clone();
         match file {
-            Some(file) => Side::of_suites(tree, SuiteConfig::all_in(file, &given), cache),
-            None if given.scenes.is_some() => {
-                let suite = SuiteConfig::new(Path::new(""), Settings::default(), given);
-                Side::of_suites(tree, vec![suite], cache)
-            }
-            None => Side::adopted(tree, root, &given, cache),
+            Some(file) => Side::of_suites(tree, SuiteConfig::all_in(file, &given)),
+            None if given.scenes.is_some() => Side::of_suites(
+                tree,
+                vec![SuiteConfig::new(Path::new(""), Settings::default(), given)],
+            ),
+            None => Side::adopted(tree, root, &given),
         }
     }
+}
+
+/// An outcome for each submodule of scenes that is not at hand, unless both sides have one commit of it.
+fn changed_submodules(old: &Side<'_>, new: &Side<'_>) -> Vec<Outcome> {
+    let mut outcomes: Vec<Outcome> = Vec::new();
+    for (own, other) in [(old, new), (new, old)] {
+        for (path, commit) in
+            own.closed_submodules.iter().filter(|it| !other.closed_submodules.contains(it))
+        {
+            let message = format!(
+                "this submodule holds scenes, and its commit {} is not here; run `git submodule \
+                 update --init`, and `git fetch` in the submodule",
+                commit.short()
+            );
+            if !outcomes.iter().any(|outcome| outcome.name == slashed(path)) {
+                outcomes.push(Outcome::unchecked(slashed(path), Error::in_file(path, message)));
+            }
+        }
+    }
+    outcomes
 }

@@ -1,63 +1,100 @@
 //! Matching each scene of the new side with its old self: by its name, and then by what it draws.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::changes::Changes;
+use laige_compare::snapshot::timeline::Timeline;
+use laige_core::error::{Problem, Result};
+use laige_core::text::suggestion;
+
 use super::side::Side;
 use crate::case::Case;
 use crate::config::paths;
 use crate::renames::{self, Unpaired};
 use crate::suite::filter::{Filter, starts_with};
+use crate::suite::listing::Listing;
 use crate::threads::map_in_order;
-use laige_compare::snapshot::timeline::Timeline;
-use laige_core::error::{Problem, Result};
-use laige_core::text::suggestion;
 
 /// A scene as it was and as it is.
 #[derive(Clone, Copy)]
 pub(super) enum Pair<'a> {
-    Kept { old: &'a Case, new: &'a Case },
-    Renamed { old: &'a Case, new: &'a Case },
+    Kept {
+        old: &'a Case,
+        new: &'a Case,
+    },
+    Renamed {
+        old: &'a Case,
+        new: &'a Case,
+    },
     Added(&'a Case),
     Removed(&'a Case),
+    /// It is still there, and no suite covers it any more.
+    Dropped(&'a Case),
+    /// A map that no suite covers. It is new, or has been moved out of its suite.
+    Uncovered {
+        old: Option<&'a Case>,
+        new: &'a Case,
+    },
 }
 
 impl<'a> Pair<'a> {
     /// The case that it is reported as.
     pub(super) fn case(self) -> &'a Case {
         match self {
-            Self::Kept { new, .. } | Self::Renamed { new, .. } | Self::Added(new) => new,
-            Self::Removed(old) => old,
+            Self::Kept { new, .. } | Self::Renamed { new, .. } | Self::Uncovered { new, .. } => new,
+            Self::Added(case) | Self::Removed(case) | Self::Dropped(case) => case,
+        }
+    }
+
+    fn old(self) -> Option<&'a Case> {
+        match self {
+            Self::Kept { old, .. } | Self::Renamed { old, .. } => Some(old),
+            Self::Uncovered { old, .. } => old,
+            Self::Added(_) | Self::Removed(_) | Self::Dropped(_) => None,
         }
     }
 }
 
-/// Every scene of either side, in the order of their names.
-pub(super) fn all<'a>(old: &'a Side, new: &'a Side, changes: &Changes) -> Vec<Pair<'a>> {
-    // Several suites may hold one scene, each with other settings. Those are matched in order.
-    let mut by_key = HashMap::<_, VecDeque<&Case>>::new();
+/// Every scene of either side and every uncovered map, in the order of their names.
+pub(super) fn all<'a>(
+    old: &'a Side<'_>,
+    new: &'a Side<'_>,
+    uncovered: &'a [Case],
+) -> Vec<Pair<'a>> {
+    let mut by_key = HashMap::<_, Vec<&Case>>::new();
     let key = |case: &'a Case| (paths::absolute(&case.scene), &case.place.level);
     for case in old.cases() {
-        by_key.entry(key(case)).or_default().push_back(case);
+        by_key.entry(key(case)).or_default().push(case);
     }
-    let (mut pairs, mut added) = (Vec::new(), Vec::new());
-    for case in new.cases() {
-        match by_key.get_mut(&key(case)).and_then(VecDeque::pop_front) {
-            Some(old) => pairs.push(Pair::Kept { old, new: case }),
-            None => added.push(case),
-        }
+    // Several suites may hold one scene. A suite is known by its goldens, or else by how it loads.
+    let signs: [fn(&Case, &Case) -> bool; 3] = [
+        |old, new| old.suite.goldens == new.suite.goldens,
+        |old, new| old.suite.settings().of_loading() == new.suite.settings().of_loading(),
+        |_, _| true,
+    ];
+    let (mut pairs, mut added) = (Vec::new(), Vec::from_iter(new.cases()));
+    for are_one in signs {
+        added.retain(|&new| {
+            let Some(olds) = by_key.get_mut(&key(new)) else { return true };
+            let index = olds.iter().position(|old| are_one(old, new));
+            pairs.extend(index.map(|index| Pair::Kept { old: olds.remove(index), new }));
+            index.is_none()
+        });
     }
     let mut removed: Vec<&Case> = by_key.into_values().flatten().collect();
-    removed.sort_by_key(|case| case.name());
-    // A sparse checkout lacks files that were never removed.
-    removed.retain(|case| changes.differs(&case.scene) || changes.is_on_new_side(&case.scene));
-
+    removed.sort_by_key(|case| (case.name(), &case.suite.goldens));
     pair_projects(&mut removed, &mut added, &mut pairs);
-    pair_renames([old, new], &mut removed, &mut added, &mut pairs);
+    pairs.extend(removed.extract_if(.., |case| new.still_has(case)).map(Pair::Dropped));
+
+    let mut uncovered = Vec::from_iter(uncovered);
+    let renames = take_renames([old, new], &mut removed, &mut added);
+    pairs.extend(renames.into_iter().map(|(old, new)| Pair::Renamed { old, new }));
+    let moves = take_renames([old, new], &mut removed, &mut uncovered);
+    pairs.extend(moves.into_iter().map(|(old, new)| Pair::Uncovered { old: Some(old), new }));
+    pairs.extend(uncovered.into_iter().map(|new| Pair::Uncovered { old: None, new }));
     pairs.extend(added.into_iter().map(Pair::Added));
     pairs.extend(removed.into_iter().map(Pair::Removed));
-    pairs.sort_by_key(|pair| Path::new(pair.case().name()));
+    pairs.sort_by_key(|pair| (Path::new(pair.case().name()), &pair.case().suite.goldens));
     pairs
 }
 
@@ -77,37 +114,37 @@ fn pair_projects<'a>(
         .retain(|old| old.place.level.is_some() || !added.iter().any(|new| new.scene == old.scene));
 }
 
-fn pair_renames<'a>(
-    [old_side, new_side]: [&Side; 2],
+/// Takes the scenes that draw alike out of both lists.
+fn take_renames<'a>(
+    [old_side, new_side]: [&Side<'_>; 2],
     removed: &mut Vec<&'a Case>,
     added: &mut Vec<&'a Case>,
-    pairs: &mut Vec<Pair<'a>>,
-) {
+) -> Vec<(&'a Case, &'a Case)> {
     if removed.is_empty() || added.is_empty() {
-        return;
+        return Vec::new();
     }
-    let unpaired = |side: &Side, cases: &[&'a Case]| {
+    let unpaired = |side: &Side<'_>, cases: &[&'a Case]| {
         map_in_order(cases, |&case| Unpaired {
             path: Path::new(case.name()),
-            timeline: side.load(case).and_then(|scene| Timeline::of(&*scene)).ok(),
+            timeline: side.load(case, None).source.and_then(|scene| Timeline::of(&*scene)).ok(),
         })
     };
     let found = renames::pair(&unpaired(old_side, removed), &unpaired(new_side, added));
-    pairs.extend(
-        found.iter().map(|&(old, new)| Pair::Renamed { old: removed[old], new: added[new] }),
-    );
+    let pairs = found.iter().map(|&(old, new)| (removed[old], added[new])).collect();
     let (olds, news): (HashSet<usize>, HashSet<usize>) = found.into_iter().unzip();
     for (cases, taken) in [(removed, olds), (added, news)] {
         let free = cases.iter().enumerate().filter(|(index, _)| !taken.contains(index));
         *cases = free.map(|(_, &case)| case).collect();
     }
+    pairs
 }
 
 /// Keeps the pairs of which some filter matches either side. It is an error if one matches none.
 pub(super) fn filter(
     pairs: &mut Vec<Pair<'_>>,
     filters: &[String],
-    sides: [&Side; 2],
+    sides: [&Side<'_>; 2],
+    uncovered: &Listing,
 ) -> Result<()> {
     if filters.is_empty() {
         return Ok(());
@@ -115,7 +152,7 @@ pub(super) fn filter(
     let mut picked: HashSet<&str> = HashSet::new();
     for text in filters {
         let mut has_matched = false;
-        for listing in sides.iter().flat_map(|side| &side.listings) {
+        for listing in sides.iter().flat_map(|side| &side.listings).chain([uncovered]) {
             let exists =
                 |path: &Path| listing.cases.iter().any(|case| starts_with(&case.place.key, path));
             let filter = Filter::typed(text, &listing.suite.scenes, &exists)?;
@@ -130,11 +167,8 @@ pub(super) fn filter(
             return Err(Problem::new(message).into());
         }
     }
-    pairs.retain(|&pair| match pair {
-        Pair::Kept { old, new } | Pair::Renamed { old, new } => {
-            picked.contains(old.name()) || picked.contains(new.name())
-        }
-        Pair::Added(case) | Pair::Removed(case) => picked.contains(case.name()),
+    pairs.retain(|pair| {
+        pair.old().into_iter().chain([pair.case()]).any(|it| picked.contains(it.name()))
     });
     Ok(())
 }

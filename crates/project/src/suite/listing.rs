@@ -19,7 +19,7 @@ use laige_import::{FileKind, detect};
 use laige_recording::stream::is_named;
 
 /// A suite's cases, before the filters and the shard of a run.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Listing {
     pub(crate) suite: Arc<SuiteConfig>,
     pub(crate) cases: Vec<Case>,
@@ -55,8 +55,9 @@ impl Listing {
             files.into_iter().partition(|file| coverage.opens(file));
         let found = choose(&suite, &opened).into_iter();
         let mut cases = Vec::new();
-        for case in found.flat_map(|(file, kind)| Case::all_in(&suite, &file, kind)) {
+        for mut case in found.flat_map(|(file, kind)| Case::all_in(&suite, &file, kind)) {
             if coverage.covers(&case.place.key) {
+                case.is_known_broken = any_matches(&coverage.broken, &case.place.key);
                 cases.push(case);
             } else {
                 left_out.push(case.place.key);
@@ -77,6 +78,7 @@ pub(crate) struct Coverage {
     /// maps again, so it is no case just for lying in a folder that is included.
     worlds: Vec<Filter>,
     exclude: Vec<Filter>,
+    broken: Vec<Filter>,
 }
 
 impl Coverage {
@@ -93,7 +95,7 @@ impl Coverage {
             }
             _ => Filter::typed(text, &suite.scenes, &exists),
         };
-        let Settings { include, exclude, .. } = suite.settings();
+        let Settings { include, exclude, broken, .. } = suite.settings();
         let mut coverage = Self::default();
         for text in include.iter().flatten() {
             let is_given = suite.given.include.is_some();
@@ -112,7 +114,25 @@ impl Coverage {
         for text in exclude.iter().flatten() {
             coverage.exclude.push(filter(text, suite.given.exclude.is_some())?);
         }
+        for text in broken.iter().flatten() {
+            coverage.broken.push(filter(text, false)?);
+        }
         Ok(coverage)
+    }
+
+    /// Those of these files under `root` that a suite neither takes nor excludes.
+    pub(crate) fn unmentioned(
+        suite: &SuiteConfig,
+        root: &Path,
+        mut files: Vec<PathBuf>,
+    ) -> Result<Vec<PathBuf>> {
+        let (root, scenes) = (paths::absolute(root), paths::absolute(&suite.scenes));
+        let key = |file: &PathBuf| Some(root.join(file).strip_prefix(&scenes).ok()?.to_owned());
+        let coverage = Self::of(suite, &Vec::from_iter(files.iter().filter_map(key)))?;
+        files.retain(|file| {
+            key(file).is_none_or(|key| !coverage.opens(&key) && !coverage.excludes(&key))
+        });
+        Ok(files)
     }
 
     pub(crate) fn opens(&self, file: &Path) -> bool {

@@ -2,10 +2,11 @@
 
 pub(crate) mod filter;
 pub(crate) mod listing;
-pub(crate) mod orphans;
+mod orphans;
 mod part;
 pub(crate) mod plays;
 mod selection;
+mod strays;
 
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,7 @@ pub struct Suite {
     scenes: PathBuf,
     goldens: PathBuf,
     given: Settings,
-    options: Option<LoadOptions>,
+    options: LoadOptions,
     scope: Scope,
 }
 
@@ -39,7 +40,7 @@ impl Suite {
             scenes: scenes.into(),
             goldens: goldens.into(),
             given: Settings::default(),
-            options: None,
+            options: LoadOptions::default(),
             scope: Scope::default(),
         }
     }
@@ -86,10 +87,10 @@ impl Suite {
         self
     }
 
-    /// Sets how the scenes are loaded, in place of all that the project file says of that.
+    /// Sets how the scenes are loaded. What the project file says of that is added.
     #[must_use]
     pub fn load_options(self, options: LoadOptions) -> Self {
-        Self { options: Some(options), ..self }
+        Self { options, ..self }
     }
 
     /// Its cases, by path. It is an error if there is no scene, or if a filter matches nothing.
@@ -123,10 +124,6 @@ impl Suite {
                 config = stored.with_given(given);
             }
         }
-        if let Some(options) = &self.options {
-            config.has_own_options = true;
-            config.base_options = options.clone();
-        }
-        Ok(config)
+        Ok(SuiteConfig { base_options: self.options.clone(), ..config })
     }
 }

@@ -1,21 +1,25 @@
-//! Folders of goldens that no case claims, and whether their scenes are really gone.
+//! Folders of goldens that no case claims, and whether they may be removed.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use laige_compare::Basis;
+use laige_compare::outcome::Outcome;
+use laige_compare::snapshot::timeline::Timeline;
+use laige_core::error::{Error, Problem, Result};
+use laige_core::text::slashed;
+use laige_recording::stream::is_named;
 use walkdir::{DirEntry, WalkDir};
 
 use super::listing::{Listing, is_system_file};
-use super::plays::is_of_play;
 use crate::case::SceneKey;
-use crate::config::{SCENES, SuiteConfig, paths, project_file_above};
-use crate::folder_names::original;
+use crate::config::{is_of_play, other_suites, paths};
+use crate::folder_names::{original, play_name};
 use crate::mode::Mode;
+use crate::owner::{Claim, Owner};
+use crate::presence::{Index, Keeper, Presence};
+use crate::standing::Standing;
 use crate::store::{self, Golden};
-use laige_compare::outcome::Outcome;
-use laige_compare::snapshot::timeline::Timeline;
-use laige_core::error::{Problem, Result};
-use laige_core::text::slashed;
 
 /// A folder that holds files named like goldens, and that belongs to no case.
 #[derive(Debug)]
@@ -24,8 +28,7 @@ pub(super) struct Orphan {
     pub(super) folder: PathBuf,
     /// The scene that would keep its goldens there.
     pub(super) scene: SceneKey,
-    /// A file outside the suite's scenes that these goldens may belong to.
-    pub(super) owner: Option<PathBuf>,
+    pub(super) standing: Standing,
     /// The suite's goldens.
     root: PathBuf,
     files: Vec<(Golden, PathBuf)>,
@@ -41,14 +44,14 @@ impl Orphan {
         let keys: HashSet<&Path> = keys.map(PathBuf::as_path).collect();
         let left_out: HashSet<&PathBuf> = listing.left_out.iter().collect();
 
-        let mut orphans = Vec::new();
+        let (mut orphans, mut index) = (Vec::new(), None);
         let is_folder =
             |entry: &DirEntry| entry.file_type().is_dir() && !is_system_file(entry.file_name());
         let walk = WalkDir::new(&suite.goldens).min_depth(1).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(is_folder).flatten() {
             let folder = entry.path().strip_prefix(&suite.goldens).unwrap_or(entry.path());
-            // Only the project file knows whether a play is gone, and this run may not have read it.
             let unescaped = original(folder);
+            // Only the project file knows whether a play is gone, and this run may not have read it.
             let is_claimed = claimed.contains(entry.path())
                 || is_of_play(folder)
                 || left_out.contains(&unescaped.with_added_extension("json"))
@@ -56,135 +59,134 @@ impl Orphan {
                     .ancestors()
                     .chain(unescaped.ancestors())
                     .any(|above| keys.contains(above));
-            let files = if is_claimed { Vec::new() } else { store::list(entry.path())? };
-            if !files.is_empty() {
-                let (scene, root) = (SceneKey::of_goldens(folder), suite.goldens.clone());
-                orphans.push(Self { folder: folder.into(), scene, owner: None, root, files });
+            if !is_claimed && let Some(mut orphan) = Self::at(&suite.goldens, folder)? {
+                let index = index.get_or_insert_with(|| Index::holding(&suite.scenes));
+                if let Some(standing) = orphan.standing_in(listing, index) {
+                    orphan.standing = standing;
+                    orphans.push(orphan);
+                }
             }
-        }
-        if !orphans.is_empty() {
-            find_owners(suite, &mut orphans);
         }
         Ok(orphans)
     }
 
-    /// The goldens, if there are any, in the folder of a play that is gone.
-    pub(super) fn of_play(path: &Path) -> Result<Option<Self>> {
-        let (root, folder) =
-            (paths::parent(path).into(), PathBuf::from(path.file_name().unwrap_or_default()));
-        let (scene, files) = (SceneKey::new(&folder, None), store::list(path)?);
-        Ok(Some(Self { folder, scene, owner: None, root, files }).filter(|it| !it.files.is_empty()))
+    /// The goldens in a folder that is named as a play's is, unless another project's play has them.
+    pub(super) fn of_play(path: &Path, project_file: &Path) -> Result<Option<Self>> {
+        let folder = Path::new(path.file_name().unwrap_or_default());
+        let Some(orphan) = Self::at(paths::parent(path), folder)? else { return Ok(None) };
+        let (name, project) = (play_name(folder), paths::parent(project_file));
+        let index = Index::holding(project);
+        let standing = match orphan.claim(&Owner::Play(project_file.into())) {
+            Claim::Own => Standing::of(Keeper::Play(project_file, &name), &index),
+            Claim::Unstated => match Standing::of(Keeper::Play(project_file, &name), &index) {
+                Standing::Gone => Standing::Unproved,
+                standing => standing,
+            },
+            // They are left to that project, unless its file has been renamed or removed.
+            Claim::Other(Owner::Play(file)) => match index.presence(Keeper::Scene(&file, None)) {
+                Presence::Gone => Standing::of_other(Keeper::Play(&file, &name), &index, project),
+                _ => return Ok(None),
+            },
+            Claim::Other(Owner::Scene(file)) => {
+                Standing::of_other(Keeper::Scene(&file, None), &index, project)
+            }
+            Claim::Other(Owner::Test) | Claim::Distant => return Ok(None),
+        };
+        Ok(Some(Self { standing, ..orphan }))
+    }
+
+    fn at(root: &Path, folder: &Path) -> Result<Option<Self>> {
+        let files = store::list(&root.join(folder))?;
+        let (scene, standing) = (SceneKey::of_goldens(folder), Standing::Unproved);
+        let orphan = Self { folder: folder.into(), scene, standing, root: root.into(), files };
+        Ok(Some(orphan).filter(|orphan| !orphan.files.is_empty()))
+    }
+
+    fn claim(&self, owner: &Owner) -> Claim {
+        let line = store::timeline_in(&self.path()).and_then(|timeline| timeline.owner);
+        owner.claim(line.as_deref(), &self.path())
+    }
+
+    /// There is none for a Rust test's goldens, which are no orphan.
+    fn standing_in(&self, listing: &Listing, index: &Index) -> Option<Standing> {
+        let suite = &listing.suite;
+        let (file, level) = (suite.scenes.join(&self.scene.file), self.scene.level.as_deref());
+        let has_draws = self.files.iter().any(|(golden, _)| *golden == Golden::Draws);
+        let standing = match self.claim(&Owner::Scene(file.clone())) {
+            Claim::Own => Standing::of(Keeper::Scene(&file, level), index),
+            Claim::Other(Owner::Test | Owner::Play(_)) => return None,
+            Claim::Other(Owner::Scene(other)) => {
+                Standing::of_other(Keeper::Scene(&other, level), index, suite.project_folder())
+            }
+            Claim::Distant => Standing::InUse("it belongs to a scene outside this project".into()),
+            // A suite's recording keeps its draws in a folder with the file's own name.
+            Claim::Unstated if has_draws && !is_named(&self.folder) => return None,
+            Claim::Unstated => {
+                let in_other_suites =
+                    other_suites(suite).into_iter().filter_map(|(scenes, goldens)| {
+                        let folder = paths::within(&self.path(), &goldens)?;
+                        Some(scenes.join(SceneKey::of_goldens(&folder).file))
+                    });
+                let files = [file.clone()].into_iter().chain(in_other_suites);
+                let mut standings =
+                    files.map(|file| Standing::of(Keeper::Scene(&file, level), index));
+                match standings.find(|standing| *standing != Standing::Gone) {
+                    Some(standing) => standing,
+                    None if file.is_file() || index.once_had(&file) => Standing::Gone,
+                    None => Standing::Unproved,
+                }
+            }
+        };
+        Some(standing)
     }
 
     pub(super) fn path(&self) -> PathBuf {
         self.root.join(&self.folder)
     }
 
-    /// Its timeline, if its scene is really gone and may have been renamed.
-    pub(super) fn timeline(&self) -> Option<Timeline> {
-        if self.owner.is_some() {
-            return None;
+    /// The user has named it, and so says that its scene is gone.
+    pub(super) fn vouch_for(&mut self) {
+        if self.standing == Standing::Unproved {
+            self.standing = Standing::Gone;
         }
-        let path = self.path().join(Golden::Timeline.file_name());
-        store::timeline(&path, &store::bytes(&path).ok()??).ok()
     }
 
-    /// Reports the goldens, or removes those that it is safe to.
+    /// Its timeline, if its scene may have been renamed.
+    pub(super) fn timeline(&self) -> Option<Timeline> {
+        let is_missed =
+            matches!(self.standing, Standing::Gone | Standing::Unproved | Standing::InIndex(_));
+        if is_missed { store::timeline_in(&self.path()) } else { None }
+    }
+
+    /// Reports the goldens, or removes them if that is safe.
     pub(super) fn settle(&self, mode: Mode) -> Outcome {
-        let path = self.path();
-        let mut outcome = Outcome::named(format!("{}/", slashed(&path)));
-        let reason = self.reason_to_keep();
-        if mode == Mode::Verify || reason.is_none() {
-            let settled = mode.settle_orphans(self.files.clone(), &self.root, &mut outcome);
-            outcome.errors.extend(settled.err());
-        }
-        if let Some(reason) = reason {
-            for (_, file) in &self.files {
-                let message = format!("this orphan is kept, as {reason}; move it or remove it");
-                outcome.warnings.push(Problem::new(message).in_file(file));
+        let name = format!("{}/", slashed(&self.path()));
+        let reason = match store::holds_proof(&self.files) {
+            true => self.standing.reason_to_keep(),
+            false => Some("its folder holds no timeline or dump that this release knows; move it or remove it".into()),
+        };
+        let mut outcome = match (mode, &self.standing) {
+            (Mode::Verify, Standing::NotCheckedOut(file)) => {
+                let message = "this is not checked out, so its goldens cannot be checked; check it \
+                               out, or pick the other scenes with a filter";
+                return Outcome::unchecked(name, Error::in_file(file, message));
             }
+            (Mode::Verify, _) => {
+                let mut outcome = Outcome::new(name, Basis::OneSide);
+                outcome.orphans = self.files.iter().map(|(_, path)| path.clone()).collect();
+                outcome
+            }
+            (Mode::Accept | Mode::DryRun, _) => Outcome::accepted(name),
+        };
+        if let Some(reason) = reason {
+            let message = format!("this orphan is kept, as {reason}");
+            outcome
+                .warnings
+                .extend(self.files.iter().map(|(_, file)| Problem::new(&message).in_file(file)));
+        } else if mode != Mode::Verify {
+            let removed = mode.remove(&self.files, &self.root, &mut outcome);
+            outcome.errors.extend(removed.err());
         }
         outcome
     }
-
-    fn reason_to_keep(&self) -> Option<String> {
-        if let Some(owner) = &self.owner {
-            return Some(format!("it may belong to {} in another suite", slashed(owner)));
-        }
-        if store::holds_proof(&self.files) {
-            return None;
-        }
-        Some("its folder holds no timeline or dump that this release knows".into())
-    }
-}
-
-/// The folders of scenes and of goldens of each suite in the project file above this suite's goldens.
-fn declared_suites(suite: &SuiteConfig) -> Vec<(PathBuf, PathBuf)> {
-    let project = project_file_above(&suite.goldens).ok().flatten();
-    let suites = project.iter().flat_map(|project| &project.suites);
-    suites.filter_map(|other| other.scenes.clone().zip(other.goldens.clone())).collect()
-}
-
-/// The same folders of the suites that the project has when no flag is given, but for this suite.
-pub(crate) fn other_suites(suite: &SuiteConfig) -> Vec<(PathBuf, PathBuf)> {
-    let mut others = declared_suites(suite);
-    others.push((suite.goldens.with_file_name(SCENES), suite.goldens.clone()));
-    others.retain(|(scenes, goldens)| {
-        !(paths::is_same(scenes, &suite.scenes) && paths::is_same(goldens, &suite.goldens))
-    });
-    others
-}
-
-/// Looks for each orphan's scene outside the suite, as when `--scenes` names a part of the scenes or
-/// another folder of them.
-fn find_owners(suite: &SuiteConfig, orphans: &mut [Orphan]) {
-    let (declared, others) = (declared_suites(suite), other_suites(suite));
-    let skipped: Vec<&Path> = declared.iter().map(|(scenes, _)| scenes.as_path()).collect();
-    let nearby = files_near(suite, &skipped, orphans);
-    for orphan in orphans {
-        let path = orphan.path();
-        let in_other_suite = others.iter().find_map(|(scenes, goldens)| {
-            let file = scenes.join(SceneKey::of_goldens(&paths::within(&path, goldens)?).file);
-            // A level is gone if the project that this suite has read no longer holds it.
-            let was_read = paths::is_same(&file, &suite.scenes.join(&orphan.scene.file));
-            Some(file).filter(|file| file.is_file() && !was_read)
-        });
-        let is_in_suite = suite.scenes.join(&orphan.scene.file).exists();
-        let namesake =
-            nearby.iter().find(|file| !is_in_suite && file.ends_with(&orphan.scene.file));
-        let in_wider_suite = if is_in_suite { None } else { file_from_above(suite, orphan) };
-        orphan.owner = in_other_suite.or(namesake.cloned()).or(in_wider_suite);
-    }
-}
-
-/// The orphan's scene, if `--scenes` names a subfolder of the one that its goldens were accepted from.
-fn file_from_above(suite: &SuiteConfig, orphan: &Orphan) -> Option<PathBuf> {
-    let scenes = paths::absolute(suite.given.scenes.as_ref()?);
-    let mut files = scenes.ancestors().skip(1).map(|above| above.join(&orphan.scene.file));
-    files.find(|file| file.starts_with(&scenes) && file.is_file()).map(|it| paths::from_here(&it))
-}
-
-/// The files that are named as some orphan's scene is, in the folder that holds both the scenes and
-/// the goldens, and outside those two and the `skipped` folders.
-fn files_near(suite: &SuiteConfig, skipped: &[&Path], orphans: &[Orphan]) -> Vec<PathBuf> {
-    /// The scenes and the goldens may lie far apart, with a whole disk between them.
-    const MOST_ENTRIES: usize = 200_000;
-    let names: HashSet<_> =
-        orphans.iter().filter_map(|orphan| orphan.scene.file.file_name()).collect();
-    let [scenes, goldens] = [&suite.scenes, &suite.goldens].map(|folder| paths::absolute(folder));
-    let here = paths::absolute(Path::new(""));
-    // With the goldens elsewhere, the search stays within the working folder.
-    let is_top = |folder: &&Path| goldens.starts_with(folder) || *folder == here;
-    let Some(top) = scenes.ancestors().find(is_top) else { return Vec::new() };
-
-    let mut skipped: Vec<PathBuf> = skipped.iter().map(|folder| paths::absolute(folder)).collect();
-    skipped.extend([scenes.clone(), goldens.clone()]);
-    let is_searched = |entry: &DirEntry| {
-        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        !is_hidden && !skipped.iter().any(|folder| folder == entry.path())
-    };
-    let walk = WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(is_searched);
-    let named = walk.take(MOST_ENTRIES).flatten().filter(|entry| names.contains(entry.file_name()));
-    let files = named.filter(|entry| entry.path().is_file());
-    files.map(|entry| paths::from_here(entry.path())).collect()
 }

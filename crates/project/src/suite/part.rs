@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use super::filter::{Filter, starts_with, typed_within};
 use super::listing::Listing;
 use super::orphans::Orphan;
+use super::strays;
 use crate::case::Former;
 use crate::config::{SuiteConfig, paths};
 use crate::renames::{self, Unpaired};
+use crate::standing::Standing;
 use crate::store;
 use crate::threads::map_in_order;
 use laige_compare::snapshot::timeline::Timeline;
@@ -24,8 +26,9 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub(super) fn of(suite: SuiteConfig) -> Result<Self> {
-        let listing = Listing::of(suite)?;
+    pub(super) fn of(suite: SuiteConfig, filters: &[String]) -> Result<Self> {
+        let mut listing = Listing::of(suite)?;
+        strays::leave_out(&mut listing, filters);
         let orphans = Orphan::all_of(&listing)?;
         let picked_cases = vec![false; listing.cases.len()];
         let picked_orphans = vec![false; orphans.len()];
@@ -67,7 +70,10 @@ impl Part {
             written.as_ref().is_some_and(|other| path.to_string_lossy() == other.to_string_lossy())
         };
         let names_one = self.orphans.iter().any(|orphan| is(&orphan.folder, &as_goldens));
-        for (orphan, picked) in self.orphans.iter().zip(&mut self.picked_orphans) {
+        for (orphan, picked) in self.orphans.iter_mut().zip(&mut self.picked_orphans) {
+            if is(&orphan.folder, &as_goldens) {
+                orphan.vouch_for();
+            }
             let is_under =
                 as_goldens.as_ref().is_some_and(|path| starts_with(&orphan.folder, path));
             if is(&orphan.folder, &as_goldens)
@@ -118,6 +124,11 @@ impl Part {
                 name: slashed(&self.listing.suite.scenes.join(&orphan.scene.key)),
                 goldens: orphan.path(),
                 place: orphan.scene.clone(),
+                // That it draws alike shows whose its goldens are.
+                standing: match &orphan.standing {
+                    Standing::Unproved => Standing::Gone,
+                    standing => standing.clone(),
+                },
             });
             // The case now answers for the orphan.
             self.picked_cases[fresh[to]] |= std::mem::take(&mut self.picked_orphans[gone[from]]);

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::filter::{Filter, starts_with};
 use crate::case::Case;
-use crate::config::{Found, GOLDENS, Location, PLAY_EXTENSION, Play, Settings, paths};
-use crate::folder_names::original;
+use crate::config::{Found, GOLDENS, Location, PLAY_EXTENSION, Play, Settings, is_of_play, paths};
+use crate::folder_names::play_name;
+use crate::owner::Owner;
 use crate::rules::Keep;
 use laige_compare::outcome::Outcome;
 use laige_core::error::{Error, ErrorKind, Problem, Result};
-use laige_core::io::files::has_extension;
 
 impl Play {
     /// The case that holds a recording of this play against its goldens.
@@ -17,10 +17,9 @@ impl Play {
         let (captures, options) = (self.captures.as_deref(), self.settings.load_options());
         let mut case = Case::of_recording(&self.name, recording, &self.goldens, captures, options);
         case.folder.add_extension(PLAY_EXTENSION);
-        if let Some(keep) = &self.settings.keep {
-            // A recording is judged by pixels, which needs the timeline.
-            case.keep.retain(|kind| keep.contains(kind) || *kind == Keep::Timeline);
-        }
+        case.owner = Owner::Play(self.project_file.clone());
+        // A recording is judged by pixels, which needs the timeline.
+        case.keep = self.settings.keep.as_ref().map(|keep| [keep, &[Keep::Timeline][..]].concat());
         case
     }
 
@@ -28,9 +27,7 @@ impl Play {
     pub fn failure(&self, kind: ErrorKind, message: &str, details: &[String]) -> Outcome {
         let first = Problem::new(format!("{}: {message}", self.name));
         let problems = [first].into_iter().chain(details.iter().map(Problem::new)).collect();
-        let mut outcome = Outcome::named(&self.name);
-        outcome.errors.push(Error::from_problems(problems).of_kind(kind));
-        outcome
+        Outcome::unchecked(&self.name, Error::from_problems(problems).of_kind(kind))
     }
 }
 
@@ -41,6 +38,7 @@ pub(crate) struct Plays {
     /// The folders of goldens that are named like a play's, and are none's.
     unclaimed: Vec<(PathBuf, bool)>,
     root: PathBuf,
+    pub(super) project_file: PathBuf,
     /// Why no play may be run, if none may.
     pub(super) refusal: Option<Problem>,
 }
@@ -79,7 +77,13 @@ impl Plays {
             .collect();
         unclaimed.sort_by(Ord::cmp);
         let all = file.plays.iter().map(|play| (with_flags(play), false)).collect();
-        Self { all, unclaimed, root: location.root.clone(), refusal }
+        Self {
+            all,
+            unclaimed,
+            root: location.root.clone(),
+            project_file: file.path.clone(),
+            refusal,
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -96,9 +100,7 @@ impl Plays {
             return Ok(false);
         }
         // A play that is gone is matched as if it were still there.
-        let name_of = |folder: &Path| {
-            original(folder.file_name().unwrap_or_default().as_ref()).with_extension("")
-        };
+        let name_of = |folder: &Path| PathBuf::from(play_name(folder));
         let gone = self.unclaimed.iter().map(|(folder, _)| name_of(folder));
         let names: Vec<PathBuf> = self.names().map(PathBuf::from).chain(gone).collect();
         let exists = |path: &Path| names.iter().any(|name| starts_with(name, path));
@@ -118,7 +120,7 @@ impl Plays {
         Ok(has_matched)
     }
 
-    /// The plays to run and the unclaimed folders: those that were picked, or else all of them.
+    /// The plays and the unclaimed folders: those that were picked, or else all of them.
     pub(super) fn into_picked(self, takes_all: bool) -> (Vec<Play>, Vec<PathBuf>) {
         fn picked<T>(items: Vec<(T, bool)>, takes_all: bool) -> Vec<T> {
             items
@@ -127,12 +129,6 @@ impl Plays {
                 .map(|(item, _)| item)
                 .collect()
         }
-        let plays = if self.refusal.is_some() { Vec::new() } else { self.all };
-        (picked(plays, takes_all), picked(self.unclaimed, takes_all))
+        (picked(self.all, takes_all), picked(self.unclaimed, takes_all))
     }
-}
-
-/// Whether a folder of goldens is named as a play's is.
-pub(super) fn is_of_play(folder: &Path) -> bool {
-    has_extension(folder, PLAY_EXTENSION)
 }

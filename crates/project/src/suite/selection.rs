@@ -7,13 +7,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::orphans::Orphan;
 use super::part::Part;
 use super::plays::Plays;
-use crate::case::Case;
+use crate::case::{Case, name_suites};
+use crate::checker::Checker;
 use crate::config::{Play, SuiteConfig, paths};
 use crate::mode::Mode;
+use crate::store;
 use laige_compare::outcome::Outcome;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::io::files::has_extension;
 use laige_core::text::{slashed, suggestion};
+use laige_render::Renderer;
 
 /// The part of some suites that a run asks for.
 #[derive(Clone, Debug)]
@@ -41,6 +44,8 @@ impl Default for Scope {
 pub struct Selection {
     cases: Vec<Case>,
     plays: Vec<Play>,
+    /// Why no play may be run, if none may.
+    refusal: Option<Problem>,
     warnings: Vec<Problem>,
     orphans: Vec<Orphan>,
     /// Why there is nothing to check, if the suites have no scene at all.
@@ -53,9 +58,13 @@ impl Selection {
         &self.cases
     }
 
-    /// Its plays, as the project file lists them. There are none if that file may not start a program.
-    pub fn plays(&self) -> &[Play] {
-        &self.plays
+    /// Its plays, as the project file lists them. Each is an outcome at once if that file may not
+    /// start a program.
+    pub fn plays(&self) -> impl Iterator<Item = Result<&Play, Box<Outcome>>> {
+        self.plays.iter().map(|play| match &self.refusal {
+            Some(refusal) => Err(Outcome::unchecked(&play.name, refusal.clone().into()).into()),
+            None => Ok(play),
+        })
     }
 
     /// What was left out, and why.
@@ -83,8 +92,11 @@ impl Selection {
             let message = format!("there is no shard {index} of {count}; they count from 1");
             return Err(Problem::new(message).into());
         }
-        let mut parts: Vec<Part> = suites.into_iter().map(Part::of).collect::<Result<_>>()?;
-        let mut emptiness = emptiness(&parts).filter(|_| plays.is_empty());
+        let mut parts: Vec<Part> = suites
+            .into_iter()
+            .map(|suite| Part::of(suite, &scope.filters))
+            .collect::<Result<_>>()?;
+        let emptiness = emptiness(&parts).filter(|_| plays.is_empty());
         if scope.filters.is_empty() {
             parts.iter_mut().for_each(Part::pick_all);
         }
@@ -101,13 +113,17 @@ impl Selection {
             }
         }
 
-        let warnings: Vec<Problem> = plays.refusal.iter().cloned().collect();
+        let (refusal, project_file) = (plays.refusal.clone(), plays.project_file.clone());
         let (mut plays, unclaimed) = plays.into_picked(scope.filters.is_empty());
         plays.retain(|play| scope.shard_holds(&play.name));
         let (mut cases, mut orphans) = (Vec::new(), Vec::new());
         for folder in unclaimed.iter().filter(|_| index == 1) {
             if !parts.iter().any(|part| part.claims(folder)) {
-                orphans.extend(Orphan::of_play(folder)?);
+                let mut orphan = Orphan::of_play(folder, &project_file)?;
+                if scope.filters.iter().any(|it| paths::is_same(folder, Path::new(it))) {
+                    orphan.iter_mut().for_each(Orphan::vouch_for);
+                }
+                orphans.extend(orphan);
             }
         }
         let has_several = parts.len() > 1;
@@ -127,11 +143,11 @@ impl Selection {
                 }
             }
         }
-        // A run must not pass if all that it was asked to check is plays that it may not start.
-        if let (Some(refusal), true) = (warnings.first(), cases.is_empty() && count == 1) {
-            emptiness = Some(refusal.clone().into());
+        let warnings = Vec::from_iter(leave_out_broken(&mut cases));
+        for (suite, case) in name_suites(cases.iter()).into_iter().zip(&mut cases) {
+            case.suite_name = suite;
         }
-        Ok(Self { cases, plays, warnings, orphans, emptiness })
+        Ok(Self { cases, plays, refusal, warnings, orphans, emptiness })
     }
 
     /// Refuses suites with no scene, so that a wrong folder neither passes nor loses its goldens.
@@ -141,6 +157,24 @@ impl Selection {
             None => Ok(self),
         }
     }
+}
+
+/// Leaves out the cases that are listed as broken, for as long as they have no goldens and could get
+/// none. Returns a warning that names them.
+fn leave_out_broken(cases: &mut Vec<Case>) -> Option<Problem> {
+    let is_still_broken = |case: &mut Case| {
+        case.is_known_broken
+            && store::list(&case.goldens).is_ok_and(|files| files.is_empty())
+            && !Checker::new(Mode::DryRun, Renderer::cpu()).check(case).errors.is_empty()
+    };
+    let left_out = Vec::from_iter(cases.extract_if(.., is_still_broken));
+    let (first, others) = left_out.split_first()?;
+    let more =
+        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    Some(Problem::new(format!(
+        "listed as broken, and left out until it loads: {}{more}",
+        first.name()
+    )))
 }
 
 fn emptiness(parts: &[Part]) -> Option<Error> {

@@ -20,7 +20,7 @@ use laige_frame::source::Source;
 use super::map::MapPicture;
 pub use model::Timeline;
 use model::{Body, VERSION};
-pub use run::tick_hashes;
+pub use run::{picture_hash, tick_hashes};
 pub(crate) use write::view_settings;
 
 impl Timeline {
@@ -74,6 +74,20 @@ impl Timeline {
         };
         (self.version < VERSION && (has_more || !hints.facts.is_empty()))
             || (with_pixels && !self.has_pixels())
+    }
+
+    /// Whether it holds this tick.
+    pub fn covers(&self, tick: u32) -> bool {
+        match &self.body {
+            Body::Run(run) => tick <= run.last,
+            Body::Map(_) => true,
+        }
+    }
+
+    /// The captures of a source that lie past the end of its timeline.
+    pub fn late_captures(source: &dyn Source) -> &[u32] {
+        let (captures, last) = (&source.run().captures, run::last_tick(source));
+        &captures[captures.partition_point(|&tick| tick <= last)..]
     }
 
     /// Fails if a source's timeline is sure to be past its limit. A map's has none.

@@ -13,6 +13,7 @@ use laige_frame::hints::MapParallax;
 use laige_frame::parts::Grid;
 use laige_frame::view::View;
 
+use crate::check::Check;
 use crate::snapshot::map::clocks::Timing;
 
 /// The low 24 bits of a hash: enough to tell which of a few things changed.
@@ -159,6 +160,15 @@ impl SheetEntry {
             sheet.animations.iter().map(|(tile, entry)| (tile, entry.art, &entry.timing))
         });
         self.size == other.size && frames.eq(other_frames) && animations.eq(other_animations)
+    }
+}
+
+impl Hashes {
+    /// By pixels, a span or a part with other quads passes if both sides have the same hash of its pixels.
+    pub(crate) fn differ_from(&self, other: &Self, check: Check) -> bool {
+        let look_the_same =
+            check == Check::Pixels && self.pixels.is_some() && self.pixels == other.pixels;
+        self.quads != other.quads && !look_the_same
     }
 }
 

@@ -104,12 +104,12 @@ pub(super) fn hash_pixels(
     Ok(())
 }
 
-pub(super) fn picture_hash(picture: &Image) -> u64 {
+pub fn picture_hash(picture: &Image) -> u64 {
     let [width, height] = picture.size().map(u64::from);
     xxh3_64_with_seed(picture.as_rgba(), width | height << 32)
 }
 
-fn last_tick(source: &dyn Source) -> u32 {
+pub(super) fn last_tick(source: &dyn Source) -> u32 {
     let late = source.run().captures.iter().rfind(|&&tick| tick <= LAST_LATE_CAPTURE);
     source.run().ticks.max(late.copied().unwrap_or(0))
 }

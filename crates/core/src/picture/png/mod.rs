@@ -9,10 +9,11 @@
 //! its two fastest levels, 1 and 2, gave files up to 4.2 and 2.2 times the size of Tiled's.
 
 mod block;
+mod chunks;
 mod filter;
 mod huffman;
+mod mark;
 mod matcher;
-mod recognise;
 #[cfg(test)]
 mod tests;
 
@@ -24,16 +25,16 @@ use rayon::prelude::*;
 use super::Image;
 use crate::error::Result;
 use crate::io::output::write_file;
+use chunks::ZLIB_HEADER;
+pub(crate) use chunks::{write_chunk, write_header};
 use filter::{Filter, Rows};
+pub use mark::{is_ours, is_unmarked};
 use matcher::Matcher;
-pub use recognise::is_ours;
 
 /// Small enough to stay in cache, and large enough that starting afresh costs little.
 const STRIP_PIXELS: usize = 1 << 17;
 /// How much of a strip each filter is tried on.
 const SAMPLE_PIXELS: usize = STRIP_PIXELS / 32;
-/// Deflate with a window of 32 KiB, at a fast level.
-const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 
 impl Image {
     /// Encodes it as a PNG, whose bytes depend on nothing but the pixels.
@@ -52,26 +53,9 @@ fn encode(image: &Image, out: &mut dyn Write) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "a PNG needs at least one pixel"));
     }
     write_header(out, image.size)?;
+    mark::write(out)?;
     zlib_stream(image).iter().try_for_each(|piece| write_chunk(out, *b"IDAT", &[piece]))?;
     write_chunk(out, *b"IEND", &[])
-}
-
-/// Writes the signature, and the header of an 8-bit RGBA picture that is not interlaced.
-pub(crate) fn write_header(out: &mut dyn Write, size: [u32; 2]) -> io::Result<()> {
-    out.write_all(b"\x89PNG\r\n\x1a\n")?;
-    write_chunk(out, *b"IHDR", &[size.map(u32::to_be_bytes).as_flattened(), &[8, 6, 0, 0, 0]])
-}
-
-/// Writes one chunk, whose data is these parts in turn.
-pub(crate) fn write_chunk(out: &mut dyn Write, kind: [u8; 4], parts: &[&[u8]]) -> io::Result<()> {
-    let length: usize = parts.iter().map(|part| part.len()).sum();
-    out.write_all(&u32::try_from(length).map_err(io::Error::other)?.to_be_bytes())?;
-    let mut crc = crc32fast::Hasher::new();
-    for part in [&kind[..]].iter().chain(parts) {
-        crc.update(part);
-        out.write_all(part)?;
-    }
-    out.write_all(&crc.finalize().to_be_bytes())
 }
 
 /// The zlib stream of a picture that has pixels, in pieces that each suit one chunk.

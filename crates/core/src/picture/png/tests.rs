@@ -89,31 +89,14 @@ fn codes_are_complete_and_within_their_limit() {
 }
 
 #[test]
-fn our_files_are_told_from_another_encoders_and_from_damaged_ones() {
-    let is_ours = |mut bytes: &[u8]| super::recognise::starts_as_ours(&mut bytes) == Some(true);
-    for image in [picture([1, 1], |_, _| 0), picture([9, 7], scrambled), tile_map([700, 200])] {
-        let ours = encoded(&image);
-        assert!(is_ours(&ours) && !is_ours(&ours[..50]), "{image:?}");
-
-        // At these levels, zlib writes the header that we do.
-        for level in 2..=5 {
-            let mut theirs = Vec::new();
-            let mut encoder = png::Encoder::new(&mut theirs, image.size[0], image.size[1]);
-            encoder.set_color(png::ColorType::Rgba);
-            encoder.set_deflate_compression(png::DeflateCompression::Level(level));
-            encoder.write_header().unwrap().write_image_data(image.as_rgba()).unwrap();
-            assert!(!is_ours(&theirs), "{image:?} at level {level}");
-        }
-    }
-    let (random, whole) = (&mut Rng::with_seed(2), encoded(&picture([9, 7], scrambled)));
-    for _ in 0..300 {
-        let mut damaged = whole.clone();
-        damaged[random.usize(..33)] ^= 1 << random.u8(..8);
-        damaged[random.usize(33..whole.len())] = random.u8(..);
-        assert!(!is_ours(&damaged));
-    }
-    let first_release = "/tests/version-1/goldens/level.tmx/000000.png";
-    assert!(super::is_ours(
-        format!("{}/../..{first_release}", env!("CARGO_MANIFEST_DIR")).as_ref()
-    ));
+fn a_png_of_ours_is_known_by_its_mark() {
+    let (folder, image) = (tempfile::tempdir().unwrap(), picture([9, 7], scrambled));
+    let [ours, theirs] = ["ours.png", "theirs.png"].map(|name| folder.path().join(name));
+    image.save_png(&ours).unwrap();
+    image::save_buffer(&theirs, image.as_rgba(), 9, 7, image::ColorType::Rgba8).unwrap();
+    let older =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/version-1/goldens/level.tmx/000000.png");
+    let files = [&*ours, &theirs, older.as_ref()];
+    assert_eq!(files.map(super::is_ours), [true, false, false]);
+    assert_eq!(files.map(super::is_unmarked), [false, false, true]);
 }

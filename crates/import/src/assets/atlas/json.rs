@@ -53,21 +53,6 @@ pub(super) fn read(first: &Arc<Document>, atlas: &mut AtlasBuilder<'_>) -> Resul
     Ok(())
 }
 
-/// The images of all of an atlas's pages. Its other files are added to `paths`.
-pub(super) fn page_images(
-    first: &Arc<Document>,
-    files: &Files,
-    paths: &mut Vec<PathBuf>,
-) -> Vec<PageImage> {
-    let mut images = Vec::new();
-    for list in lists(first, files, paths) {
-        let List::Found(document) = list else { continue };
-        let pages = pages(document.root()).unwrap_or_default();
-        images.extend(pages.iter().map(|page| page_image(page.meta, pages.len())));
-    }
-    images
-}
-
 /// A file and the others of its multipack, in the order that their frames are numbered in. Every
 /// path that names one is added to `paths`.
 fn lists(first: &Arc<Document>, files: &Files, paths: &mut Vec<PathBuf>) -> Vec<List> {

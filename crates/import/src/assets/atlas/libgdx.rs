@@ -81,12 +81,6 @@ pub(super) fn read(source: &TextFile, atlas: &mut AtlasBuilder<'_>) -> Result<()
     Ok(())
 }
 
-pub(super) fn page_images(source: &TextFile) -> Vec<PageImage> {
-    let mut pages = blocks(source).unwrap_or_default();
-    pages.retain(|block| !block.is_region());
-    pages.iter().map(|page| page.image(pages.len())).collect()
-}
-
 struct Region<'a> {
     name: &'a str,
     /// The packer takes it off the end of a file's name: `walk_3.png` is `walk`, with index 3.

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use laige_core::error::Problem;
 use laige_core::io::files::shown;
-use laige_core::io::trace;
 
 use crate::assets::image_ref::ImageRef;
 use crate::assets::images::Images;
@@ -80,7 +79,6 @@ impl PageEntry {
             }
         }
         for path in self.image.stand_ins() {
-            trace::note(&path);
             if store.is_file(&path) {
                 let image = self.add(&path, &self.place, images)?;
                 let fault = match written {

@@ -1,9 +1,12 @@
-//! The comparer: it is given two sides and then their ticks, and gives an outcome.
+//! Explaining two sides that differ: which of their ticks are looked at, and the causes of all those.
+//! It runs after the verdict, and cannot change it.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::check::Check;
 use super::conclusion::{self, TickFindings};
+use super::draws;
 use super::fields;
 use super::finding::Finding;
 use super::maps;
@@ -19,10 +22,74 @@ use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::model::Body;
 use crate::snapshot::timeline::tick_hashes;
 use laige_core::error::Result;
+use laige_core::picture::Image;
+use laige_frame::Frame;
 use laige_frame::source::{Cursor, Source};
 use laige_render::Renderer;
 
-pub struct Comparer<'a> {
+/// What is stored of one tick at which the sides differ.
+#[derive(Default)]
+pub struct StoredTick {
+    /// `None` for two bare images.
+    pub tick: Option<u32>,
+    pub snapshots: [Option<Snapshot>; 2],
+    pub pictures: [Option<Image>; 2],
+    /// The levels by which a channel may differ.
+    pub tolerance: u8,
+    /// The one cause, if it is known already.
+    pub finding: Option<Finding>,
+}
+
+/// Explains two sources, at their captures and at the first tick that differs.
+pub fn explain_sources(sides: [Side<'_>; 2], check: Check, outcome: &mut Outcome) -> Result<()> {
+    let [Some(old), Some(new)] = sides.map(|side| side.source) else { return Ok(()) };
+    if let [Some(before), Some(now)] = sides.map(|side| side.timeline)
+        && (old.is_recording() || new.is_recording())
+    {
+        return draws::compare_live([old, new], [before, now], outcome);
+    }
+    let mut explainer = Explainer::new(sides, check);
+    explainer.add_ticks_of_sources([old, new])?;
+    explainer.conclude(outcome);
+    Ok(())
+}
+
+/// How much the timelines add to an explanation from stored ticks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timelines {
+    /// They are a part of the verdict, so all that differs in them is told.
+    Compared,
+    /// They only lie beside the files that are compared, and help to explain those.
+    Beside,
+}
+
+/// Explains two sides from their timelines and their stored ticks. Returns whether the old source
+/// would tell more.
+pub fn explain_stored(
+    sides: [Side<'_>; 2],
+    check: Check,
+    timelines: Timelines,
+    ticks: impl Iterator<Item = Result<StoredTick>>,
+    outcome: &mut Outcome,
+) -> Result<bool> {
+    let mut explainer = Explainer::new(sides, check);
+    let mut cursor = sides[NEW].source.map(Source::cursor);
+    for stored in ticks {
+        let stored = stored?;
+        let frame = match (&mut cursor, stored.tick) {
+            (Some(cursor), Some(tick)) => Some(cursor.seek(tick)?),
+            _ => None,
+        };
+        explainer.add_stored_tick(stored, frame)?;
+    }
+    match timelines {
+        Timelines::Compared => explainer.conclude(outcome),
+        Timelines::Beside => explainer.conclude_ticks(outcome),
+    }
+    Ok(explainer.wants_old_source())
+}
+
+struct Explainer<'a> {
     sides: [Side<'a>; 2],
     check: Check,
     timelines: TimelineDiff,
@@ -31,52 +98,24 @@ pub struct Comparer<'a> {
     first_difference: Option<RangeInclusive<u32>>,
     /// Whether two maps have been compared at every tick.
     is_complete: bool,
-    /// Whether anything differs that does not count under this check.
-    has_harmless_change: bool,
 }
 
-impl<'a> Comparer<'a> {
-    /// Holds the timelines against each other, if both sides have one. To be judged by pixels, what
-    /// has other quads in them must have been drawn.
-    pub fn new(sides: [Side<'a>; 2], check: Check) -> Self {
-        let (mut timelines, mut has_harmless_change, mut first_difference) =
-            (TimelineDiff::default(), false, None);
+impl<'a> Explainer<'a> {
+    fn new(sides: [Side<'a>; 2], check: Check) -> Self {
+        let (mut timelines, mut first_difference) = (TimelineDiff::default(), None);
         if let [Some(old), Some(new)] = sides.map(|side| side.timeline) {
             timelines = TimelineDiff::between(old, new, check);
-            has_harmless_change = !old.says_the_same(new);
             first_difference = timelines.spans.first().map(|span| span.ticks.clone());
-            // The hash of a map's part does not tell at which tick it differs, unless all are alike.
-            let is_still = [old, new]
-                .iter()
-                .flat_map(|side| side.sheets.values())
-                .all(|sheet| sheet.animations.is_empty());
-            if timelines.parts_differ && is_still {
+            // A part's hash does not tell at which tick it differs, unless nothing is animated.
+            let mut sheets = old.sheets.values().chain(new.sheets.values());
+            if timelines.parts_differ && sheets.all(|sheet| sheet.animations.is_empty()) {
                 first_difference = Some(0..=0);
             }
         }
-        Self {
-            sides,
-            check,
-            timelines,
-            ticks: Vec::new(),
-            first_difference,
-            is_complete: false,
-            has_harmless_change,
-        }
+        Self { sides, check, timelines, ticks: Vec::new(), first_difference, is_complete: false }
     }
 
-    /// Whether the timelines alone make it fail.
-    pub fn timelines_differ(&self) -> bool {
-        self.timelines.fails
-    }
-
-    /// Whether anything that it has been given so far makes it fail.
-    pub fn differs(&self) -> bool {
-        self.timelines.fails || !self.ticks.is_empty()
-    }
-
-    /// Whether the old source would tell more than the stored files have.
-    pub fn wants_old_source(&self) -> bool {
+    fn wants_old_source(&self) -> bool {
         let with_quads = self.ticks.iter().any(|tick| tick.has_quads);
         match self.timelines.spans.first() {
             Some(first) => !with_quads || !conclusion::is_explained(first, &self.ticks),
@@ -84,34 +123,30 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    /// Takes one tick of both sides. `pixels` is how their pictures differ, by more than `tolerance`.
-    /// Tells whether the tick counts as a difference.
-    pub fn add_tick(
-        &mut self,
-        stills: [Still<'_>; 2],
-        pixels: Option<PixelDifference>,
-        tolerance: u8,
-    ) -> Result<bool> {
-        let quads_differ =
-            matches!(stills.map(|still| still.snapshot), [Some(old), Some(new)] if old != new);
-        self.has_harmless_change |= quads_differ;
-        let differs = pixels.is_some() || (quads_differ && self.check == Check::Quads);
-        if differs {
-            self.explain_tick(stills, pixels, tolerance, true)?;
+    /// `frame` is the new side's, if its source is at hand.
+    fn add_stored_tick(&mut self, stored: StoredTick, frame: Option<&Frame>) -> Result<()> {
+        let StoredTick { tick, snapshots, pictures, tolerance, finding } = stored;
+        let pixels = match &pictures {
+            [Some(expected), Some(actual)] => Pictures { expected, actual, tolerance }.difference(),
+            _ => None,
+        };
+        if let Some(finding) = finding {
+            let findings = vec![finding];
+            self.ticks.push(TickFindings {
+                tick,
+                is_capture: true,
+                has_quads: false,
+                pixels,
+                findings,
+            });
+            return Ok(());
         }
-        Ok(differs)
-    }
-
-    /// Takes a tick whose one finding is known already.
-    pub fn add_finding(&mut self, tick: u32, pixels: Option<PixelDifference>, finding: Finding) {
-        let findings = vec![finding];
-        self.ticks.push(TickFindings {
-            tick: Some(tick),
-            is_capture: true,
-            has_quads: false,
-            pixels,
-            findings,
+        let stills = [(OLD, None), (NEW, frame)].map(|(side, frame)| Still {
+            frame,
+            snapshot: snapshots[side].as_ref(),
+            picture: pictures[side].as_ref(),
         });
+        self.explain_tick(stills, pixels, tolerance, true)
     }
 
     fn explain_tick(
@@ -137,14 +172,21 @@ impl<'a> Comparer<'a> {
 
     /// Takes the ticks from the two sides' sources: the captures and the first tick that differs, or
     /// for two maps every tick.
-    pub(crate) fn add_ticks_of_sources(&mut self) -> Result<()> {
-        let [Some(old), Some(new)] = self.sides.map(|side| side.source) else { return Ok(()) };
+    fn add_ticks_of_sources(&mut self, [old, new]: [&dyn Source; 2]) -> Result<()> {
         if self.sides.iter().all(Side::is_whole_map) {
             return self.add_maps([old, new]);
         }
         let mut cursors = [old, new].map(|source| source.cursor());
-        let is_in_both = |tick: &u32| *tick <= old.run().ticks || old.run().captures.contains(tick);
-        for &tick in new.run().captures.iter().filter(|tick| is_in_both(tick)) {
+        // Each side's captures count, but for one that only the longer run reaches.
+        let [before, now] = [old, new].map(|source| &source.run().captures);
+        let is_late = |tick: u32| tick > old.run().ticks.max(new.run().ticks);
+        let mut ticks = BTreeSet::from_iter(before.iter().copied().filter(|&tick| is_late(tick)));
+        ticks.extend(
+            now.iter().filter(|&&tick| {
+                tick <= old.run().ticks || is_late(tick) || before.contains(&tick)
+            }),
+        );
+        for tick in ticks {
             // By pixels, a tick that the timelines have passed need not be drawn again.
             if self.check == Check::Quads || !self.timelines.has_passed(tick) {
                 self.add_live_tick(&mut cursors, tick, true)?;
@@ -220,9 +262,6 @@ impl<'a> Comparer<'a> {
     }
 
     fn add_maps(&mut self, [old, new]: [&dyn Source; 2]) -> Result<()> {
-        if self.check == Check::Pixels && !self.timelines.fails {
-            return Ok(());
-        }
         let body = self.sides[NEW].timeline.map(|timeline| &timeline.body);
         let (Some(old), Some(new), Some(Body::Map(hashes))) =
             (MapPicture::of(old)?, MapPicture::of(new)?, body)
@@ -251,12 +290,8 @@ impl<'a> Comparer<'a> {
         Ok(())
     }
 
-    /// Puts the verdict and all its causes into an outcome.
-    pub fn conclude(&self, outcome: &mut Outcome) {
-        if !self.differs() {
-            outcome.same_picture = self.check == Check::Pixels && self.has_harmless_change;
-            return;
-        }
+    /// Puts all the causes into an outcome.
+    fn conclude(&self, outcome: &mut Outcome) {
         outcome.first_difference = self.first_difference.clone();
         if self.timelines.parts_differ
             && !self.is_complete
@@ -283,7 +318,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// Puts the causes of the ticks alone into an outcome. The timelines only help to explain those.
-    pub fn conclude_ticks(&self, outcome: &mut Outcome) {
+    fn conclude_ticks(&self, outcome: &mut Outcome) {
         let mut dated = conclusion::of_ticks(&self.ticks);
         dated.sort_by_key(|(finding, _)| finding.is_harmless());
         self.put_in_words(dated, outcome);
