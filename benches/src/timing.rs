@@ -21,13 +21,13 @@ pub fn race_a_few_times<const N: usize>(works: [Work<'_>; N]) -> Result<[f64; N]
 }
 
 fn medians<const N: usize>(mut works: [Work<'_>; N], fewest_rounds: usize) -> Result<[f64; N]> {
-    const MOST_ROUNDS: usize = 201;
+    const MAX_ROUNDS: usize = 201;
     const SHORTEST: Duration = Duration::from_secs(2);
     const LONGEST: Duration = Duration::from_secs(300);
     let (began, mut times) = (Instant::now(), [const { Vec::new() }; N]);
     let goes_on =
         |&round: &usize| began.elapsed() < if round < fewest_rounds { LONGEST } else { SHORTEST };
-    for round in (0..MOST_ROUNDS).take_while(goes_on) {
+    for round in (0..MAX_ROUNDS).take_while(goes_on) {
         for (work, times) in works.iter_mut().zip(&mut times) {
             let start = Instant::now();
             work(round)?;

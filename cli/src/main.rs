@@ -79,8 +79,8 @@ fn handle_signals() {
 
 fn start_threads(most: Option<NonZeroUsize>) -> Result<(), rayon::ThreadPoolBuildError> {
     // More than this would only cost memory.
-    const MOST_THREADS: usize = 256;
-    let threads = most.map_or(0, |most| most.get().min(MOST_THREADS));
+    const MAX_THREADS: usize = 256;
+    let threads = most.map_or(0, |most| most.get().min(MAX_THREADS));
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()
 }
 

@@ -10,8 +10,8 @@ use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
 use laige_scene::{LoadOptions, Renderer, Result, Scene};
 
 /// Larger scenes are valid, and would only make the fuzzer slow.
-const MOST_QUADS: usize = 2_000;
-const MOST_PIXELS: u32 = 1 << 16;
+const MAX_QUADS: usize = 2_000;
+const MAX_PIXELS: u32 = 1 << 16;
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -41,13 +41,13 @@ pub fn draw(path: &Path) {
 
 fn exercise(scene: &Scene) -> Result<()> {
     let frame = scene.simulate(scene.ticks().min(1_000))?;
-    if frame.quads().len() <= MOST_QUADS {
+    if frame.quads().len() <= MAX_QUADS {
         DumpWriter::new(std::io::sink(), DumpOptions::default().screen(true)).write(&frame)?;
         if scene
             .size()
             .iter()
             .try_fold(1_u32, |area, &side| area.checked_mul(side))
-            .is_some_and(|area| area <= MOST_PIXELS)
+            .is_some_and(|area| area <= MAX_PIXELS)
         {
             Renderer::cpu().render(&frame)?;
         }

@@ -15,11 +15,11 @@ use super::{Run, headline};
 use crate::terminal::{counted, plain, say_anyway, slashed};
 
 /// A summary may hold 1 MiB.
-const MOST_SUMMARY_BYTES: usize = 500_000;
+const MAX_SUMMARY_BYTES: usize = 500_000;
 /// The runner keeps this many error annotations of a step, and drops the rest in silence.
-const MOST_ANNOTATIONS: usize = 10;
+const MAX_ANNOTATIONS: usize = 10;
 /// It cuts a message after this many UTF-16 units.
-const MOST_MESSAGE_UNITS: usize = 4_096;
+const MAX_MESSAGE_UNITS: usize = 4_096;
 
 /// If standard output is not free, since it holds JSON, annotations go to standard error.
 pub(crate) fn write(run: &Run, stdout_is_free: bool) -> Result<()> {
@@ -45,8 +45,8 @@ fn annotations(run: &Run) -> Vec<String> {
         let problems = outcome.errors.iter().flat_map(|error| error.problems());
         lines.extend(problems.map(|problem| problem_annotation(problem, outcome)));
     }
-    if lines.len() > MOST_ANNOTATIONS {
-        let rest = counted(lines.split_off(MOST_ANNOTATIONS - 1).len(), "more failure");
+    if lines.len() > MAX_ANNOTATIONS {
+        let rest = counted(lines.split_off(MAX_ANNOTATIONS - 1).len(), "more failure");
         lines.push(format!("::error title=laige-scene::And {rest}; the job summary lists them."));
     }
     lines
@@ -59,7 +59,7 @@ fn difference_annotation(run: &Run, outcome: &Outcome) -> String {
     let mut message = vec![outcome.summary()];
     message.extend(outcome.explanation());
     let command = run.accept_one(outcome).map(|command| format!("\n{command}")).unwrap_or_default();
-    let title = property(&format!("{} differs from its goldens", outcome.name));
+    let title = property(&format!("{} differs from its goldens", outcome.title()));
     let message = data(fitted(&message.join("\n"), &command).trim());
     format!("::error file={},title={title}::{message}", file_property(file))
 }
@@ -86,12 +86,12 @@ fn file_property(file: &Path) -> String {
 /// A message and its ending, with as much cut from the message as the runner would cut from the end.
 fn fitted(message: &str, ending: &str) -> String {
     let units = |text: &str| text.encode_utf16().count();
-    if units(message) + units(ending) <= MOST_MESSAGE_UNITS {
+    if units(message) + units(ending) <= MAX_MESSAGE_UNITS {
         return format!("{message}{ending}");
     }
     // A command that is cut short might accept another scene, so it is given whole or not at all.
-    let ending = if units(ending) < MOST_MESSAGE_UNITS / 2 { ending } else { "" };
-    let (mut text, mut room) = (String::new(), MOST_MESSAGE_UNITS - units(ending) - 1);
+    let ending = if units(ending) < MAX_MESSAGE_UNITS / 2 { ending } else { "" };
+    let (mut text, mut room) = (String::new(), MAX_MESSAGE_UNITS - units(ending) - 1);
     for c in message.chars() {
         let Some(left) = room.checked_sub(c.len_utf16()) else { break };
         text.push(c);
@@ -114,12 +114,12 @@ fn summary(run: &Run) -> String {
     let mut text = format!("## laige-scene\n\n{}\n\n", escape(&run.totals()));
     let mut failures = run.outcomes.iter().filter(|outcome| !outcome.passed());
     while let Some(outcome) = failures.next() {
-        let (name, headline) = (escape(&plain(&outcome.name)), escape(&headline(outcome)));
+        let (name, headline) = (escape(&plain(outcome.title())), escape(&headline(outcome)));
         let _ = writeln!(text, "- **{name}**: {headline}");
         for line in outcome.explanation() {
             let _ = writeln!(text, "  - {}", escape(&line));
         }
-        if text.len() > MOST_SUMMARY_BYTES {
+        if text.len() > MAX_SUMMARY_BYTES {
             let _ = writeln!(text, "- and {}", counted(failures.by_ref().count(), "other"));
         }
     }

@@ -54,10 +54,10 @@ impl Run {
 
     /// What would tell more about the failures. Each line is said once, however many scenes have it.
     fn advice(&self) -> Vec<String> {
-        const MOST_LINES: usize = 3;
+        const MAX_LINES: usize = 3;
         let mut lines = Vec::new();
         for line in self.outcomes.iter().filter_map(|outcome| outcome.advice.as_ref()).map(plain) {
-            if lines.len() < MOST_LINES && !lines.contains(&line) {
+            if lines.len() < MAX_LINES && !lines.contains(&line) {
                 lines.push(line);
             }
         }
@@ -67,19 +67,19 @@ impl Run {
     /// The command that accepts one outcome and no other, if it differs.
     fn accept_one(&self, outcome: &Outcome) -> Option<String> {
         let accepting = self.accepting.as_ref().filter(|_| outcome.differs())?;
-        Some(accepting.of_names(std::slice::from_ref(&outcome.name)))
+        Some(accepting.of_names(&[outcome.filter().into()]))
     }
 
     /// The command that accepts every difference of the run, if there is one. It names a few scenes,
     /// and for more it repeats the run's own filters and shard.
     fn accept_all(&self) -> Option<String> {
-        const MOST_NAMED: usize = 6;
+        const MAX_NAMED: usize = 6;
         let accepting = self.accepting.as_ref()?;
         let differing = self.outcomes.iter().filter(|outcome| outcome.differs());
-        let names: Vec<String> = differing.map(|outcome| outcome.name.clone()).collect();
+        let names: Vec<String> = differing.map(|outcome| outcome.filter().into()).collect();
         match names.len() {
             0 => None,
-            1..=MOST_NAMED => Some(accepting.of_names(&names)),
+            1..=MAX_NAMED => Some(accepting.of_names(&names)),
             _ => Some(accepting.of_run()),
         }
     }

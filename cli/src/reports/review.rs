@@ -12,7 +12,7 @@ use super::text::inert;
 use crate::terminal::{self, counted, plain, say_anyway};
 
 /// Without `--verbose`, the text has at most this many lines, errors and the report's path included.
-const MOST_LINES: usize = 40;
+const MAX_LINES: usize = 40;
 
 /// A review's findings as lines, cut to fit.
 struct Digest {
@@ -104,7 +104,7 @@ pub(crate) fn headline(findings: &Findings) -> String {
 pub(crate) fn print_text(findings: &Findings, verbose: bool) -> io::Result<()> {
     let digest = match verbose {
         true => Digest::of(findings, usize::MAX, usize::MAX),
-        false => Digest::of(findings, MOST_LINES, 3),
+        false => Digest::of(findings, MAX_LINES, 3),
     };
     say_anyway(&digest.headline)?;
     let left_out = digest.left_out().map(|line| format!("  {line}"));
@@ -125,14 +125,14 @@ pub(crate) fn print_text(findings: &Findings, verbose: bool) -> io::Result<()> {
 
 pub(crate) fn print_markdown(findings: &Findings, verbose: bool) -> io::Result<()> {
     /// GitHub takes 65,536 characters in a comment.
-    const MOST_BYTES: usize = 60_000;
+    const MAX_BYTES: usize = 60_000;
     if verbose {
         return say_anyway(markdown(&Digest::of(findings, usize::MAX, usize::MAX)).trim_end());
     }
     let mut lines = 120;
     loop {
         let text = markdown(&Digest::of(findings, lines, 8));
-        if text.len() <= MOST_BYTES || lines <= 15 {
+        if text.len() <= MAX_BYTES || lines <= 15 {
             return say_anyway(text.trim_end());
         }
         lines /= 2;

@@ -3,7 +3,7 @@
 /** @import { Box, Cause, Point, Sighting, Still } from "./model.js" */
 
 /** The library outlines at most this many quads of one cause. */
-export const MOST_OUTLINES = 256;
+export const MAX_OUTLINES = 256;
 /** Quads that are at most this many pixels apart are looked at together. */
 const REACH = 24;
 
@@ -50,7 +50,7 @@ export function outerEdges(/** @type {number[][]} */ quads) {
 export const sightingAt = (cause, still) => cause?.sightings.find(({ tick }) => tick === still.tick);
 
 /** @type {(sighting: Sighting) => boolean} */
-export const isCapped = ({ before, after }) => Math.max(before.length, after.length) >= MOST_OUTLINES;
+export const isCapped = ({ before, after }) => Math.max(before.length, after.length) >= MAX_OUTLINES;
 
 /** The parts of its quads' boxes that lie in the picture. @type {(sighting: Sighting | undefined, size: Point) => Box[]} */
 export function boxesOf(sighting, [width, height]) {

@@ -6,7 +6,7 @@ import { boxesOf, sightingAt } from "./geometry.js";
 import { causeIn, hasOld } from "./model.js";
 
 /** A report holds at most this many tiles of one cause. */
-const MOST_TILES = 48;
+const MAX_TILES = 48;
 
 /** A whole zoom that makes a tile about `side` pixels large. @type {(length: number, side: number) => number} */
 const zoomFor = (length, side) => (length <= side ? Math.floor(side / length) : Math.min(1, (2 * side) / length));
@@ -55,7 +55,7 @@ export function repaintsOf(group, index, scenes) {
     const difference = element("div", { className: "subtracted" }, tile(before, ""), tile(after, ""));
     return pair(`${frame}: before, after, and what differs`, tile(before, "before"), tile(after, "after"), difference);
   });
-  if (pairs.length >= MOST_TILES) pairs.push(element("p", { className: "quiet" }, `Only the first ${MOST_TILES} are shown.`));
+  if (pairs.length >= MAX_TILES) pairs.push(element("p", { className: "quiet" }, `Only the first ${MAX_TILES} are shown.`));
   if (pairs.length === 0 && group.kind === "art") {
     pairs.push(...scenes.slice(0, 1).flatMap((scene) => fromPictures(scene, index) ?? []));
   }

@@ -10,7 +10,7 @@ import { onDrag, pointIn } from "./pointer.js";
 /** Playback is slowed to this, as the few ticks that are pictured would pass in a blink. */
 const TICKS_A_SECOND = 8;
 /** The library pictures at most this many ticks for playback. */
-const MOST_PLAYED = 24;
+const MAX_PLAYED = 24;
 
 /** The stills that have a tick, in order. @type {Still[]} */
 let stills = [];
@@ -62,7 +62,7 @@ function note({ strip }) {
   }
   if (played.length > 1) {
     const ticks = range([tickOf(played[0]), tickOf(played.at(-1))]);
-    sentences.push(`Ticks ${ticks} play, slowed; at most ${MOST_PLAYED} are pictured besides the captures.`);
+    sentences.push(`Ticks ${ticks} play, slowed; at most ${MAX_PLAYED} are pictured besides the captures.`);
   }
   return sentences.join(" ");
 }

@@ -6,7 +6,7 @@
 import { remember } from "./address.js";
 import { Camera } from "./camera.js";
 import { byId, onClick, press } from "./dom.js";
-import { MOST_OUTLINES, clamp, isCapped, outerEdges } from "./geometry.js";
+import { MAX_OUTLINES, clamp, isCapped, outerEdges } from "./geometry.js";
 import { hasOld } from "./model.js";
 import { Painter, paintMinimap } from "./paint.js";
 import { picturesOf } from "./pictures.js";
@@ -64,7 +64,7 @@ export async function show(/** @type {Shown} */ next) {
   layOut(next.still);
   shown = next;
   const { still, sightings } = next;
-  byId("capped").textContent = sightings.some(isCapped) ? `(only a cause's first ${MOST_OUTLINES} quads are outlined)` : "";
+  byId("capped").textContent = sightings.some(isCapped) ? `(only a cause's first ${MAX_OUTLINES} quads are outlined)` : "";
   stage.ariaBusy = "true";
   // The last tick stays on screen until this one has loaded, so that playback does not flicker.
   const loaded = await picturesOf(still, view() === "diff");

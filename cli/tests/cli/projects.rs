@@ -123,7 +123,11 @@ fn several_suites_run_as_one() {
     game.run("verify --config laige-scene.toml --scenes ui").exits(0).says("1 scene:");
     game.run("verify --config laige-scene.toml --goldens x").exits(2).says("several suites");
 
-    game.edit(TOWN, "4,0,0,0", "0,4,0,0").run("verify --report report").exits(1).says("2 failed");
+    game.edit(TOWN, "4,0,0,0", "0,4,0,0");
+    let run = game.run("verify --report report").exits(1).says("town.tmx (goldens/walls)");
+    assert_eq!(run.accept_command(), "accept goldens/maps/town.tmx goldens/walls/town.tmx");
+    game.run("accept goldens/walls/town.tmx").exits(0).says("1 scene:");
+    game.run("verify").exits(1).says("FAIL assets/maps/town.tmx (goldens/maps)").says("1 failed");
     let pictures =
         game.tree("report/files").into_iter().filter(|(name, _)| name.ends_with("actual.png"));
     let pictures: Vec<Vec<u8>> = pictures.map(|(_, bytes)| bytes).collect();

@@ -96,6 +96,8 @@ pub struct Outcome {
     pub name: String,
     /// The folder of its suite's goldens, if another suite has a scene of the same name.
     pub suite: Option<String>,
+    /// The filter that picks it and no other, where its name would pick another suite's scene too.
+    pub filter: Option<String>,
     /// What kept it from being checked in full: a broken scene, a damaged golden, a driver's fault.
     pub errors: Vec<Error>,
     /// What is worth knowing, and fails nothing.
@@ -142,6 +144,7 @@ impl Outcome {
             verdict: verdict(basis),
             name: name.into(),
             suite: None,
+            filter: None,
             errors: Vec::new(),
             warnings: Vec::new(),
             first_difference: None,
@@ -178,6 +181,11 @@ impl Outcome {
             Some(suite) => format!("{} ({suite})", self.name),
             None => self.name.clone(),
         }
+    }
+
+    /// What `accept` must be given to take this outcome and no other.
+    pub fn filter(&self) -> &str {
+        self.filter.as_ref().unwrap_or(&self.name)
     }
 
     pub fn verdict(&self) -> Verdict {

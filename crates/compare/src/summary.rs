@@ -25,6 +25,8 @@ pub struct SharedCause {
     pub gist: String,
     /// The names of the outcomes that have it, in their order.
     pub scenes: Vec<String>,
+    /// The indices of those outcomes. Two suites may have scenes of one name.
+    pub outcomes: Vec<usize>,
 }
 
 /// What the causes that are one have in common. Like edits to one file's art are one cause,
@@ -38,7 +40,7 @@ enum Identity<'a> {
 struct Tally<'a> {
     first: &'a Cause,
     art: Option<SharedArt>,
-    scenes: Vec<String>,
+    outcomes: Vec<usize>,
     /// `None` while no scene knows how many pixels it changed.
     pixels: Option<u64>,
 }
@@ -48,18 +50,18 @@ impl SharedCause {
     /// changed none is left out, unless a scene failed by nothing else.
     pub fn all(outcomes: &[Outcome]) -> Vec<Self> {
         let (mut places, mut tallies) = (HashMap::new(), Vec::new());
-        for outcome in outcomes {
+        for (index, outcome) in outcomes.iter().enumerate() {
             for cause in outcome.leading_and_harmless().0 {
                 let place = *places.entry(identity(cause)).or_insert(tallies.len());
                 if place == tallies.len() {
                     let art = cause.art.clone();
-                    tallies.push(Tally { first: cause, art, scenes: Vec::new(), pixels: None });
+                    tallies.push(Tally { first: cause, art, outcomes: Vec::new(), pixels: None });
                 }
-                tallies[place].add(cause, &outcome.name);
+                tallies[place].add(cause, index);
             }
         }
         tallies.sort_by_key(|tally| (tally.pixels == Some(0), Reverse(tally.pixels)));
-        tallies.into_iter().map(Tally::finish).collect()
+        tallies.into_iter().map(|tally| tally.finish(outcomes)).collect()
     }
 
     /// Whether a scene's cause is this one.
@@ -96,9 +98,9 @@ fn gist(cause: &Cause) -> String {
 }
 
 impl Tally<'_> {
-    fn add(&mut self, cause: &Cause, scene: &str) {
-        if self.scenes.last().is_none_or(|last| last != scene) {
-            self.scenes.push(scene.into());
+    fn add(&mut self, cause: &Cause, outcome: usize) {
+        if self.outcomes.last() != Some(&outcome) {
+            self.outcomes.push(outcome);
         }
         if let Some(pixels) = cause.pixels {
             self.pixels = Some(self.pixels.unwrap_or(0).saturating_add(pixels));
@@ -108,12 +110,20 @@ impl Tally<'_> {
         }
     }
 
-    fn finish(self) -> SharedCause {
+    fn finish(self, all: &[Outcome]) -> SharedCause {
         let detail = match &self.art {
             Some(art) => words::art::of_file(&art.change, art.is_of_map),
             None => self.first.detail.clone(),
         };
         let (subject, gist) = (file_or_subject(self.first), gist(self.first));
-        SharedCause { kind: self.first.kind, subject, detail, gist, scenes: self.scenes }
+        let scenes = self.outcomes.iter().map(|&index| all[index].name.clone()).collect();
+        SharedCause {
+            kind: self.first.kind,
+            subject,
+            detail,
+            gist,
+            scenes,
+            outcomes: self.outcomes,
+        }
     }
 }

@@ -12,7 +12,7 @@ use super::folder::{
     read_report,
 };
 use super::model::{Address, FORMAT, Group, Report, Scene, State};
-use super::of_run::MOST_REPAINTS;
+use super::of_run::MAX_REPAINTS;
 use super::page;
 use crate::paths::lies_within;
 use crate::status::{CommandResult, Failure};
@@ -123,7 +123,7 @@ impl Merger {
         known.repaints.extend(group.repaints);
         known.repaints.sort_by_key(|tile| tile.frame);
         known.repaints.dedup_by_key(|tile| tile.frame);
-        known.repaints.truncate(MOST_REPAINTS);
+        known.repaints.truncate(MAX_REPAINTS);
         place
     }
 

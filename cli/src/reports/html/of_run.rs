@@ -1,6 +1,6 @@
 //! A run as a report: its scenes, gathered by what they have in common.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use laige_core::io::output::Output;
@@ -14,7 +14,7 @@ use crate::reports::Run;
 use crate::terminal::plain;
 
 /// The most tiles that one cause shows before and after.
-pub(super) const MOST_REPAINTS: usize = 48;
+pub(super) const MAX_REPAINTS: usize = 48;
 
 /// Also writes the pictures of repainted tiles into the report's folder.
 pub(super) fn report(run: &Run, title: String, folder: &Path) -> Result<Report> {
@@ -88,11 +88,9 @@ impl Builder<'_> {
     }
 
     fn add_causes(&mut self) -> Result<()> {
-        let places: HashMap<&str, usize> =
-            self.outcomes.iter().enumerate().map(|(place, it)| (&*it.name, place)).collect();
         for shared in SharedCause::all(self.outcomes) {
             let (group, mut tiles, mut is_empty) = (self.groups.len(), BTreeMap::new(), true);
-            for &place in shared.scenes.iter().filter_map(|name| places.get(&**name)) {
+            for &place in &shared.outcomes {
                 let scene = &mut self.scenes[place];
                 if matches!(scene.state, State::New | State::Removed) {
                     continue;
@@ -109,7 +107,7 @@ impl Builder<'_> {
             if is_empty {
                 continue;
             }
-            let repaints = tiles.values().take(MOST_REPAINTS).map(|tile| self.save(tile));
+            let repaints = tiles.values().take(MAX_REPAINTS).map(|tile| self.save(tile));
             let repaints = repaints.collect::<Result<_>>()?;
             let [subject, detail, gist] = [shared.subject, shared.detail, shared.gist].map(plain);
             self.groups.push(Group {

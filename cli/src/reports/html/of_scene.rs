@@ -13,15 +13,15 @@ use crate::shell::Accepting;
 use crate::terminal::{counted, plain, shown};
 
 /// More causes than this in one scene are only counted.
-const MOST_CAUSES: usize = 200;
+const MAX_CAUSES: usize = 200;
 
 /// It is in no group yet.
 pub(super) fn scene(run: &Run, outcome: &Outcome, folder: &Path) -> Scene {
     let state = state(outcome);
     let is_whole = matches!(state, State::New | State::Removed);
-    let listed = if is_whole { 0 } else { outcome.causes.len().min(MOST_CAUSES) };
+    let listed = if is_whole { 0 } else { outcome.causes.len().min(MAX_CAUSES) };
     Scene {
-        name: plain(&outcome.name),
+        name: plain(outcome.title()),
         state,
         headline: match state {
             State::New => "New: there is nothing to hold it against yet.".into(),
@@ -37,7 +37,7 @@ pub(super) fn scene(run: &Run, outcome: &Outcome, folder: &Path) -> Scene {
         accept: accept(run, outcome),
         groups: Vec::new(),
         causes: (0..listed).map(|index| cause(outcome, index)).collect(),
-        more_causes: outcome.causes.len().saturating_sub(MOST_CAUSES),
+        more_causes: outcome.causes.len().saturating_sub(MAX_CAUSES),
         strip: outcome.ticks.as_ref().map(|ticks| Strip {
             last: ticks.last,
             precision: ticks.precision,
@@ -85,9 +85,9 @@ fn notes(outcome: &Outcome) -> Vec<String> {
 }
 
 fn first_few(files: &[PathBuf]) -> String {
-    const MOST: usize = 4;
-    let list = files.iter().take(MOST).map(|file| shown(file)).collect::<Vec<_>>().join(", ");
-    match files.len().saturating_sub(MOST) {
+    const MAX: usize = 4;
+    let list = files.iter().take(MAX).map(|file| shown(file)).collect::<Vec<_>>().join(", ");
+    match files.len().saturating_sub(MAX) {
         0 => list,
         more => format!("{list} and {}", counted(more, "more file")),
     }
@@ -99,7 +99,7 @@ fn accept(run: &Run, outcome: &Outcome) -> Option<Accept> {
     let kept: HashSet<&Path> = outcome.warnings.iter().filter_map(|it| it.file()).collect();
     let deletes = outcome.orphans.iter().chain(&outcome.removed);
     Some(Accept {
-        word: Accepting::word(&outcome.name),
+        word: Accepting::word(outcome.filter()),
         flags: accepting.flags(),
         deletes: deletes.filter(|file| !kept.contains(&***file)).map(|file| shown(file)).collect(),
     })

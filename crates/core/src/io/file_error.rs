@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use super::files::shown;
+use super::paths::shown;
 use crate::text::thousands;
 
 /// It prints as a reason that follows the file's name.

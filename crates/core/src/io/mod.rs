@@ -8,6 +8,7 @@ pub mod inflate;
 pub mod json;
 pub mod noting;
 pub mod output;
+mod paths;
 pub mod store;
 pub mod text_file;
 pub mod xml;

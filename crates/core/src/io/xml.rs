@@ -132,15 +132,15 @@ fn add_attributes(
     text: &str,
     attributes: &mut Vec<Attribute>,
 ) -> Result<(), String> {
-    const MOST: usize = 256;
+    const MAX: usize = 256;
     let has_entity = memchr::memchr(b'&', tag.attributes_raw().as_bytes()).is_some();
     let first = attributes.len();
     // The reader's own check for repeats would allocate for each element.
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|why| format!("an attribute is damaged: {why}"))?;
         let (name, value, earlier) = (attribute.key.0, &*attribute.value, &attributes[first..]);
-        if earlier.len() == MOST {
-            return Err(format!("the element is past the limit of {MOST} attributes"));
+        if earlier.len() == MAX {
+            return Err(format!("the element is past the limit of {MAX} attributes"));
         } else if earlier.iter().any(|other| other.is_named(name, text)) {
             return Err(format!("the attribute {name:?} is written twice"));
         }

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use laige_compare::outcome::Outcome;
 use laige_core::error::Result;
+use laige_core::text::slashed;
 use laige_render::Renderer;
 
 use crate::case::Case;
@@ -59,6 +60,7 @@ impl Checker {
             .load_and_check(case)
             .unwrap_or_else(|error| Outcome::unchecked(case.name(), error));
         outcome.suite = case.suite_name.clone();
+        outcome.filter = case.suite_name.as_ref().map(|_| slashed(&case.goldens));
         outcome
     }
 

@@ -57,15 +57,15 @@ impl Part {
         let keys = keys.chain(self.orphans.iter().map(|orphan| &orphan.scene.key));
         let exists = |path: &Path| keys.clone().any(|key| starts_with(key, path));
         let filter = Filter::typed(text, &suite.scenes, &exists)?;
-        let mut has_matched = false;
+        let (mut has_matched, as_goldens) = (false, typed_within(text, &suite.goldens));
         for (case, picked) in cases.iter().zip(&mut self.picked_cases) {
-            if filter.matches(&case.place.key) {
+            // Its folder of goldens picks a scene in one suite alone.
+            if filter.matches(&case.place.key) || as_goldens.as_ref() == Some(&case.folder) {
                 (*picked, has_matched) = (true, true);
             }
         }
 
         // An orphan is also picked by its own folder.
-        let as_goldens = typed_within(text, &suite.goldens);
         let is = |path: &Path, written: &Option<PathBuf>| {
             written.as_ref().is_some_and(|other| path.to_string_lossy() == other.to_string_lossy())
         };

@@ -127,9 +127,12 @@ impl Selection {
             }
         }
         let has_several = parts.len() > 1;
+        let mut suite_names =
+            name_suites(parts.iter().flat_map(|part| &part.listing.cases)).into_iter();
         for (number, mut part) in (1..).zip(parts) {
             part.pair_renames();
             for (mut case, is_picked) in part.listing.cases.into_iter().zip(part.picked_cases) {
+                case.suite_name = suite_names.next().flatten();
                 if is_picked && scope.shard_holds(&slashed(&case.place.key)) {
                     if has_several {
                         case.folder = Path::new(&format!("suite-{number}")).join(case.folder);
@@ -144,9 +147,6 @@ impl Selection {
             }
         }
         let warnings = Vec::from_iter(leave_out_broken(&mut cases));
-        for (suite, case) in name_suites(cases.iter()).into_iter().zip(&mut cases) {
-            case.suite_name = suite;
-        }
         Ok(Self { cases, plays, refusal, warnings, orphans, emptiness })
     }
 

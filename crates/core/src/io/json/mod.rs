@@ -19,7 +19,7 @@ use crate::error::{Error, Problem, Result};
 use crate::text::thousands;
 
 /// The most mistakes that one file reports.
-const MOST_MISTAKES: usize = 1_000;
+const MAX_MISTAKES: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -58,7 +58,7 @@ pub struct Document {
 struct Mistakes {
     /// The first ones, each with its entry.
     listed: Vec<(u32, String)>,
-    /// The number of those that came after [`MOST_MISTAKES`].
+    /// The number of those that came after [`MAX_MISTAKES`].
     others: u64,
     /// The mistakes in the files that it names.
     relayed: Vec<Problem>,
@@ -162,7 +162,7 @@ impl<'a> Node<'a> {
     /// Notes a mistake here, for [`Document::verdict`].
     pub fn report(self, message: impl Into<String>) {
         let mut mistakes = self.document.mistakes();
-        if mistakes.listed.len() < MOST_MISTAKES {
+        if mistakes.listed.len() < MAX_MISTAKES {
             mistakes.listed.push((self.index, message.into()));
         } else {
             mistakes.others += 1;
@@ -182,7 +182,7 @@ impl<'a> Node<'a> {
 
     /// Whether hints are still worth their cost: past a point, mistakes are only counted.
     pub fn wants_hints(self) -> bool {
-        self.document.mistakes().listed.len() < MOST_MISTAKES
+        self.document.mistakes().listed.len() < MAX_MISTAKES
     }
 
     /// A problem with this value's place, which is not noted.

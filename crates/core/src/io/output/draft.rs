@@ -61,12 +61,12 @@ fn retry(
     first_pause: Duration,
     change: &mut dyn FnMut() -> io::Result<()>,
 ) -> io::Result<()> {
-    const MOST_PAUSES: u32 = 10;
+    const MAX_PAUSES: u32 = 10;
     let mut pauses = 0;
     loop {
         match change() {
             Err(cause) if cause.raw_os_error().is_some_and(|code| codes.contains(&code)) => {
-                if pauses == MOST_PAUSES {
+                if pauses == MAX_PAUSES {
                     let message = format!("{cause}; another program may have the file open");
                     return Err(io::Error::new(cause.kind(), message));
                 }

@@ -1,7 +1,7 @@
-//! Writing phrases as a deflate block with codes of its own (RFC 1951, section 3.2.7).
+//! Writing sequences as a deflate block with codes of its own (RFC 1951, section 3.2.7).
 
 use super::huffman::{Code, codes};
-use super::matcher::Phrase;
+use super::matcher::Sequence;
 
 /// Bytes, the end of a block, and lengths share one alphabet.
 const SYMBOLS: usize = 286;
@@ -52,24 +52,24 @@ impl Ranged {
     }
 }
 
-/// Hands each phrase's literals to `literals`, and its copy to `copy` in lengths that deflate has.
+/// Hands each sequence's literals to `literals`, and its copy to `copy` in lengths that deflate has.
 #[inline]
 fn walk<T>(
     mut bytes: &[u8],
-    phrases: &[Phrase],
+    sequences: &[Sequence],
     state: &mut T,
     literals: impl Fn(&mut T, &[u8]),
     copy: impl Fn(&mut T, Ranged, Ranged),
 ) {
-    for phrase in phrases {
-        let (plain, rest) = bytes.split_at(phrase.literals as usize);
+    for sequence in sequences {
+        let (plain, rest) = bytes.split_at(sequence.literals as usize);
         literals(state, plain);
-        bytes = &rest[phrase.length as usize..];
-        let mut left = phrase.length;
+        bytes = &rest[sequence.length as usize..];
+        let mut left = sequence.length;
         while left > 0 {
             // What is left over must be a copy too, and the shortest is 3 bytes.
             let length = if left > LONGEST_COPY { LONGEST_COPY.min(left - 3) } else { left };
-            copy(state, Ranged::length(length), Ranged::distance(phrase.distance));
+            copy(state, Ranged::length(length), Ranged::distance(sequence.distance));
             left -= length;
         }
     }
@@ -77,18 +77,18 @@ fn walk<T>(
 
 pub(super) struct Block<'a> {
     bytes: &'a [u8],
-    phrases: &'a [Phrase],
+    sequences: &'a [Sequence],
     symbols: [Code; SYMBOLS],
     distances: [Code; DISTANCES],
     bits: usize,
 }
 
 impl<'a> Block<'a> {
-    pub(super) fn new(bytes: &'a [u8], phrases: &'a [Phrase]) -> Self {
+    pub(super) fn new(bytes: &'a [u8], sequences: &'a [Sequence]) -> Self {
         let mut counts = ([0; SYMBOLS], [0; DISTANCES], 0);
         walk(
             bytes,
-            phrases,
+            sequences,
             &mut counts,
             |(symbols, ..), plain| plain.iter().for_each(|&byte| symbols[usize::from(byte)] += 1),
             |(symbols, distances, extra), length, distance| {
@@ -105,10 +105,10 @@ impl<'a> Block<'a> {
             symbol_counts.iter().zip(&symbols).chain(distance_counts.iter().zip(&distances));
         let bits: usize =
             coded.map(|(&count, code)| count as usize * usize::from(code.length)).sum();
-        Self { bytes, phrases, symbols, distances, bits: bits + extra }
+        Self { bytes, sequences, symbols, distances, bits: bits + extra }
     }
 
-    /// The size of its phrases.
+    /// The size of its sequences.
     pub(super) fn bits(&self) -> usize {
         self.bits
     }
@@ -121,7 +121,7 @@ impl<'a> Block<'a> {
         self.write_codes(&mut out);
         walk(
             self.bytes,
-            self.phrases,
+            self.sequences,
             &mut out,
             |out, plain| {
                 let (pixels, rest) = plain.as_chunks::<4>();

@@ -7,11 +7,11 @@ const PIXEL: usize = 4;
 const LONG: usize = 16;
 const TABLE_BITS: u32 = 12;
 
-/// Some bytes as they are, and then a copy of earlier ones.
+/// An LZ77 sequence: some literal bytes, and then a match.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Phrase {
+pub(super) struct Sequence {
     pub(super) literals: u32,
-    /// At least 4, but for a last phrase that copies nothing.
+    /// At least 4, but for a last sequence that copies nothing.
     pub(super) length: u32,
     pub(super) distance: u16,
 }
@@ -31,19 +31,19 @@ impl Table {
 
 #[derive(Default)]
 pub(super) struct Matcher {
-    phrases: Vec<Phrase>,
+    sequences: Vec<Sequence>,
     /// For each column, the distance of the last long copy over it. The tiles of a map repeat at
     /// the same distances in each of their rows.
     above: Vec<u16>,
 }
 
 impl Matcher {
-    /// Cuts filtered rows of `width` pixels into phrases, taking the longest of three guesses at
+    /// Cuts filtered rows of `width` pixels into sequences, taking the longest of three guesses at
     /// each pixel. A copy covers whole pixels of one row.
-    pub(super) fn phrases(&mut self, bytes: &[u8], width: usize) -> &[Phrase] {
+    pub(super) fn sequences(&mut self, bytes: &[u8], width: usize) -> &[Sequence] {
         let (mut short, mut long) = (Table([0; _]), Table([0; _]));
         let stride = 1 + PIXEL * width;
-        self.phrases.clear();
+        self.sequences.clear();
         self.above.clear();
         self.above.resize(width, if stride <= WINDOW { stride } else { PIXEL } as u16);
 
@@ -78,7 +78,7 @@ impl Matcher {
                 if length >= 2 * LONG {
                     self.above[column..column + length / PIXEL].fill(distance as u16);
                 }
-                self.phrases.push(Phrase {
+                self.sequences.push(Sequence {
                     literals: (at - done) as u32,
                     length: length as u32,
                     distance: distance as u16,
@@ -87,8 +87,12 @@ impl Matcher {
                 done = at;
             }
         }
-        self.phrases.push(Phrase { literals: (bytes.len() - done) as u32, length: 0, distance: 0 });
-        &self.phrases
+        self.sequences.push(Sequence {
+            literals: (bytes.len() - done) as u32,
+            length: 0,
+            distance: 0,
+        });
+        &self.sequences
     }
 }
 

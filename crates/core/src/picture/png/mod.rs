@@ -118,7 +118,7 @@ impl Compressor {
 
     fn block(&mut self, rows: &Rows<'_>, filter: Filter) -> block::Block<'_> {
         rows.filter(filter, &mut self.filtered);
-        let phrases = self.matcher.phrases(&self.filtered, rows.image.size[0] as usize);
-        block::Block::new(&self.filtered, phrases)
+        let sequences = self.matcher.sequences(&self.filtered, rows.image.size[0] as usize);
+        block::Block::new(&self.filtered, sequences)
     }
 }
