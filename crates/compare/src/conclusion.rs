@@ -10,6 +10,7 @@ use super::pixels::PixelDifference;
 use super::timelines::{SpanMismatch, TimelineDiff};
 
 /// A tick that differs, and why.
+#[derive(Default)]
 pub(crate) struct TickFindings {
     /// `None` for two bare images.
     pub(crate) tick: Option<u32>,
@@ -45,6 +46,13 @@ pub(crate) fn of_ticks(ticks: &[TickFindings]) -> Vec<Dated> {
         earlier.extend(fresh);
     }
     dated
+}
+
+/// Adds a recording's notes after the causes that changed pixels, but early enough to be shown.
+pub(crate) fn add_notes(dated: &mut Vec<Dated>, notes: Finding) {
+    const LATEST_PLACE: usize = 4;
+    let leading = dated.iter().take_while(|(finding, _)| !finding.is_harmless()).count();
+    dated.insert(leading.clamp(dated.len().min(1), LATEST_PLACE), (notes, None));
 }
 
 /// Adds what the timelines know and the ticks have not shown. `is_complete` says that the ticks

@@ -6,21 +6,21 @@ use std::ops::RangeInclusive;
 
 use super::check::Check;
 use super::conclusion::{self, TickFindings};
-use super::draws;
+use super::draws::{OldSide, OnDifference, RunComparison};
 use super::fields;
 use super::finding::Finding;
 use super::maps;
 use super::outcome::{Capture, Outcome};
 use super::pixels::{Pictures, PixelDifference};
 use super::quads::context::{NEW, OLD};
-use super::sides::{Side, Still};
+use super::sides::{Side, SideTick};
 use super::tick::Tick;
 use super::timelines::TimelineDiff;
 use super::words;
 use crate::snapshot::map::MapPicture;
 use crate::snapshot::state::Snapshot;
 use crate::snapshot::timeline::model::Body;
-use crate::snapshot::timeline::tick_hashes;
+use crate::snapshot::timeline::{Timeline, tick_hashes};
 use laige_core::error::Result;
 use laige_core::picture::Image;
 use laige_frame::Frame;
@@ -43,15 +43,42 @@ pub struct StoredTick {
 /// Explains two sources, at their captures and at the first tick that differs.
 pub fn explain_sources(sides: [Side<'_>; 2], check: Check, outcome: &mut Outcome) -> Result<()> {
     let [Some(old), Some(new)] = sides.map(|side| side.source) else { return Ok(()) };
-    if let [Some(before), Some(now)] = sides.map(|side| side.timeline)
-        && (old.is_recording() || new.is_recording())
-    {
-        return draws::compare_live([old, new], [before, now], outcome);
+    if old.is_recording() && new.is_recording() {
+        let old = OldSide::Source(old);
+        let run = RunComparison { old, new, failed_captures: &[], stored_picture: &|_| None };
+        return explain_recording(
+            sides.map(|side| side.timeline),
+            &run,
+            &mut |_, _, _| Ok(()),
+            outcome,
+        );
     }
     let mut explainer = Explainer::new(sides, check);
-    explainer.add_ticks_of_sources([old, new])?;
-    explainer.conclude(outcome);
+    if old.is_recording() || new.is_recording() {
+        explainer.add_first_pictures([old, new])?;
+        explainer.conclude_recording(None, outcome);
+    } else {
+        explainer.add_ticks_of_sources([old, new])?;
+        explainer.conclude(outcome);
+    }
     Ok(())
+}
+
+/// Explains a recording. Each timeline must have been drawn wherever its hashes are not the other's.
+pub fn explain_recording(
+    timelines: [Option<&Timeline>; 2],
+    run: &RunComparison<'_>,
+    on_difference: OnDifference<'_>,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let sides = timelines.map(|timeline| Side { source: None, timeline });
+    let mut explainer = Explainer::new(sides, Check::Pixels);
+    let played = run.play(&explainer.timelines, &mut explainer.first_difference, on_difference);
+    // If the old side turns out to be damaged, what the timelines say is still told.
+    let mut notes = None;
+    let played = played.map(|found| (explainer.ticks, notes) = found);
+    explainer.conclude_recording(notes, outcome);
+    played
 }
 
 /// How much the timelines add to an explanation from stored ticks.
@@ -141,27 +168,27 @@ impl<'a> Explainer<'a> {
             });
             return Ok(());
         }
-        let stills = [(OLD, None), (NEW, frame)].map(|(side, frame)| Still {
+        let side_ticks = [(OLD, None), (NEW, frame)].map(|(side, frame)| SideTick {
             frame,
             snapshot: snapshots[side].as_ref(),
             picture: pictures[side].as_ref(),
         });
-        self.explain_tick(stills, pixels, tolerance, true)
+        self.explain_tick(side_ticks, pixels, tolerance, true)
     }
 
     fn explain_tick(
         &mut self,
-        stills: [Still<'_>; 2],
+        side_ticks: [SideTick<'_>; 2],
         pixels: Option<PixelDifference>,
         tolerance: u8,
         is_capture: bool,
     ) -> Result<()> {
         let findings =
-            Tick { sides: self.sides, timelines: &self.timelines, stills, pixels, tolerance }
+            Tick { sides: self.sides, timelines: &self.timelines, side_ticks, pixels, tolerance }
                 .explain()?;
-        let has_quads = stills.iter().all(|still| still.snapshot.is_some());
+        let has_quads = side_ticks.iter().all(|side| side.snapshot.is_some());
         self.ticks.push(TickFindings {
-            tick: stills[NEW].tick(),
+            tick: side_ticks[NEW].tick(),
             is_capture,
             has_quads,
             pixels,
@@ -247,7 +274,7 @@ impl<'a> Explainer<'a> {
         let pixels =
             pictures.as_ref().and_then(|[old, new]| Pictures::exact(old, new).difference());
         let snapshots = frames.map(Snapshot::of_visible);
-        let stills = [OLD, NEW].map(|side| Still {
+        let side_ticks = [OLD, NEW].map(|side| SideTick {
             frame: Some(frames[side]),
             snapshot: Some(&snapshots[side]),
             picture: pictures.as_ref().map(|pictures| &pictures[side]),
@@ -256,9 +283,30 @@ impl<'a> Explainer<'a> {
         let differs = pixels.is_some()
             || (self.check == Check::Quads && (snapshots[OLD] != snapshots[NEW] || !is_capture));
         if differs {
-            self.explain_tick(stills, pixels, 0, is_capture)?;
+            self.explain_tick(side_ticks, pixels, 0, is_capture)?;
         }
         Ok(differs)
+    }
+
+    /// Takes the first tick whose pixels differ, with no findings. A scene's quads cannot be paired
+    /// with a recording's draws.
+    fn add_first_pictures(&mut self, sources: [&dyn Source; 2]) -> Result<()> {
+        let ([mut old, mut new], mut renderer) = (sources.map(Source::cursor), Renderer::cpu());
+        for tick in self.timelines.spans.iter().flat_map(|span| span.ticks.clone()) {
+            let before = renderer.picture_of(old.seek(tick)?)?;
+            let pixels =
+                Pictures::exact(&before, &renderer.picture_of(new.seek(tick)?)?).difference();
+            if pixels.is_some() {
+                self.first_difference = Some(tick..=tick);
+                self.ticks.push(TickFindings {
+                    tick: Some(tick),
+                    pixels,
+                    ..TickFindings::default()
+                });
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn add_maps(&mut self, [old, new]: [&dyn Source; 2]) -> Result<()> {
@@ -269,15 +317,20 @@ impl<'a> Explainer<'a> {
             return Ok(());
         };
         let difference = maps::compare([&old, &new], hashes)?;
-        let stills = [(OLD, &old), (NEW, &new)].map(|(side, map)| Still {
+        let side_ticks = [(OLD, &old), (NEW, &new)].map(|(side, map)| SideTick {
             frame: Some(map.frame()),
             snapshot: Some(&difference.snapshots[side]),
             picture: None,
         });
         let (tick, pixels) = difference.first.unzip();
-        let findings =
-            Tick { sides: self.sides, timelines: &self.timelines, stills, pixels, tolerance: 0 }
-                .explain_maps(&difference.effects, difference.is_partial);
+        let findings = Tick {
+            sides: self.sides,
+            timelines: &self.timelines,
+            side_ticks,
+            pixels,
+            tolerance: 0,
+        }
+        .explain_maps(&difference.effects, difference.is_partial);
         self.is_complete = true;
         // By pixels, what differs may show only under a moving camera, and so at no tick.
         let has_tick =
@@ -314,6 +367,20 @@ impl<'a> Explainer<'a> {
         if let [Some(old), Some(new)] = self.sides.map(|side| side.source) {
             fields::add_changes(&mut dated, [old, new]);
         }
+        self.put_in_words(dated, outcome);
+    }
+
+    /// The same for a recording, whose timeline has no labels of layers or art.
+    fn conclude_recording(mut self, notes: Option<Finding>, outcome: &mut Outcome) {
+        (outcome.first_difference, outcome.ticks) =
+            (self.first_difference.take(), self.timelines.ticks());
+        let mut dated = conclusion::of_ticks(&self.ticks);
+        dated.sort_by_key(|(finding, _)| finding.is_harmless());
+        if let Some(notes) = notes {
+            conclusion::add_notes(&mut dated, notes);
+        }
+        dated.extend(self.timelines.settings.drain(..).map(|finding| (finding, None)));
+        self.ticks.retain(|tick| tick.pixels.is_some());
         self.put_in_words(dated, outcome);
     }
 

@@ -52,7 +52,7 @@ mod verdict;
 pub mod words;
 
 pub use areas::changed_regions;
-pub use explainer::{StoredTick, Timelines, explain_sources, explain_stored};
+pub use explainer::{StoredTick, Timelines, explain_recording, explain_sources, explain_stored};
 pub use fingerprint::Fingerprint;
 pub use preflight::preflight;
 pub use repaints::add_repaints;

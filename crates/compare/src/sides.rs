@@ -20,7 +20,7 @@ pub struct Side<'a> {
 
 /// One side at one tick.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Still<'a> {
+pub(crate) struct SideTick<'a> {
     pub(crate) frame: Option<&'a Frame>,
     /// Its visible quads.
     pub(crate) snapshot: Option<&'a Snapshot>,
@@ -59,7 +59,7 @@ impl<'a> Side<'a> {
     }
 }
 
-impl Still<'_> {
+impl SideTick<'_> {
     pub(crate) fn tick(&self) -> Option<u32> {
         self.frame.map(|frame| frame.tick).or(self.snapshot.map(|snapshot| snapshot.tick))
     }

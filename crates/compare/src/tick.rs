@@ -17,7 +17,7 @@ use super::kind::CauseKind;
 use super::pixels::{Pictures, PixelDifference};
 use super::quads::context::{Context, NEW, OLD};
 use super::quads::{self, Explanation};
-use super::sides::{Side, Still};
+use super::sides::{Side, SideTick};
 use super::timelines::TimelineDiff;
 use crate::snapshot::state::{Snapshot, SnapshotQuad};
 
@@ -25,20 +25,23 @@ use crate::snapshot::state::{Snapshot, SnapshotQuad};
 pub(crate) struct Tick<'a> {
     pub(crate) sides: [Side<'a>; 2],
     pub(crate) timelines: &'a TimelineDiff,
-    pub(crate) stills: [Still<'a>; 2],
+    pub(crate) side_ticks: [SideTick<'a>; 2],
     pub(crate) pixels: Option<PixelDifference>,
     /// The levels by which a channel may differ.
     pub(crate) tolerance: u8,
 }
 
 impl<'a> Tick<'a> {
-    /// The findings, from the stills alone.
+    /// The findings, from this tick alone.
     pub(crate) fn explain(&self) -> Result<Vec<Finding>> {
-        let made = match self.stills[NEW] {
-            Still { snapshot: None, frame: Some(frame), .. } => Some(Snapshot::of_visible(frame)),
+        let made = match self.side_ticks[NEW] {
+            SideTick { snapshot: None, frame: Some(frame), .. } => {
+                Some(Snapshot::of_visible(frame))
+            }
             _ => None,
         };
-        let snapshots = [self.stills[OLD].snapshot, self.stills[NEW].snapshot.or(made.as_ref())];
+        let snapshots =
+            [self.side_ticks[OLD].snapshot, self.side_ticks[NEW].snapshot.or(made.as_ref())];
         let effects = self.effects(snapshots).transpose()?;
         let mut findings = self.findings(snapshots, effects.as_ref(), None);
         let is_unexplained = match self.pixels {
@@ -53,7 +56,7 @@ impl<'a> Tick<'a> {
 
     /// The findings for two whole maps, whose snapshots and effects stand for all time.
     pub(crate) fn explain_maps(&self, effects: &Effects, is_partial: bool) -> Vec<Finding> {
-        self.findings(self.stills.map(|still| still.snapshot), Some(effects), Some(is_partial))
+        self.findings(self.side_ticks.map(|side| side.snapshot), Some(effects), Some(is_partial))
     }
 
     fn findings(
@@ -107,7 +110,7 @@ impl<'a> Tick<'a> {
     /// The old view and the new. With no timeline, the old picture still tells its size.
     fn views(&self) -> Option<[View; 2]> {
         let known = |side: usize| {
-            self.stills[side].frame.map(|frame| frame.view).or(self.sides[side].view())
+            self.side_ticks[side].frame.map(|frame| frame.view).or(self.sides[side].view())
         };
         let new = known(NEW)?;
         let size = self.pixels.map_or(new.size, |pixels| pixels.expected_size);
@@ -116,7 +119,7 @@ impl<'a> Tick<'a> {
 
     fn viewports(&self, snapshots: [Option<&Snapshot>; 2]) -> Option<[Viewport; 2]> {
         let views = self.views()?;
-        let of_side = |side: usize| match self.stills[side].frame {
+        let of_side = |side: usize| match self.side_ticks[side].frame {
             Some(frame) => Some(frame.viewport),
             None => viewport(&views[side], snapshots[side]?),
         };
@@ -133,7 +136,7 @@ impl<'a> Tick<'a> {
             ..Context::default()
         };
         let (Some(source), Some(frame), Some(viewports)) =
-            (self.sides[NEW].source, self.stills[NEW].frame, context.viewports)
+            (self.sides[NEW].source, self.side_ticks[NEW].frame, context.viewports)
         else {
             return context;
         };
@@ -151,7 +154,8 @@ impl<'a> Tick<'a> {
 
     /// The quads that were visible and no longer are. They are still declared, and tell where they went.
     fn out_of_view(&self, old: &Snapshot, new: &Snapshot) -> Vec<SnapshotQuad> {
-        let (Some(source), Some(frame)) = (self.sides[NEW].source, self.stills[NEW].frame) else {
+        let (Some(source), Some(frame)) = (self.sides[NEW].source, self.side_ticks[NEW].frame)
+        else {
             return Vec::new();
         };
         let visible: HashSet<&QuadId> = new.quads.iter().map(|quad| &quad.id).collect();
@@ -176,7 +180,7 @@ impl<'a> Tick<'a> {
     }
 
     fn pictures(&self) -> Option<Pictures<'a>> {
-        let [expected, actual] = self.stills.map(|still| still.picture);
+        let [expected, actual] = self.side_ticks.map(|side| side.picture);
         Some(Pictures { expected: expected?, actual: actual?, tolerance: self.tolerance })
     }
 
@@ -186,7 +190,7 @@ impl<'a> Tick<'a> {
         let Some(pixels) = self.pixels else { return Some(Ok(Effects::default())) };
         let viewports = self.viewports(snapshots)?;
         let quads = [OLD, NEW].map(|side| {
-            match (self.stills[side].frame, snapshots[side].or(snapshots[NEW])) {
+            match (self.side_ticks[side].frame, snapshots[side].or(snapshots[NEW])) {
                 (Some(frame), _) => Quads::Live(frame),
                 (None, Some(snapshot)) => Quads::Stored(snapshot, &viewports[side]),
                 (None, None) => Quads::Unknown,
@@ -207,7 +211,7 @@ impl<'a> Tick<'a> {
             }
         }
         // A camera that follows a sprite is not the cause of its own move.
-        let followed = self.sides[NEW].followed_at(self.stills[NEW].tick());
+        let followed = self.sides[NEW].followed_at(self.side_ticks[NEW].tick());
         let leads_camera = |finding: &Finding| {
             let is_followed =
                 matches!(&finding.subject, Subject::Quad(id) if followed.contains(&id.whole()));
@@ -239,7 +243,7 @@ impl<'a> Tick<'a> {
 
     /// What can be said when no quad and no art is to blame: the timeline's labels, or else a guess.
     fn last_resort(&self, effects: Option<&Effects>) -> Result<Vec<Finding>> {
-        let tick = self.stills[NEW].tick();
+        let tick = self.side_ticks[NEW].tick();
         match tick.and_then(|tick| self.timelines.findings_at(tick)) {
             Some(findings) if findings.is_empty() => {
                 return Ok(vec![Finding::remark(Subject::Golden, Remark::PictureEdited)]);
@@ -248,12 +252,11 @@ impl<'a> Tick<'a> {
             None => {}
         }
         let (Some(frame), Some(pictures), Some(effects @ Effects { total: 1.., .. })) =
-            (self.stills[NEW].frame, self.pictures(), effects)
+            (self.side_ticks[NEW].frame, self.pictures(), effects)
         else {
             return Ok(Vec::new());
         };
-        let quads_match =
-            matches!(self.stills.map(|still| still.snapshot), [Some(old), Some(new)] if old == new);
+        let quads_match = matches!(self.side_ticks.map(|side| side.snapshot), [Some(old), Some(new)] if old == new);
         Ok(vec![blame::by_pixels(frame, pictures, effects, quads_match)?])
     }
 }

@@ -12,6 +12,5 @@ pub mod geometry;
 pub mod io;
 pub mod limits;
 pub mod picture;
-
 pub mod text;
 pub mod texture;

@@ -17,7 +17,6 @@ pub mod compress;
 pub mod hashed;
 mod images;
 pub mod line;
-
 mod parse;
 pub mod peek;
 pub mod player;

@@ -9,12 +9,11 @@ mod deltas;
 mod entry;
 mod folding;
 mod old_art;
-
 mod pairing;
 mod players;
 mod run;
 mod tick;
 
 pub use players::OldSide;
+pub(crate) use players::OnDifference;
 pub use run::RunComparison;
-pub(crate) use run::compare_live;

@@ -26,7 +26,7 @@ pub enum OldSide<'a> {
 }
 
 /// Is called for each tick that differs, with its old picture if that is at hand, and its new one.
-pub(super) type OnDifference<'a> = &'a mut dyn FnMut(u32, Option<&Image>, &Image) -> Result<()>;
+pub(crate) type OnDifference<'a> = &'a mut dyn FnMut(u32, Option<&Image>, &Image) -> Result<()>;
 
 enum OldPlayer {
     Source { cursor: Box<dyn Cursor>, last: u32 },

@@ -7,103 +7,25 @@ use laige_core::error::Result;
 use laige_core::picture::Image;
 use laige_frame::Frame;
 use laige_frame::source::Source;
-use laige_render::Renderer;
 
 use super::players::{OldSide, OnDifference, Players};
-use crate::check::Check;
-use crate::conclusion::{self, TickFindings};
+use crate::conclusion::TickFindings;
 use crate::finding::{Change, Finding, Place, Remark, Subject};
-use crate::outcome::{Capture, Outcome};
-use crate::pixels::Pictures;
-use crate::snapshot::timeline::Timeline;
 use crate::timelines::TimelineDiff;
-use crate::words;
 
-/// A note that differs comes no later among the causes than this, so that it is always shown.
-const PLACE_OF_NOTES: usize = 4;
-
+/// Two sides of a recording that differ.
 pub struct RunComparison<'a> {
     pub old: OldSide<'a>,
     pub new: &'a dyn Source,
-    /// Each has been drawn wherever its hashes are not the other's.
-    pub timelines: Option<[&'a Timeline; 2]>,
     /// The captures whose stored pictures differ from the new ones.
     pub failed_captures: &'a [u32],
     pub stored_picture: &'a dyn Fn(u32) -> Option<Image>,
 }
 
-/// Holds two sources against each other, of which at least one is a recording.
-pub(crate) fn compare_live(
-    sources: [&dyn Source; 2],
-    timelines: [&Timeline; 2],
-    outcome: &mut Outcome,
-) -> Result<()> {
-    let [old, new] = sources;
-    if !old.is_recording() || !new.is_recording() {
-        return compare_pictures(sources, timelines, outcome);
-    }
-    let (old, timelines) = (OldSide::Source(old), Some(timelines));
-    RunComparison { old, new, timelines, failed_captures: &[], stored_picture: &|_| None }
-        .conclude(outcome, &mut |_, _, _| Ok(()))
-}
-
-/// A scene's quads cannot be paired with a recording's draws, so only the pixels are told.
-fn compare_pictures(
-    sources: [&dyn Source; 2],
-    [old, new]: [&Timeline; 2],
-    outcome: &mut Outcome,
-) -> Result<()> {
-    let diff = TimelineDiff::between(old, new, Check::Pixels);
-    let (mut cursors, mut renderer) = (sources.map(|source| source.cursor()), Renderer::cpu());
-    for tick in diff.spans.iter().flat_map(|span| span.ticks.clone()) {
-        let before = renderer.picture_of(cursors[0].seek(tick)?)?;
-        let pixels =
-            Pictures::exact(&before, &renderer.picture_of(cursors[1].seek(tick)?)?).difference();
-        if pixels.is_some() {
-            outcome.first_difference = Some(tick..=tick);
-            let (tick, causes) = (Some(tick), Vec::new());
-            outcome.captures.push(Capture { tick, pixels, causes, is_between_captures: true });
-            break;
-        }
-    }
-    outcome.causes.extend(diff.settings.iter().map(|finding| words::cause(finding, None)));
-    Ok(())
-}
-
 impl RunComparison<'_> {
-    /// Puts the causes into an outcome.
-    pub fn conclude(&self, outcome: &mut Outcome, on_difference: OnDifference<'_>) -> Result<()> {
-        let mut diff = TimelineDiff::default();
-        if let Some([old, new]) = self.timelines {
-            diff = TimelineDiff::between(old, new, Check::Pixels);
-        }
-        outcome.first_difference = diff.spans.first().map(|span| span.ticks.clone());
-        outcome.ticks = diff.ticks();
-        let ends = Vec::from_iter(diff.settings.iter().map(|finding| words::cause(finding, None)));
-        outcome.causes.extend(ends);
-
-        let (ticks, notes) = self.play(&diff, &mut outcome.first_difference, on_difference)?;
-        let mut dated = conclusion::of_ticks(&ticks);
-        dated.sort_by_key(|(finding, _)| finding.is_harmless());
-        let leading = dated.iter().take_while(|(finding, _)| !finding.is_harmless()).count();
-        if let Some(notes) = notes {
-            dated.insert(leading.clamp(dated.len().min(1), PLACE_OF_NOTES), (notes, None));
-        }
-        outcome.causes.splice(..0, dated.into_iter().map(|dated| words::dated_cause(dated, None)));
-        for tick in ticks.iter().filter(|tick| tick.pixels.is_some()) {
-            outcome.captures.push(Capture {
-                tick: tick.tick,
-                pixels: tick.pixels,
-                causes: tick.findings.iter().map(|finding| words::cause(finding, None)).collect(),
-                is_between_captures: !tick.is_capture,
-            });
-        }
-        Ok(())
-    }
-
     /// The findings of the first tick that differs and of the captures that do, and the first notes
-    /// that differ. It narrows `first` to its very tick, where it can.
-    fn play(
+    /// that differ. It narrows `first` to one tick, where it can.
+    pub(crate) fn play(
         &self,
         diff: &TimelineDiff,
         first: &mut Option<RangeInclusive<u32>>,

@@ -11,7 +11,6 @@ mod carried;
 mod changes;
 pub(crate) mod context;
 mod folding;
-
 mod motion;
 
 mod pairing;

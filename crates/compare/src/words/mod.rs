@@ -1,7 +1,6 @@
 //! Turning findings into words. This is the last step, and no verdict reads the words.
 
 pub(crate) mod art;
-
 mod fields;
 mod quads;
 pub(crate) mod spell;

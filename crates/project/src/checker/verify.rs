@@ -222,11 +222,11 @@ impl Verification<'_> {
             let comparison = RunComparison {
                 old: draws.value().map_or(OldSide::Unknown, |draws| OldSide::Golden(&draws.tape)),
                 new: source,
-                timelines: old.timeline.as_ref().zip(new.timeline.as_ref()).map(Into::into),
                 failed_captures: &Vec::from_iter(goldens.plan.captures().filter(has_failed)),
                 stored_picture: &stored_picture,
             };
-            comparison.conclude(outcome, &mut save)?;
+            let timelines = [old.timeline.as_ref(), new.timeline.as_ref()];
+            laige_compare::explain_recording(timelines, &comparison, &mut save, outcome)?;
         }
         if outcome.first_difference.is_some() && !goldens.plan.keeps(Golden::Draws) {
             outcome.advice =
