@@ -13,8 +13,8 @@ mod commands;
 mod drawing;
 mod json;
 mod paths;
+mod plays;
 mod progress;
-mod record;
 mod reports;
 mod repository;
 mod shell;
@@ -69,7 +69,7 @@ fn handle_signals() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     // Ctrl-C removes half-written files. If no handler can be set, the next run removes them.
     let _ = ctrlc::set_handler(|| {
-        if record::interrupt() == record::Interrupt::EndsThePlay {
+        if commands::interrupt_play() {
             return;
         }
         laige_core::io::output::abandon_writes();

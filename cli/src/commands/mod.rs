@@ -16,6 +16,8 @@ mod watch;
 
 use clap::Subcommand;
 
+pub(crate) use record::interrupt_play;
+
 use crate::status::CommandResult;
 
 #[derive(Subcommand)]

@@ -40,6 +40,10 @@ mod reports;
 mod review;
 mod safety;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod sandbox;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod scripts;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod sdl;
 #[cfg(unix)]
 mod seeded;

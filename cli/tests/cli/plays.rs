@@ -90,8 +90,10 @@ fn a_game_that_was_played_sees_the_same_ticks_again_with_no_window() {
     let (Some(_), Some((_server, display))) = (program("xdotool"), display()) else { return };
     for sdl in Sdl::BOTH {
         let Some(project) = sdl.probe() else { continue };
-        let mut play =
-            project.write("log", "").command("record --play --input played -- ./probe input");
+        let mut play = project
+            .write("played", "# old")
+            .write("log", "")
+            .command("record --play --no-sandbox --input played -- ./probe input");
         play.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").stdout(Stdio::null());
         let mut play = Running(play.spawn().unwrap());
         wait_until("the game runs", || project.text("log").contains("\n2 state"));
@@ -104,9 +106,9 @@ fn a_game_that_was_played_sees_the_same_ticks_again_with_no_window() {
             "sleep 0.3 keydown Shift_R sleep 0.1 key b keyup Shift_R click 3 sleep 0.1 click 4",
         );
         wait_until("the input arrives", || project.text("log").contains("wheel 1"));
-        Run::of(project.program("sh").args(["-c", &format!("kill -s INT {}", play.0.id())]))
-            .exits(0);
+        kill(&project, "INT", play.0.id());
         assert!(play.0.wait().unwrap().success());
+        assert_eq!(project.text("played.1"), "# old");
 
         // The last tick may have been cut short.
         let seen = project.text("log");
@@ -119,7 +121,9 @@ fn a_game_that_was_played_sees_the_same_ticks_again_with_no_window() {
         let ticks = last.split(' ').next().unwrap();
         project
             .write("log", "")
-            .run(&format!("record --out a.jsonl --ticks {ticks} --input played -- ./probe input"))
+            .run(&format!(
+                "record --out a.jsonl --ticks {ticks} --input played --no-sandbox -- ./probe input"
+            ))
             .exits(0);
         assert_eq!(project.text("log"), seen, "{sdl:?}");
     }
@@ -130,7 +134,7 @@ fn accept_refuses_a_play_whose_two_runs_differ() {
     let Some(project) = Sdl::Two.probe() else { return };
     project.write(
         "laige-scene.toml",
-        "[[play]]\nname = 'dice'\ncommand = ['./probe', 'unsteady']\nticks = 5",
+        "[[play]]\nname = 'dice'\ncommand = ['./probe', 'unsteady']\nticks = 5\nsandbox = false",
     );
     project
         .run("accept")
@@ -148,7 +152,7 @@ fn scripted(folder: &str) -> Project {
         exec > "$LAIGE_SCENE_RECORD"
         echo '{"recording": 1, "size": [4, 4]}'
         for tick in 0 1 2 3; do echo '{"clear": "#123"}'; echo '{"present": true}'; done"##;
-    let play = "[[play]]\nname = 'river'\ncommand = ['sh', 'game.sh']\nticks = 2\ncaptures = [1]\nrecorder = 'self'\n";
+    let play = "[[play]]\nname = 'river'\ncommand = ['sh', 'game.sh']\nticks = 2\ncaptures = [1]\nrecorder = 'self'\nsandbox = false\n";
     project
         .write(&format!("{folder}game.sh"), script)
         .write(&format!("{folder}laige-scene.toml"), play);
@@ -249,5 +253,14 @@ fn the_manuals_emitter_is_a_whole_play() {
             &[],
         );
         project.run("verify").exits(1).says("ball");
+    }
+}
+
+#[test]
+fn the_goldens_of_an_earlier_release_still_pass() {
+    let project = Project::new();
+    project.copy("tests/version-2/play", "play");
+    if Sdl::Two.build(&project, Path::new("play/walker.c"), "play/walker") {
+        in_folder(&project, "play", "verify").exits(0).says("ok   walk");
     }
 }

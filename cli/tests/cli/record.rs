@@ -1,4 +1,6 @@
 //! `record`: SDL's API, the clock, the input, and games that misbehave.
+//!
+//! A test that reads the probe's `log` runs it with no sandbox.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -51,23 +53,23 @@ fn input_arrives_before_its_tick_as_events_and_as_state() {
     for (sdl, project) in probes() {
         project
             .write("keys", input)
-            .run("record --out a.jsonl --ticks 3 --input keys -- ./probe input")
+            .run("record --out a.jsonl --ticks 3 --input keys --no-sandbox -- ./probe input")
             .exits(0);
         let expected = "0 state 0 0 0 0 0\n1 key Right Shift\n1 state 30 20 0 1 2\n2 key A\n2 text A\n\
                         2 button 3 at 30 20\n2 state 30 20 4 1 2\n3 wheel -1\n3 state 30 20 0 0 0\n";
         assert_eq!(project.text("log"), expected, "{sdl:?}");
 
-        let refusal = "record --out b.jsonl --ticks 3 --input keys -- ./probe input";
+        let refusal = "record --out b.jsonl --ticks 3 --input keys --no-sandbox -- ./probe input";
         project
             .write("keys", "\n900 down Spacebar")
             .run(refusal)
             .exits(2)
-            .says("keys:2: SDL has no key named \"Spacebar\"");
+            .says("keys:2:1: SDL has no key named \"Spacebar\"");
         project
             .write("keys", "1 up A\n2 move 3")
             .run(refusal)
             .exits(2)
-            .says("keys:2: expected two whole numbers");
+            .says("keys:2:1: expected two whole numbers");
         assert!(!project.path("b.jsonl").exists());
     }
 }
@@ -75,7 +77,7 @@ fn input_arrives_before_its_tick_as_events_and_as_state() {
 #[test]
 fn the_clock_moves_by_a_tick_at_each_present_and_further_when_the_game_waits() {
     for (sdl, project) in probes() {
-        project.run("record --out a.jsonl --ticks 5 -- ./probe clocks").exits(0);
+        project.run("record --out a.jsonl --ticks 5 --no-sandbox -- ./probe clocks").exits(0);
         let expected =
             "0: 0 0\n1: 16 16\n2: 33 33\ntimer 150\n3: 150 150\n4: 210 210\n5: 226 226\n";
         assert_eq!(project.text("log"), expected, "{sdl:?}");
@@ -89,7 +91,7 @@ fn seeds_user_and_home_are_the_same_on_each_run() {
         let logs = [(); 2].map(|()| {
             project
                 .write("log", "")
-                .run("record --out a.jsonl --ticks 0 --home home -- ./probe world")
+                .run("record --out a.jsonl --ticks 0 --home home --no-sandbox -- ./probe world")
                 .exits(0);
             project.text("log")
         });
@@ -160,8 +162,9 @@ fn a_game_that_misbehaves_is_refused_with_its_tick_and_leaves_nothing() {
         ("stall", "hung at tick 0: no tick ended in 3 s; it never presented"),
     ] {
         project.write("log", "").write("a.jsonl", "old");
-        let mut command = project
-            .command(&format!("record --out a.jsonl --ticks 9 --timeout 3 -- ./probe {mode}"));
+        let mut command = project.command(&format!(
+            "record --out a.jsonl --ticks 9 --timeout 3 --no-sandbox -- ./probe {mode}"
+        ));
         Run::of(command.env("TMPDIR", project.path("tmp")))
             .exits(2)
             .says(words)
@@ -170,7 +173,11 @@ fn a_game_that_misbehaves_is_refused_with_its_tick_and_leaves_nothing() {
             project.text("log").split_whitespace().map(is_running).collect::<Vec<_>>(),
             [false; 2]
         );
-        assert_eq!(project.text("a.jsonl"), "old");
+        // The ticks that had ended are kept.
+        assert_eq!(
+            project.text("a.jsonl").matches("present").count(),
+            if mode == "stall" { 0 } else { 3 }
+        );
         assert_eq!(std::fs::read_dir(project.path("tmp")).unwrap().count(), 0);
     }
 }
@@ -179,13 +186,13 @@ fn a_game_that_misbehaves_is_refused_with_its_tick_and_leaves_nothing() {
 fn the_game_ends_with_the_command_however_that_is_ended() {
     let Some(project) = Sdl::Two.probe() else { return };
     for signal in ["INT", "TERM", "KILL"] {
-        let mut command =
-            project.write("log", "").command("record --out a.jsonl --ticks 9 -- ./probe hang");
+        let mut command = project
+            .write("log", "")
+            .command("record --out a.jsonl --ticks 9 --no-sandbox -- ./probe hang");
         let mut child =
             command.env("TMPDIR", project.path("")).stderr(Stdio::null()).spawn().unwrap();
         wait_until("the game hangs", || project.text("log").ends_with('\n'));
-        Run::of(project.program("sh").args(["-c", &format!("kill -s {signal} {}", child.id())]))
-            .exits(0);
+        kill(&project, signal, child.id());
         let status = child.wait().unwrap();
         assert!(signal != "INT" || status.code() == Some(130));
         wait_until("the game ends", || !project.text("log").split_whitespace().any(is_running));
@@ -213,10 +220,26 @@ fn a_game_that_cannot_be_hooked_is_told_why() {
     record("./plain").says("no call to SDL was seen");
     record("plain").says("write ./plain");
     record("./plain.c").says("cannot start");
+    project.write("plain.c", "int main(void) { return 1; }\n");
+    compile(&project, Path::new("plain.c"), "plain", &[]);
+    assert!(!record("./plain").stderr.contains("cannot be hooked"));
+}
+
+#[test]
+fn a_setgid_game_runs_as_a_plain_one() {
+    let Some(project) = Sdl::Two.probe() else { return };
     // Only root may give a file to any group.
-    if std::os::unix::fs::chown(project.path("plain"), None, Some(60)).is_ok() {
-        std::fs::set_permissions(project.path("plain"), PermissionsExt::from_mode(0o2755)).unwrap();
-        record("./plain").says("it is setgid");
+    let _ = std::os::unix::fs::chown(project.path("probe"), None, Some(60));
+    std::fs::set_permissions(project.path("probe"), PermissionsExt::from_mode(0o2755)).unwrap();
+    project.run("record --out a.jsonl --ticks 1 -- ./probe").exits(0);
+}
+
+#[test]
+fn a_recording_has_the_games_own_pace() {
+    let Some(project) = Sdl::Two.probe() else { return };
+    for (mode, rate) in [("slow", r#""tick_rate":20}"#), ("pages", r#""tick_rate":60}"#)] {
+        project.run(&format!("record --out a.jsonl --ticks 9 -- ./probe {mode}")).exits(0);
+        assert!(project.text("a.jsonl").contains(rate), "{mode}");
     }
 }
 

@@ -74,3 +74,8 @@ pub(crate) fn is_running(id: &str) -> bool {
     let status = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
     status.rsplit_once(") ").is_some_and(|(_, rest)| !rest.starts_with(['Z', 'X']))
 }
+
+/// Sends a signal to a process that the test started.
+pub(crate) fn kill(project: &Project, signal: &str, id: u32) {
+    Run::of(project.program("sh").args(["-c", &format!("kill -s {signal} {id}")])).exits(0);
+}

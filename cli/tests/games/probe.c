@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include <pwd.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,6 +167,36 @@ static void unsteady(void) {
     SDL_RenderTexture(renderer, art, NULL, &(SDL_FRect){(float)place, 0, 16, 16});
 }
 
+static atomic_int is_loaded;
+
+/* Works for some tens of milliseconds, with no call that could tell of it. */
+static int load(void *unused) {
+    (void)unused;
+    for (volatile int step = 0; step < 30000000; step++) {
+    }
+    is_loaded = 1;
+    return 0;
+}
+
+static void loader(void) {
+    if (tick == 0) {
+        SDL_CreateThread(load, "load", NULL);
+    } else if (is_loaded) {
+        puts("loaded");
+        exit(0);
+    }
+}
+
+/* Fills a texture with other pixels in each tick. */
+static void flicker(void) {
+    static Uint32 pixels[64 * 96];
+    static SDL_Texture *screen;
+    screen = screen ? screen : SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STREAMING, 96, 64);
+    memset(pixels, tick, sizeof pixels);
+    SDL_UpdateTexture(screen, NULL, pixels, 4 * 96);
+    SDL_RenderTexture(renderer, screen, NULL, NULL);
+}
+
 int main(int count, char **arguments) {
     const char *mode = count > 1 ? arguments[1] : "";
 #define IS(name) (!strcmp(mode, name))
@@ -200,6 +231,12 @@ int main(int count, char **arguments) {
             world();
         } else if (IS("read-back")) {
             read_back();
+        } else if (IS("loader")) {
+            loader();
+        } else if (IS("flicker")) {
+            flicker();
+        } else if (IS("slow")) {
+            SDL_Delay(50);
         } else if (IS("unsteady")) {
             unsteady();
         } else if (IS("wait") && tick > 0) {

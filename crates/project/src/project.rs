@@ -42,6 +42,11 @@ impl Project {
         Self { location, given: Settings::default(), scope: Scope::default() }
     }
 
+    /// The play of this name. A project file that may be a stranger's gives none.
+    pub fn play(&self, name: &str) -> Result<crate::config::Play> {
+        Plays::of(&self.location, &self.given).named(name)
+    }
+
     /// Sets what wins over the project file, in every suite.
     #[must_use]
     pub fn settings(self, given: Settings) -> Self {

@@ -21,7 +21,7 @@ mod parse;
 pub mod peek;
 pub mod player;
 pub mod source;
-mod state;
+pub mod state;
 pub mod stream;
 mod unsupported;
 mod write;

@@ -20,7 +20,7 @@ use super::line::{Key, Line, QuadLine, Texels, Unsupported};
 use super::unsupported::{Guard, Mark};
 
 /// Why a line cannot be applied: the field to point at, and the reason.
-pub(crate) struct Refusal(pub(crate) &'static str, pub(crate) String);
+pub struct Refusal(pub &'static str, pub String);
 
 /// A texture, or the screen.
 struct Canvas {
@@ -62,7 +62,7 @@ impl Canvas {
     }
 }
 
-pub(crate) struct State {
+pub struct State {
     textures: HashMap<Key, Canvas>,
     screen: Canvas,
     /// The textures that have had an open pass in this tick.
@@ -84,7 +84,7 @@ pub(crate) struct State {
 
 impl State {
     /// Without `keeps_pixels`, surfaces have their hashes but may have no texels.
-    pub(crate) fn new(size: [u32; 2], keeps_pixels: bool) -> Self {
+    pub fn new(size: [u32; 2], keeps_pixels: bool) -> Self {
         Self {
             textures: HashMap::new(),
             screen: Canvas::new("screen".into(), Surface::of_color(size, Color::BLACK)),
@@ -104,7 +104,7 @@ impl State {
     }
 
     /// Applies any line but `present`, and tells whether it is a quad that can touch no pixel.
-    pub(crate) fn apply(&mut self, line: &Line) -> Result<bool, Refusal> {
+    pub fn apply(&mut self, line: &Line) -> Result<bool, Refusal> {
         match line {
             Line::Quad(quad) => return self.draw(quad),
             Line::Texture { key, name, texels } => self.make(key, name.clone(), texels)?,
@@ -134,7 +134,7 @@ impl State {
     }
 
     /// Ends a tick, and gives its screen, whose top pass holds just this tick's draws.
-    pub(crate) fn present(&mut self) -> Arc<Surface> {
+    pub fn present(&mut self) -> Arc<Surface> {
         for key in self.drawn_on.drain(..) {
             if let Some(texture) = self.textures.get_mut(&key) {
                 texture.close();

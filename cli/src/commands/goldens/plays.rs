@@ -1,33 +1,31 @@
 //! Running a project's plays, and checking what they record.
 
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use laige_project::{Checker, Mode, Outcome, Play, Recorder};
-use laige_scene::{Backend, ErrorKind, Renderer};
+use laige_core::io::output::write_file;
+use laige_play::{Builds, Failure, Recording};
+use laige_project::{Checker, Mode, Outcome, Play};
+use laige_scene::{Backend, ErrorKind, Problem, Renderer};
 
-use crate::record::{Fault, Launch, Recording, TIMEOUT_SECONDS, Take};
+use crate::plays;
 use crate::status::CommandResult;
 use crate::terminal;
 
 /// Runs a play and holds it against its goldens. Whatever goes wrong with the game is in the outcome.
 pub(super) fn check(
     play: &Play,
+    builds: &mut Builds,
     mode: Mode,
     backend: &Backend,
     evidence: Option<&Path>,
 ) -> CommandResult<Outcome> {
-    let recording = match record(play) {
-        Ok(recording) => recording,
-        Err(fault) => return Ok(failure(play, &fault)),
+    let recording = match record(play, builds, mode) {
+        Ok(Ok(recording)) => recording,
+        Ok(Err(refusal)) => return Ok(refusal),
+        Err(failure) => return Ok(failed(play, failure)),
     };
-    if mode != Mode::Verify {
-        match record(play).and_then(|again| unsteadiness(play, &recording, &again)) {
-            Ok(None) => {}
-            Ok(Some(refusal)) => return Ok(refusal),
-            Err(fault) => return Ok(failure(play, &fault)),
-        }
-    }
+    // The picture of an earlier failure would now mislead.
+    let _ = plays::picture_file(&picture_path(play)).remove();
     let mut checker = Checker::new(mode, Renderer::new(backend)?);
     if let Some(folder) = evidence {
         checker = checker.save_evidence(folder);
@@ -40,25 +38,44 @@ pub(super) fn check(
     Ok(outcome)
 }
 
-fn record(play: &Play) -> Result<Recording, Fault> {
-    let launch = Launch {
-        command: play.command.iter().map(Into::into).collect(),
-        folder: Some(play.folder.clone()).filter(|folder| !folder.as_os_str().is_empty()),
-        home: play.home.clone(),
-        is_hooked: play.recorder == Recorder::Sdl,
-    };
-    launch.note_inputs();
-    launch.record(&Take {
-        last_tick: play.ticks,
-        input: play.input.clone(),
-        own_ticks: Vec::new(),
-        timeout: play.timeout.unwrap_or(Duration::from_secs(TIMEOUT_SECONDS.into())),
-    })
+/// Records a play. Unless it is only verified, it runs twice, and the two runs must agree.
+fn record(
+    play: &Play,
+    builds: &mut Builds,
+    mode: Mode,
+) -> Result<Result<Recording, Outcome>, Failure> {
+    let take = plays::take(play)?;
+    let launch = plays::prepare(play, builds)?;
+    let recording = laige_play::record(&launch, &take)?;
+    if let Some(late) = play.captures.iter().flatten().find(|&&tick| tick > recording.last_tick) {
+        let message = format!(
+            "captures: the script ends after tick {}, and never reaches {late}",
+            recording.last_tick
+        );
+        return Err(Problem::new(message).into());
+    }
+    if mode != Mode::Verify
+        && let Some(refusal) = unsteadiness(play, &recording, &laige_play::record(&launch, &take)?)?
+    {
+        return Ok(Err(refusal));
+    }
+    Ok(Ok(recording))
 }
 
-fn failure(play: &Play, fault: &Fault) -> Outcome {
-    let output: Vec<String> = fault.output().iter().map(|line| format!("  | {line}")).collect();
-    play.failure(fault.kind(), &fault.to_string(), &output)
+fn failed(play: &Play, mut failure: Failure) -> Outcome {
+    let path = picture_path(play);
+    plays::save_picture(&mut failure, &path);
+    let ignored = path.with_file_name(".gitignore");
+    if path.is_file() && !ignored.exists() {
+        let _ = write_file(ignored, |out| Ok(out.write_all(b"*\n")?));
+    }
+    let details = Vec::from_iter(failure.details.iter().map(|line| format!("  {line}")));
+    play.failure(failure.error.kind(), &failure.error.problems()[0].to_string(), &details)
+}
+
+/// Where the screen of a failed wait is saved.
+fn picture_path(play: &Play) -> PathBuf {
+    play.folder.join(".laige-scene").join(format!("{}.png", play.name))
 }
 
 /// The refusal of a play whose two runs differ in some pixel, since its goldens would fail at random.
@@ -66,7 +83,7 @@ fn unsteadiness(
     play: &Play,
     first: &Recording,
     second: &Recording,
-) -> Result<Option<Outcome>, Fault> {
+) -> Result<Option<Outcome>, Failure> {
     if first.has_same_bytes(second)? {
         return Ok(None);
     }
@@ -88,7 +105,7 @@ fn unsteadiness(
         format!("two runs drew different pictures, so nothing is accepted; {}", checked.summary());
     let mut details: Vec<String> =
         checked.explanation().iter().map(|line| format!("  {line}")).collect();
-    details.push("  look for threads, sound, the network, or files outside the home".into());
+    details.push("  look for threads that never rest, sound, the network, or a real clock".into());
     Ok(Some(play.failure(ErrorKind::Input, &message, &details)))
 }
 

@@ -48,10 +48,11 @@ pub(super) fn run(
 ) -> CommandResult<Run> {
     let mut run = check_cases(selection.cases(), mode, backend, evidence, &print)?;
     terminal::warnings(selection.warnings());
-    // Plays run one at a time, since a game may keep files in its own folder.
+    // Plays run one at a time, since each keeps two cores busy.
+    let mut builds = laige_play::Builds::default();
     for play in selection.plays() {
         let outcome = match play {
-            Ok(play) => plays::check(play, mode, backend, evidence)?,
+            Ok(play) => plays::check(play, &mut builds, mode, backend, evidence)?,
             Err(refused) => *refused,
         };
         print(&outcome)?;

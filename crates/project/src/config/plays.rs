@@ -1,5 +1,6 @@
 //! The `[[play]]` tables of a project file: runs of a game whose recordings have goldens.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -29,11 +30,21 @@ pub struct Play {
     pub name: String,
     /// The program and its arguments. It is never empty.
     pub command: Vec<String>,
-    /// The folder that the program runs in: the project's. It is empty for the working folder.
+    /// A command that builds the game, in the project's folder. It is never empty.
+    pub build: Option<Vec<String>>,
+    /// The project's folder. It is empty for the working folder.
     pub folder: PathBuf,
-    /// The last tick.
-    pub ticks: u32,
-    /// The file of keys and mouse events.
+    /// The folder that the program runs in.
+    pub cwd: PathBuf,
+    /// The variables that the game is given, beside those that every game gets.
+    pub env: Vec<(String, String)>,
+    /// Whether the game may reach servers.
+    pub network: bool,
+    /// Without it the game may change real files, and reach any server.
+    pub sandbox: bool,
+    /// The last tick. Without one, the play ends where its script does.
+    pub ticks: Option<u32>,
+    /// The script.
     pub input: Option<PathBuf>,
     /// The folder that the game gets a copy of as its home.
     pub home: Option<PathBuf>,
@@ -58,11 +69,16 @@ pub enum Recorder {
     Program,
 }
 
-/// A play as it is written. The first three keys are needed, and `read` says so in plainer words.
+/// A play as it is written. Some keys are needed, and `read` says so in plainer words.
 #[derive(Deserialize)]
 pub(super) struct WrittenPlay {
     name: Option<Spanned<String>>,
     command: Option<Spanned<Vec<String>>>,
+    build: Option<Spanned<Vec<String>>>,
+    cwd: Option<String>,
+    env: Option<BTreeMap<Spanned<String>, String>>,
+    network: Option<bool>,
+    sandbox: Option<bool>,
     ticks: Option<Spanned<u32>>,
     input: Option<String>,
     home: Option<String>,
@@ -101,7 +117,9 @@ fn play_of(
     };
     let name = play.name.ok_or_else(|| missing(r#"name = "river""#))?;
     let command = play.command.ok_or_else(|| missing(r#"command = ["./game"]"#))?;
-    let ticks = play.ticks.ok_or_else(|| missing("ticks = 600"))?;
+    if play.ticks.is_none() && play.input.is_none() {
+        return Err(missing(r#"ticks = 600, or a script that ends, as in input = "river.input""#));
+    }
 
     if !is_plain(name.get_ref()) {
         let message = "a play's name is also its folder's, so it starts with a letter or a digit, and \
@@ -115,11 +133,26 @@ fn play_of(
     if command.get_ref().first().is_none_or(String::is_empty) {
         return Err(refuse("command", command.span(), r#"expected a program, as in ["./game"]"#));
     }
-    if *ticks.get_ref() > laige_core::limits::TICK {
+    if let Some(build) =
+        play.build.as_ref().filter(|it| it.get_ref().first().is_none_or(String::is_empty))
+    {
+        return Err(refuse("build", build.span(), r#"expected a program, as in ["make"]"#));
+    }
+    let env = play.env.unwrap_or_default();
+    if let Some(name) =
+        env.keys().find(|it| it.get_ref().is_empty() || it.get_ref().contains(['=', '\0']))
+    {
+        return Err(refuse("env", name.span(), "a variable's name is not empty, and has no ="));
+    }
+    if let Some(ticks) = &play.ticks
+        && *ticks.get_ref() > laige_core::limits::TICK
+    {
         let message = format!("this is past the limit of {}", thousands(laige_core::limits::TICK));
         return Err(refuse("ticks", ticks.span(), &message));
     }
-    if let Some(late) = play.captures.iter().flatten().find(|tick| tick.get_ref() > ticks.get_ref())
+    if let Some(ticks) = &play.ticks
+        && let Some(late) =
+            play.captures.iter().flatten().find(|tick| tick.get_ref() > ticks.get_ref())
     {
         let message = format!("the play ends after tick {}", ticks.get_ref());
         return Err(refuse("captures", late.span(), &message));
@@ -141,7 +174,12 @@ fn play_of(
         name: name.into_inner(),
         command: command.into_inner(),
         folder: folder.into(),
-        ticks: ticks.into_inner(),
+        build: play.build.map(Spanned::into_inner),
+        cwd: play.cwd.as_deref().map_or(folder.into(), path),
+        env: env.into_iter().map(|(name, value)| (name.into_inner(), value)).collect(),
+        network: play.network.unwrap_or(false),
+        sandbox: play.sandbox.unwrap_or(true),
+        ticks: play.ticks.map(Spanned::into_inner),
         input: play.input.as_deref().map(path),
         home: play.home.as_deref().map(path),
         captures: play.captures.map(|ticks| ticks.into_iter().map(Spanned::into_inner).collect()),

@@ -10,6 +10,7 @@ use crate::owner::Owner;
 use crate::rules::Keep;
 use laige_compare::outcome::Outcome;
 use laige_core::error::{Error, ErrorKind, Problem, Result};
+use laige_core::text::suggestion;
 
 impl Play {
     /// The case that holds a recording of this play against its goldens.
@@ -88,6 +89,20 @@ impl Plays {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.all.is_empty()
+    }
+
+    /// The play of this name, if it may be run.
+    pub(crate) fn named(self, name: &str) -> Result<Play> {
+        if let Some(refusal) = self.refusal {
+            return Err(refusal.into());
+        }
+        let hint = match suggestion(name, self.names()) {
+            Some(guess) => guess,
+            None if self.is_empty() => "; a play is a [[play]] table in laige-scene.toml".into(),
+            None => format!("; the plays are {}", Vec::from_iter(self.names()).join(", ")),
+        };
+        let found = self.all.into_iter().map(|(play, _)| play).find(|play| play.name == name);
+        Ok(found.ok_or_else(|| Problem::new(format!("there is no play {name:?}{hint}")))?)
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {

@@ -1,0 +1,74 @@
+//! Putting the images that a recording names into it.
+//!
+//! A game gives absolute paths, which must not reach a golden, and an image that it wrote itself is gone
+//! with its scratch folder.
+
+use std::io::{self, BufRead, Write};
+use std::path::Path;
+
+use laige_core::io::files::tidy;
+use laige_core::picture::Image;
+use laige_core::text::slashed;
+use laige_recording::line::{Key, Line};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::lines;
+use crate::sandbox::Sandbox;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ImageLine {
+    texture: Value,
+    name: Option<String>,
+    image: String,
+}
+
+/// Copies the first `count` lines. Each keeps its number, and a wrong one is left for the reader.
+pub(super) fn copy_with_images(
+    text: impl BufRead,
+    count: u64,
+    out: &mut impl Write,
+    sandbox: &Sandbox<'_>,
+) -> io::Result<()> {
+    for (line, _) in text.split(b'\n').zip(0..count) {
+        let line = line?;
+        let names_image = memchr::memmem::find(&line, br#""image""#).is_some();
+        match names_image.then(|| with_texels(&line, sandbox)).flatten() {
+            Some(whole) => write!(out, "{whole}")?,
+            None => out.write_all(&line)?,
+        }
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+fn with_texels(line: &[u8], sandbox: &Sandbox<'_>) -> Option<Line> {
+    let ImageLine { texture, name, image: written } = serde_json::from_slice(line).ok()?;
+    let key = match texture {
+        Value::String(text) => Key::Text(text.into()),
+        Value::Number(number) => Key::Number(
+            number
+                .as_i128()
+                .or(number.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i128))?,
+        ),
+        _ => return None,
+    };
+    let written = written.replace('\\', "/");
+    let path = sandbox.scratch.path().join(&written);
+    let image = Image::open(sandbox.real_path(&path)).ok()?;
+    let name = name.unwrap_or_else(|| portable_name(Path::new(&written), &sandbox.project));
+    let texels = lines::texels(image.size(), image.as_rgba()).ok()?;
+    Some(Line::Texture { key, name: Some(name.into()), texels })
+}
+
+/// The path from the project's folder, or the name alone of a file that lies elsewhere.
+fn portable_name(path: &Path, project: &Path) -> String {
+    let path = tidy(path);
+    let roots = [tidy(project), project.canonicalize().unwrap_or(project.into())];
+    match roots.iter().find_map(|root| path.strip_prefix(root).ok()) {
+        Some(within) => slashed(within),
+        None if path.is_relative() => slashed(&path),
+        None => path.file_name().unwrap_or_default().to_string_lossy().into(),
+    }
+}

@@ -1,0 +1,179 @@
+//! `SDL_Event`, as each SDL lays it out.
+
+use std::ffi::CStr;
+
+use super::version::{either, is_sdl3};
+
+/// The types of event, which are the same in both SDLs.
+const KEY_DOWN: u32 = 0x300;
+const KEY_UP: u32 = 0x301;
+const TEXT_INPUT: u32 = 0x303;
+const MOUSE_MOTION: u32 = 0x400;
+const BUTTON_DOWN: u32 = 0x401;
+const BUTTON_UP: u32 = 0x402;
+const MOUSE_WHEEL: u32 = 0x403;
+const SDL2_WINDOW: u32 = 0x200;
+
+/// The bytes that the events of both SDLs have: all of SDL2's, and the start of SDL3's.
+#[repr(C, align(8))]
+pub(crate) struct Event([u8; 56]);
+
+/// An event with the room that either SDL expects behind it.
+#[repr(C)]
+pub(crate) struct PaddedEvent(pub(crate) Event, [u8; 72]);
+
+/// What an event says, in neither SDL's terms.
+pub(crate) enum Message {
+    Key {
+        scancode: i32,
+        keycode: u32,
+        modifiers: u16,
+        down: bool,
+    },
+    Text(&'static CStr),
+    Motion {
+        position: [i32; 2],
+        change: [i32; 2],
+        buttons: u32,
+    },
+    Button {
+        button: u8,
+        down: bool,
+        clicks: u8,
+        position: [i32; 2],
+    },
+    Wheel {
+        turn: [i32; 2],
+        position: [i32; 2],
+    },
+    /// A window event, by its number in SDL2 and its type in SDL3.
+    Window(u8, u32),
+}
+
+/// What a desktop says to a new window: it is shown, exposed, under the mouse and focused.
+pub(crate) const GREETING: [Message; 4] = [
+    Message::Window(1, 0x202),
+    Message::Window(3, 0x204),
+    Message::Window(10, 0x20c),
+    Message::Window(12, 0x20e),
+];
+
+impl Event {
+    pub(crate) fn kind(&self) -> u32 {
+        u32::from_ne_bytes(self.bytes(0))
+    }
+
+    fn bytes<const N: usize>(&self, at: usize) -> [u8; N] {
+        std::array::from_fn(|index| self.0[at + index])
+    }
+
+    fn set(&mut self, at: usize, bytes: &[u8]) {
+        self.0[at..at + bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// Two coordinates, which are integers in SDL2 and floats in SDL3.
+    fn pair(&self, at: usize) -> [i32; 2] {
+        [at, at + 4].map(|at| {
+            either(i32::from_ne_bytes(self.bytes(at)), f32::from_ne_bytes(self.bytes(at)) as i32)
+        })
+    }
+
+    fn set_pair(&mut self, at: usize, pair: [i32; 2]) {
+        self.set(
+            at,
+            pair.map(|value| either(value.to_ne_bytes(), (value as f32).to_ne_bytes()))
+                .as_flattened(),
+        );
+    }
+
+    pub(crate) fn set_time(&mut self, nanoseconds: u64) {
+        match is_sdl3() {
+            true => self.set(8, &nanoseconds.to_ne_bytes()),
+            false => self.set(4, &((nanoseconds / 1_000_000) as u32).to_ne_bytes()),
+        }
+    }
+
+    /// Whether only a real desktop or device would send it, so that a replay would not.
+    pub(crate) fn is_from_outside(&self) -> bool {
+        match self.kind() {
+            // A window may still be shown, hidden, sized by the game, and closed.
+            SDL2_WINDOW => !matches!(self.0[12], 1 | 2 | 6 | 14),
+            0x202 | 0x203 | 0x206 | 0x207 | 0x210 | 0x219 => false,
+            // Real joysticks cannot be opened, so this is the script's gamepad.
+            0x600..0x700 => false,
+            // Displays, windows, keys, mice, touches, the clipboard, drops and so on.
+            kind => (0x150..0x2000).contains(&kind),
+        }
+    }
+
+    /// What a player did, if it tells of that. What a replay works out for itself is left at zero.
+    pub(crate) fn read(&self) -> Option<Message> {
+        Some(match self.kind() {
+            KEY_DOWN | KEY_UP if self.0[either(13, 37)] == 0 => {
+                let scancode = i32::from_ne_bytes(self.bytes(either(16, 24)));
+                Message::Key { scancode, keycode: 0, modifiers: 0, down: self.kind() == KEY_DOWN }
+            }
+            MOUSE_MOTION => {
+                Message::Motion { position: self.pair(either(20, 28)), change: [0; 2], buttons: 0 }
+            }
+            BUTTON_DOWN | BUTTON_UP => Message::Button {
+                button: self.0[either(16, 24)],
+                down: self.kind() == BUTTON_DOWN,
+                clicks: 0,
+                position: self.pair(either(20, 28)),
+            },
+            MOUSE_WHEEL => Message::Wheel { turn: self.pair(either(16, 24)), position: [0; 2] },
+            _ => return None,
+        })
+    }
+}
+
+impl Message {
+    pub(crate) fn to_event(&self, window_id: u32) -> PaddedEvent {
+        let mut event = Event([0; 56]);
+        event.set(either(8, 16), &window_id.to_ne_bytes());
+        let kind = match *self {
+            Self::Key { scancode, keycode, modifiers, down } => {
+                event.set(either(12, 36), &[down.into()]);
+                event.set(either(16, 24), &scancode.to_ne_bytes());
+                event.set(either(20, 28), &keycode.to_ne_bytes());
+                event.set(either(24, 32), &modifiers.to_ne_bytes());
+                if down { KEY_DOWN } else { KEY_UP }
+            }
+            Self::Text(text) => {
+                event.set(
+                    either(12, 24),
+                    either(text.to_bytes(), &(text.as_ptr() as usize).to_ne_bytes()),
+                );
+                TEXT_INPUT
+            }
+            Self::Motion { position, change, buttons } => {
+                event.set(either(16, 24), &buttons.to_ne_bytes());
+                event.set_pair(either(20, 28), position);
+                event.set_pair(either(28, 36), change);
+                MOUSE_MOTION
+            }
+            Self::Button { button, down, clicks, position } => {
+                event.set(either(16, 24), &[button, down.into(), clicks]);
+                event.set_pair(either(20, 28), position);
+                if down { BUTTON_DOWN } else { BUTTON_UP }
+            }
+            Self::Wheel { turn, position } => {
+                event.set(either(16, 44), turn.map(i32::to_ne_bytes).as_flattened());
+                event.set(
+                    either(28, 24),
+                    turn.map(|notches| (notches as f32).to_ne_bytes()).as_flattened(),
+                );
+                event.set_pair(36, position);
+                MOUSE_WHEEL
+            }
+            Self::Window(_, kind) if is_sdl3() => kind,
+            Self::Window(number, _) => {
+                event.set(12, &[number]);
+                SDL2_WINDOW
+            }
+        };
+        event.set(0, &kind.to_ne_bytes());
+        PaddedEvent(event, [0; 72])
+    }
+}

@@ -1,0 +1,63 @@
+//! SDL's blend modes in the terms of a recording.
+
+use crate::protocol::{Blend, Paint};
+
+pub(crate) const NONE: u32 = 0;
+pub(crate) const BLEND: u32 = 1;
+const ADD: u32 = 2;
+const MOD: u32 = 4;
+const MUL: u32 = 8;
+const BLEND_PREMULTIPLIED: u32 = 0x10;
+const ADD_PREMULTIPLIED: u32 = 0x20;
+/// The same two, as SDL2's games compose them with `SDL_ComposeCustomBlendMode`.
+const COMPOSED_BLEND_PREMULTIPLIED: u32 = 0x0621_0621;
+const COMPOSED_ADD_PREMULTIPLIED: u32 = 0x0211_0221;
+
+/// The paint for SDL's `mode`, or what the format cannot say about it.
+pub(crate) fn paint(
+    mode: u32,
+    mut tint: [u8; 4],
+    is_opaque: impl FnOnce() -> bool,
+) -> Result<Paint, &'static str> {
+    let (blend, premultiplied) = match mode {
+        NONE => (Blend::Replace, false),
+        BLEND => (Blend::Alpha, false),
+        ADD => (Blend::Additive, false),
+        MOD => (Blend::Modulate, false),
+        MUL if tint[3] == 255 && is_opaque() => (Blend::Modulate, false),
+        MUL => return Err("SDL_BLENDMODE_MUL with a colour that is not opaque"),
+        BLEND_PREMULTIPLIED | COMPOSED_BLEND_PREMULTIPLIED => (Blend::Alpha, true),
+        ADD_PREMULTIPLIED | COMPOSED_ADD_PREMULTIPLIED => (Blend::Additive, true),
+        _ => return Err("a custom blend mode"),
+    };
+    if premultiplied && blend == Blend::Additive {
+        tint[3] = 255;
+    } else if premultiplied {
+        // SDL takes this tint as premultiplied already, and a recording's tint never is.
+        let [colors @ .., alpha] = &mut tint;
+        if colors.iter().any(|color| color > alpha) {
+            return Err("a premultiplied blend with a tint that is brighter than its alpha");
+        }
+        let alpha = u32::from(*alpha).max(1);
+        *colors = colors.map(|color| ((u32::from(color) * 255 + alpha / 2) / alpha) as u8);
+    }
+    Ok(Paint { tint, blend, premultiplied })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_premultiplied_tint_is_divided_by_its_alpha() {
+        let found = paint(BLEND_PREMULTIPLIED, [128, 64, 0, 128], || false).unwrap();
+        assert_eq!((found.tint, found.premultiplied), ([255, 128, 0, 128], true));
+        assert!(paint(BLEND_PREMULTIPLIED, [255, 0, 0, 128], || false).is_err());
+    }
+
+    #[test]
+    fn multiplying_is_modulating_only_when_opaque() {
+        assert_eq!(paint(MUL, [255; 4], || true).unwrap().blend, Blend::Modulate);
+        assert!(paint(MUL, [255; 4], || false).is_err());
+    }
+}

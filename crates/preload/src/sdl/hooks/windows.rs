@@ -1,0 +1,177 @@
+//! Hooks for windows, displays, renderers and presenting, and those that turn the GPU away.
+
+use std::ffi::{CStr, c_int};
+
+use crate::geometry::Rect;
+use crate::link;
+use crate::protocol::Report;
+use crate::sdl::abi::{self, DISPLAY, Renderer, Status, Window};
+use crate::sdl::gate::wants_sdl_call;
+use crate::sdl::window::{plain_flags, plain_size};
+use crate::sdl::{input, pad, tick, window};
+use crate::session::{self, inside};
+use crate::text::Text;
+
+fn opened(window: Window) -> Window {
+    if window != Window::NULL {
+        session::claim_game_thread();
+        window::opened(window);
+        input::start(window, tick::current());
+    }
+    window
+}
+
+/// Replaces a new window's width, height and flags, which start at `index` among the arguments.
+fn plain(mut arguments: [usize; 6], index: usize) -> [usize; 6] {
+    let [width, height] = plain_size(arguments[index] as c_int, arguments[index + 1] as c_int);
+    let flags = plain_flags(arguments[index + 2] as u64);
+    arguments[index..index + 3].copy_from_slice(&[width as usize, height as usize, flags as usize]);
+    arguments
+}
+
+/// The same for SDL3's properties.
+fn make_plain(properties: u32) {
+    const FLAGS: Text = Text::of(c"SDL.window.create.flags");
+    const DROPPED: [&CStr; 7] = [
+        c"SDL.window.create.fullscreen",
+        c"SDL.window.create.hidden",
+        c"SDL.window.create.high_pixel_density",
+        c"SDL.window.create.maximized",
+        c"SDL.window.create.opengl",
+        c"SDL.window.create.resizable",
+        c"SDL.window.create.vulkan",
+    ];
+    DROPPED.iter().for_each(|name| abi::SDL_ClearProperty(properties, Text::of(name)));
+    let flags = abi::SDL_GetNumberProperty(properties, FLAGS, 0);
+    abi::SDL_SetNumberProperty(properties, FLAGS, plain_flags(flags as u64) as i64);
+}
+
+hooks! {
+    real if wants_sdl_call;
+
+    fn SDL_Init | SDL_InitSubSystem(flags: u32) -> Status {
+        let status = real(flags);
+        pad::refresh();
+        status
+    }
+
+    fn SDL_CreateWindow(a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> Window {
+        let [a, b, c, d, e, f] = plain([a, b, c, d, e, f], abi::window_size_index());
+        opened(inside(|| real(a, b, c, d, e, f)))
+    }
+
+    fn SDL_CreateWindowWithProperties(properties: u32) -> Window {
+        inside(|| make_plain(properties));
+        opened(inside(|| real(properties)))
+    }
+
+    fn SDL_CreateWindowAndRenderer(
+        a: usize, b: usize, c: usize, d: usize, e: usize, f: usize,
+    ) -> Status {
+        let index = abi::window_and_renderer_size_index();
+        let arguments @ [a, b, c, d, e, f] = plain([a, b, c, d, e, f], index);
+        let status = inside(|| real(a, b, c, d, e, f));
+        if status.is_success() {
+            // SAFETY: SDL has just written the window there.
+            opened(unsafe { *(arguments[index + 3] as *const Window) });
+        }
+        status
+    }
+
+    fn SDL_DestroyWindow(window: Window) -> () {
+        window::closed(Some(window));
+        real(window);
+    }
+
+    fn SDL_Quit | SDL_VideoQuit() -> () {
+        window::closed(None);
+        real();
+        pad::refresh();
+    }
+
+    fn SDL_QuitSubSystem(flags: u32) -> () {
+        const VIDEO: u32 = 0x20;
+        real(flags);
+        pad::refresh();
+        if inside(|| abi::SDL_WasInit(VIDEO)) == 0 {
+            window::closed(None);
+        }
+    }
+
+    fn SDL_GetWindowFlags(window: Window) -> u64 {
+        window::focused_flags(real(window))
+    }
+
+    fn SDL_GetDesktopDisplayMode | SDL_GetCurrentDisplayMode(
+        display: u32, mode: *mut [c_int; 4],
+    ) -> usize {
+        // SAFETY: This is such a call.
+        unsafe { abi::fixed_mode(real(display, mode), mode) }
+    }
+
+    fn SDL_GetDisplayBounds | SDL_GetDisplayUsableBounds(display: u32, rect: *mut Rect) -> Status {
+        let status = real(display, rect);
+        if status.is_success() {
+            // SAFETY: SDL has just written a rectangle there.
+            unsafe { rect.write(Rect::of_size(DISPLAY)) }
+        }
+        status
+    }
+
+    /// Whichever renderer the game asks for, it gets the software one, with no wait for the display.
+    fn SDL_CreateRenderer(window: Window, _driver: usize, _flags: u32) -> Renderer {
+        let (driver, flags) = abi::software_renderer();
+        inside(|| real(window, driver, flags))
+    }
+
+    fn SDL_CreateRendererWithProperties(properties: u32) -> Renderer {
+        inside(|| {
+            abi::SDL_ClearProperty(properties, Text::of(c"SDL.renderer.create.name"));
+            abi::SDL_ClearProperty(properties, Text::of(c"SDL.renderer.create.present_vsync"));
+            real(properties)
+        })
+    }
+
+    fn SDL_RenderPresent(renderer: Renderer) -> Status {
+        let status = inside(|| real(renderer));
+        tick::renderer_presented(renderer);
+        status
+    }
+
+    fn SDL_UpdateWindowSurface | SDL_UpdateWindowSurfaceRects(
+        window: Window, rects: usize, count: usize,
+    ) -> Status {
+        let status = inside(|| real(window, rects, count));
+        if status.is_success() {
+            tick::surface_presented(window);
+        }
+        status
+    }
+}
+
+hooks! {
+    _real if wants_sdl_call;
+
+    /// A window's size is the game's to choose, and the clock's pace the recorder's.
+    fn SDL_SetWindowFullscreen | SDL_SetWindowResizable | SDL_MaximizeWindow
+        | SDL_RenderSetVSync | SDL_SetRenderVSync(_of: usize, _value: usize) -> Status {
+        Status::success()
+    }
+
+    fn SDL_GetKeyboardFocus | SDL_GetMouseFocus() -> Window {
+        window::focused().unwrap_or(Window::NULL)
+    }
+
+    /// A game that is refused here may well fall back to SDL's renderer.
+    fn SDL_GL_CreateContext | SDL_CreateGPUDevice | SDL_CreateGPUDeviceWithProperties
+        | SDL_Vulkan_GetInstanceExtensions | SDL_Vulkan_CreateSurface(
+        _a: usize, _b: usize, _c: usize, _d: usize,
+    ) -> usize {
+        link::report(Report::AskedForGpu);
+        0
+    }
+
+    fn SDL_GL_SwapWindow | SDL_GL_BindTexture(_a: usize, _b: usize, _c: usize) -> Status {
+        link::stop(Report::DrawsOnGpu)
+    }
+}

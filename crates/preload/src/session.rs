@@ -1,0 +1,94 @@
+//! What the command asked for, and which calls are the game's own.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use crate::loader::Sdl;
+use crate::protocol::{self, Settings};
+
+pub(crate) struct Session {
+    /// The run's scratch folder.
+    pub(crate) folder: PathBuf,
+    pub(crate) settings: Settings,
+}
+
+static SESSION: OnceLock<Session> = OnceLock::new();
+/// The thread that runs the game's loop: the first, until another opens a window or presents.
+static GAME_THREAD: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    /// Whether this thread is within a hook's own work.
+    static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
+}
+
+// SAFETY: The dynamic linker calls each function in this section once, before `main`.
+#[cfg_attr(exported, unsafe(link_section = ".init_array"), used)]
+#[allow(dead_code, reason = "only the shared library uses it")]
+static START: extern "C" fn() = start;
+
+extern "C" fn start() {
+    let Some(folder) = std::env::var_os(protocol::FOLDER).map(PathBuf::from) else { return };
+    let Ok(settings) = File::open(folder.join(protocol::SETTINGS)).and_then(protocol::receive)
+    else {
+        // The run is over, and this process has outlived it.
+        exit()
+    };
+    claim_game_thread();
+    Sdl::find();
+    SESSION.get_or_init(|| Session { folder, settings });
+}
+
+/// The session, unless the library was loaded without one or has not started yet.
+pub(crate) fn current() -> Option<&'static Session> {
+    SESSION.get()
+}
+
+/// The session, for a hook that runs only when there is one.
+pub(crate) fn get() -> &'static Session {
+    current().expect("a hook ran outside a session")
+}
+
+pub(crate) fn is_played() -> bool {
+    get().settings.is_played
+}
+
+/// Whether a call to the C library is a hooked game's own, and not made on the recorder's behalf.
+pub(crate) fn wants_system_call() -> bool {
+    current().is_some_and(|session| session.settings.is_hooked) && !IS_INSIDE.get()
+}
+
+/// Does the recorder's own work. Hooks that it reaches pass their calls straight on, except the
+/// sandbox's.
+pub(crate) fn inside<T>(work: impl FnOnce() -> T) -> T {
+    let was_inside = IS_INSIDE.replace(true);
+    let result = work();
+    IS_INSIDE.set(was_inside);
+    result
+}
+
+/// Works on shared state. No hook runs on this thread meanwhile, so none can wait for the same lock.
+pub(crate) fn locked<S, T>(state: &Mutex<S>, work: impl FnOnce(&mut S) -> T) -> T {
+    inside(|| work(&mut state.lock().unwrap_or_else(PoisonError::into_inner)))
+}
+
+fn this_thread() -> u64 {
+    // SAFETY: It has no arguments, and cannot fail.
+    unsafe { libc::pthread_self() }
+}
+
+pub(crate) fn claim_game_thread() {
+    GAME_THREAD.store(this_thread(), Relaxed);
+}
+
+pub(crate) fn is_game_thread() -> bool {
+    GAME_THREAD.load(Relaxed) == this_thread()
+}
+
+/// Ends the process at once. Its own exit code might wait for threads.
+pub(crate) fn exit() -> ! {
+    // SAFETY: It runs none of the program's code.
+    unsafe { libc::_exit(0) }
+}
