@@ -116,6 +116,7 @@ fn art_that_git_ignores_is_checked_by_the_goldens_or_not_at_all() {
     game.run("review HEAD..HEAD").exits(2).says("git ignores it");
     game.write("laige-scene.toml", PROJECT_FILE).run("accept").exits(0);
     game.commit().run("review").exits(0);
+    game.run("review HEAD..HEAD").exits(0);
     game.paint(ART, 9).run("review").exits(1).says("2 of 3");
 }
 
@@ -185,4 +186,26 @@ fn suites_that_change_places_are_still_themselves() {
     let results = edit_town(&game).run("review --format json").exits(1).json()["results"].take();
     let failed = results.as_array().unwrap().iter().filter(|result| result["status"] == "fail");
     assert_eq!(Vec::from_iter(failed.map(|result| &result["suite"])), ["goldens/Ground"]);
+}
+
+#[test]
+fn maps_that_git_ignores_or_that_lie_outside_are_held_against_their_goldens() {
+    for (scenes, ignored) in [("../assets/maps", ""), ("assets/maps", "assets/")] {
+        let (outer, Some(_)) = (game::files(), program("git")) else { return };
+        let town = if ignored.is_empty() { TOWN.into() } else { format!("game/{TOWN}") };
+        if !ignored.is_empty() {
+            outer.rename("assets", "game/assets");
+        }
+        outer.write("game/laige-scene.toml", PROJECT_FILE.replace("assets/maps", scenes));
+        outer.write("game/.gitignore", ignored).run_in("game", "accept").exits(0);
+        outer.git("-C game init -q").git("-C game add -A").git("-C game commit -qm first");
+        outer.run_in("game", "review").exits(0).says("0 of 3");
+        outer.edit(&town, "1,2,3,1", "1,2,3,2").run_in("game", "review").exits(1).says("1 of 3");
+        outer.run_in("game", "accept").exits(0);
+        outer
+            .git("-C game commit -qam second")
+            .run_in("game", "review HEAD~1..HEAD")
+            .exits(1)
+            .says("1 of 3");
+    }
 }

@@ -65,6 +65,8 @@ fn a_map_that_was_left_out_comes_back_when_it_loads() {
     Run::of(game.command("adopt").arg(game.path(""))).exits(0);
     assert!(!game.text("laige-scene.toml").contains(game.path("").to_str().unwrap()));
     game.commit().run("verify").exits(0).says("listed as broken");
+    game.run("verify assets/maps/mine.tmx").exits(2).says("rock.png");
+    game.run("verify m*.tmx").exits(2).says("listed as broken");
     game.edit("assets/maps/mine.tmx", ">1<", ">2<").run("review").exits(0);
     game.paint("assets/maps/rock.png", 0).run("verify").exits(1).says("mine.tmx");
     game.run("review").exits(1).says("mine.tmx");
@@ -148,6 +150,19 @@ fn a_play_that_may_not_be_run_is_unchecked() {
     outer.write("game/scenes/a.json", "{}").run_in("game", "accept").exits(0);
     outer.run("verify game").exits(2).says("ERROR walk").says("--config");
     outer.run("verify game/scenes/a.json").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn scenes_that_vanish_beside_a_play_leave_orphans() {
+    let game = Project::new();
+    with_walk(&game)
+        .write("laige-scene.toml", PLAY)
+        .write("scenes/a.json", "{}")
+        .run("accept")
+        .exits(0);
+    std::fs::remove_dir_all(game.path("scenes")).unwrap();
+    game.run("verify").exits(1).says("orphan  goldens/a/");
 }
 
 #[test]

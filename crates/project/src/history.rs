@@ -163,7 +163,7 @@ impl Log {
     }
 
     fn revision(&self, commit: &ObjectId) -> Revision {
-        Revision::new(&self.repository, commit, commit.short())
+        Revision::new(&self.repository, commit, commit.short()).borrowing_from_disk()
     }
 
     /// The commit that gave a file the text that it has on disk.

@@ -88,7 +88,7 @@ impl Project {
         let mut suites = self.suites()?;
         // A project of plays alone needs no folder of scenes.
         if !plays.is_empty() && self.location.file.as_ref().is_some_and(|file| !file.has_suite) {
-            suites.retain(|suite| suite.scenes.is_dir());
+            suites.iter_mut().for_each(|suite| suite.is_optional = true);
         }
         Selection::with_plays(suites, plays, &self.scope)?.with_scenes()
     }

@@ -32,6 +32,8 @@ pub(crate) struct SuiteConfig {
     pub(crate) project_file: Option<PathBuf>,
     /// The goldens of each suite of that file. No scene is looked for in them.
     pub(crate) project_goldens: Vec<PathBuf>,
+    /// Whether its folder of scenes may be missing.
+    pub(crate) is_optional: bool,
     pub(crate) stored: Settings,
     /// What flags or a `Suite`'s methods set. It wins over `stored`.
     pub(crate) given: Settings,

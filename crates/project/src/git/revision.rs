@@ -1,7 +1,7 @@
 //! The files of a commit or of the index, as a store that loaders read with no checkout.
 //!
 //! A path means what it would in a checkout: the commit's own links are followed, a submodule's files
-//! come from its own repository, and a path that leaves the repository is read from the disk.
+//! come from its own repository.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
@@ -19,6 +19,7 @@ use super::blobs::Blob;
 use super::command::path_of;
 use super::objects::{Entry, ObjectId, Tree};
 use super::repository::{Indexed, Repository};
+use crate::config::paths::from_here;
 
 #[derive(Debug)]
 pub(crate) struct Revision {
@@ -27,6 +28,8 @@ pub(crate) struct Revision {
     /// What messages call it.
     label: String,
     working_folder: PathBuf,
+    /// Whether a file that git cannot know of is taken from the disk, as it is today.
+    borrows_from_disk: bool,
     resolved: Mutex<HashMap<OsString, (PathBuf, Place)>>,
     gaps: Mutex<HashMap<PathBuf, Option<String>>>,
 }
@@ -79,9 +82,15 @@ impl Revision {
             top,
             label: label.into(),
             working_folder: std::env::current_dir().unwrap_or_default(),
+            borrows_from_disk: false,
             resolved: Mutex::default(),
             gaps: Mutex::default(),
         }
+    }
+
+    /// Reads what lies outside the repository from the disk. That is only a guess at what it was.
+    pub(crate) fn borrowing_from_disk(self) -> Self {
+        Self { borrows_from_disk: true, ..self }
     }
 
     /// Whether the file at a path is stored as exactly these bytes.
@@ -103,7 +112,7 @@ impl Revision {
         }
         let gap = self
             .find_gap(path)
-            .map(|why| format!("{}: {why}", slashed(self.inner(&self.identity(path)))));
+            .map(|why| format!("{}: {why}", slashed(&from_here(&self.identity(path)))));
         gaps().insert(path.into(), gap.clone());
         gap
     }
@@ -286,7 +295,13 @@ impl FileStore for Revision {
                 }
                 Ok(bytes)
             }
-            Place::Outside => Disk.read(&real, limit),
+            Place::Outside if self.borrows_from_disk || !Disk.is_file(&real) => {
+                Disk.read(&real, limit)
+            }
+            Place::Outside => Err(FileError::Unavailable(format!(
+                "it is outside the repository, so {} lacks it; move it inside",
+                self.label
+            ))),
             Place::Folder(_) => Err(FileError::Folder),
             Place::InSubmodule(submodule, commit) => Err(self.in_submodule(&submodule, &commit)),
             Place::Nothing | Place::Link(..) => Err(self.missing()),
@@ -296,7 +311,7 @@ impl FileStore for Revision {
     fn is_file(&self, path: &Path) -> bool {
         match self.resolve(path) {
             Ok((_, Place::File(..))) => true,
-            Ok((real, Place::Outside)) => Disk.is_file(&real),
+            Ok((real, Place::Outside)) => self.borrows_from_disk && Disk.is_file(&real),
             _ => false,
         }
     }

@@ -161,7 +161,9 @@ impl Judge<'_> {
         match (&was, &is) {
             // Goldens that nobody has accepted again say nothing of the files that changed.
             (_, Had::StandIn(_, gap))
-                if outcome.passed() && !self.inputs.were_accepted(&new.suite.goldens) =>
+                if outcome.passed()
+                    && !self.inputs.all_are_same()
+                    && !self.inputs.were_accepted(&new.suite.goldens) =>
             {
                 return unchecked(new, &lacking(new, gap));
             }

@@ -168,14 +168,19 @@ impl Review {
             folders.clear();
         }
         let new_file = new_tree.project_file(self.config.as_deref(), &folders)?;
-        let old_file =
-            old_tree.project_file(self.config.as_deref(), &folders).unwrap_or_else(|error| {
+        let old_file = match old_tree.project_file(self.config.as_deref(), &folders) {
+            Ok(file) => file,
+            Err(error) if error.problems()[0].file().and_then(|it| old_tree.gap(it)).is_some() => {
+                return Err(error);
+            }
+            Err(error) => {
                 let problem = &error.problems()[0];
                 let message =
                     format!("both sides use the new project file; at {}: {problem}", old.label);
                 notes.push(Problem::new(message));
                 new_file.clone()
-            });
+            }
+        };
         // A side with no project file takes the scenes under the other's folder.
         let root = new_file.as_ref().or(old_file.as_ref()).map_or(start, ProjectFile::folder);
         let both = |root: &Path| -> Result<[Side<'a>; 2]> {

@@ -16,7 +16,7 @@ use crate::inputs::Loaded;
 use crate::inventory::{FilesByName, scenes_among};
 use crate::presence::Keeper;
 use crate::store::{self, Golden};
-use crate::suite::listing::{Coverage, Listing};
+use crate::suite::listing::{Coverage, Listing, walk};
 
 pub(super) struct Side<'a> {
     pub(super) tree: &'a Tree,
@@ -39,6 +39,8 @@ impl<'a> Side<'a> {
             );
             let mut listed = tree.list(&suite.scenes, |_| true)?;
             listed.files.retain(|file| !goldens.iter().any(|goldens| file.starts_with(goldens)));
+            listed.files.extend(guarded_outside_git(tree, &suite, &listed.files));
+            listed.files.sort();
             // A submodule that holds neither the folder nor any scene with goldens may be a library.
             for (submodule, commit) in listed.submodules {
                 let has_goldens =
@@ -119,6 +121,21 @@ impl<'a> Side<'a> {
         let path = case.goldens.join(Golden::Timeline.file_name());
         store::timeline(&path, &self.tree.store().read(&path, FILE_BYTES).ok()?).ok()
     }
+}
+
+/// The scenes on the disk that have goldens, and that a tree does not list because git ignores them or
+/// they lie outside the repository. `listed` is sorted.
+fn guarded_outside_git(tree: &Tree, suite: &SuiteConfig, listed: &[PathBuf]) -> Vec<PathBuf> {
+    let mut files = walk(suite).unwrap_or_default();
+    files.retain(|file| {
+        let path = suite.scenes.join(file);
+        listed.binary_search(file).is_err()
+            && [file.clone(), file.with_extension("")]
+                .iter()
+                .any(|it| suite.goldens.join(it).is_dir())
+            && (tree.store().is_file(&path) || tree.gap(&path).is_some())
+    });
+    files
 }
 
 /// A suite of those of these files under `root` that `adopt` would take, and that are of a wanted kind.

@@ -175,7 +175,9 @@ fn kind_of(suite: &SuiteConfig, file: &Path) -> FileKind {
 /// The files under the folder of scenes, as sorted paths within it.
 pub(crate) fn walk(suite: &SuiteConfig) -> Result<Vec<PathBuf>> {
     let scenes = paths::or_here(&suite.scenes);
-    if !scenes.is_dir() {
+    if suite.is_optional && !scenes.is_dir() {
+        return Ok(Vec::new());
+    } else if !scenes.is_dir() {
         let is_default = suite.project_file.is_none() && suite.given.scenes.is_none();
         let hint = match (is_default, &suite.given.goldens) {
             (true, None) => ", and no laige-scene.toml; `laige-scene adopt` writes one",

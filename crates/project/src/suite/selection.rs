@@ -96,7 +96,7 @@ impl Selection {
             .into_iter()
             .map(|suite| Part::of(suite, &scope.filters))
             .collect::<Result<_>>()?;
-        let emptiness = emptiness(&parts).filter(|_| plays.is_empty());
+        let mut emptiness = emptiness(&parts).filter(|_| plays.is_empty());
         if scope.filters.is_empty() {
             parts.iter_mut().for_each(Part::pick_all);
         }
@@ -146,7 +146,10 @@ impl Selection {
                 }
             }
         }
-        let warnings = Vec::from_iter(leave_out_broken(&mut cases));
+        let warnings = Vec::from_iter(leave_out_broken(&mut cases, &scope.filters));
+        if cases.is_empty() && plays.is_empty() && count == 1 {
+            emptiness = emptiness.or(warnings.first().cloned().map(Error::from));
+        }
         Ok(Self { cases, plays, refusal, warnings, orphans, emptiness })
     }
 
@@ -160,10 +163,11 @@ impl Selection {
 }
 
 /// Leaves out the cases that are listed as broken, for as long as they have no goldens and could get
-/// none. Returns a warning that names them.
-fn leave_out_broken(cases: &mut Vec<Case>) -> Option<Problem> {
+/// none. One that a filter names stays. Returns a warning that names them.
+fn leave_out_broken(cases: &mut Vec<Case>, filters: &[String]) -> Option<Problem> {
     let is_still_broken = |case: &mut Case| {
         case.is_known_broken
+            && !filters.iter().any(|filter| paths::is_same(Path::new(filter), case.scene()))
             && store::list(&case.goldens).is_ok_and(|files| files.is_empty())
             && !Checker::new(Mode::DryRun, Renderer::cpu()).check(case).errors.is_empty()
     };
