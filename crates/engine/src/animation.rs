@@ -19,7 +19,7 @@ pub enum Frames {
 }
 
 impl Frames {
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         match self {
             Self::Run { count, .. } => *count as usize,
             Self::List(frames) => frames.len(),
@@ -89,7 +89,7 @@ impl Animation {
 
     /// Each frame has its own duration, of at least 1 `unit`.
     pub fn uneven(frames: Frames, durations: &[u32], unit: TimeUnit, mode: PlayMode) -> Self {
-        debug_assert!(durations.len() == frames.len() && !durations.contains(&0));
+        debug_assert!(durations.len() == frames.count() && !durations.contains(&0));
         let ends = durations.iter().scan(0, |end, &duration| {
             *end += u64::from(duration);
             Some(*end)
@@ -100,7 +100,7 @@ impl Animation {
     /// Holds the frame that it has reached after this many passes, which is at least 1. Each way of
     /// a ping-pong is one pass.
     pub fn stopping_after(self, passes: u16) -> Self {
-        let (passes, steps) = (u64::from(passes), self.frames.len());
+        let (passes, steps) = (u64::from(passes), self.frames.count());
         let end = match self.mode {
             PlayMode::PingPong if steps > 1 => {
                 let rest = if passes % 2 == 1 { steps } else { 1 };
@@ -127,7 +127,7 @@ impl Animation {
 
     /// Its frames in order, with their durations.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
-        (0..self.frames.len()).map(|step| Step {
+        (0..self.frames.count()).map(|step| Step {
             frame: self.frames.get(step),
             duration: self.start_of(step + 1) - self.start_of(step),
         })
@@ -141,14 +141,14 @@ impl Animation {
     /// The index of the step that shows `clock` ticks after the start.
     pub fn step_at(&self, clock: u64) -> usize {
         let elapsed = (clock * self.unit.units / self.unit.ticks).min(self.last);
-        let forward = self.start_of(self.frames.len());
+        let forward = self.start_of(self.frames.count());
         let time = match self.mode {
             PlayMode::Once => elapsed.min(forward - 1),
             PlayMode::Loop | PlayMode::PingPong => elapsed % self.period(),
         };
         // The way back mirrors the steps between the first and the last.
         let time = match time.checked_sub(forward) {
-            Some(back) => self.start_of(self.frames.len() - 1) - 1 - back,
+            Some(back) => self.start_of(self.frames.count() - 1) - 1 - back,
             None => time,
         };
         match &self.timing {
@@ -159,7 +159,7 @@ impl Animation {
 
     /// The units that pass until it repeats or ends.
     fn period(&self) -> u64 {
-        let steps = self.frames.len();
+        let steps = self.frames.count();
         let back = match self.mode {
             PlayMode::PingPong if steps > 2 => self.start_of(steps - 1) - self.start_of(1),
             _ => 0,

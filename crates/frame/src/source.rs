@@ -36,7 +36,7 @@ pub trait Source: Debug + Send + Sync {
 
     /// A lower bound on the quads of all the ticks up to `last`, by which work is refused or shared
     /// out before it starts.
-    fn least_quads(&self, last: u32) -> u64;
+    fn min_quads(&self, last: u32) -> u64;
 
     /// The sprite that the camera follows or pans to at a tick, and then its parents, without the
     /// numbers of copies.

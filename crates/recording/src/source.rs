@@ -121,7 +121,7 @@ impl Source for RecordingSource {
     }
 
     /// Threads would each have to play it from the start, so its work is never shared out.
-    fn least_quads(&self, _: u32) -> u64 {
+    fn min_quads(&self, _: u32) -> u64 {
         0
     }
 }

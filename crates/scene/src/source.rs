@@ -78,7 +78,7 @@ impl Source for SceneSource {
     }
 
     /// Counts all but repeated images and grids, whose quads depend on the view.
-    fn least_quads(&self, last: u32) -> u64 {
+    fn min_quads(&self, last: u32) -> u64 {
         let of_sprite = |sprite: &Sprite| {
             let ticks = sprite.life.end.min(last + 1).saturating_sub(sprite.life.start);
             u64::from(sprite.quads_at(sprite.life.start)) * u64::from(ticks)

@@ -60,9 +60,9 @@ impl<'a> Resolver<'a> {
             Either::Left(ticks) => Animation::even(frames, ticks.0, mode),
             Either::Right(list) => {
                 let durations: Vec<u32> = list.all()?.iter().map(|ticks| ticks.0).collect();
-                if durations.len() != frames.len() {
+                if durations.len() != frames.count() {
                     let durations = counted(durations.len() as u64, "duration");
-                    let frames = counted(frames.len() as u64, "frame");
+                    let frames = counted(frames.count() as u64, "frame");
                     return list.node.refuse(format!("the list has {durations}, for {frames}"));
                 }
                 Animation::uneven(frames, &durations, TimeUnit::TICK, mode)

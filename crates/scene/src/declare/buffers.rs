@@ -31,7 +31,7 @@ impl Prepared {
 
 /// The steps of the scene's longest animation.
 fn max_steps(scene: &SceneModel) -> usize {
-    scene.animations.iter().map(|played| played.animation.frames().len()).max().unwrap_or(0)
+    scene.animations.iter().map(|played| played.animation.frames().count()).max().unwrap_or(0)
 }
 
 /// A cursor's own buffers.

@@ -80,7 +80,7 @@ impl LayerTick<'_> {
     ) {
         let Art::Animated { animation, phase } = pose.appearance.art else { return };
         let played = &self.scene.animations[animation as usize].animation;
-        let style_of_step = scratch.no_styles(played.frames().len());
+        let style_of_step = scratch.no_styles(played.frames().count());
         let first = list.instances.len() - scatter.count as usize;
         for copy in &mut list.instances[first..] {
             let phase = phase + scatter.phase(copy.item);

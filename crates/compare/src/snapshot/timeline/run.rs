@@ -25,7 +25,7 @@ const QUADS_FOR_A_THREAD: u64 = 50_000;
 
 /// Fails if a source's timeline is sure to be past its limit.
 pub(super) fn check_length(source: &dyn Source) -> Result<()> {
-    if source.least_quads(last_tick(source)) > MAX_QUADS { Err(too_long(source)) } else { Ok(()) }
+    if source.min_quads(last_tick(source)) > MAX_QUADS { Err(too_long(source)) } else { Ok(()) }
 }
 
 /// The hashes of a source's quads. To be held against a run of another length, it is hashed in that
@@ -43,7 +43,7 @@ pub(super) fn hash_quads(
     };
     let mut run = RunHashes { last, end, step, spans: Vec::new() };
 
-    let (count, work) = ((last / step + 1) as usize, source.least_quads(last) + u64::from(last));
+    let (count, work) = ((last / step + 1) as usize, source.min_quads(last) + u64::from(last));
     let threads = (work / QUADS_FOR_A_THREAD).clamp(1, rayon::current_num_threads() as u64);
     let (share, declared) = (count.div_ceil(threads as usize), AtomicU64::new(0));
     let shares: Vec<Result<_>> = ((0..count).into_par_iter().step_by(share))
