@@ -185,12 +185,16 @@ impl<'a> MapPicture<'a> {
         let background = u32::from_le_bytes(frame.view.background.0);
         let mut hash = xxh3_64_with_seed(bytemuck::bytes_of(&[width, height, background]), 0);
         for quad in area.quads.iter().map(|&place| frame.quad_at(place)) {
-            let corners = quad.corners();
-            let origin = corners.origin - area.rect.corner.as_i64vec2() * PIXEL;
-            let paint = self.paints[quad.instance.style as usize];
-            hash = xxh3_64_with_seed(&quad_bytes(Corners { origin, ..corners }, 0, paint), hash);
+            hash = xxh3_64_with_seed(&self.bytes_within(&quad, area.rect), hash);
         }
         hash
+    }
+
+    /// A quad's corners, counted from those of a rectangle, and its paint.
+    pub(crate) fn bytes_within(&self, quad: &Quad<'_>, rect: PixelRect) -> [u8; 36] {
+        let corners = quad.corners();
+        let origin = corners.origin - rect.corner.as_i64vec2() * PIXEL;
+        quad_bytes(Corners { origin, ..corners }, 0, self.paints[quad.instance.style as usize])
     }
 
     /// The part of a rectangle that lies in the picture. It has no size at all if none does.

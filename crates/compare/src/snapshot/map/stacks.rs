@@ -5,8 +5,10 @@
 //! maps with equal stacks look the same at every tick, from every camera and on every background,
 //! and no tick has to be played to tell.
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
+use foldhash::HashMap;
+use glam::UVec2;
 use laige_core::color::Color;
 use laige_core::error::Result;
 use laige_core::geometry::PixelRect;
@@ -20,6 +22,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::{Area, BLOCK, MapPicture};
 
 const PIXELS: usize = (BLOCK * BLOCK) as usize;
+
+/// The maximum number of quads whose texels are cached, at 4 KiB each.
+const MAX_CACHED: usize = 4_096;
 
 /// The stacks of a block's pixels, row by row.
 pub(crate) struct BlockStack {
@@ -56,12 +61,14 @@ pub(crate) struct Stacks<'a> {
     renderer: Renderer,
     frame: Frame,
     image: Image,
+    /// The texels of the quads that have been drawn, by the block's size and the quad's bytes in it.
+    cache: HashMap<(UVec2, [u8; 36]), Rc<[Texel]>>,
 }
 
 impl<'a> Stacks<'a> {
     pub(crate) fn new(picture: &'a MapPicture<'a>) -> Self {
-        let (frame, image) = Default::default();
-        Self { picture, renderer: Renderer::cpu(), frame, image }
+        let (frame, image, cache) = Default::default();
+        Self { picture, renderer: Renderer::cpu(), frame, image, cache }
     }
 
     /// The stacks of a block that lies at least partly in the picture.
@@ -72,7 +79,7 @@ impl<'a> Stacks<'a> {
         let (mut pixels, mut members) = (vec![0; count], vec![[false; PIXELS]; block.quads.len()]);
         let mut can_change = [!picture.planes.is_empty(); PIXELS];
         // For each motion, the pixels at which an opaque texel hides the rest.
-        let mut hidden = HashMap::<u32, [bool; PIXELS]>::new();
+        let mut hidden = HashMap::<u32, [bool; PIXELS]>::default();
         for (&place, is_member) in block.quads.iter().zip(&mut members).rev() {
             let style = picture.frame().quad_at(place).style;
             let plane = picture.planes.get(style.layer as usize).copied().flatten();
@@ -88,7 +95,7 @@ impl<'a> Stacks<'a> {
             }
             let clock = style.animation.map(|index| &picture.animations[index as usize].0);
             let clock = clock.map_or(0, |clock| clock.hash(0));
-            for (at, texel) in self.texels(rect, place, style)?.into_iter().enumerate() {
+            for (at, texel) in self.texels(rect, place)?.iter().enumerate() {
                 if hidden[at] || (texel.is_constant && texel.first[3] == 0) {
                     continue;
                 }
@@ -109,8 +116,23 @@ impl<'a> Stacks<'a> {
         Ok(BlockStack { pixels, members })
     }
 
+    /// What the quad at this place in the draw order shows at each pixel of a rectangle.
+    fn texels(&mut self, rect: PixelRect, place: u32) -> Result<Rc<[Texel]>> {
+        let picture = self.picture;
+        let quad = picture.frame().quad_at(place);
+        let key = (rect.size, picture.bytes_within(&quad, rect));
+        if let Some(texels) = self.cache.get(&key) {
+            return Ok(texels.clone());
+        }
+        if self.cache.len() == MAX_CACHED {
+            self.cache.clear();
+        }
+        let texels = self.draw(rect, place, quad.style)?.into();
+        Ok(self.cache.entry(key).or_insert(texels).clone())
+    }
+
     /// Draws one quad alone on a clear background, once for each of its frames.
-    fn texels(&mut self, rect: PixelRect, place: u32, style: &Style) -> Result<Vec<Texel>> {
+    fn draw(&mut self, rect: PixelRect, place: u32, style: &Style) -> Result<Vec<Texel>> {
         let regions = match style.animation {
             Some(index) => &self.picture.map.animations[index as usize].regions[..],
             None => std::slice::from_ref(&style.region),
