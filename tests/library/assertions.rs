@@ -80,6 +80,15 @@ fn a_stored_project_file_with_every_key_still_passes() {
     project.assert();
 }
 
+/// Each map was edited after it was accepted, so that its quads differ and nothing that a player
+/// sees. So it passes only while stacks, planes, overhangs and facts are hashed as they were.
+#[test]
+fn stored_timelines_of_version_3_still_pass() {
+    let project = Project::open(repository("tests/version-3/laige-scene.toml")).unwrap();
+    assert_eq!(project.select().unwrap().cases().len(), 5);
+    project.assert();
+}
+
 /// Each scene of this set was edited, after it was accepted, in a way that changes its quads and no
 /// pixel. So it passes only while both kinds of stored hash mean what they did.
 #[test]

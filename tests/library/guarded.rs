@@ -255,10 +255,15 @@ fn every_frame_of_an_export_whose_tags_are_guessed() {
 }
 
 #[test]
-fn where_an_infinite_map_with_parallax_lies() {
-    let chunk = r#"<layer name="Far" parallaxx="0.5"><data encoding="csv">
+fn where_an_infinite_map_lies_and_an_image_that_repeats_outside_it() {
+    let chunk = r#"<imagelayer name="Sky" repeaty="1"><image source="./art.png"/></imagelayer>
+        <layer name="Far" parallaxx="0.5"><data encoding="csv">
         <chunk x="16" y="0" width="1" height="1">1</chunk></data></layer>"#;
     let mut game = Game::tiled("", chunk);
     game.files[0].1 = game.files[0].1.replace("<map ", r#"<map infinite="1" "#);
-    game.fails(r#"x="16""#, r#"x="32""#, "view  top left (64, 0) → (128, 0)");
+    game.fails(r#"x="16""#, r#"x="32""#, "view  top left (64, 0) → (128, 0)").fails(
+        "./art.png",
+        "other.png",
+        "layer Sky  image outside the picture",
+    );
 }

@@ -37,7 +37,7 @@ fn a_spans_pixels_are_hashed_as_the_docs_define() {
     let tick = picture_hash(&picture, [0, 0, 3, 2]).to_le_bytes();
     let span = xxh3_64_with_seed(&tick, xxh3_64(&tick));
     let timeline = accepted(folder.path());
-    assert!(timeline.starts_with("laige-scene timeline 3\nticks 1500 step 2\n"), "{timeline}");
+    assert!(timeline.contains("\nticks 1500 step 2\n"), "{timeline}");
     assert!(timeline.contains(&format!(" {span:016x} camera=")), "{timeline}");
 }
 
@@ -91,6 +91,7 @@ fn a_maps_hashes_are_as_the_docs_define() {
         [art(0), art(1), art(2), layer].map(|hash| hash & 0xff_ffff);
     let expected = format!(
         "laige-scene timeline 3\n\
+         owner \"scene ../../scenes/map.tmx\"\n\
          map ticks=65536 tick_rate=60 part=256\n\
          view size=24x8 background=#00000000 projection=orthogonal tile=8x8 draw_order=depth\n\
          layer \"Ground\" 0\n\
@@ -102,4 +103,48 @@ fn a_maps_hashes_are_as_the_docs_define() {
          end\n"
     );
     assert_eq!(accepted(folder.path()), expected);
+}
+
+#[test]
+fn planes_overhangs_and_facts_are_as_the_docs_define() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut map = Map::new([1, 1], 8).with_layer("Sky", Some(0)).with_layer("Ground", Some(1));
+    map.layers[0].parallax = 0.5;
+    map.more = r#"<objectgroup name="Props"><object id="1" gid="3" x="16" y="8"/>
+        <object id="2" width="4" height="2"><text>Hi</text></object></objectgroup>"#
+        .into();
+    map.save(&folder.path().join("scenes/map.tmx"));
+    let scene = Scene::load(folder.path().join("scenes/map.tmx")).unwrap();
+    let frame = scene.simulate(0).unwrap();
+
+    let bytes = |tile: usize, plane: u32, key: u32| {
+        let size = 8_u32.to_le_bytes();
+        let art = xxh3_64(&[&[1][..], &size, &size, map.tiles[tile].as_flattened()].concat());
+        let paint = xxh3_64(&[&art.to_le_bytes()[..], &[255; 4], &[0; 6]].concat());
+        let paint = xxh3_64_with_seed(&plane.to_le_bytes(), paint);
+        let corners = frame.quads().nth(tile).unwrap().screen();
+        let corners = corners.as_flattened().iter().flat_map(|&at| (at as i32).to_le_bytes());
+        Vec::from_iter(corners.chain(key.to_le_bytes()).chain(paint.to_le_bytes()))
+    };
+    let quads = frame.quads().enumerate().fold(0, |hash, (tile, quad)| {
+        xxh3_64_with_seed(&bytes(tile, tile.min(1) as u32, quad.key().to_bits()), hash)
+    });
+    // The ground is opaque, and does not hide the sky, which moves.
+    let stack = [1_u32, 0].into_iter().fold(0, |hash, plane| {
+        let colour = map.tiles[plane as usize][0];
+        xxh3_64_with_seed(&[&colour[..], &[0; 4], &plane.to_le_bytes(), &[0; 2]].concat(), hash)
+    });
+    let stacks = xxh3_64(&stack.to_le_bytes().repeat(64));
+    let picture = picture_hash(&Renderer::cpu().render(&frame).unwrap(), [0, 0, 8, 8]);
+    let pixels = xxh3_64_with_seed(&[[0; 8], stacks.to_le_bytes()].concat(), picture);
+    let pixels = xxh3_64_with_seed(&xxh3_64(&bytes(2, 1, 0)).to_le_bytes(), pixels);
+
+    let timeline = accepted(folder.path());
+    for line in [
+        "layer \"Sky\" 0 plane=0 parallax=0.5,1 origin=0,0\nlayer \"Ground\" 1 plane=1\n",
+        "\n\nfact \"Props/2\" \"text\" \"\\\"Hi\\\" in 4×2 at (0, 0)\"\n",
+        &format!("\n\npart 0,0 {quads:016x} {pixels:016x} 0="),
+    ] {
+        assert!(timeline.contains(line), "no {line} in {timeline}");
+    }
 }

@@ -92,3 +92,61 @@ fn watch_sees_a_new_map_in_a_worlds_folder_and_not_its_own_picture() {
     add_room(&game, "0_1");
     assert!(next().contains("16×12"));
 }
+
+#[test]
+fn a_map_guards_its_place_in_a_world_wherever_that_lies() {
+    for (world, to_maps) in [
+        (WORLD, ""),
+        ("assets/all.world", "maps/"),
+        ("assets/worlds/all.world", "../maps/"),
+        ("data/far/all.world", "../../assets/maps/"),
+    ] {
+        let Some(game) = game::committed() else { return };
+        let entry = format!(r#"{{ "fileName": "{to_maps}town.tmx", "x": 8, "y": 0 }}"#);
+        game.write(world, format!(r#"{{ "maps": [{entry}] }}"#));
+        game.run("adopt").exits(0);
+        assert_eq!(game.text("laige-scene.toml").contains(world), world.starts_with("data"));
+        game.commit().edit(world, "8", "4");
+        game.run("verify").exits(1).says("world all.world  place (8, 0) → (4, 0)").says("1 failed");
+        game.run("review").exits(1).says("world all.world: place (8, 0) → (4, 0)");
+        game.remove(world);
+        for command in ["verify", "review"] {
+            game.run(command).exits(1).says("place (8, 0) is gone");
+        }
+    }
+}
+
+#[test]
+fn a_pattern_places_the_maps_that_it_matches() {
+    let Some(game) = game::committed() else { return };
+    add_world(&game).run("adopt").exits(0);
+    game.commit().edit(WORLD, r#""multiplierX":4"#, r#""multiplierX":5"#);
+    let run = game.run("verify").exits(1).says("room_1_0.tmx").says("place (4, 0) → (5, 0)");
+    run.says("1 failed");
+}
+
+#[test]
+fn a_renamed_level_is_known_by_its_iid_whatever_else_changed() {
+    let Some(game) = game::committed() else { return };
+    let project = |name: &str, side: u32, layer: &str| {
+        let layer = serde_json::json!({
+            "__identifier": layer, "__type": "IntGrid", "__gridSize": 4, "layerDefUid": 1,
+            "__cWid": side, "__cHei": 1, "intGridCsv": vec![1; side as usize],
+        });
+        let values = serde_json::json!([{ "value": 1, "color": format!("#00000{side}") }]);
+        let text = serde_json::json!({
+            "defs": { "layers": [{ "uid": 1, "intGridValues": values }] },
+            "levels": [{
+                "identifier": name, "iid": "a-1", "pxWid": 4 * side, "pxHei": 4, "layerInstances": [layer],
+            }],
+        });
+        game.write("assets/maps/world.ldtk", text.to_string())
+    };
+    project("Cave", 1, "Rock").write("laige-scene.toml", PROJECT_FILE.replace("*.tmx", "*.ldtk"));
+    game.run("accept").exits(0);
+    game.commit();
+    project("Grotto", 2, "Moss");
+    for command in ["verify", "review"] {
+        game.run(command).exits(1).says("renamed from").says("world.ldtk/Cave");
+    }
+}

@@ -13,6 +13,7 @@ use super::format::Format;
 use super::native::foreign;
 use super::options::LoadOptions;
 use super::recording::location;
+use super::tiled::world::places;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -90,6 +91,11 @@ pub fn detect(path: &Path, options: &LoadOptions) -> FileKind {
         Format::Unsupported(_) if is("json") => FileKind::ForeignJson,
         Format::Asset(_) | Format::TiledWorld | Format::Unsupported(_) | Format::Other => by_name,
     }
+}
+
+/// Whether a Tiled world gives a map a place.
+pub fn is_in_world(map: &Path, world: &Path, options: &LoadOptions) -> bool {
+    !places::of_map(map, &[world.into()], &options.files).is_empty()
 }
 
 /// Whether an LDtk project lies where the editor puts its backups.

@@ -41,7 +41,7 @@ use laige_model::source::SceneSource;
 
 pub use assets::image_folders::Mend;
 use builder::Builder;
-pub use detect::{FileKind, detect};
+pub use detect::{FileKind, detect, is_in_world};
 use document::Document;
 use format::Format;
 pub use options::LoadOptions;

@@ -98,6 +98,7 @@ impl LoadOptions {
     }
 
     /// Names the Tiled worlds in which a map may lie. Its place in each is then guarded with it.
+    #[doc(hidden)]
     #[must_use]
     pub fn worlds(self, worlds: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { worlds: worlds.into_iter().collect(), ..self }

@@ -1,6 +1,7 @@
 //! The old side of a failure, from git. Goldens may be only hashes, so the scene is loaded again as it
 //! was in the commit that wrote its timeline.
 
+use crate::worlds::is_world;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -125,6 +126,8 @@ fn timeline_of(case: &Case) -> PathBuf {
 /// such suite, today's settings are the best guess.
 fn suite_at(revision: &Revision, today: &SuiteConfig) -> SuiteConfig {
     let mut suite = today.clone();
+    let files = revision.files_under(paths::or_here(&today.scenes)).unwrap_or_default();
+    suite.found_worlds.extend(files.into_iter().filter(|it| is_world(it) && !Disk.is_file(it)));
     if let Some(path) = &today.project_file
         && revision.is_file(path)
         && let Ok(file) = ProjectFile::read_from(revision, path)

@@ -30,6 +30,7 @@ mod standing;
 mod store;
 mod suite;
 mod threads;
+mod worlds;
 
 pub use adopt::Adoption;
 pub use assert::{assert_recorded, assert_scene};

@@ -214,7 +214,7 @@ impl Tilesets {
 }
 
 /// Whether a tileset is one of the editor's resources, as its marks for automapping rules are.
-pub(crate) fn is_built_in(source: &str) -> bool {
+fn is_built_in(source: &str) -> bool {
     source.starts_with(":/") || source.starts_with("qrc:")
 }
 

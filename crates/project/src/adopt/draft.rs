@@ -22,6 +22,8 @@ pub(super) struct Draft {
     /// Each file with a stale path, and the image that it means.
     pub(super) mends: BTreeSet<[PathBuf; 2]>,
     pub(super) broken: BTreeSet<PathBuf>,
+    /// The worlds that place its maps, and that it would not find by itself.
+    pub(super) worlds: Vec<PathBuf>,
     include: BTreeSet<String>,
     /// Each glob with its reason.
     exclude: BTreeMap<String, &'static str>,
@@ -124,6 +126,7 @@ impl fmt::Display for Draft {
             writeln!(f, "]")?;
         }
         write_list(f, "broken", self.broken.iter().map(|key| quoted(&glob_of(key))).collect())?;
+        write_list(f, "worlds", self.worlds.iter().map(|world| quoted_path(world)).collect())?;
         if !self.mends.is_empty() {
             writeln!(f, "mended_paths = [")?;
             for [file, image] in &self.mends {

@@ -5,6 +5,7 @@
 mod draft;
 mod layout;
 
+use crate::worlds;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ use laige_core::error::{Error, Result};
 use laige_core::io::store::{Disk, FileStore};
 use laige_core::limits::FILE_BYTES;
 use laige_core::text::slashed;
-use laige_import::{FileKind, LoadOptions, Mend, detect};
+use laige_import::{FileKind, LoadOptions, Mend, detect, is_in_world};
 
 /// The suites that a game would get, and what it leaves out.
 #[derive(Debug)]
@@ -79,6 +80,7 @@ impl Adoption {
         for suite in &mut adoption.suites {
             let unwanted = unwanted_in(&adoption.root, suite, &known, &options)?;
             suite.choose_globs(&unwanted);
+            suite.worlds = distant_worlds(&adoption.root, suite, &files, &options);
         }
         // A file that lists its suites inline, or is saved as UTF-16, cannot take more at its end.
         if adoption.loaded > 0 {
@@ -156,6 +158,25 @@ impl Adoption {
             }
         }
     }
+}
+
+/// The worlds among `files` that place some map of a suite, and that the suite would not find.
+fn distant_worlds(
+    root: &Path,
+    suite: &Draft,
+    files: &[PathBuf],
+    options: &LoadOptions,
+) -> Vec<PathBuf> {
+    let near = worlds::beside(&root.join(&suite.scenes), root);
+    let is_distant = |file: &&PathBuf| {
+        worlds::is_world(file)
+            && !file.starts_with(&suite.scenes)
+            && !near.contains(&root.join(file))
+    };
+    let places_a_map = |world: &&PathBuf| {
+        suite.files.iter().any(|map| is_in_world(&root.join(map), &root.join(world), options))
+    };
+    files.iter().filter(is_distant).filter(places_a_map).cloned().collect()
 }
 
 /// The start of the project file, and its suites if it exists.

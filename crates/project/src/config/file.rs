@@ -57,6 +57,7 @@ struct WrittenSuite {
     keep: Option<Spanned<Vec<Spanned<String>>>>,
     shapes: Option<bool>,
     image_folders: Option<Vec<String>>,
+    worlds: Option<Vec<String>>,
     hide_layers: Option<Vec<String>>,
     show_layers: Option<Vec<String>>,
     tick_rate: Option<Spanned<f64>>,
@@ -142,6 +143,7 @@ impl Reader<'_> {
             shapes: suite.shapes,
             image_folders: (suite.image_folders)
                 .map(|folders| folders.iter().map(|folder| self.path(folder)).collect()),
+            worlds: suite.worlds.map(|worlds| worlds.iter().map(|it| self.path(it)).collect()),
             hide_layers: suite.hide_layers,
             show_layers: suite.show_layers,
             tick_rate: suite.tick_rate.map(Spanned::into_inner),

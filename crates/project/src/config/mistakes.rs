@@ -36,7 +36,7 @@ const PLAY_KEYS: [Key; 14] = [
     ("allow_unsupported", "true"),
 ];
 
-const SUITE_KEYS: [Key; 14] = [
+const SUITE_KEYS: [Key; 15] = [
     ("scenes", r#""assets/maps""#),
     ("goldens", r#""goldens/maps""#),
     ("include", r#"["**/*.tmx"]"#),
@@ -47,6 +47,7 @@ const SUITE_KEYS: [Key; 14] = [
     ("keep", r#"["timeline"]"#),
     ("shapes", "true"),
     ("image_folders", r#"["art"]"#),
+    ("worlds", r#"["data/overworld.world"]"#),
     ("hide_layers", r#"["Collision*"]"#),
     ("show_layers", r#"["Ground"]"#),
     ("tick_rate", "60"),

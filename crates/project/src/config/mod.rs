@@ -37,6 +37,8 @@ pub(crate) struct SuiteConfig {
     pub(crate) stored: Settings,
     /// What flags or a `Suite`'s methods set. It wins over `stored`.
     pub(crate) given: Settings,
+    /// The Tiled worlds that listing it has found. They join those of its settings.
+    pub(crate) found_worlds: Vec<PathBuf>,
     /// What the settings for loading are added to. It carries the store of files, and their cache.
     pub(crate) base_options: LoadOptions,
 }
@@ -81,7 +83,14 @@ impl SuiteConfig {
     }
 
     pub(crate) fn settings(&self) -> Settings {
-        self.given.over(&self.stored)
+        let mut settings = self.given.over(&self.stored);
+        if !self.found_worlds.is_empty() {
+            let worlds = settings.worlds.get_or_insert_default();
+            worlds.extend(self.found_worlds.iter().cloned());
+            worlds.sort();
+            worlds.dedup();
+        }
+        settings
     }
 
     pub(crate) fn load_options(&self) -> LoadOptions {

@@ -35,6 +35,8 @@ pub struct Settings {
     pub image_folders: Option<Vec<PathBuf>>,
     /// The images that single files mean by their stale paths.
     pub mended_paths: Option<Vec<Mend>>,
+    /// Tiled worlds that place its maps, besides those that are found.
+    pub worlds: Option<Vec<PathBuf>>,
     /// See [`LoadOptions::hide_layer`].
     pub hide_layers: Option<Vec<String>>,
     /// See [`LoadOptions::show_layer`].
@@ -62,6 +64,9 @@ impl Settings {
             options = options.image_folder(paths::or_here(folder));
         }
         options = options.mends(self.mended_paths.iter().flatten().cloned());
+        if let Some(worlds) = &self.worlds {
+            options = options.worlds(worlds.iter().cloned());
+        }
         if let Some(draw) = self.shapes {
             options = options.shapes(draw);
         }
@@ -98,6 +103,7 @@ impl Settings {
             keep: top.keep.or(under.keep),
             shapes: top.shapes.or(under.shapes),
             image_folders: top.image_folders.or(under.image_folders),
+            worlds: top.worlds.or(under.worlds),
             hide_layers: top.hide_layers.or(under.hide_layers),
             show_layers: top.show_layers.or(under.show_layers),
             tick_rate: top.tick_rate.or(under.tick_rate),

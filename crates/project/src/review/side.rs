@@ -1,5 +1,6 @@
 //! One side of a review: its files, its own project file, and its cases.
 
+use crate::worlds::is_world;
 use std::path::{Path, PathBuf};
 
 use laige_compare::snapshot::timeline::Timeline;
@@ -32,7 +33,11 @@ impl<'a> Side<'a> {
     pub(super) fn of_suites(tree: &'a Tree, suites: Vec<SuiteConfig>) -> Result<Self> {
         let mut side =
             Self { tree, listings: Vec::new(), closed_submodules: Vec::new(), adopted: None };
+        // Git lists a project quickly, so a review knows all its worlds.
+        let project = suites.first().map_or(Path::new(""), SuiteConfig::project_folder).to_owned();
+        let worlds = tree.list(&project, is_world)?.files;
         for mut suite in suites {
+            suite.found_worlds = worlds.iter().map(|world| project.join(world)).collect();
             let all_goldens = suite.project_goldens.iter().chain([&suite.goldens]);
             let goldens = Vec::from_iter(
                 all_goldens.filter_map(|goldens| paths::within(goldens, &suite.scenes)),

@@ -1,6 +1,7 @@
 //! Listing one suite's cases: walking its folder, applying `include` and `exclude`, and detecting
 //! what each remaining file holds.
 
+use crate::worlds;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -29,8 +30,9 @@ pub(crate) struct Listing {
 
 impl Listing {
     /// Lists the suite as it is on disk.
-    pub(crate) fn of(suite: SuiteConfig) -> Result<Self> {
+    pub(crate) fn of(mut suite: SuiteConfig) -> Result<Self> {
         let files = walk(&suite)?;
+        suite.found_worlds = worlds::beside(&suite.scenes, suite.project_folder());
         Self::of_files(suite, files)
     }
 
@@ -44,13 +46,19 @@ impl Listing {
 
     /// The same, where `choose` says which of the files that are not left out hold what.
     pub(crate) fn of_chosen(
-        suite: SuiteConfig,
+        mut suite: SuiteConfig,
         files: Vec<PathBuf>,
         choose: impl FnOnce(&SuiteConfig, &[PathBuf]) -> Vec<(PathBuf, FileKind)>,
     ) -> Result<Self> {
         suite.validate()?;
-        let suite = Arc::new(suite);
         let coverage = Coverage::of(&suite, &files)?;
+        let is_left_out = |world: &PathBuf| {
+            paths::within(world, &suite.scenes).is_some_and(|key| coverage.excludes(&key))
+        };
+        let own_worlds = files.iter().filter(|file| worlds::is_world(file));
+        suite.found_worlds.extend(own_worlds.map(|file| suite.scenes.join(file)));
+        suite.found_worlds.retain(|world| !is_left_out(world));
+        let suite = Arc::new(suite);
         let (opened, mut left_out): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| coverage.opens(file));
         let found = choose(&suite, &opened).into_iter();

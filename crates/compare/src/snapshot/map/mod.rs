@@ -17,6 +17,7 @@ use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_engine::Blend;
 use laige_engine::animation::Animation;
 use laige_frame::Frame;
+use laige_frame::facts::Fact;
 use laige_frame::hints::{TileAnimation, WholeMap};
 use laige_frame::parts::Grid;
 use laige_frame::quad::Quad;
@@ -112,8 +113,8 @@ impl<'a> MapPicture<'a> {
         !(is_within || (self.map.clips_tiles && quad.id().cell().is_some()))
     }
 
-    /// The paints of the repeating images that have no copy in the picture, and so no quad.
-    pub(crate) fn images_out_of_view(&self) -> Vec<u64> {
+    /// A fact for each repeating image that has no copy in the picture, and so no quad to be hashed.
+    pub(crate) fn images_out_of_view(&self) -> Vec<Fact> {
         let frame = self.frame();
         let is_image = |style: &Style| matches!(style.owner, Owner::Image(_));
         if self.version < 3 || !frame.styles().iter().any(is_image) {
@@ -121,7 +122,12 @@ impl<'a> MapPicture<'a> {
         }
         let mut is_unused: Vec<bool> = frame.styles().iter().map(is_image).collect();
         frame.quads().for_each(|quad| is_unused[quad.instance.style as usize] = false);
-        self.paints.iter().zip(is_unused).filter(|&(_, it)| it).map(|(paint, _)| *paint).collect()
+        let fact = |index: usize| {
+            let layer = &frame.names().layers[frame.styles()[index].layer as usize].name;
+            let paint = format!("{:016x}", self.paints[index]);
+            Fact::new(format!("layer {layer}"), "image outside the picture", paint)
+        };
+        (0..is_unused.len()).filter(|&index| is_unused[index]).map(fact).collect()
     }
 
     /// Whether time, the camera or a game's background can make an area look unlike its picture

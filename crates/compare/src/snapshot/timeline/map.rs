@@ -86,9 +86,7 @@ pub(super) fn hash_quads(
             add(quad, quad.corners(), false);
         }
     }
-    for paint in picture.images_out_of_view() {
-        parts[0].0 = xxh3_64_with_seed(&paint.to_le_bytes(), parts[0].0);
-    }
+
     for (quads, layers) in parts {
         let layers = layers.into_iter().map(|(layer, hash)| (layer, label(hash))).collect();
         map.parts.push(Hashes { quads, pixels: None, layers });
@@ -106,11 +104,14 @@ pub(super) fn hash_quads(
     for (layer, plane) in layers.iter_mut().zip(&picture.planes) {
         layer.plane = plane.map(|plane| plane.number);
     }
+    let mut facts = labels::facts(source, picture.version, |_| true);
+    facts.extend(picture.images_out_of_view());
+    facts.sort();
     Ok(Timeline {
         version: picture.version,
         owner: None,
         id: picture.map.id.clone().filter(|_| picture.version >= 3),
-        facts: labels::facts(source, picture.version, |_| true),
+        facts,
         view,
         layers,
         sheets,
@@ -181,9 +182,7 @@ fn overhangs(picture: &MapPicture<'_>, grid: Grid) -> Vec<u64> {
         let hash = &mut hashes[nearest_square(grid, corners)];
         *hash = xxh3_64_with_seed(&quad_bytes(corners, 0, paint), *hash);
     }
-    for paint in picture.images_out_of_view() {
-        hashes[0] = xxh3_64_with_seed(&paint.to_le_bytes(), hashes[0]);
-    }
+
     hashes
 }
 
