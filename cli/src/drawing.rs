@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, is_separator};
 use clap::{Args, ValueEnum};
 use laige_core::io::output::write_file;
 use laige_core::picture::movie::{Movie, MovieFormat};
-use laige_render::overlay::Overlay;
+use laige_render::overlay::{ContactSheet, Overlay};
 use laige_scene::{Image, Renderer, Result, Scene};
 
 use crate::args::BackendArgs;
@@ -38,6 +38,10 @@ pub(crate) struct DrawingArgs {
     /// Draw a debugging view, with a legend below it
     #[arg(long, value_enum, ignore_case = true)]
     overlay: Option<OverlayName>,
+
+    /// Put the ticks of --at on one PNG, each over its number
+    #[arg(long, requires = "at")]
+    grid: bool,
 
     #[command(flatten)]
     pub(crate) backend: BackendArgs,
@@ -89,9 +93,29 @@ impl DrawingArgs {
         let ticks =
             if let Kind::Movie(_) = kind { self.ticks.run_of(scene) } else { self.ticks.of(scene) };
         match *kind {
+            Kind::Png if self.grid => {
+                let Some(count) =
+                    u32::try_from(ticks.len()).ok().filter(|&it| it <= ContactSheet::MAX_PICTURES)
+                else {
+                    let limit = ContactSheet::MAX_PICTURES;
+                    return Err(Failure::Usage(format!(
+                        "--grid takes at most {limit} ticks; give a step, as in --at 0..600/20"
+                    )));
+                };
+                let mut sheet = ContactSheet::new(count, scene.size());
+                self.each_picture(scene, renderer, &ticks, |picture, (tick, _)| {
+                    sheet.add(tick, picture)
+                })?;
+                sheet.finish()?.save_png(path)?;
+            }
+            _ if self.grid => {
+                return Err(Failure::Usage(
+                    "--grid draws one picture, so --out names a .png".into(),
+                ));
+            }
             Kind::Png if ticks.len() > 1 => {
                 let message =
-                    "a PNG holds one tick; for several, give a folder/, a .gif or an .apng";
+                    "a PNG holds one tick; for several, give --grid, a folder/, a .gif or an .apng";
                 return Err(Failure::Usage(message.into()));
             }
             Kind::Png => {

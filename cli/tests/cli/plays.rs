@@ -14,6 +14,8 @@ fn example(sdl: Sdl) -> Option<Project> {
     for file in ["fox.c", "sdl.h", "font.bdf", "gems.input", "laige-scene.toml"] {
         project.copy(&format!("game/{file}"), &format!("game/{file}"));
     }
+    // Each test builds it against the SDL of its choice.
+    project.edit("game/laige-scene.toml", "build = [\"make\"]\n", "");
     sdl.build(&project, Path::new("game/fox.c"), "game/fox").then_some(project)
 }
 
@@ -49,7 +51,7 @@ fn changes_to_the_examples_code_are_named_in_a_few_lines() {
     let changes = [
         ("GROUND - 21 - fox", "GROUND - 22 - fox", ["forest-fox.png", "(0, -1)"]),
         (in_order, swapped, ["forest-gem.png", "order"]),
-        ("\"GEMS %d\"", "\"LOOT %d\"", ["GEMS 0", "LOOT 0"]),
+        ("\"GEMS %d\"", "\"LOOT GEMS %d\"", ["GEMS 0", "LOOT GEMS 0"]),
     ];
     for sdl in Sdl::BOTH {
         let Some(project) = example(sdl) else { continue };
@@ -238,6 +240,9 @@ fn the_manuals_emitter_is_a_whole_play() {
     let page = std::fs::read_to_string(repository("docs/running-games.md")).unwrap();
     let block =
         |start: &str| page.split("```").find_map(|block| block.strip_prefix(start)).unwrap();
+    // Its first play is the example's.
+    let example = std::fs::read_to_string(repository("game/gems.input")).unwrap();
+    assert!(example.starts_with(block("text\n").trim_end_matches("...\n")));
     let project = Project::new();
     project.write("bounce.c", block("c\n"));
     project.write(

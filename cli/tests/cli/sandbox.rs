@@ -104,6 +104,16 @@ fn no_path_of_the_users_reaches_a_golden_or_an_error() {
     });
     assert!(goldens[0] == goldens[1]);
 
+    let missing = r#"TEXTURE="{\"texture\": 1, \"image\": \"$PWD/gone.png\"}""#;
+    for (lines, words) in [
+        (missing, "line 2 of its recording: cannot load gone.png"),
+        ("TEXTURE={}", "a's recording:2:1"),
+    ] {
+        let project = shell_play("", lines);
+        let run = project.run("accept").exits(2).says(words);
+        assert!(!run.stderr.contains(std::env::temp_dir().to_str().unwrap()), "{run}");
+    }
+
     let project = shell_play("", r#"echo "no $PWD/level"; exit 1"#);
     project.run("verify").exits(2).says("| no ./level");
     std::fs::remove_file(project.path("game")).unwrap();

@@ -103,3 +103,47 @@ fn a_game_that_records_itself_gets_plain_events() {
         .exits(2)
         .says("keys:1:1: a game that records itself");
 }
+
+#[test]
+fn a_named_capture_is_held_against_its_namesake_whatever_its_tick() {
+    let script = "wait start.bmp\ncapture menu\ntap Return\n+3 capture battle\n+5 move 0 0";
+    let Some(project) = menu(Sdl::Two, script) else { return };
+    project.run("accept").exits(0).says("goldens/fight.play/battle.png");
+    let battle = project.read("goldens/fight.play/battle.png");
+    picture([1, 1], |_, _| [9; 4]).save_png(project.path("goldens/fight.play/menu.png")).unwrap();
+    project.write("goldens/fight.play/notes.png", "not ours");
+    project.run("verify").exits(1).says("menu.png  differs, now at tick 20");
+    project.run("accept").exits(0);
+    project.run("verify").exits(0);
+
+    project.edit("laige-scene.toml", "'20', '8'", "'50', '8'");
+    project.run("verify").exits(1).says("every capture that the script names is the same");
+    project.edit("laige-scene.toml", "'8'", "'9'");
+    let run =
+        project.run("verify --report report").exits(1).says("menu.png  differs, now at tick 50");
+    assert!(!run.stdout.contains("battle.png"), "{run}");
+
+    project.edit("fight.input", "capture menu", "capture start").run("accept").exits(0);
+    let names = Vec::from_iter(project.tree("goldens/fight.play").into_keys());
+    assert_eq!(
+        names[2..],
+        ["battle.png", "draws.jsonl.zst", "notes.png", "start.png", "timeline.txt"]
+    );
+    assert!(project.read("goldens/fight.play/battle.png") == battle);
+}
+
+#[test]
+fn a_contact_sheet_shows_each_tick_over_its_number() {
+    let Some(project) = menu(Sdl::Two, "click start.bmp") else { return };
+    project.run(RECORD).exits(0);
+    project.run("render a.jsonl --at 0,20,21 --grid --out sheet.png").exits(0);
+    let sheet = Image::open(project.path("sheet.png")).unwrap();
+    assert_eq!(sheet.size(), [4 + 2 * 68, 4 + 2 * 50]);
+    let seen = [[4, 4], [72 + 22, 4 + 15], [4, 54]].map(|[x, y]| sheet.pixel(x, y).unwrap());
+    assert_eq!(seen, [[0, 0, 255, 255], [0, 255, 0, 255], [255, 0, 0, 255]]);
+    let label =
+        |x: u32, y: u32| Vec::from_iter((0..120).map(|at| sheet.pixel(x + at % 12, y + at / 12)));
+    assert!(label(4, 38) != label(72, 38) && label(72, 38) != label(4, 88));
+    project.run("render a.jsonl --at 0..999 --grid --out sheet.png").exits(2).says("at most 400");
+    project.run("render a.jsonl --at 0..9 --grid --out sheet.gif").exits(2).says("names a .png");
+}

@@ -3,6 +3,7 @@
 //!
 //! In every pair of values here, the old one comes first.
 
+use crate::pixels::PixelDifference;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -325,6 +326,12 @@ pub enum Remark {
     WrongDump(u32),
     /// A stored picture differs, though the timeline does not.
     PictureEdited,
+    /// A capture that a script names differs from its namesake, and so do so many others.
+    NamedCapture {
+        tick: u32,
+        pixels: PixelDifference,
+        others: usize,
+    },
     /// One timeline is a run's, and the other a map's.
     OtherKindOfTimeline,
     /// A tick that only the first dump has, or only the second.

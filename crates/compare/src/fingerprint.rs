@@ -23,6 +23,8 @@ pub struct Fingerprint {
     /// Hashes of single ticks, by tick.
     pub pictures: BTreeMap<u32, u64>,
     pub quads: BTreeMap<u32, u64>,
+    /// Hashes of the pictures that a script has named, by their files' names.
+    pub named: BTreeMap<String, u64>,
     /// The goldens that are stored, or that would be.
     pub files: BTreeSet<PathBuf>,
     /// Why a part of it could not be had, such as a damaged golden.

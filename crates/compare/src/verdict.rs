@@ -35,7 +35,7 @@ pub enum Basis<'a> {
 pub(crate) fn verdict(basis: Basis<'_>) -> Verdict {
     match basis {
         Basis::Fingerprints([old, new], check) => {
-            if old.files != new.files || old.draws_unlike(new, check) {
+            if old.files != new.files || old.named != new.named || old.draws_unlike(new, check) {
                 Verdict::Different
             } else if old.is_proof() && new.is_proof() {
                 Verdict::Same

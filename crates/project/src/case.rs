@@ -29,6 +29,8 @@ pub struct Case {
     pub(crate) check: Option<Check>,
     /// The scene's own `golden` field wins over this.
     pub(crate) keep: Option<Vec<Keep>>,
+    /// The pictures that a play's script names, each with its tick.
+    pub(crate) named_captures: Vec<(String, u32)>,
     pub(crate) owner: Owner,
     /// Whether the project file lists it as `broken`.
     pub(crate) is_known_broken: bool,
@@ -111,6 +113,7 @@ impl Case {
             check: settings.check,
             keep: settings.keep.clone(),
             owner: Owner::Scene(suite.scenes.join(relative)),
+            named_captures: Vec::new(),
             is_known_broken: false,
             suite_name: None,
             former: None,
@@ -157,6 +160,7 @@ impl Case {
             check: None,
             keep: None,
             owner: Owner::Test,
+            named_captures: Vec::new(),
             is_known_broken: false,
             suite_name: None,
             former: None,

@@ -14,10 +14,14 @@ use laige_core::limits;
 use laige_core::picture::{Image, png};
 use laige_recording::hashed::StoredDraws;
 
+use crate::config::PLAY_EXTENSION;
+
 /// One file of a scene's goldens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Golden {
     Picture(u32),
+    /// The picture that a play's script captures under this name.
+    Named(String),
     Quads(u32),
     /// A recording's draws, with hashes in the place of texels.
     Draws,
@@ -25,9 +29,10 @@ pub(crate) enum Golden {
 }
 
 impl Golden {
-    pub(crate) fn file_name(self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         match self {
             Self::Picture(tick) => format!("{tick:06}.png"),
+            Self::Named(name) => format!("{name}.png"),
             Self::Quads(tick) => format!("{tick:06}.json"),
             Self::Draws => "draws.jsonl.zst".into(),
             Self::Timeline => "timeline.txt".into(),
@@ -44,17 +49,20 @@ impl Golden {
 
     /// The golden that a path is named as.
     pub(crate) fn at(path: &Path) -> Option<Self> {
-        Self::named(path.file_name()?.to_str()?)
+        let name = path.file_name()?.to_str()?;
+        let is_of_play = path.parent().is_some_and(|it| files::has_extension(it, PLAY_EXTENSION));
+        Self::named(name)
+            .or_else(|| Some(Self::Named(name.strip_suffix(".png").filter(|_| is_of_play)?.into())))
     }
 
     /// The tick of a picture or a dump.
-    pub(crate) fn tick(self) -> Option<u32> {
-        if let Self::Picture(tick) | Self::Quads(tick) = self { Some(tick) } else { None }
+    pub(crate) fn tick(&self) -> Option<u32> {
+        if let Self::Picture(tick) | Self::Quads(tick) = *self { Some(tick) } else { None }
     }
 
     /// Whether a file of this golden's name also holds one, even damaged, that is not from a later
     /// release. Only such a file may be removed.
-    pub(crate) fn is_ours(self, path: &Path) -> bool {
+    pub(crate) fn is_ours(&self, path: &Path) -> bool {
         // Whether the file parses, or is a damaged one that begins as this kind does.
         let holds = |start: &[u8], parse: fn(&Path, &[u8]) -> Option<Error>| match bytes(path) {
             Ok(Some(bytes)) if check_marks(path, &bytes).is_ok() && !start.starts_with(&bytes) => {
@@ -63,7 +71,8 @@ impl Golden {
             }
             found => found.is_ok(),
         };
-        match self {
+        match *self {
+            Self::Named(_) => png::is_ours(path),
             // Anyone may have a picture called 000001.png. One of ours that was recompressed, edited
             // or left in Git LFS is known by the dump beside it. One from a release that did not mark
             // its pictures is known by the timeline beside it.
@@ -92,7 +101,10 @@ impl Golden {
 /// Whether some of a folder's files show that it is a folder of goldens. A picture alone does not,
 /// since `render` writes pictures of the same names.
 pub(crate) fn holds_proof(files: &[(Golden, PathBuf)]) -> bool {
-    let mut others = files.iter().rev().filter(|(golden, _)| !matches!(golden, Golden::Picture(_)));
+    let mut others = files
+        .iter()
+        .rev()
+        .filter(|(golden, _)| !matches!(golden, Golden::Picture(_) | Golden::Named(_)));
     others.any(|(golden, path)| golden.is_ours(path))
 }
 
@@ -107,9 +119,11 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<(Golden, PathBuf)>> {
     let mut goldens = Vec::new();
     for entry in entries {
         let entry = entry.map_err(failed)?;
-        let golden = entry.file_name().to_str().and_then(Golden::named);
-        goldens
-            .extend(golden.filter(|_| !entry.path().is_dir()).map(|golden| (golden, entry.path())));
+        let path = entry.path();
+        // Any PNG has a name that a script might give, so only one that we wrote is taken for a golden.
+        let golden =
+            Golden::at(&path).filter(|it| !matches!(it, Golden::Named(_)) || it.is_ours(&path));
+        goldens.extend(golden.filter(|_| !path.is_dir()).map(|golden| (golden, path)));
     }
     goldens.sort_by(Ord::cmp);
     Ok(goldens)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use laige_core::io::output::write_file;
 use laige_play::{Builds, Failure, Recording};
 use laige_project::{Checker, Mode, Outcome, Play};
-use laige_scene::{Backend, ErrorKind, Problem, Renderer};
+use laige_scene::{Backend, Error, ErrorKind, Problem, Renderer};
 
 use crate::plays;
 use crate::status::CommandResult;
@@ -30,7 +30,10 @@ pub(super) fn check(
     if let Some(folder) = evidence {
         checker = checker.save_evidence(folder);
     }
-    let outcome = checker.check(&play.case(recording.path()));
+    let outcome = without_scratch(
+        checker.check(&play.case(recording.path(), &recording.captures)),
+        &recording,
+    );
     terminal::warnings(checker.renderer().warnings());
     if let Some(caveat) = recording.caveat().filter(|_| mode != Mode::Verify || outcome.differs()) {
         terminal::warning(format_args!("{}: {caveat}", terminal::plain(&play.name)));
@@ -90,13 +93,15 @@ fn unsteadiness(
     // The first run becomes goldens in its own temporary folder, and the second is held against them.
     let mut trial = play.clone();
     trial.goldens = first.path().with_file_name("goldens");
-    let accepted = Checker::new(Mode::Accept, Renderer::cpu()).check(&trial.case(first.path()));
+    let accepted = Checker::new(Mode::Accept, Renderer::cpu())
+        .check(&trial.case(first.path(), &first.captures));
     if !accepted.errors.is_empty() {
-        return Ok(Some(without_files(accepted)));
+        return Ok(Some(without_scratch(without_files(accepted), first)));
     }
-    let checked = Checker::new(Mode::Verify, Renderer::cpu()).check(&trial.case(second.path()));
+    let checked = Checker::new(Mode::Verify, Renderer::cpu())
+        .check(&trial.case(second.path(), &second.captures));
     if !checked.errors.is_empty() {
-        return Ok(Some(without_files(checked)));
+        return Ok(Some(without_scratch(without_files(checked), second)));
     }
     if !checked.differs() {
         return Ok(None);
@@ -113,5 +118,18 @@ fn unsteadiness(
 fn without_files(mut outcome: Outcome) -> Outcome {
     outcome.written.clear();
     outcome.missing.clear();
+    outcome
+}
+
+/// An outcome whose problems call the recording by its play's name, and not by its temporary file.
+fn without_scratch(mut outcome: Outcome, recording: &Recording) -> Outcome {
+    let (file, name) = (recording.path(), PathBuf::from(format!("{}'s recording", outcome.name)));
+    let is_in_it = |problem: &Problem| problem.file() == Some(&file);
+    let rename = |it: &Problem| if is_in_it(it) { it.clone().in_file(&name) } else { it.clone() };
+    for error in outcome.errors.iter_mut().filter(|error| error.problems().iter().any(is_in_it)) {
+        let problems = error.problems().iter().map(rename).collect();
+        *error = Error::from_problems(problems).of_kind(error.kind());
+    }
+    outcome.warnings = outcome.warnings.iter().map(rename).collect();
     outcome
 }

@@ -236,6 +236,15 @@ fn remark(remark: &Remark) -> String {
             format!("is only in the {} dump", if *is_first { "first" } else { "second" })
         }
         Remark::OnlyInFolder { folder, .. } => format!("is only in {folder}"),
+        Remark::NamedCapture { tick, pixels, others: 0 } => {
+            format!("differs, now at tick {tick}: {pixels}")
+        }
+        Remark::NamedCapture { tick, pixels, others } => {
+            format!(
+                "differs, now at tick {tick}: {pixels}; {}",
+                counted(*others as u64, "more named capture")
+            )
+        }
         Remark::RenamedFrom(name) => format!("renamed from {name}"),
         Remark::NoLongerCovered => "is no longer covered by any suite".into(),
         Remark::NotCovered(None) => {

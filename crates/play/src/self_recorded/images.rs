@@ -3,9 +3,10 @@
 //! A game gives absolute paths, which must not reach a golden, and an image that it wrote itself is gone
 //! with its scratch folder.
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 use std::path::Path;
 
+use laige_core::error::Problem;
 use laige_core::io::files::tidy;
 use laige_core::picture::Image;
 use laige_core::text::slashed;
@@ -13,6 +14,7 @@ use laige_recording::line::{Key, Line};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::failure::Failure;
 use crate::lines;
 use crate::sandbox::Sandbox;
 
@@ -30,12 +32,15 @@ pub(super) fn copy_with_images(
     count: u64,
     out: &mut impl Write,
     sandbox: &Sandbox<'_>,
-) -> io::Result<()> {
-    for (line, _) in text.split(b'\n').zip(0..count) {
+) -> Result<(), Failure> {
+    for (line, number) in text.split(b'\n').zip(1..=count) {
         let line = line?;
         let names_image = memchr::memmem::find(&line, br#""image""#).is_some();
         match names_image.then(|| with_texels(&line, sandbox)).flatten() {
-            Some(whole) => write!(out, "{whole}")?,
+            Some(Ok(whole)) => write!(out, "{whole}")?,
+            Some(Err(why)) => {
+                return Err(Problem::new(format!("line {number} of its recording: {why}")).into());
+            }
             None => out.write_all(&line)?,
         }
         out.write_all(b"\n")?;
@@ -43,7 +48,8 @@ pub(super) fn copy_with_images(
     Ok(())
 }
 
-fn with_texels(line: &[u8], sandbox: &Sandbox<'_>) -> Option<Line> {
+/// The line with texels in the place of its image, if it is a sound line that names one.
+fn with_texels(line: &[u8], sandbox: &Sandbox<'_>) -> Option<Result<Line, String>> {
     let ImageLine { texture, name, image: written } = serde_json::from_slice(line).ok()?;
     let key = match texture {
         Value::String(text) => Key::Text(text.into()),
@@ -56,10 +62,13 @@ fn with_texels(line: &[u8], sandbox: &Sandbox<'_>) -> Option<Line> {
     };
     let written = written.replace('\\', "/");
     let path = sandbox.scratch.path().join(&written);
-    let image = Image::open(sandbox.real_path(&path)).ok()?;
-    let name = name.unwrap_or_else(|| portable_name(Path::new(&written), &sandbox.project));
-    let texels = lines::texels(image.size(), image.as_rgba()).ok()?;
-    Some(Line::Texture { key, name: Some(name.into()), texels })
+    let shown = portable_name(Path::new(&written), &sandbox.project);
+    let image = Image::open(sandbox.real_path(&path));
+    let texels = image.and_then(|image| lines::texels(image.size(), image.as_rgba()));
+    Some(match texels {
+        Ok(texels) => Ok(Line::Texture { key, name: Some(name.unwrap_or(shown).into()), texels }),
+        Err(error) => Err(format!("cannot load {shown}: {}", error.problems()[0].message())),
+    })
 }
 
 /// The path from the project's folder, or the name alone of a file that lies elsewhere.

@@ -10,6 +10,7 @@ use laige_core::error::{Problem, Result};
 use laige_core::io::output::{Output, sweep};
 use laige_recording::hashed;
 
+use super::named;
 use super::ownership::{self, Rival};
 use super::stored::{Canvas, Goldens, Stored};
 use crate::case::Case;
@@ -48,7 +49,7 @@ impl Acceptance<'_> {
         let rival = Rival::of(case, &claim);
         let has_moved = rival.is_none() && matches!(claim, Claim::Other(_) | Claim::Distant);
         let mut orphans = goldens.files.clone();
-        orphans.retain(|&(golden, _)| !goldens.plan.keeps(golden));
+        orphans.retain(|(golden, _)| !goldens.plan.keeps(golden.clone()));
 
         // If one file is in the way, nothing is written. A timeline beside it would make it pass for a
         // golden on the next run.
@@ -109,6 +110,12 @@ impl Acceptance<'_> {
             }
             if capture.dump_fails() {
                 put(Golden::Quads(tick), &capture.json)?;
+            }
+        }
+        for capture in named::captures(self.goldens) {
+            let capture = capture?;
+            if capture.fails() {
+                put(capture.golden, &capture.png)?;
             }
         }
         match self.goldens.draws()? {

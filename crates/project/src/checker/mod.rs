@@ -5,6 +5,7 @@
 //! `ownership` lets it.
 
 mod accept;
+mod named;
 mod ownership;
 mod plan;
 mod stored;

@@ -18,6 +18,8 @@ pub(super) struct Plan {
     /// Whether it is a map whose suite says neither how it is checked nor what it keeps.
     pub(super) is_default_map: bool,
     goldens: BTreeSet<Golden>,
+    /// The captures that a script names, each with its tick, in the order of those.
+    pub(super) named: Vec<(Golden, u32)>,
     pub(super) warnings: Vec<Problem>,
 }
 
@@ -82,19 +84,26 @@ impl Plan {
         }
         // A recording keeps the draws of all its ticks in the place of dumps.
         goldens.extend((source.is_recording() && dumps).then_some(Golden::Draws));
-        Ok(Self { check, is_default_map, goldens, warnings })
+        let named =
+            case.named_captures.iter().map(|(name, tick)| (Golden::Named(name.clone()), *tick));
+        let mut named = Vec::from_iter(named.filter(|_| pictures));
+        named.sort_by_key(|&(_, tick)| tick);
+        goldens.extend(named.iter().map(|(golden, _)| golden.clone()));
+        Ok(Self { check, is_default_map, goldens, named, warnings })
     }
 
     pub(super) fn keeps(&self, golden: Golden) -> bool {
         self.goldens.contains(&golden)
     }
 
-    /// The timeline, each capture's picture and dump, and then the draws.
+    /// The timeline, each capture's picture and dump, the named captures, and then the draws.
     pub(super) fn goldens(&self) -> impl Iterator<Item = Golden> {
         let captures =
             self.captures().flat_map(|tick| [Golden::Picture(tick), Golden::Quads(tick)]);
-        let all = [Golden::Timeline].into_iter().chain(captures).chain([Golden::Draws]);
-        all.filter(|&golden| self.keeps(golden))
+        let named = self.named.iter().map(|(golden, _)| golden.clone());
+        let all =
+            [Golden::Timeline].into_iter().chain(captures).chain(named).chain([Golden::Draws]);
+        all.filter(|golden| self.goldens.contains(golden))
     }
 
     /// The ticks that have a picture or a dump, ascending.

@@ -114,8 +114,15 @@ impl Capture {
 
 impl<'a> Goldens<'a> {
     pub(super) fn open(case: &Case, folder: &'a Path, source: &'a dyn Source) -> Result<Self> {
-        let files = store::list(folder)?;
+        let mut files = store::list(folder)?;
         let plan = Plan::of(case, source, files.iter().any(|(golden, _)| golden.tick().is_some()))?;
+        // A named capture that was recompressed or damaged is known only by the script.
+        for (golden, _) in &plan.named {
+            let file = (golden.clone(), folder.join(golden.file_name()));
+            if !files.contains(&file) && file.1.is_file() {
+                files.push(file);
+            }
+        }
         let mut goldens = Self { folder, source, plan, files, timeline: Stored::Same };
         if goldens.plan.keeps(Golden::Timeline) {
             goldens.timeline = goldens.read(Golden::Timeline, None, store::timeline)?;

@@ -17,6 +17,7 @@ use laige_core::picture::Image;
 use laige_frame::source::Cursor;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::named;
 use super::stored::{Canvas, Goldens, Stored};
 use crate::case::Case;
 use crate::evidence::{self, Artifacts};
@@ -72,6 +73,8 @@ impl Sides for Verification<'_> {
                 new.quads.insert(tick, xxh3_64(&capture.json));
             }
         }
+        drop(cursor);
+        named::add_to_fingerprints(self.goldens, [&mut old, &mut new])?;
         old.errors.extend(self.goldens.draws()?.damage());
         Ok([old, new])
     }
@@ -94,6 +97,7 @@ impl Sides for Verification<'_> {
         }
         if !is_explained && self.goldens.source.is_recording() {
             self.explain_from_draws(fingerprints, evidence, outcome)?;
+            named::explain(self.goldens, evidence, outcome)?;
         } else if !is_explained && self.explain_from_captures(fingerprints, evidence, outcome)? {
             outcome.advice = no_history.map(|reason| reason.to_string());
         }
@@ -115,7 +119,7 @@ impl Verification<'_> {
         for (golden, path) in files {
             if self.case.former.is_some() {
                 outcome.removed.push(path.clone());
-            } else if !plan.keeps(*golden) {
+            } else if !plan.keeps(golden.clone()) {
                 outcome.orphans.push(path.clone());
             }
         }

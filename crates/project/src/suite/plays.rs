@@ -13,10 +13,12 @@ use laige_core::error::{Error, ErrorKind, Problem, Result};
 use laige_core::text::suggestion;
 
 impl Play {
-    /// The case that holds a recording of this play against its goldens.
-    pub fn case(&self, recording: impl Into<PathBuf>) -> Case {
+    /// The case that holds a recording of this play against its goldens. `named_captures` are
+    /// those of its script, each with its tick in that recording.
+    pub fn case(&self, recording: impl Into<PathBuf>, named_captures: &[(String, u32)]) -> Case {
         let (captures, options) = (self.captures.as_deref(), self.settings.load_options());
         let mut case = Case::of_recording(&self.name, recording, &self.goldens, captures, options);
+        case.named_captures = named_captures.into();
         case.folder.add_extension(PLAY_EXTENSION);
         case.owner = Owner::Play(self.project_file.clone());
         // A recording is judged by pixels, which needs the timeline.

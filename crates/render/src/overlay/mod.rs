@@ -1,12 +1,14 @@
 //! Debugging views, drawn over a frame's picture, with a legend below it.
 
 mod canvas;
+mod contact_sheet;
 mod coverage;
 mod legend;
 
 use std::collections::HashMap;
 
 use canvas::{Canvas, Rgb, mix};
+pub use contact_sheet::ContactSheet;
 use coverage::Cover;
 use laige_core::error::{Error, Problem, Result};
 use laige_core::geometry::{Corners, PIXEL};
