@@ -5,10 +5,12 @@ use std::io;
 use laige_scene::Problem;
 use serde::Serialize;
 
-use crate::terminal::{say_anyway, slashed};
+use crate::terminal::{say_verbatim, slashed};
 
 pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
-    say_anyway(Escaped(&serde_json::to_string_pretty(value)?))
+    // Only a string can hold this, which GitHub's runner would obey in a log.
+    let text = serde_json::to_string_pretty(value)?.replace("##[", r"##\u005b");
+    say_verbatim(Escaped(&text))
 }
 
 /// JSON text with the control characters escaped that JSON itself lets through.

@@ -85,19 +85,20 @@ impl Accepting {
 fn quoted(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+,:@".contains(c)) {
         word.into()
-    } else if printable(word) == word {
+    } else if printable(word) == word && !word.contains("##[") {
         format!("'{}'", word.replace('\'', r"'\''"))
     } else {
         escaped(word.as_bytes())
     }
 }
 
-/// Any bytes as one word, in the `$'...'` quotes of bash, zsh and POSIX 2024.
+/// Any bytes as one word, in the `$'...'` quotes of bash, zsh and POSIX 2024. A bracket is escaped
+/// too, as it may be part of a command to GitHub's runner.
 fn escaped(bytes: &[u8]) -> String {
     let mut text = String::new();
     for &byte in bytes {
         let _ = match byte {
-            b' '..=b'~' if !br"\'".contains(&byte) => text.write_char(byte.into()),
+            b' '..=b'~' if !br"\'[".contains(&byte) => text.write_char(byte.into()),
             _ => write!(text, "\\{byte:03o}"),
         };
     }

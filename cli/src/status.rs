@@ -1,5 +1,6 @@
 //! How a run ends.
 
+use std::fmt;
 use std::io;
 use std::process::ExitCode;
 
@@ -81,6 +82,15 @@ impl Failure {
                 terminal::error(message);
                 Status::BadInput
             }
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Library(error) => error.fmt(f),
+            Self::Usage(message) => message.fmt(f),
         }
     }
 }

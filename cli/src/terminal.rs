@@ -20,6 +20,11 @@ pub(crate) fn say(line: impl Display) -> io::Result<()> {
 
 /// Writes a line of a verdict. If nobody is reading, the run goes on, so that its exit code is true.
 pub(crate) fn say_anyway(line: impl Display) -> io::Result<()> {
+    say_verbatim(inert(&line.to_string()))
+}
+
+/// The same for text that is read by a program, and has had its own escaping.
+pub(crate) fn say_verbatim(line: impl Display) -> io::Result<()> {
     match say(line) {
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
@@ -28,7 +33,18 @@ pub(crate) fn say_anyway(line: impl Display) -> io::Result<()> {
 
 /// Writes a labelled line. A failure is ignored, since there is nowhere left to report it.
 fn say_on_stderr(label: &str, style: Style, message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
+    let text = inert(&format!("{style}{label}:{style:#} {message}"));
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Escapes what GitHub's runner would obey in a log: a line that starts with `::`, even after spaces,
+/// or one that holds `##[`.
+fn inert(text: &str) -> String {
+    let escape = |line: &str| match line.trim_start().starts_with("::") {
+        true => line.replacen("::", r"\::", 1),
+        false => line.into(),
+    };
+    text.replace("##[", r"##\[").split_inclusive('\n').map(escape).collect()
 }
 
 pub(crate) fn error(message: impl Display) {

@@ -91,12 +91,7 @@ impl Diff {
             let inputs = [&*self.expected, &*self.actual];
             comparison = comparison.save_evidence(html::prepare_beside(folder, &inputs)?);
         }
-        let run = Run {
-            outcomes: comparison.compare(&self.expected, &self.actual)?,
-            noun: "pair",
-            renderer: None,
-            accepting: None,
-        };
+        let run = Run::new(comparison.compare(&self.expected, &self.actual)?, "pair");
         match self.format {
             TextOrJson::Text => {
                 run.outcomes.iter().try_for_each(text::verdict).and_then(|()| text::totals(&run))?

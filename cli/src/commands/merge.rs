@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::reports::html;
-use crate::status::{CommandResult, Status};
+use crate::status::{CommandResult, Failure, Status};
 use crate::terminal::{say_anyway, shown};
 
 /// Join the HTML reports of shards into one
 ///
-/// It exits with 0 once the report is written, whatever the shards found.
+/// It exits with 0 once the report is written, whatever the shards found, and with 2 if a shard is missing.
 #[derive(Args)]
 #[command(after_help = "Example:\n  laige-scene merge report-1 report-2 --out report")]
 pub(crate) struct Merge {
@@ -25,8 +25,12 @@ pub(crate) struct Merge {
 
 impl Merge {
     pub(crate) fn run(&self) -> CommandResult {
-        say_anyway(html::merge(&self.reports, &self.out)?)?;
+        let merged = html::merge(&self.reports, &self.out)?;
+        say_anyway(merged.title)?;
         say_anyway(format_args!("Report: {}", shown(&self.out.join(html::PAGE))))?;
-        Ok(Status::Done)
+        match merged.gap {
+            Some(gap) => Err(Failure::Usage(format!("{gap}, so the report is incomplete"))),
+            None => Ok(Status::Done),
+        }
     }
 }

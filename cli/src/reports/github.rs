@@ -12,7 +12,7 @@ use laige_scene::{Problem, Result};
 
 use super::markdown::{entities, escape};
 use super::{Run, headline};
-use crate::terminal::{counted, plain, say_anyway, slashed};
+use crate::terminal::{counted, plain, say_verbatim, slashed};
 
 /// A summary may hold 1 MiB.
 const MAX_SUMMARY_BYTES: usize = 500_000;
@@ -27,7 +27,7 @@ pub(crate) fn write(run: &Run, stdout_is_free: bool) -> Result<()> {
         return Ok(());
     }
     for line in annotations(run) {
-        if stdout_is_free { say_anyway(line) } else { writeln!(io::stderr(), "{line}") }?;
+        if stdout_is_free { say_verbatim(line) } else { writeln!(io::stderr(), "{line}") }?;
     }
     if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
         let mut file = File::options().create(true).append(true).open(path)?;
@@ -36,18 +36,27 @@ pub(crate) fn write(run: &Run, stdout_is_free: bool) -> Result<()> {
     Ok(())
 }
 
+/// Each failing case gets one annotation before any gets a second.
 fn annotations(run: &Run) -> Vec<String> {
-    let mut lines = Vec::new();
+    let (mut firsts, mut others) = (Vec::new(), Vec::new());
     for outcome in &run.outcomes {
-        if outcome.differs() {
-            lines.push(difference_annotation(run, outcome));
-        }
-        let problems = outcome.errors.iter().flat_map(|error| error.problems());
-        lines.extend(problems.map(|problem| problem_annotation(problem, outcome)));
+        let mut lines = annotations_of(run, outcome).into_iter();
+        firsts.extend(lines.next());
+        others.extend(lines);
     }
-    if lines.len() > MAX_ANNOTATIONS {
-        let rest = counted(lines.split_off(MAX_ANNOTATIONS - 1).len(), "more failure");
-        lines.push(format!("::error title=laige-scene::And {rest}; the job summary lists them."));
+    if firsts.len() > MAX_ANNOTATIONS {
+        let rest = counted(firsts.split_off(MAX_ANNOTATIONS - 1).len(), "more failure");
+        firsts.push(format!("::error title=laige-scene::And {rest}; the job summary lists them."));
+    }
+    firsts.into_iter().chain(others).take(MAX_ANNOTATIONS).collect()
+}
+
+fn annotations_of(run: &Run, outcome: &Outcome) -> Vec<String> {
+    let mut lines = Vec::from_iter(outcome.differs().then(|| difference_annotation(run, outcome)));
+    for error in &outcome.errors {
+        // A problem with no line of its own, such as a line of a game's output, joins the one before.
+        let groups = error.problems().chunk_by(|_, next| next.line().is_none());
+        lines.extend(groups.map(|problems| problem_annotation(problems, outcome)));
     }
     lines
 }
@@ -64,12 +73,14 @@ fn difference_annotation(run: &Run, outcome: &Outcome) -> String {
     format!("::error file={},title={title}::{message}", file_property(file))
 }
 
-fn problem_annotation(problem: &Problem, outcome: &Outcome) -> String {
+fn problem_annotation(problems: &[Problem], outcome: &Outcome) -> String {
+    let problem = &problems[0];
     let mut place = file_property(problem.file().unwrap_or(Path::new(&outcome.name)));
     if let (Some(line), Some(column)) = (problem.line(), problem.column()) {
         place += &format!(",line={line},col={column}");
     }
-    format!("::error file={place}::{}", data(&fitted(&problem.to_string(), "")))
+    let message = Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n");
+    format!("::error file={place}::{}", data(&fitted(&message, "")))
 }
 
 /// GitHub counts an annotation's file from the workspace, whichever folder the step runs in.

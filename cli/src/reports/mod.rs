@@ -23,9 +23,15 @@ pub(crate) struct Run {
     pub(crate) renderer: Option<String>,
     /// Present if the differences can be accepted.
     pub(crate) accepting: Option<Accepting>,
+    /// Which part it is, counted from 1, of how many.
+    pub(crate) shard: Option<(u32, u32)>,
 }
 
 impl Run {
+    pub(crate) fn new(outcomes: Vec<Outcome>, noun: &'static str) -> Self {
+        Self { outcomes, noun, renderer: None, accepting: None, shard: None }
+    }
+
     pub(crate) fn cases(&self) -> usize {
         self.outcomes.iter().filter(|outcome| !is_orphaned_folder(outcome)).count()
     }

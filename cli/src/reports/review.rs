@@ -8,7 +8,6 @@ use laige_project::{Findings, Outcome};
 
 use super::causes::{Room, Summary, noun_for};
 use super::markdown::escape;
-use super::text::inert;
 use crate::terminal::{self, counted, plain, say_anyway};
 
 /// Without `--verbose`, the text has at most this many lines, errors and the report's path included.
@@ -109,7 +108,7 @@ pub(crate) fn print_text(findings: &Findings, verbose: bool) -> io::Result<()> {
     say_anyway(&digest.headline)?;
     let left_out = digest.left_out().map(|line| format!("  {line}"));
     for line in digest.summary.lines().iter().chain(&left_out).chain(&digest.closing) {
-        say_anyway(inert(line))?;
+        say_anyway(line)?;
     }
     if !verbose {
         digest.errors.iter().for_each(terminal::error);

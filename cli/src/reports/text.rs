@@ -13,12 +13,12 @@ pub(crate) fn verdict(outcome: &Outcome) -> io::Result<()> {
     terminal::warnings(&outcome.warnings);
     if outcome.passed() {
         let note = if outcome.same_picture { "   changed, with the same picture" } else { "" };
-        return say_anyway(inert(&format!("{GOOD}ok{GOOD:#}   {name}{note}")));
+        return say_anyway(format_args!("{GOOD}ok{GOOD:#}   {name}{note}"));
     }
     let label = if outcome.errors.is_empty() { "FAIL" } else { "ERROR" };
-    say_anyway(inert(format!("{BAD}{label}{BAD:#} {name}   {summary}").trim_end()))?;
+    say_anyway(format!("{BAD}{label}{BAD:#} {name}   {summary}").trim_end())?;
     for line in outcome.explanation() {
-        say_anyway(format_args!("  {}", inert(&line)))?;
+        say_anyway(format_args!("  {line}"))?;
     }
     outcome.errors.iter().for_each(terminal::errors);
     Ok(())
@@ -31,24 +31,17 @@ pub(crate) fn totals(run: &Run) -> io::Result<()> {
         let noun = if run.noun == "scene" { noun_for(&run.outcomes) } else { run.noun };
         let summary = Summary::of(&run.outcomes, noun, Room { rows: 20, names: 3 });
         say_anyway("By cause:")?;
-        summary.lines().iter().try_for_each(|line| say_anyway(inert(line)))?;
+        summary.lines().iter().try_for_each(say_anyway)?;
         if summary.left_out > 0 {
             say_anyway(format_args!("  and {}", counted(summary.left_out, "more cause")))?;
         }
     }
     for advice in run.advice() {
-        say_anyway(inert(&advice))?;
+        say_anyway(advice)?;
     }
     say_anyway(run.totals())?;
     if let Some(command) = run.accept_all() {
         say_anyway(format_args!("If the changes are right: {command}"))?;
     }
     Ok(())
-}
-
-/// Escapes what GitHub's runner would obey in a log: a line that starts with `::`, even after spaces,
-/// or one that holds `##[`.
-pub(super) fn inert(line: &str) -> String {
-    let line = line.replace("##[", r"##\[");
-    if line.trim_start().starts_with("::") { line.replacen("::", r"\::", 1) } else { line }
 }

@@ -7,6 +7,7 @@ mod accepting;
 mod adopt;
 mod causes;
 mod cave;
+mod ci;
 mod diff;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod drivers;

@@ -44,6 +44,7 @@ use builder::Builder;
 pub use detect::{FileKind, detect, is_in_world};
 use document::Document;
 use format::Format;
+pub use map::filter::is_unmatched_glob;
 pub use options::LoadOptions;
 use recording::{is_recording, recording};
 

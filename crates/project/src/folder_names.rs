@@ -58,6 +58,14 @@ pub(crate) fn portable(path: &Path) -> PathBuf {
     path.iter().map(escape).collect()
 }
 
+/// A path within a report. CI services refuse an artifact with a name that some system forbids, and
+/// leave out a name that starts with a dot.
+pub(crate) fn uploadable(path: &Path) -> PathBuf {
+    let escape =
+        |part: &OsStr| part.to_str().map_or(part.to_owned(), |name| folder_name(name).into());
+    path.iter().map(escape).collect()
+}
+
 /// Undoes [`portable`].
 pub(crate) fn original(path: &Path) -> PathBuf {
     let unescape = |part: &OsStr| {

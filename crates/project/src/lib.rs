@@ -48,4 +48,5 @@ pub use mode::Mode;
 pub use project::Project;
 pub use review::{Findings, Review};
 pub use rules::{Check, Keep};
+pub use suite::unmatched::UnmatchedGlobs;
 pub use suite::{Selection, Suite};

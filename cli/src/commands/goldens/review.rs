@@ -65,8 +65,7 @@ impl Review {
             Format::Json => {}
         }
         let headline = review::headline(&findings);
-        let run =
-            Run { outcomes: findings.outcomes, noun: "scene", renderer: None, accepting: None };
+        let run = Run::new(findings.outcomes, "scene");
         if self.format == Format::Json {
             json::print_review(&run, &findings.renames, &findings.notes)?;
         }

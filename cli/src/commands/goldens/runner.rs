@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use laige_project::{Case, Checker, Mode, Outcome, Selection};
+use laige_project::{Case, Checker, Mode, Outcome, Selection, UnmatchedGlobs};
 use laige_scene::{Backend, Renderer};
 
 use super::plays;
@@ -73,6 +73,7 @@ pub(super) fn check_cases(
     print: &(impl Fn(&Outcome) -> io::Result<()> + Sync),
 ) -> CommandResult<Run> {
     let renderers = renderers(backend, cases.len())?;
+    let unmatched = UnmatchedGlobs::default();
     let names = Mutex::new(BTreeSet::new());
 
     let (renderers, next) = (Mutex::new(renderers), AtomicUsize::new(0));
@@ -92,7 +93,8 @@ pub(super) fn check_cases(
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(case) = cases.get(index) else { break };
-            let outcome = checker.check(case);
+            let mut outcome = checker.check(case);
+            unmatched.take_from(case, &mut outcome);
             let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
             queue.add(index, outcome, |outcome| progress.suspend(|| print(outcome)));
             progress.advance();
@@ -101,13 +103,14 @@ pub(super) fn check_cases(
         names.lock().unwrap_or_else(PoisonError::into_inner).insert(checker.renderer().to_string());
     });
     drop(progress);
+    terminal::warnings(&unmatched.warnings(cases));
 
     let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
     queue.result?;
     let outcomes = queue.outcomes.into_iter().flatten().collect();
     // There are two names if the built-in renderer took over on one thread and not on the other.
     let names = Vec::from_iter(names.into_inner().unwrap_or_else(PoisonError::into_inner));
-    Ok(Run { outcomes, noun: "scene", renderer: Some(names.join(" and ")), accepting: None })
+    Ok(Run { renderer: Some(names.join(" and ")), ..Run::new(outcomes, "scene") })
 }
 
 /// One renderer for each thread that will check cases, and at least one.

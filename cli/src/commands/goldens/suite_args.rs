@@ -123,7 +123,7 @@ impl ScopeArgs {
 
 /// Which part, of how many.
 #[derive(Clone, Copy)]
-pub(super) struct Shard((u32, u32));
+pub(super) struct Shard(pub(super) (u32, u32));
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     if let Some((index, count)) = text.split_once('/')

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use laige_core::io::output::Output;
 use laige_project::{Mode, Outcome, Project};
-use laige_scene::Backend;
 
 use super::runner;
 use super::suite_args::{ScopeArgs, SuiteArgs};
@@ -52,12 +51,13 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(crate) fn run(&self) -> CommandResult {
-        let backend = self.backend.backend()?;
-        let project = self.scope.project(&self.suite)?;
-        self.check_destinations(&project)?;
-        let result = self.verify(&project, &backend);
+        let project = self.scope.project(&self.suite);
+        if let Ok(project) = &project {
+            self.check_junit_file(project)?;
+        }
+        let result = project.and_then(|project| self.verify(&project));
         // CI must not take a run that stopped for one with no failure, or show an earlier run's results.
-        if let (Err(Failure::Library(error)), Some(file)) = (&result, &self.junit) {
+        if let (Err(failure), Some(file)) = (&result, &self.junit) {
             // The run has not read all its inputs, so the file may be one of them.
             let file = if junit::is_ours(file) {
                 Output::updated(file)
@@ -65,12 +65,16 @@ impl Verify {
                 Output::chosen(file, |_| false)
             };
             // The error that stopped the run is the one to tell.
-            let _ = junit::write_stopped(&error.to_string(), &file);
+            let _ = junit::write_stopped(&failure.to_string(), &file);
         }
         result
     }
 
-    fn verify(&self, project: &Project, backend: &Backend) -> CommandResult {
+    fn verify(&self, project: &Project) -> CommandResult {
+        let backend = &self.backend.backend()?;
+        if let Some(folder) = &self.report {
+            check_report_folder(folder, project, !self.suite.exclude.is_empty())?;
+        }
         let evidence = self.report.as_deref().map(html::prepare).transpose()?;
 
         let is_text = self.format == TextOrJson::Text;
@@ -85,6 +89,7 @@ impl Verify {
         // It holds all the decoded art, which the end of the process frees sooner than a drop would.
         let selection = ManuallyDrop::new(project.select()?);
         let mut run = runner::run(&selection, Mode::Verify, backend, evidence.as_deref(), print)?;
+        run.shard = Some(self.scope.shard.0).filter(|&(_, count)| count > 1);
         run.accepting = Some(self.suite.accepting(&self.scope.filters, self.scope.shard));
         let same = run.outcomes.iter().filter(|outcome| outcome.same_picture).count();
         if is_text && self.quiet && same > 0 {
@@ -115,11 +120,8 @@ impl Verify {
         Ok(failures.iter().map(Status::of).fold(Status::of_all(&run.outcomes), Status::max))
     }
 
-    /// Refuses a report that would land among the goldens or the scenes.
-    fn check_destinations(&self, project: &Project) -> CommandResult<()> {
-        if let Some(folder) = &self.report {
-            check_report_folder(folder, project, !self.suite.exclude.is_empty())?;
-        }
+    /// Refuses results that would land among the goldens or the scenes.
+    fn check_junit_file(&self, project: &Project) -> CommandResult<()> {
         let Some(file) = &self.junit else { return Ok(()) };
         refuse_under_goldens(file, project)?;
         let is_among_scenes =

@@ -1,6 +1,6 @@
 //! Joining the reports of several shards into one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,8 +18,14 @@ use crate::paths::lies_within;
 use crate::status::{CommandResult, Failure};
 use crate::terminal::{self, counted, shown};
 
-/// Writes one report of the scenes of all these, and gives its title.
-pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> CommandResult<String> {
+pub(crate) struct Merged {
+    pub(crate) title: String,
+    /// Which shards are in none of the reports, if any are.
+    pub(crate) gap: Option<String>,
+}
+
+/// Writes one report of the scenes of all these.
+pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> CommandResult<Merged> {
     let mut reports = Vec::new();
     for folder in folders {
         let [theirs, ours] = [folder, out].map(evidence_folder);
@@ -36,9 +42,25 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> CommandResult<String> {
         copy_files(&mut report, folder, &evidence.join((index + 1).to_string()), out)?;
         merger.add(report);
     }
-    let report = merger.finish(folders.len());
+    let mut report = merger.finish(folders.len());
+    let gap = missing_shards(&report.shards);
+    if let Some(gap) = &gap {
+        report.title = format!("Incomplete, as {gap}. {}", report.title);
+    }
     page::write(&report, &prepared_page(out))?;
-    Ok(report.title)
+    Ok(Merged { title: report.title, gap })
+}
+
+/// `shard 2 of 3 is missing`, or `shard 2 of 9 and 4 others are missing`.
+fn missing_shards(shards: &BTreeSet<(u32, u32)>) -> Option<String> {
+    let counts = BTreeSet::from_iter(shards.iter().map(|&(_, count)| count));
+    let mut all = counts.iter().flat_map(|&count| (1..=count).map(move |index| (index, count)));
+    let (index, count) = all.find(|shard| !shards.contains(shard))?;
+    let total: u64 = counts.iter().copied().map(u64::from).sum();
+    Some(match total.saturating_sub(shards.len() as u64 + 1) {
+        0 => format!("shard {index} of {count} is missing"),
+        others => format!("shard {index} of {count} and {} are missing", counted(others, "other")),
+    })
 }
 
 fn read(folder: &Path) -> CommandResult<Report> {
@@ -92,6 +114,7 @@ struct Merger {
     places: HashMap<[String; 3], usize>,
     scenes: BTreeMap<String, Scene>,
     advice: Vec<String>,
+    shards: BTreeSet<(u32, u32)>,
 }
 
 impl Merger {
@@ -106,6 +129,7 @@ impl Merger {
             }
         }
         self.advice.extend(report.advice);
+        self.shards.extend(report.shards);
     }
 
     fn add_group(&mut self, rank: usize, group: Group) -> usize {
@@ -143,6 +167,7 @@ impl Merger {
             format: FORMAT,
             is_unfinished: false,
             title: title(&scenes, reports),
+            shards: self.shards,
             advice: self.advice,
             groups: groups.into_iter().map(|(_, (_, group))| group).collect(),
             scenes,

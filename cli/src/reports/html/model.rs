@@ -1,5 +1,7 @@
 //! What a report holds. `templates/report/model.js` has the same types for the page's script.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 /// It rises when an older report can no longer be merged with a newer one.
@@ -14,6 +16,9 @@ pub(super) struct Report {
     /// Whether it only stands in for the report of a run that is going on, or was cut short.
     pub(super) is_unfinished: bool,
     pub(super) title: String,
+    /// The shards that it covers: each one's number, and how many its run has.
+    #[serde(default)]
+    pub(super) shards: BTreeSet<(u32, u32)>,
     /// What would tell more.
     pub(super) advice: Vec<String>,
     /// The weightiest first.

@@ -52,7 +52,8 @@ pub(super) fn report(run: &Run, title: String, folder: &Path) -> Result<Report> 
         run.outcomes.iter().filter_map(|outcome| outcome.advice.as_ref()).map(plain).collect();
     advice.sort();
     advice.dedup();
-    Ok(Report { format: FORMAT, is_unfinished: false, title, advice, groups, scenes })
+    let shards = run.shard.into_iter().collect();
+    Ok(Report { format: FORMAT, is_unfinished: false, title, shards, advice, groups, scenes })
 }
 
 struct Builder<'a> {

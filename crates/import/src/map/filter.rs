@@ -104,5 +104,15 @@ fn warning(pattern: &Pattern, file: &Path) -> Option<Problem> {
         return None;
     }
     let place = pattern.place.clone().unwrap_or_else(|| Problem::new("").in_file(file));
-    Some(place.saying(format!("no layer matches {:?}", pattern.text)))
+    Some(place.saying(no_layer_matches(&pattern.text)))
+}
+
+fn no_layer_matches(glob: &str) -> String {
+    format!("no layer matches {glob:?}")
+}
+
+/// Whether a load's warning says that one of its options' globs matches no layer.
+pub fn is_unmatched_glob(warning: &Problem, options: &LoadOptions) -> bool {
+    let mut globs = options.hidden.iter().chain(&options.shown);
+    warning.line().is_none() && globs.any(|glob| warning.message() == no_layer_matches(glob))
 }

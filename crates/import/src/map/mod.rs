@@ -3,7 +3,7 @@
 //! An importer works in the editor's pixels. Its [`MapTransform`] turns those into cells and
 //! shapes.
 
-mod filter;
+pub(crate) mod filter;
 mod label;
 pub(crate) mod shapes;
 mod transform;

@@ -19,6 +19,7 @@ use laige_core::text::slashed;
 use laige_render::Renderer;
 
 use crate::case::Case;
+use crate::folder_names::uploadable;
 use crate::history::History;
 use crate::mode::Mode;
 use crate::sides::compare;
@@ -74,7 +75,8 @@ impl Checker {
         let mut warnings = [&source.run().warnings[..], &goldens.plan.warnings].concat();
         let mut outcome = if self.mode == Mode::Verify {
             warnings.extend(goldens.outdated());
-            let evidence = self.evidence.as_ref().map(|folder| folder.join(&case.folder));
+            let evidence =
+                self.evidence.as_ref().map(|folder| folder.join(uploadable(&case.folder)));
             let mut sides = Verification { case, goldens, canvas, history: &mut self.history };
             compare(case.name(), &mut sides, evidence.as_deref())
         } else {

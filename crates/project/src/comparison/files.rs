@@ -12,6 +12,7 @@ use super::dumps::Dumps;
 use super::images::Images;
 use super::options::Comparison;
 use super::pair::Files;
+use crate::folder_names::uploadable;
 use crate::runs::{Run, Runs};
 use crate::sides::{self, Sides};
 use crate::store::{self, Golden};
@@ -86,7 +87,7 @@ fn read<'a>(options: &'a Comparison, paths: [&'a Path; 2]) -> Result<(Files<'a>,
 
 fn outcome_of(files: Result<(Files<'_>, Kind)>, paths: [&Path; 2], name: &Path) -> Outcome {
     let compared = files.and_then(|(files, kind)| {
-        let stem = files.options.evidence.as_ref().map(|folder| folder.join(name));
+        let stem = files.options.evidence.as_ref().map(|folder| folder.join(uploadable(name)));
         let compare =
             |sides: &mut dyn Sides| sides::compare(&slashed(paths[1]), sides, stem.as_deref());
         Ok(match kind {

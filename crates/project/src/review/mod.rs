@@ -24,6 +24,7 @@ use crate::case::name_suites;
 use crate::config::{
     FILE_NAME, ProjectFile, Settings, SuiteConfig, folders_to_search, locate, paths,
 };
+use crate::folder_names::folder_name;
 use crate::git::{Checkout, Repository, Revision};
 use crate::suite::listing::Listing;
 use crate::threads::map_in_order;
@@ -124,7 +125,10 @@ impl Review {
             map_in_order(&Vec::from_iter(pairs.iter().enumerate()), |&(number, &pair)| {
                 // The number keeps apart the scenes that several suites, or the two sides, name alike.
                 let name = pair.case().place.key.file_name().unwrap_or_default().to_string_lossy();
-                let folder = self.evidence.as_ref().map(|all| all.join(format!("{number}-{name}")));
+                let folder = self
+                    .evidence
+                    .as_ref()
+                    .map(|all| all.join(folder_name(&format!("{number}-{name}"))));
                 judge.judge(pair, folder.as_deref())
             });
         let suites = name_suites(pairs.iter().map(|pair| pair.case()));

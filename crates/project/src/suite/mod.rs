@@ -7,6 +7,7 @@ mod part;
 pub(crate) mod plays;
 mod selection;
 mod strays;
+pub(crate) mod unmatched;
 
 use std::path::{Path, PathBuf};
 
