@@ -137,7 +137,7 @@ fn copies_in_an_ignored_folder_or_another_worktree_are_no_scenes() {
     game.commit()
         .git("worktree add -q topic")
         .write("build/copy.tmx", map("../assets/art/tiles.png", "1"));
-    game.run("verify").exits(0).says("3 scenes");
+    game.run("verify").exits(0).says("3 scenes").says("build/copy.tmx: it is left out");
     game.run("accept build").exits(0).says("wrote 1 golden");
     game.run("verify").exits(0).says("4 scenes");
 }

@@ -14,7 +14,7 @@ use crate::standing::Standing;
 use crate::store;
 use crate::threads::map_in_order;
 use laige_compare::snapshot::timeline::Timeline;
-use laige_core::error::Result;
+use laige_core::error::{Problem, Result};
 use laige_core::text::slashed;
 
 /// One suite, and what the filters so far have picked of it.
@@ -23,16 +23,18 @@ pub(super) struct Part {
     pub(super) orphans: Vec<Orphan>,
     pub(super) picked_cases: Vec<bool>,
     pub(super) picked_orphans: Vec<bool>,
+    /// What was left out, if that may not be meant.
+    pub(super) warning: Option<Problem>,
 }
 
 impl Part {
     pub(super) fn of(suite: SuiteConfig, filters: &[String]) -> Result<Self> {
         let mut listing = Listing::of(suite)?;
-        strays::leave_out(&mut listing, filters);
+        let warning = strays::leave_out(&mut listing, filters);
         let orphans = Orphan::all_of(&listing)?;
         let picked_cases = vec![false; listing.cases.len()];
         let picked_orphans = vec![false; orphans.len()];
-        Ok(Self { listing, orphans, picked_cases, picked_orphans })
+        Ok(Self { listing, orphans, picked_cases, picked_orphans, warning })
     }
 
     /// Whether a folder of goldens is a scene's, or holds this suite's.

@@ -126,6 +126,7 @@ impl Selection {
                 orphans.extend(orphan);
             }
         }
+        let of_parts = Vec::from_iter(parts.iter().filter_map(|part| part.warning.clone()));
         let has_several = parts.len() > 1;
         let mut suite_names =
             name_suites(parts.iter().flat_map(|part| &part.listing.cases)).into_iter();
@@ -146,10 +147,11 @@ impl Selection {
                 }
             }
         }
-        let warnings = Vec::from_iter(leave_out_broken(&mut cases, &scope.filters));
+        let mut warnings = Vec::from_iter(leave_out_broken(&mut cases, &scope.filters));
         if cases.is_empty() && plays.is_empty() && count == 1 {
             emptiness = emptiness.or(warnings.first().cloned().map(Error::from));
         }
+        warnings.extend(of_parts);
         Ok(Self { cases, plays, refusal, warnings, orphans, emptiness })
     }
 

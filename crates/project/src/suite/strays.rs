@@ -4,14 +4,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use laige_core::error::Problem;
 use laige_core::io::output::real_path;
 
 use super::listing::Listing;
+use crate::case::Case;
 use crate::config::paths;
 use crate::git::Repository;
 
 /// Leaves out the cases of each such folder, unless one of them has goldens or a filter names it.
-pub(super) fn leave_out(listing: &mut Listing, filters: &[String]) {
+/// Returns a warning if some of them are not copies, by their names.
+pub(super) fn leave_out(listing: &mut Listing, filters: &[String]) -> Option<Problem> {
     let scenes = &listing.suite.scenes;
     let (guarded, new): (Vec<_>, Vec<_>) =
         listing.cases.iter().partition(|case| case.goldens.is_dir());
@@ -24,10 +27,14 @@ pub(super) fn leave_out(listing: &mut Listing, filters: &[String]) {
     let folders =
         new.difference(&guarded).copied().filter(|&it| it != Path::new("") && !is_named(it));
     let strays = strays_among(scenes, &Vec::from_iter(folders));
-    let left_out = listing
-        .cases
-        .extract_if(.., |case| strays.iter().any(|it| case.place.file.starts_with(it)));
-    listing.left_out.extend(left_out.map(|case| case.place.key));
+    let is_stray = |case: &mut Case| strays.iter().any(|it| case.place.file.starts_with(it));
+    let left_out = Vec::from_iter(listing.cases.extract_if(.., is_stray));
+    listing.left_out.extend(left_out.iter().map(|case| case.place.key.clone()));
+    let names = BTreeSet::from_iter(listing.cases.iter().map(|case| case.scene.file_name()));
+    let original = left_out.iter().find(|case| !names.contains(&case.scene.file_name()))?;
+    let message =
+        "it is left out, as git ignores its folder; `accept` that folder, or `exclude` it";
+    Some(Problem::new(message).in_file(&original.scene))
 }
 
 fn strays_among(scenes: &Path, folders: &[&Path]) -> Vec<PathBuf> {
