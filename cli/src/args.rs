@@ -49,14 +49,15 @@ pub(crate) struct LoadArgs {
 
 impl LoadArgs {
     pub(crate) fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.hide_layers = given(&self.hide_layer);
-        settings.show_layers = given(&self.show_layer);
-        settings.shapes = self.shapes;
-        settings.image_folders = given(&self.image_folder);
-        settings.tick_rate = self.tick_rate;
-        settings.allow_unsupported = self.allow_unsupported;
-        settings
+        Settings {
+            hide_layers: given(&self.hide_layer),
+            show_layers: given(&self.show_layer),
+            shapes: self.shapes,
+            image_folders: given(&self.image_folder),
+            tick_rate: self.tick_rate,
+            allow_unsupported: self.allow_unsupported,
+            ..Settings::default()
+        }
     }
 
     /// Adds the flags that were given to an `accept` command.

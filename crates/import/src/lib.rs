@@ -57,11 +57,11 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Box<dyn Source>> {
     source_of(&*options.read(path)?, options)
 }
 
+/// Scenes that are loaded as they are asked for.
+pub type Sources = Box<dyn Iterator<Item = Result<Box<dyn Source>>> + Send>;
+
 /// Loads each scene in a file in turn, and parses the file once.
-pub fn load_each(
-    path: &Path,
-    options: &LoadOptions,
-) -> Result<Box<dyn Iterator<Item = Result<Box<dyn Source>>> + Send>> {
+pub fn load_each(path: &Path, options: &LoadOptions) -> Result<Sources> {
     if is_recording(path, options) {
         return Ok(Box::new(std::iter::once(load(path, options))));
     }

@@ -57,7 +57,10 @@ impl Acceptance<'_> {
         if !kept.is_empty() {
             let mut changed =
                 Vec::from_iter(orphans.iter().filter(|_| rival.is_some()).map(|it| it.1.clone()));
-            self.for_each_failing(has_moved, |path, _| Ok(changed.push(path)))?;
+            self.for_each_failing(has_moved, |path, _| {
+                changed.push(path);
+                Ok(())
+            })?;
             if let Some((_, error)) = kept.into_iter().find(|(path, _)| changed.contains(path)) {
                 return Err(error);
             }

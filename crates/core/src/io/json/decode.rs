@@ -138,6 +138,10 @@ impl<'a, T: Decode<'a>> List<'a, T> {
         self.node.items().count()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.node.items().next().is_none()
+    }
+
     /// Each value with its place, or `None` where it has been reported.
     pub fn iter(&self) -> impl Iterator<Item = (Node<'a>, Option<T>)> + use<'a, T> {
         self.node.items().map(|item| (item, item.decode()))

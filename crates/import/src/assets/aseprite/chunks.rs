@@ -185,10 +185,11 @@ impl<'a> TilesetChunk<'a> {
     }
 }
 
-/// The name of a slice that has a pivot or a nine-patch centre, and the numbers of all its keys.
-pub(super) fn read_slice<'a>(
-    mut bytes: Bytes<'a>,
-) -> Result<Option<(Cow<'a, str>, Vec<i32>)>, CutShort> {
+/// A slice's name, and the numbers of all its keys.
+type Slice<'a> = (Cow<'a, str>, Vec<i32>);
+
+/// Reads a slice, if it has a pivot or a nine-patch centre.
+pub(super) fn read_slice<'a>(mut bytes: Bytes<'a>) -> Result<Option<Slice<'a>>, CutShort> {
     const NINE_PATCH_OR_PIVOT: u32 = 3;
     let (_keys, flags, _reserved) = (bytes.dword()?, bytes.dword()?, bytes.dword()?);
     let name = bytes.string()?;
