@@ -35,9 +35,9 @@ fn a_run_that_stops_early_replaces_the_last_junit_file() {
 #[test]
 fn one_broken_scene_does_not_take_every_annotation() {
     let project = Project::new();
-    let mistakes = Vec::from_iter((0..12).map(|index| format!("\"wrong{index}\": 1"))).join(",\n");
+    let layers = ["{ \"name\": 1 }"; 12].join(",\n");
     project
-        .write("scenes/a.json", format!("{{ \"ticks\": 1, \"layers\": [], {mistakes} }}"))
+        .write("scenes/a.json", format!("{{ \"layers\": [{layers}] }}"))
         .write("scenes/z.json", "{}");
     let run = under_actions(&project, "verify").exits(2);
     let lines = Vec::from_iter(run.stdout.lines().filter(|line| line.starts_with("::error ")));
