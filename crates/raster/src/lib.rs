@@ -1,0 +1,39 @@
+//! Triangles, lines and points, drawn through a program with the same bytes on every machine.
+//! `docs/shaders.md` defines each step.
+//!
+//! A [`Call`]'s vertices are shaded (`vertex`) and joined (`topology`). Its primitives are clipped
+//! (`clip`) and become triangles on the grid of subpixels (`setup`, `triangle`), which makes it
+//! `prepared`. The [`Rasteriser`] then draws bands of rows side by side (`band`), sixteen pixels at a
+//! time (`wide`). Single texels and pixels are defined in `sample` and `pixel`, and the tests' scalar
+//! `reference` holds the rest to them. [`shapes`] tells a call's sprites, for explanations.
+
+#![forbid(unsafe_code)]
+#![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+
+mod band;
+mod binding;
+mod call;
+pub mod calls;
+mod clip;
+mod pipeline;
+mod pixel;
+mod prepared;
+mod rasteriser;
+#[cfg(test)]
+mod reference;
+mod sample;
+mod setup;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod topology;
+mod triangle;
+mod vertex;
+mod wide;
+
+pub use binding::{Binding, Encoding, Filter, Sampler, Swizzle, Wrap};
+pub use call::{Array, Attribute, Call, RESTART, Step, Topology, Vertices, hash_words};
+pub use pipeline::{Blend, Compare, Equation, Factor, Operation, Pipeline, Stencil, StencilOp};
+pub use rasteriser::{Buffer, Buffers, Job, Rasteriser};
+pub use shapes::{Read, Shape, shapes};
+pub use vertex::MAX_VERTICES;

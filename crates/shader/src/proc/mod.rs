@@ -1,0 +1,9 @@
+//! From a module and its uniforms to flat code.
+//!
+//! `specialise` walks the module, and leaves in a `graph` only what depends on the inputs. `allocate`
+//! drops what no output needs, and gives registers to the rest, which makes the `code`.
+
+mod allocate;
+pub(crate) mod code;
+mod graph;
+pub(crate) mod specialise;
