@@ -26,6 +26,7 @@ mod looking;
 mod manual;
 #[path = "../../../tests/support/maps.rs"]
 mod maps;
+mod meshes;
 mod mistakes;
 mod movies;
 mod newcomer;

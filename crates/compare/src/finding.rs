@@ -213,6 +213,16 @@ pub enum Delta {
     },
     /// It has changed places in the order with this other one.
     Passed(Passed),
+    Setting(Box<Setting>),
+}
+
+/// A change to a mesh's shader, or to one of its uniforms or fixed functions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    /// What it is told of, where that is not each texture that is drawn so.
+    pub(crate) subject: Option<Arc<str>>,
+    pub(crate) name: Arc<str>,
+    pub(crate) values: Option<[String; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -480,6 +490,7 @@ impl Delta {
             | Self::Edges(_)
             | Self::Premultiplied(_)
             | Self::Clip(_)
+            | Self::Setting(_)
             | Self::Cleared(_) => CauseKind::Restyled,
             Self::Depth(_) | Self::Key | Self::Order | Self::Passed(_) => CauseKind::Reordered,
             Self::Renamed(_) => CauseKind::Renamed,

@@ -53,7 +53,7 @@ impl Frame {
     pub fn of_screen(tick: u32, screen: &Arc<Surface>, names: Arc<Names>) -> Self {
         let pass = match screen.pass() {
             Some(top) => {
-                let draws = top.quads().cloned().map(Draw::Quad).collect();
+                let draws = top.draws.iter().filter_map(Draw::placed).collect();
                 Pass { base: top.base.clone(), draws }
             }
             None => Pass { base: screen.clone(), draws: Vec::new() },

@@ -10,7 +10,8 @@ use glam::{DAffine2, DVec2, I64Vec2};
 use laige_core::geometry::{Corners, PIXEL, PixelRect};
 use laige_engine::Blend;
 
-use super::surface::{DrawKind, Pass, PlacedQuad, Surface};
+use super::sprites::{MeshPart, sprites};
+use super::surface::{Draw, DrawKind, Pass, PlacedQuad, Surface};
 
 /// The most draws within targets that are listed. It bounds the list when one target is drawn many
 /// times.
@@ -31,6 +32,8 @@ pub struct ListedDraw {
     pub nested: usize,
     /// Whether what is opaque in its target is opaque on the screen.
     pub stays_opaque: bool,
+    /// What it stands for, if it is a part of a mesh.
+    pub part: Option<Box<MeshPart>>,
 }
 
 /// The quads of a screen's pass, each after those that were drawn into its source. Unless the pass
@@ -41,9 +44,9 @@ pub(crate) fn look_through(screen: &Pass) -> Vec<ListedDraw> {
     let whole = Mapping { transform: None, window, name: None, stays_opaque: true };
     if screen.clear_color().is_none() {
         let (name, base) = ("earlier ticks".into(), screen.base.clone());
-        lister.add(&PlacedQuad::copy(DrawKind::Earlier, name, base, [0; 2]), &whole);
+        lister.add(&PlacedQuad::copy(DrawKind::Earlier, name, base, [0; 2]), None, &whole);
     }
-    screen.quads().for_each(|draw| lister.add(draw, &whole));
+    lister.add_pass(screen, &whole);
     lister.list
 }
 
@@ -82,7 +85,28 @@ struct Lister {
 }
 
 impl Lister {
-    fn add(&mut self, draw: &PlacedQuad, mapping: &Mapping) {
+    fn add_pass(&mut self, pass: &Pass, mapping: &Mapping) {
+        let is_mirrored = mapping.transform.is_some_and(|it| it.matrix2.y_axis.y < 0.0);
+        let mirror = is_mirrored.then(|| i64::from(pass.base.size[1]) * PIXEL);
+        let mut loaded = [None, None];
+        for draw in &pass.draws {
+            match draw {
+                Draw::Quad(quad) if quad.kind != DrawKind::Update => self.add(quad, None, mapping),
+                Draw::Mesh(mesh) if mesh.output.is_none() => {
+                    for (loaded, attachment) in loaded.iter_mut().zip(&mesh.attachments) {
+                        *loaded = attachment.loaded().cloned().or(loaded.take());
+                    }
+                    for (quad, part) in sprites(mesh, &loaded, mirror) {
+                        self.room = self.room.saturating_sub(usize::from(mapping.name.is_some()));
+                        self.add(&quad, Some(Box::new(part)), mapping);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add(&mut self, draw: &PlacedQuad, part: Option<Box<MeshPart>>, mapping: &Mapping) {
         let corners = mapping.corners(draw.corners);
         let pixels = draw.pixels().and_then(|pixels| mapping.pixels(pixels));
         if pixels.is_none() && mapping.name.is_some() {
@@ -108,6 +132,7 @@ impl Lister {
             target,
             nested,
             stays_opaque: mapping.stays_opaque,
+            part,
         });
     }
 
@@ -117,9 +142,7 @@ impl Lister {
         let Some(room) = self.room.checked_sub(pass.draws.len()) else { return };
         self.room = room;
         self.add_target(&pass.base, mapping);
-        for draw in pass.quads().filter(|draw| draw.kind != DrawKind::Update) {
-            self.add(draw, mapping);
-        }
+        self.add_pass(pass, mapping);
     }
 }
 

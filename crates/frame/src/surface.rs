@@ -16,6 +16,7 @@ use laige_engine::Blend;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::instances::Instances;
+use crate::mesh::MeshDraw;
 
 /// Four bytes a pixel, just as an engine holds them.
 #[derive(Debug)]
@@ -46,13 +47,15 @@ pub struct Pass {
 }
 
 /// One step of a pass. Each kind holds its own geometry, the textures that it samples, and the way
-/// that it shades and blends. These two take the nearest texel, and multiply it by a tint.
+/// that it shades and blends. The first two take the nearest texel, and multiply it by a tint.
 #[derive(Debug)]
 pub enum Draw {
     /// Any number of quads in a world, which share styles.
     Instances(Box<Instances>),
     /// One quad in the target's pixels, which may show a render target.
     Quad(PlacedQuad),
+    /// Triangles, lines or points that go through a program.
+    Mesh(MeshDraw),
 }
 
 /// A quad that is given by its corners, as a program draws it.
@@ -91,7 +94,29 @@ impl Draw {
     pub fn as_quad(&self) -> Option<&PlacedQuad> {
         match self {
             Self::Quad(quad) => Some(quad),
+            _ => None,
+        }
+    }
+
+    pub fn as_mesh(&self) -> Option<&MeshDraw> {
+        match self {
+            Self::Mesh(mesh) => Some(mesh),
+            _ => None,
+        }
+    }
+
+    /// The surfaces that it reads.
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Surface>> {
+        let of_mesh = self.as_mesh().into_iter().flat_map(MeshDraw::sources);
+        of_mesh.chain(self.as_quad().map(|quad| &quad.source))
+    }
+
+    /// A copy, unless it is the instanced draw of a scene.
+    pub fn placed(&self) -> Option<Self> {
+        match self {
             Self::Instances(_) => None,
+            Self::Quad(quad) => Some(Self::Quad(quad.clone())),
+            Self::Mesh(mesh) => Some(Self::Mesh(mesh.clone())),
         }
     }
 }
@@ -137,22 +162,25 @@ impl Surface {
         Arc::new(Self { size, hash, depth: 0, content })
     }
 
-    /// What `base` becomes under these draws. A draw that can touch no pixel is not in the hash.
-    pub fn drawn(base: Arc<Self>, draws: Vec<PlacedQuad>) -> Arc<Self> {
-        let (mut hash, mut depth) = (base.hash, base.depth);
-        for draw in &draws {
-            depth = depth.max(draw.source.depth);
-            if let Some(pixels) = draw.pixels() {
-                hash = draw.hash_after(hash, pixels);
-            }
+    /// What `base` becomes under these quads.
+    pub fn drawn(base: Arc<Self>, quads: Vec<PlacedQuad>) -> Arc<Self> {
+        Self::of_pass(Pass { base, draws: quads.into_iter().map(Draw::Quad).collect() })
+    }
+
+    /// The result of a pass of quads and meshes. A quad that can touch no pixel is not in the hash.
+    pub fn of_pass(pass: Pass) -> Arc<Self> {
+        let (size, mut hash, mut depth) = (pass.base.size, pass.base.hash, pass.base.depth);
+        for draw in &pass.draws {
+            depth = draw.sources().fold(depth, |depth, source| depth.max(source.depth));
+            hash = match draw {
+                Draw::Quad(quad) => {
+                    quad.pixels().map_or(hash, |pixels| quad.hash_after(hash, pixels))
+                }
+                Draw::Mesh(mesh) => mesh.hash_after(hash),
+                Draw::Instances(_) => hash,
+            };
         }
-        let (size, draws) = (base.size, draws.into_iter().map(Draw::Quad).collect());
-        Arc::new(Self {
-            size,
-            hash,
-            depth: depth + 1,
-            content: Content::Drawn(Pass { base, draws }),
-        })
+        Arc::new(Self { size, hash, depth: depth + 1, content: Content::Drawn(pass) })
     }
 
     pub fn pass(&self) -> Option<&Pass> {

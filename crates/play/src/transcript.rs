@@ -72,7 +72,7 @@ impl Transcript {
     /// The recording, if a tick has ended.
     pub(crate) fn finish(self, scratch: Scratch) -> io::Result<Option<Recording>> {
         let Some(size) = self.size.filter(|_| self.ticks > 0) else { return Ok(None) };
-        let header = Header { size, tick_rate: Some(self.tick_rate()), captures: None };
+        let header = Header { version: 2, size, tick_rate: Some(self.tick_rate()), captures: None };
         let mut recording =
             Recording::new(scratch, &format!("{header}\n"), self.spool, self.ticks)?;
         recording.is_composed_on_cpu = self.uploads > self.ticks / 2;

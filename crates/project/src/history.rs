@@ -16,6 +16,7 @@ use laige_core::io::files::shown;
 use laige_core::io::store::{Disk, FileStore};
 use laige_core::limits::FILE_BYTES;
 use laige_frame::source::Source;
+use laige_recording::OldFiles;
 
 /// Why a scene cannot be had as it was accepted. It prints as one line that says what would tell more.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +92,14 @@ impl History {
         }
         let is_edited = is_edited(old.own_file(&case.scene), &revision);
         Ok((old.source.map_err(|_| log.why_another(commit))?, is_edited))
+    }
+
+    /// The project's files in the commit that wrote a recording's stored timeline.
+    pub(crate) fn accepted_files(&mut self, case: &Case) -> Option<OldFiles> {
+        let log = self.log(case).ok()?;
+        let revision = Arc::new(log.revision(log.writer_of(&timeline_of(case)).ok()?));
+        let paths = revision.files_under(log.repository.root()).ok()?.into();
+        Some(OldFiles { store: revision, paths })
     }
 
     /// Why the scene from [`accepted_scene`](Self::accepted_scene) gives another timeline.

@@ -3,8 +3,11 @@
 //! It names the old side's draws at any tick. So that it is small, and the same from run to run,
 //! keys are numbered afresh and draws that touch no pixel are left out. Its ticks hash as the
 //! recording's do.
+//!
+//! From version 2 on it also keeps the texels that no file has, such as text, once each. With those
+//! and the art in git, the old side can be drawn again at any tick.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,9 +18,15 @@ use laige_frame::surface::Surface;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::compress::write_compressed;
+use super::images::is_image_name;
 use super::line::{Header, Key, Line, QuadLine, Texels};
 use super::player::{Player, Purpose, Tape};
 use super::stream::{Lines, Location};
+use super::writer::Writer;
+
+/// The most bytes of texels that a golden keeps. A game that uploads its whole picture on each tick
+/// would otherwise have them all stored.
+const MAX_KEPT_BYTES: u64 = 64 << 20;
 
 /// A golden that has been read.
 pub struct StoredDraws {
@@ -43,8 +52,8 @@ impl StoredDraws {
     /// Whether it holds this recording's draws.
     pub fn is_of(&self, recording: &dyn Source) -> Result<bool> {
         let mut hash = 0;
-        for line in recording.stored_draws()? {
-            hash = xxh3_64_with_seed(line?.trim_end().as_bytes(), hash);
+        for text in recording.stored_draws()? {
+            hash = text?.lines().fold(hash, |hash, line| xxh3_64_with_seed(line.as_bytes(), hash));
         }
         Ok(hash == self.text_hash)
     }
@@ -60,32 +69,66 @@ pub fn to_store(name: &Path, recording: &dyn Source) -> Result<Vec<u8>> {
 }
 
 /// The lines of a recording's golden, each with its end.
-pub(crate) fn lines(recording: &Tape) -> Result<impl Iterator<Item = Result<String>> + use<>> {
+pub(crate) fn lines(
+    recording: &Tape,
+    version: u32,
+) -> Result<impl Iterator<Item = Result<String>> + use<>> {
     let (mut player, mut keys) = (recording.play(Purpose::Hashes)?, Keys::default());
-    let header = format!("{}\n", Header { captures: None, ..player.header.clone() });
-    let rest = std::iter::from_fn(move || next_line(&mut player, &mut keys).transpose());
+    let header = format!("{}\n", Header { version, captures: None, ..player.header.clone() });
+    let (mut writer, room) = (Writer::new(), if version >= 2 { MAX_KEPT_BYTES } else { 0 });
+    let mut kept = KeptTexels { hashes: HashSet::new(), room };
+    let rest = std::iter::from_fn(move || next_line(&mut player, &mut keys, &mut kept).transpose());
+    let rest = rest.map(move |line| Ok(writer.text(&line?)));
     Ok(std::iter::once(Ok(header)).chain(rest))
 }
 
-fn next_line(player: &mut Player, keys: &mut Keys) -> Result<Option<String>> {
+fn next_line(player: &mut Player, keys: &mut Keys, kept: &mut KeptTexels) -> Result<Option<Line>> {
     while let Some(mut line) = player.next_line()? {
+        let is_file =
+            matches!(&line, Line::Texture { name: Some(name), .. } if is_image_name(name));
         match &mut line {
             Line::Texture { key, texels, .. } | Line::Update { key, texels, .. } => {
                 *key = keys.number(key);
-                if let Texels::Given(surface) = texels {
+                if let Texels::Given(surface) = texels
+                    && (is_file || !kept.take(surface))
+                {
                     *surface = Surface::with_hash(surface.size, surface.hash, None);
                 }
             }
-            Line::Target(Some(key)) | Line::Quad(QuadLine { texture: Some(key), .. }) => {
+            Line::Mesh(mesh) => {
+                let images = mesh.textures.iter_mut().flat_map(|it| it.levels.iter_mut().flatten());
+                images
+                    .chain(&mut mesh.depth)
+                    .chain(&mut mesh.stencil)
+                    .for_each(|key| *key = keys.number(key));
+            }
+            Line::Region { key, .. }
+            | Line::Target(Some(key))
+            | Line::Quad(QuadLine { texture: Some(key), .. }) => {
                 *key = keys.number(key);
             }
             Line::Free(key) => *key = keys.free(key),
             Line::Unsupported(_) => continue,
             _ => {}
         }
-        return Ok(Some(format!("{line}\n")));
+        return Ok(Some(line));
     }
     Ok(None)
+}
+
+/// The texels that a golden has kept so far.
+struct KeptTexels {
+    hashes: HashSet<u64>,
+    room: u64,
+}
+
+impl KeptTexels {
+    /// Tells whether these are new and there is room for them.
+    fn take(&mut self, surface: &Surface) -> bool {
+        let is_taken = surface.bytes() <= self.room && self.hashes.insert(surface.hash);
+        self.room -= if is_taken { surface.bytes() } else { 0 };
+        is_taken
+    }
 }
 
 /// Gives each live texture the least number that no other has.

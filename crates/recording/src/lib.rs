@@ -8,6 +8,7 @@
 //! facts.
 //!
 //! Every writer of the format prints [`line::Line`]s (`write`), and [`compress`] packs the text.
+//! A mesh takes several lines (`mesh_text`), which a [`Writer`] writes and a `mesh_reader` reads.
 //! [`hashed`] makes the golden of a recording's draws.
 
 #![forbid(unsafe_code)]
@@ -17,11 +18,19 @@ pub mod compress;
 pub mod hashed;
 mod images;
 pub mod line;
+mod mesh_reader;
+mod mesh_text;
 mod parse;
 pub mod peek;
 pub mod player;
 pub mod source;
 pub mod state;
 pub mod stream;
+#[cfg(test)]
+mod tests;
 mod unsupported;
 mod write;
+mod writer;
+
+pub use images::OldFiles;
+pub use writer::Writer;

@@ -9,6 +9,7 @@ use laige_core::geometry::{Corners, sub};
 use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_frame::surface::Surface;
+use laige_raster::{Binding, Call};
 
 /// The largest coordinate that is kept exactly, in pixels. Adding a few such values cannot
 /// overflow.
@@ -17,6 +18,8 @@ pub(crate) const FAR: f64 = (1_u64 << 50) as f64;
 /// The first line.
 #[derive(Clone, Debug)]
 pub struct Header {
+    /// 2 if any line is a mesh, a region or a fact, and else 1 or 2.
+    pub version: u32,
     pub size: [u32; 2],
     pub tick_rate: Option<f64>,
     pub captures: Option<Vec<u32>>,
@@ -41,6 +44,18 @@ pub enum Line {
     Clip(Option<[I64Vec2; 2]>),
     Clear(Color),
     Quad(QuadLine),
+    Mesh(Box<MeshLine>),
+    /// Names a part of an atlas.
+    Region {
+        key: Key,
+        rect: TexelRect,
+        name: Arc<str>,
+    },
+    /// A setting that is guarded, though it changes none of our pixels.
+    Fact {
+        name: Arc<str>,
+        value: Arc<str>,
+    },
     Layer(Option<Arc<str>>),
     Note(Arc<str>),
     Screen([u32; 2]),
@@ -87,6 +102,25 @@ pub struct QuadLine {
     pub blend: Blend,
     pub is_premultiplied: bool,
     pub id: Option<Arc<str>>,
+}
+
+/// A `mesh`, with all that it takes over from earlier lines.
+#[derive(Clone, Debug)]
+pub struct MeshLine {
+    pub call: Call,
+    /// One for each of the program's samplers.
+    pub textures: Vec<Binding<Key>>,
+    /// The textures that it is tested against.
+    pub depth: Option<Key>,
+    pub stencil: Option<Key>,
+    pub id: Option<Arc<str>>,
+}
+
+impl Line {
+    /// The first version of the format that has it.
+    pub fn version(&self) -> u32 {
+        if let Self::Mesh(_) | Self::Region { .. } | Self::Fact { .. } = self { 2 } else { 1 }
+    }
 }
 
 /// A place's `o`, `a` and `b` in subpixels.

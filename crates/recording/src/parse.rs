@@ -26,12 +26,14 @@ real!(Number, f64::MIN, f64::MAX, "a finite number");
 real!(TickRate, 0.001, 1e6, "from 0.001 to 1,000,000");
 
 /// Each kind of line, and then its other fields.
-const LINES: [&[&str]; 14] = [
+const LINES: [&[&str]; 16] = [
     &["draw", "src", "dst", "o", "a", "b", "flip", "tint", "blend", "premultiplied", "id"],
     &["fill", "dst", "o", "a", "b", "blend", "id"],
     &["texture", "name", "image", "size", "rgba", "hash"],
     &["update", "rect", "rgba", "hash"],
     &["recording", "size", "tick_rate", "captures"],
+    &["region", "rect", "name"],
+    &["fact", "value"],
     &["free"],
     &["target"],
     &["clip"],
@@ -82,13 +84,13 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn header(&self) -> Option<Header> {
         self.required::<Number>("recording")?;
-        read_whole(self.values[0]?, 1..=1)?;
+        let version = read_whole(self.values[0]?, 1..=2)? as u32;
         let captures = match self.optional::<List<'_, Tick>>("captures")? {
             Some(list) => Some(list.all()?.iter().map(|tick| tick.0).collect()),
             None => None,
         };
         let tick_rate = self.optional::<TickRate>("tick_rate")?.map(f64::from);
-        Some(Header { size: self.size("size")?, tick_rate, captures })
+        Some(Header { version, size: self.size("size")?, tick_rate, captures })
     }
 
     /// Reads any line but the header. `is_hashed` allows hashes in place of texels, as in a golden.
@@ -111,6 +113,12 @@ impl<'a> Fields<'a> {
                 let rect = rect(self.required("rect")?);
                 Line::Update { key: key(value)?, rect, texels: self.texels(rect.size())? }
             }
+            "region" => Line::Region {
+                key: key(value)?,
+                rect: rect(self.required("rect")?),
+                name: self.required::<&str>("name")?.into(),
+            },
+            "fact" => Line::Fact { name: text()?, value: self.required::<&str>("value")?.into() },
             "free" => Line::Free(key(value)?),
             "target" if is_null => Line::Target(None),
             "target" => Line::Target(Some(key(value)?)),

@@ -11,10 +11,11 @@ use laige_core::io::text_file::TextFile;
 use laige_core::limits;
 use laige_core::text::thousands;
 use laige_frame::facts::Fact;
-use laige_frame::surface::Surface;
+use laige_frame::surface::{Content, Surface};
 
-use super::images::Images;
+use super::images::{Images, OldFiles};
 use super::line::{Header, Line, Texels, Unsupported};
+use super::mesh_reader::{self, MeshReader, Programs};
 use super::parse::Fields;
 use super::state::{Refusal, State};
 use super::stream::{Lines, Location};
@@ -46,6 +47,9 @@ pub struct Tape {
     pub location: Location,
     allows_unsupported: bool,
     images: Arc<Images>,
+    programs: Arc<Programs>,
+    /// For a golden: where else its textures may be found.
+    pub old_files: Option<OldFiles>,
 }
 
 /// A tick that has just ended.
@@ -60,6 +64,11 @@ pub struct Player {
     pub purpose: Purpose,
     lines: Lines,
     state: State,
+    meshes: MeshReader,
+    /// The texels that a golden has kept, and those that were found in its old files.
+    old_art: Art,
+    /// The first version of the format that has every line so far.
+    pub(crate) needed_version: u32,
     pub header: Header,
     /// The tick that is being read, which is the number of those that have ended.
     pub tick: u32,
@@ -74,7 +83,13 @@ pub struct Player {
 
 impl Tape {
     pub fn new(location: Location, allows_unsupported: bool) -> Self {
-        Self { location, allows_unsupported, images: Arc::default() }
+        Self {
+            location,
+            allows_unsupported,
+            images: Arc::default(),
+            programs: Arc::default(),
+            old_files: None,
+        }
     }
 
     pub fn play(&self, purpose: Purpose) -> Result<Player> {
@@ -88,6 +103,9 @@ impl Tape {
         Ok(Player {
             tape: self.clone(),
             state: State::new(header.size, !matches!(purpose, Purpose::Hashes)),
+            meshes: MeshReader::default(),
+            old_art: Art::new(),
+            needed_version: 1,
             purpose,
             lines,
             header,
@@ -118,7 +136,10 @@ impl Player {
         while let Some(text) = next_text(&mut self.lines, &self.tape.location.path)? {
             let (line, is_idle) = match self.apply_known(&text) {
                 Some(applied) => applied,
-                None => self.apply_text(text).map_err(|error| error.on_line(self.lines.number))?,
+                None => match self.apply_text(text).map_err(|it| it.on_line(self.lines.number))? {
+                    Some(applied) => applied,
+                    None => continue,
+                },
             };
             if !is_idle {
                 return Ok(Some(line));
@@ -162,10 +183,13 @@ impl Player {
         Some((line.clone(), is_idle))
     }
 
-    /// Gives the line, and whether it is a quad that touches no pixel.
-    fn apply_text(&mut self, text: Vec<u8>) -> Result<(Line, bool)> {
+    /// Gives the line, and whether it is a draw that touches no pixel. A line that only defines
+    /// something for meshes gives `None`.
+    fn apply_text(&mut self, text: Vec<u8>) -> Result<Option<(Line, bool)>> {
         let document = parse_json(text, &self.tape.location.path)?;
-        let (line, is_idle) = self.apply(&document)?;
+        let Some(line) = self.read(&document)? else { return Ok(None) };
+        self.needed_version = self.needed_version.max(line.version());
+        let (line, is_idle) = self.apply(line, &document)?;
         let text = document.source.text.as_bytes();
         if matches!(line, Line::Quad(_)) && text.len() <= MAX_KNOWN_QUAD_BYTES {
             if self.known_quads.len() == MAX_KNOWN_QUADS {
@@ -173,16 +197,29 @@ impl Player {
             }
             self.known_quads.insert(text.into(), line.clone());
         }
-        if matches!(line, Line::Quad(_) | Line::Clear(_)) && self.unpresented.is_none() {
+        if matches!(line, Line::Quad(_) | Line::Mesh(_) | Line::Clear(_))
+            && self.unpresented.is_none()
+        {
             self.unpresented = Some((document, self.lines.number));
         }
-        Ok((line, is_idle))
+        Ok(Some((line, is_idle)))
     }
 
-    fn apply(&mut self, document: &Document) -> Result<(Line, bool)> {
-        let is_hashed = matches!(self.purpose, Purpose::Golden(_));
-        let mut line =
-            checked(document, Fields::of(document.root()).and_then(|f| f.line(is_hashed)))?;
+    fn read(&mut self, document: &Document) -> Result<Option<Line>> {
+        let (root, is_hashed) = (document.root(), matches!(self.purpose, Purpose::Golden(_)));
+        let kind = mesh_reader::KINDS.into_iter().find(|kind| root.get(kind).is_some());
+        let is_new = kind.is_some() || root.get("region").or(root.get("fact")).is_some();
+        if is_new && self.header.version < 2 {
+            return Err(root.problem(r#"this line needs "recording": 2 in the header"#).into());
+        }
+        let Some(kind) = kind else {
+            return checked(document, Fields::of(root).and_then(|it| it.line(is_hashed))).map(Some);
+        };
+        let mesh = self.meshes.read(kind, &document.source.text, &self.tape.programs);
+        Ok(mesh.map_err(|why| root.problem(why))?.map(|mesh| Line::Mesh(Box::new(mesh))))
+    }
+
+    fn apply(&mut self, mut line: Line, document: &Document) -> Result<(Line, bool)> {
         let at = |field: &str, message: String| {
             document.root().get(field).unwrap_or(document.root()).problem(message)
         };
@@ -194,15 +231,10 @@ impl Player {
                 let name = name.take().or_else(|| Some(path.replace('\\', "/").into()));
                 line = Line::Texture { key: key.clone(), name, texels: Texels::Given(image) };
             }
-            Line::Texture { texels: Texels::Given(surface), .. }
-            | Line::Update { texels: Texels::Given(surface), .. } => {
-                if let Purpose::Golden(art) = &self.purpose
-                    && let Some(found) = art.get(&surface.hash)
-                    && found.size == surface.size
-                {
-                    *surface = found.clone();
-                }
+            Line::Texture { name, texels: Texels::Given(surface), .. } => {
+                self.find_texels(name.as_deref(), surface);
             }
+            Line::Update { texels: Texels::Given(surface), .. } => self.find_texels(None, surface),
             Line::Unsupported(Unsupported { what, .. }) => {
                 let message = format!(
                     "at tick {}, the program drew what a recording cannot hold: {what}",
@@ -231,6 +263,27 @@ impl Player {
         Ok((line, is_idle))
     }
 
+    /// Gives a golden's surface its texels, if they can be had.
+    fn find_texels(&mut self, name: Option<&str>, surface: &mut Arc<Surface>) {
+        let Purpose::Golden(art) = &self.purpose else { return };
+        let hash = surface.hash;
+        if let Content::Texels(_) = surface.content {
+            self.old_art.insert(hash, surface.clone());
+        } else if !art.contains_key(&hash) && !self.old_art.contains_key(&hash) {
+            let found = self
+                .tape
+                .old_files
+                .as_ref()
+                .zip(name)
+                .and_then(|(files, name)| files.find(name, hash));
+            self.old_art.insert(hash, found.unwrap_or_else(|| surface.clone()));
+        }
+        let found = art.get(&hash).or(self.old_art.get(&hash));
+        if let Some(found) = found.filter(|found| found.size == surface.size) {
+            *surface = found.clone();
+        }
+    }
+
     /// Warns of each subject once.
     fn warn(&mut self, subject: Arc<str>, problem: Problem) {
         if self.warnings.len() < MAX_REMARKS && self.warned_of.insert(subject) {
@@ -243,7 +296,7 @@ fn read_header(line: &Document) -> Result<Header> {
     let Some(version) = line.root().get("recording") else {
         return Err(line.root().problem(HEADER).into());
     };
-    if version.as_f64().is_some_and(|number| number >= 2.0) {
+    if version.as_f64().is_some_and(|number| number >= 3.0) {
         let message =
             format!("version {} was made for a newer release of laige-scene", version.text());
         return Err(version.problem(message).of_newer_release().into());

@@ -44,6 +44,8 @@ struct Shared {
     tape: Tape,
     /// Of each tick's screen.
     hashes: Vec<u64>,
+    /// The version of the format that its golden needs.
+    version: u32,
     idle: Mutex<Vec<Position>>,
 }
 
@@ -64,7 +66,7 @@ impl RecordingSource {
             hashes.push(tick.screen.hash);
         }
         let hints = Hints { facts: player.facts(), ..Hints::default() };
-        let Player { header, mut warnings, .. } = player;
+        let Player { header, mut warnings, needed_version: version, .. } = player;
 
         let last = hashes.len() as u32 - 1;
         let mut captures = settings.captures.or(header.captures).unwrap_or(vec![0, last]);
@@ -89,7 +91,7 @@ impl RecordingSource {
             names: Arc::new(Names { path, ..Names::default() }),
             warnings,
         };
-        let shared = Arc::new(Shared { tape, hashes, idle: Mutex::default() });
+        let shared = Arc::new(Shared { tape, hashes, version, idle: Mutex::default() });
         Ok(Self { shared, run, hints })
     }
 }
@@ -117,7 +119,7 @@ impl Source for RecordingSource {
     }
 
     fn stored_draws(&self) -> Result<Box<dyn Iterator<Item = Result<String>>>> {
-        Ok(Box::new(hashed::lines(&self.shared.tape)?))
+        Ok(Box::new(hashed::lines(&self.shared.tape, self.shared.version)?))
     }
 
     /// Threads would each have to play it from the start, so its work is never shared out.

@@ -4,16 +4,19 @@
 //! [`Surface`] when the target is read or the tick ends. Only a chain of passes that has grown too
 //! long is drawn, so that memory follows the live textures and not the length of the run.
 
+mod mesh;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::I64Vec2;
 use laige_core::color::Color;
+use laige_core::error::{Problem, Result as CoreResult};
 use laige_core::geometry::{PIXEL, PixelRect};
 use laige_core::limits;
 use laige_core::text::thousands;
-use laige_core::texture::TexelRect;
-use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
+use laige_core::texture::{TexelRect, Texture};
+use laige_frame::surface::{Draw, DrawKind, Pass, PlacedQuad, Surface};
 use laige_render::Renderer;
 
 use super::line::{Key, Line, QuadLine, Texels, Unsupported};
@@ -22,31 +25,44 @@ use super::unsupported::{Guard, Mark};
 /// Why a line cannot be applied: the field to point at, and the reason.
 pub struct Refusal(pub &'static str, pub String);
 
+/// Two are the same if they are one allocation.
+type Version = Arc<()>;
+
+/// The most regions of a texture that keep their names.
+const MAX_REGIONS: usize = 1 << 14;
+
 /// A texture, or the screen.
 struct Canvas {
     name: Arc<str>,
     surface: Arc<Surface>,
     /// The draws on it that are not yet part of the surface.
-    open: Vec<PlacedQuad>,
+    open: Vec<Draw>,
+    /// A new token is made whenever its pixels may have changed.
+    version: Version,
+    /// The versions of the depth and stencil buffers that the open draws have left.
+    held: [Option<Version>; 2],
+    regions: Arc<Vec<(TexelRect, Arc<str>)>>,
     /// The first unsupported thing that has reached it since it was last cleared.
     mark: Option<Mark>,
 }
 
 impl Canvas {
     fn new(name: Arc<str>, surface: Arc<Surface>) -> Self {
-        Self { name, surface, open: Vec::new(), mark: None }
+        let (open, version, held, regions) = Default::default();
+        Self { name, surface, open, version, held, regions, mark: None }
     }
 
     fn close(&mut self) {
         if !self.open.is_empty() {
-            self.surface = Surface::drawn(self.surface.clone(), std::mem::take(&mut self.open));
+            let (base, draws) = (self.surface.clone(), std::mem::take(&mut self.open));
+            (self.surface, self.held) = (Surface::of_pass(Pass { base, draws }), [None, None]);
         }
     }
 
     fn set(&mut self, surface: Arc<Surface>) {
         self.surface = surface;
         self.open.clear();
-        self.mark = None;
+        (self.version, self.held, self.mark) = Default::default();
     }
 
     /// Draws its chain of passes if that is past `factor` times the usual length. With no renderer,
@@ -103,10 +119,19 @@ impl State {
         }
     }
 
-    /// Applies any line but `present`, and tells whether it is a quad that can touch no pixel.
+    /// Applies any line but `present`, and tells whether it is a draw that can touch no pixel.
     pub fn apply(&mut self, line: &Line) -> Result<bool, Refusal> {
         match line {
             Line::Quad(quad) => return self.draw(quad),
+            Line::Mesh(mesh) => return self.draw_mesh(mesh),
+            Line::Region { key, rect, name } => {
+                let texture = self.textures.get_mut(key).ok_or_else(|| unknown("region"))?;
+                check_inside("rect", *rect, texture)?;
+                let regions = Arc::make_mut(&mut texture.regions);
+                regions.drain(..(regions.len() + 1).saturating_sub(MAX_REGIONS));
+                regions.push((*rect, name.clone()));
+            }
+            Line::Fact { name, value } => self.guard.add_fact(name, value, self.tick),
             Line::Texture { key, name, texels } => self.make(key, name.clone(), texels)?,
             Line::Update { key, rect, texels } => self.update(key, *rect, texels)?,
             Line::Free(key) => {
@@ -149,6 +174,16 @@ impl State {
         }
         self.screen.close();
         self.screen.surface.clone()
+    }
+
+    /// A texture's pixels as they stand. Only what they depend on is drawn, and only once.
+    pub fn pixels(&mut self, key: &Key) -> CoreResult<Arc<Texture>> {
+        let texture = self.textures.get_mut(key).ok_or_else(|| Problem::new(unknown("").1))?;
+        texture.close();
+        let texels = self.renderer.get_or_insert_with(Renderer::cpu).flatten(&texture.surface)?;
+        texture.surface =
+            Surface::with_hash(texels.size(), texture.surface.hash, Some(texels.clone()));
+        Ok(texels)
     }
 
     /// The surfaces of the live textures.
@@ -205,7 +240,7 @@ impl State {
         }
         let name = texture.name.clone();
         let draw = PlacedQuad::copy(DrawKind::Update, name, surface_of(texels), [rect.x, rect.y]);
-        self.add("update", Some(key), draw)
+        self.add("update", Some(key), rect.size().map(u64::from).iter().product(), Draw::Quad(draw))
     }
 
     fn draw(&mut self, quad: &QuadLine) -> Result<bool, Refusal> {
@@ -254,7 +289,7 @@ impl State {
         }
         self.visible_quads += u64::from(pixels.is_some());
         let target = self.target.clone();
-        self.add(field, target.as_ref(), draw)?;
+        self.add(field, target.as_ref(), pixels.map_or(0, PixelRect::area), Draw::Quad(draw))?;
         Ok(pixels.is_none())
     }
 
@@ -289,15 +324,16 @@ impl State {
         self.target().mark.get_or_insert(mark);
     }
 
-    /// Adds a draw to the open pass of a live texture, or of the screen.
+    /// Adds a draw to the open pass of a live texture, or of the screen. `area` is its pixels.
     fn add(
         &mut self,
         field: &'static str,
         key: Option<&Key>,
-        draw: PlacedQuad,
+        area: u64,
+        draw: Draw,
     ) -> Result<(), Refusal> {
         self.quads += 1;
-        self.area += draw.pixels().map_or(0, PixelRect::area);
+        self.area += area;
         for (count, limit, what) in
             [(self.quads, limits::QUADS, "quads"), (self.area, limits::FRAME_PIXELS, "pixels")]
         {
@@ -322,6 +358,9 @@ impl State {
             ));
         }
         canvas.open.push(draw);
+        if Arc::strong_count(&canvas.version) > 1 {
+            canvas.version = Version::default();
+        }
         Ok(())
     }
 }

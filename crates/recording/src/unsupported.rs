@@ -25,7 +25,11 @@ pub(crate) struct Mark {
 }
 
 #[derive(Default)]
-pub(crate) struct Guard(BTreeMap<Arc<str>, Hashes>);
+pub(crate) struct Guard {
+    kinds: BTreeMap<Arc<str>, Hashes>,
+    /// The values of `fact` lines, by their names.
+    settings: BTreeMap<Arc<str>, String>,
+}
 
 #[derive(Default)]
 struct Hashes {
@@ -38,11 +42,11 @@ struct Hashes {
 impl Guard {
     /// Adds one line. `context` has the numbers that its result also depends on.
     pub(crate) fn add(&mut self, line: &Unsupported, tick: u32, context: &[u64]) -> Mark {
-        let has_room = self.0.len() < MAX_KINDS && line.what.len() <= MAX_NAME_BYTES;
-        let is_named = has_room || self.0.contains_key(&line.what);
+        let has_room = self.kinds.len() < MAX_KINDS && line.what.len() <= MAX_NAME_BYTES;
+        let is_named = has_room || self.kinds.contains_key(&line.what);
         let kind = if is_named { line.what.clone() } else { "other things".into() };
         let first = Hashes { first_tick: tick, ..Hashes::default() };
-        let hashes = self.0.entry(kind.clone()).or_insert(first);
+        let hashes = self.kinds.entry(kind.clone()).or_insert(first);
         hashes.count += 1;
         for text in [&line.what, line.inputs.as_deref().unwrap_or_default()] {
             hashes.inputs = xxh3_64_with_seed(text.as_bytes(), hashes.inputs);
@@ -51,16 +55,35 @@ impl Guard {
         Mark { kind, tick }
     }
 
+    /// Adds a `fact` line. Each value that a fact takes is kept, with the tick at which it does.
+    pub(crate) fn add_fact(&mut self, name: &Arc<str>, value: &str, tick: u32) {
+        let has_room = self.settings.len() < MAX_KINDS && name.len() <= MAX_NAME_BYTES;
+        let (name, value) = match has_room || self.settings.contains_key(name) {
+            true => (name.clone(), value.to_string()),
+            false => ("other facts".into(), format!("{name} {value}")),
+        };
+        let values = self.settings.entry(name).or_default();
+        // `Fact::new` hashes what is too long to show, which keeps this short.
+        let all = if values.is_empty() {
+            value
+        } else {
+            format!("{values}, then {value} at tick {tick}")
+        };
+        *values = Fact::new("", "", all).value;
+    }
+
     /// Adds a step on the way from a mark to the screen, which happens at this tick.
     pub(crate) fn follow(&mut self, mark: &Mark, tick: u32, step: &[u64]) {
-        if let Some(hashes) = self.0.get_mut(&mark.kind) {
+        if let Some(hashes) = self.kinds.get_mut(&mark.kind) {
             hashes.route = mix(mix(hashes.route, &[mark.tick.into(), tick.into()]), step);
         }
     }
 
     pub(crate) fn facts(&self) -> Vec<Fact> {
-        let mut facts = Vec::new();
-        for (kind, Hashes { count, first_tick, inputs, route }) in &self.0 {
+        let mut facts = Vec::from_iter(
+            self.settings.iter().map(|(name, value)| Fact::new("setting", &**name, value)),
+        );
+        for (kind, Hashes { count, first_tick, inputs, route }) in &self.kinds {
             let times = counted(*count, "time");
             let value = format!("{times} from tick {first_tick}, with inputs {inputs:016x}");
             facts.push(Fact::new("unsupported", format!("{kind}:"), value));

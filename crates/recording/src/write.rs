@@ -14,10 +14,11 @@ use laige_frame::surface::Content;
 use serde_json::Value;
 
 use super::line::{Header, Key, Line, QuadLine, Texels, Unsupported};
+use super::writer::Writer;
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"recording":1,"size":{}"#, Value::from(self.size))?;
+        write!(f, r#"{{"recording":{},"size":{}"#, self.version, Value::from(self.size))?;
         if let Some(rate) = self.tick_rate {
             write!(f, r#","tick_rate":{rate}"#)?;
         }
@@ -28,11 +29,22 @@ impl fmt::Display for Header {
     }
 }
 
+/// A mesh prints as several lines, which define all that it needs. A [`Writer`] repeats less.
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let quoted = |text: &str| Value::from(text);
+        if let Self::Mesh(mesh) = self {
+            return f.write_str(Writer::new().mesh(mesh).trim_end());
+        }
         f.write_str("{")?;
         match self {
+            Self::Mesh(_) => Ok(()),
+            Self::Region { key, rect, name } => {
+                write!(f, r#""region":{key},"rect":{},"name":{}"#, Rect(*rect), quoted(name))
+            }
+            Self::Fact { name, value } => {
+                write!(f, r#""fact":{},"value":{}"#, quoted(name), quoted(value))
+            }
             Self::Texture { key, name, texels } => {
                 write!(f, r#""texture":{key}"#)?;
                 if let Some(name) = name {

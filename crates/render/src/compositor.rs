@@ -11,11 +11,14 @@ use laige_core::error::{Error, Problem, Result};
 use laige_core::geometry::PixelRect;
 use laige_core::texture::Texture;
 use laige_engine::Blend;
+use laige_frame::mesh::MeshDraw;
 use laige_frame::surface::{Content, Draw, DrawKind, PlacedQuad, Surface};
 use laige_frame::{Frame, MAX_AREA};
+use laige_raster::{Job, Rasteriser};
 
 use crate::device::Device;
 use crate::draw_list::{DrawList, Output};
+use crate::meshes::{self, Targets};
 
 #[derive(Default)]
 pub(crate) struct Compositor {
@@ -23,6 +26,18 @@ pub(crate) struct Compositor {
     /// The texels that this tick has used, and those of the tick before, by their surface's hash.
     used: HashMap<u64, Arc<Texture>>,
     earlier: HashMap<u64, Arc<Texture>>,
+    rasteriser: Option<Rasteriser>,
+}
+
+/// Draws, and what lies below the first.
+struct Chain<'a> {
+    start: Start,
+    draws: Vec<&'a Draw>,
+}
+
+enum Start {
+    Color(Color),
+    Texels(Arc<Texture>),
 }
 
 impl Compositor {
@@ -43,7 +58,8 @@ impl Compositor {
             output.convert(pixels);
             return Ok(());
         }
-        if self.fill_list(device, &pass.base, &pass.draws, part, output)? > MAX_AREA {
+        let chain = self.chain(device, &pass.base, &pass.draws)?;
+        if self.fill_list(device, chain, part, output)? > MAX_AREA {
             // Going through the quads again, in order, gives the same error on any number of threads.
             frame.check()?;
         }
@@ -73,10 +89,25 @@ impl Compositor {
         if let Some(texture) = self.kept(hash) {
             return Ok(texture);
         }
-        let mut texture = Texture::clear(base.size).map_err(Error::machine)?;
-        self.fill_list(device, base, draws, PixelRect::of_size(base.size), Output::Stored)?;
-        device.draw(&self.list, texture.texels_mut())?;
-        Ok(self.used.entry(hash).or_insert(Arc::new(texture)).clone())
+        let texture = match self.chain(device, base, draws)? {
+            Chain { start: Start::Texels(texture), draws } if draws.is_empty() => texture,
+            chain => Arc::new(self.stored(device, base.size, chain)?),
+        };
+        Ok(self.used.entry(hash).or_insert(texture).clone())
+    }
+
+    /// The bytes of a chain that has no mesh.
+    fn stored(&mut self, device: &mut Device, size: [u32; 2], chain: Chain<'_>) -> Result<Texture> {
+        let mut texture = Texture::clear(size).map_err(Error::machine)?;
+        match (&chain.start, chain.draws.is_empty()) {
+            (Start::Color(color), true) => texture.texels_mut().fill(u32::from_le_bytes(color.0)),
+            (Start::Texels(old), true) => texture.texels_mut().copy_from_slice(old.texels()),
+            _ => {
+                self.fill_list(device, chain, PixelRect::of_size(size), Output::Stored)?;
+                device.draw(&self.list, texture.texels_mut())?;
+            }
+        }
+        Ok(texture)
     }
 
     fn kept(&mut self, hash: u64) -> Option<Arc<Texture>> {
@@ -96,36 +127,113 @@ impl Compositor {
         }
     }
 
-    /// Makes one list of `draws` and of the passes below them, back to a clear or to texels that are
-    /// at hand. It gives the area that [`DrawList::fill`] does.
+    /// Joins `draws` with the passes below them, back to a clear or to texels that are at hand. Up to
+    /// the last mesh they are drawn at once, so that only quads are left.
+    fn chain<'a>(
+        &mut self,
+        device: &mut Device,
+        mut base: &'a Surface,
+        draws: &'a [Draw],
+    ) -> Result<Chain<'a>> {
+        let mut passes = vec![draws];
+        let start = loop {
+            match (&base.content, self.kept(base.hash)) {
+                (Content::Color(color), _) => break Start::Color(*color),
+                (Content::Texels(texture), _) => break Start::Texels(texture.clone()),
+                (_, Some(texture)) => break Start::Texels(texture),
+                (Content::Drawn(pass), None) => {
+                    passes.push(&pass.draws);
+                    base = &pass.base;
+                }
+                (Content::Absent, None) => {
+                    return Err(Problem::new("a texture's texels are not at hand").into());
+                }
+            }
+        };
+        let mut draws = Vec::from_iter(passes.into_iter().rev().flatten());
+        draws.retain(|draw| draw.as_quad().is_none_or(|quad| quad.pixels().is_some()));
+        let is_mesh = |draw: &&Draw| draw.as_mesh().is_some();
+        let (Some(first), Some(last)) =
+            (draws.iter().position(is_mesh), draws.iter().rposition(is_mesh))
+        else {
+            return Ok(Chain { start, draws });
+        };
+        let own =
+            self.stored(device, base.size, Chain { start, draws: draws[..first].to_vec() })?;
+        let mut targets = Targets { own, attachments: [None, None] };
+        // Meshes are drawn together for as long as they use the same buffers.
+        let go_together = |a: &&Draw, b: &&Draw| match (a.as_mesh(), b.as_mesh()) {
+            (Some(a), Some(b)) => {
+                a.output == b.output && b.attachments.iter().all(|it| it.loaded().is_none())
+            }
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        for run in draws[first..=last].chunk_by(go_together) {
+            let Some(head) = run[0].as_mesh() else {
+                let chain =
+                    Chain { start: Start::Texels(Arc::new(targets.own)), draws: run.to_vec() };
+                targets.own = self.stored(device, base.size, chain)?;
+                continue;
+            };
+            for (attachment, image) in head.attachments.iter().zip(&mut targets.attachments) {
+                if let Some(surface) = attachment.loaded() {
+                    let start = match surface.content {
+                        Content::Color(color) => Start::Color(color),
+                        _ => Start::Texels(self.texels(device, surface)?),
+                    };
+                    *image = Some(self.stored(
+                        device,
+                        surface.size,
+                        Chain { start, draws: Vec::new() },
+                    )?);
+                }
+            }
+            let jobs =
+                run.iter().filter_map(|draw| draw.as_mesh()).map(|draw| self.job(device, draw));
+            let jobs = jobs.collect::<Result<Vec<_>>>()?;
+            targets.draw(self.rasteriser(), &jobs, head.output)?;
+        }
+        Ok(Chain { start: Start::Texels(Arc::new(targets.own)), draws: draws.split_off(last + 1) })
+    }
+
+    pub(crate) fn rasteriser(&mut self) -> &Rasteriser {
+        self.rasteriser.get_or_insert_with(|| Rasteriser::new(crate::cpu::chosen_level()))
+    }
+
+    /// A mesh with the texels of its textures.
+    pub(crate) fn job<'a>(&mut self, device: &mut Device, draw: &'a MeshDraw) -> Result<Job<'a>> {
+        let textures = draw
+            .mesh
+            .textures
+            .iter()
+            .map(|it| it.try_map(|image| self.texels(device, &image.surface)));
+        Ok(meshes::job(draw, textures.collect::<Result<_>>()?))
+    }
+
+    /// Makes the list of a chain that has no mesh. It gives the area that [`DrawList::fill`] does.
     fn fill_list(
         &mut self,
         device: &mut Device,
-        mut base: &Surface,
-        draws: &[Draw],
+        chain: Chain<'_>,
         part: PixelRect,
         output: Output,
     ) -> Result<u64> {
-        let mut passes = vec![draws];
-        let (background, start) = loop {
-            let texels = match &base.content {
-                Content::Color(color) => break (*color, None),
-                Content::Texels(texture) => Some(texture.clone()),
-                Content::Drawn(_) | Content::Absent => self.kept(base.hash),
-            };
-            if texels.is_some() {
-                let source = Surface::with_hash(base.size, base.hash, texels);
-                let copy = PlacedQuad::copy(DrawKind::Earlier, Arc::default(), source, [0; 2]);
-                break (Color([0; 4]), Some(Draw::Quad(copy)));
+        let (background, copy) = match chain.start {
+            Start::Color(color) => (color, None),
+            Start::Texels(texture) => {
+                let source = Surface::with_hash(texture.size(), 0, Some(texture));
+                (
+                    Color([0; 4]),
+                    Some(Draw::Quad(PlacedQuad::copy(
+                        DrawKind::Earlier,
+                        Arc::default(),
+                        source,
+                        [0; 2],
+                    ))),
+                )
             }
-            let pass =
-                base.pass().ok_or_else(|| Problem::new("a texture's texels are not at hand"))?;
-            passes.push(&pass.draws);
-            base = &pass.base;
         };
-
-        let mut draws = Vec::from_iter(start.iter().chain(passes.into_iter().rev().flatten()));
-        draws.retain(|draw| draw.as_quad().is_none_or(|quad| quad.pixels().is_some()));
+        let draws = Vec::from_iter(copy.iter().chain(chain.draws));
         let quads = draws.iter().filter_map(|draw| draw.as_quad());
         let sources = quads.map(|quad| self.source_of(device, quad)).collect::<Result<_>>()?;
         Ok(self.list.fill(part, Premultiplied(background.0), &draws, sources, output))

@@ -2,7 +2,8 @@
 //!
 //! The [`Renderer`] hands a frame's pass to the `compositor`, which first draws the render targets that
 //! it reads. Each pass becomes a `draw_list`, which a `device` draws with the built-in renderer (`cpu`)
-//! or through wgpu (`gpu`). Both give the bytes of the scalar rule in `reference`.
+//! or through wgpu (`gpu`). Both give the bytes of the scalar rule in `reference`. Its `meshes` are
+//! always drawn by the built-in rasteriser.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
@@ -18,6 +19,7 @@ mod draw_list;
 mod gpu;
 pub mod inspect;
 mod layer_modes;
+mod meshes;
 pub mod overlay;
 mod paint;
 mod probe;

@@ -109,6 +109,11 @@ pub fn pixels_shown(
         let Some(pixels) = quad.pixels().filter(|&pixels| open.count_in(pixels) > 0) else {
             continue;
         };
+        if quad.listed.is_some_and(|listed| listed.part.is_some()) {
+            // A shader may show anything within its bounds, and may hide nothing.
+            *count = open.count_in(pixels);
+            continue;
+        }
         let corners = quad.corners();
         let drawn = quad.is_drawable().then(|| DrawQuad::new(corners, 0, frame.viewport.extent));
         let Some(area) = drawn.flatten().and_then(|drawn| drawn.pixels.clipped(pixels)) else {

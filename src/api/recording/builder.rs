@@ -56,7 +56,7 @@ pub struct Recording {
 impl Recording {
     /// A recording with a black screen of this width and height.
     pub fn new(size: [u32; 2]) -> Self {
-        let header = Header { size, tick_rate: None, captures: None };
+        let header = Header { version: 1, size, tick_rate: None, captures: None };
         Self { header, text: String::new(), textures: 0, ticks: 0, mistake: None }
     }
 

@@ -65,7 +65,7 @@ fn other_json_lines_are_passed_over_unless_they_have_goldens() {
 
     fs::write(scenes.join("a.jsonl.gz"), "{}\n").unwrap();
     fs::write(scenes.join("lfs.jsonl"), "version https://git-lfs.github.com/spec/v1\n").unwrap();
-    fs::write(scenes.join("next.jsonl"), "{\"recording\": 2}\n").unwrap();
+    fs::write(scenes.join("next.jsonl"), "{\"recording\": 3}\n").unwrap();
     let errors =
         |outcome: &Outcome| String::from_iter(outcome.errors.iter().map(ToString::to_string));
     let errors = Vec::from_iter(check(folder, Mode::Verify).iter().map(errors));

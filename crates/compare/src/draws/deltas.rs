@@ -9,6 +9,7 @@ use laige_frame::surface::Content;
 use laige_render::Renderer;
 
 use super::entry::Entry;
+use super::settings;
 use crate::edit::differing;
 use crate::finding::Delta;
 use crate::pixels::Pictures;
@@ -44,7 +45,7 @@ impl Differ<'_> {
         if old.origin() != new.origin() {
             deltas.push(Delta::Shifted(new.origin() - old.origin()));
         }
-        let edges = [a, b].map(|draw| [draw.corners.a, draw.corners.b]);
+        let edges = [old, new].map(|entry| [entry.corners().a, entry.corners().b]);
         // Another frame or texture brings its own size.
         if edges[0] != edges[1] && a.src.size() == b.src.size() {
             deltas.push(Delta::Edges(edges));
@@ -59,6 +60,7 @@ impl Differ<'_> {
         if !is_replaced && old.art != new.art {
             deltas.extend(self.art(old, new)?);
         }
+        settings::add([old, new].map(|entry| entry.listed.part.as_deref()), &mut deltas);
         Ok(deltas)
     }
 

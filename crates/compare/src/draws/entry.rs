@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::I64Vec2;
-use laige_core::geometry::PixelRect;
+use laige_core::geometry::{Corners, PixelRect};
 use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
 use laige_frame::{Frame, ListedDraw};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -37,7 +37,16 @@ impl<'a> Entry<'a> {
     /// Its top left in its own target, so that a target that moves is one change and not one for
     /// each draw.
     pub(super) fn origin(&self) -> I64Vec2 {
-        self.draw.corners.origin
+        self.corners().origin
+    }
+
+    /// Its corners in its own target, with y running down the screen.
+    pub(super) fn corners(&self) -> Corners {
+        let Corners { origin, a, b } = self.draw.corners;
+        let Some(height) = self.listed.part.as_ref().and_then(|part| part.mirror) else {
+            return self.draw.corners;
+        };
+        Corners { origin: origin.with_y(height - origin.y), a: a.with_y(-a.y), b: b.with_y(-b.y) }
     }
 
     /// What explanations call it.

@@ -20,7 +20,15 @@ pub(super) fn findings(edits: &[Edit<'_, Entry<'_>>], draws: usize) -> Vec<Findi
     let edits = Vec::from_iter(edits);
     let mut changes = Vec::from_iter(by_quad(&edits));
     let mut findings = Vec::from_iter(take_scroll(&mut changes, draws));
-    let key = |change: &Changed<'_>| (entry(change).name(), change[0].delta.kind());
+    // A shader that many textures are drawn with is one cause.
+    let key = |change: &Changed<'_>| match &change[0].delta {
+        Delta::Setting(setting) if setting.subject.is_some() => (
+            setting.subject.clone().unwrap_or_default(),
+            change[0].delta.kind(),
+            Some(setting.name.clone()),
+        ),
+        delta => (entry(change).name(), delta.kind(), None),
+    };
     let mut groups = grouped(changes, key);
     groups.sort_by_cached_key(|group| key(&group[0]));
     for mut group in groups {
@@ -29,7 +37,7 @@ pub(super) fn findings(edits: &[Edit<'_, Entry<'_>>], draws: usize) -> Vec<Findi
         let (deltas, are_alike) = common_deltas(&edits);
         let members = Members::Draws { at: first.origin(), id: first.draw.id.clone() };
         let change = Change::Quads { deltas, are_alike, count: group.len(), members };
-        findings.push(finding(Subject::Named(first.name().to_string()), change, &edits));
+        findings.push(finding(Subject::Named(key(&group[0]).0.to_string()), change, &edits));
     }
     findings
 }
@@ -54,13 +62,13 @@ fn shift(change: Changed<'_>) -> Option<I64Vec2> {
 
 /// Whether a scroll of about this much explains that a draw came or went.
 fn crossed_the_edge(change: Changed<'_>, by: I64Vec2) -> bool {
-    let (draw, way) = match change[0].quads {
-        [Some(old), None] => (old.draw, by),
-        [None, Some(new)] => (new.draw, -by),
+    let (entry, way) = match change[0].quads {
+        [Some(old), None] => (old, by),
+        [None, Some(new)] => (new, -by),
         _ => return false,
     };
-    let [min, max] = Corners { origin: draw.corners.origin + way, ..draw.corners }.bounds();
-    let [least, most] = draw.clip.corners().bounds();
+    let [min, max] = Corners { origin: entry.origin() + way, ..entry.corners() }.bounds();
+    let [least, most] = entry.draw.clip.corners().bounds();
     min.cmplt(least + PIXEL).any() || max.cmpgt(most - PIXEL).any()
 }
 

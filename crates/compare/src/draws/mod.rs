@@ -12,6 +12,7 @@ mod old_art;
 mod pairing;
 mod players;
 mod run;
+mod settings;
 mod tick;
 
 pub use players::OldSide;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use laige_core::error::{Error, Result};
 use laige_core::texture::Texture;
 use laige_frame::Frame;
-use laige_frame::surface::{Content, DrawKind, Surface};
+use laige_frame::surface::{Content, Draw, DrawKind, Pass, Surface};
 use laige_recording::player::Art;
 use laige_render::Renderer;
 
@@ -19,7 +19,7 @@ pub(super) fn art_in<'a>(surfaces: impl Iterator<Item = &'a Arc<Surface>>) -> Ar
             && let Some(pass) = surface.pass()
         {
             waiting.push(&pass.base);
-            waiting.extend(pass.quads().map(|draw| &draw.source));
+            waiting.extend(pass.draws.iter().flat_map(Draw::sources));
         }
     }
     art
@@ -57,18 +57,26 @@ impl<'a> Restorer<'a> {
                 Surface::with_hash(surface.size, surface.hash, Some(texels))
             }
             Content::Drawn(pass) => {
-                let (base, mut draws) =
-                    (self.restore(&pass.base, name)?, Vec::from_iter(pass.quads().cloned()));
-                let mut is_guessed = self.guessed.contains(&base.hash);
+                let base = self.restore(&pass.base, name)?;
+                let mut draws = Vec::from_iter(pass.draws.iter().filter_map(Draw::placed));
                 for draw in &mut draws {
-                    let name = if draw.kind == DrawKind::Update { "" } else { &draw.name };
-                    draw.source = self.restore(&draw.source, name)?;
-                    is_guessed |= self.guessed.contains(&draw.source.hash);
+                    match draw {
+                        Draw::Quad(quad) => {
+                            let name = if quad.kind == DrawKind::Update { "" } else { &quad.name };
+                            quad.source = self.restore(&quad.source, name)?;
+                        }
+                        Draw::Mesh(mesh) => {
+                            *mesh = mesh.try_map(|it, name| self.restore(it, name))?
+                        }
+                        Draw::Instances(_) => {}
+                    }
                 }
-                if is_guessed {
+                let mut sources = draws.iter().flat_map(Draw::sources).chain([&base]);
+                if sources.any(|source| self.guessed.contains(&source.hash)) {
                     self.guessed.insert(surface.hash);
                 }
-                Surface::drawn(base, draws)
+                drop(sources);
+                Surface::of_pass(Pass { base, draws })
             }
         };
         self.restored.insert(address, restored.clone());

@@ -230,6 +230,10 @@ impl Wording {
             Delta::Premultiplied([_, true]) => "now premultiplied".into(),
             Delta::Premultiplied([_, false]) => "no longer premultiplied".into(),
             Delta::Clip(clips) => format!("clip {}", from_to(*clips, rect)),
+            Delta::Setting(setting) => match &setting.values {
+                Some([old, new]) => format!("{} {old} → {new}", setting.name),
+                None => format!("{} changed", setting.name),
+            },
             Delta::Cleared(colors) => format!("cleared to {}", from_to(*colors, plain)),
             Delta::Repainted { texels, is_whole_picture } => {
                 let mut text = String::from("art changed");

@@ -216,7 +216,10 @@ impl Verification<'_> {
                 };
                 artifacts.save(&evidence::stem(folder, tick)).map(|it| saved.push(it))
             };
-            let draws = goldens.draws()?;
+            let mut draws = goldens.draws()?;
+            if let Stored::Read(draws, _) = &mut draws {
+                draws.tape.old_files = self.history.accepted_files(self.case);
+            }
             let has_failed = |tick: &u32| old.pictures.get(tick) != new.pictures.get(tick);
             let stored_picture =
                 |tick| match goldens.read(Golden::Picture(tick), None, store::picture) {
