@@ -140,7 +140,7 @@ impl Run<'_> {
         watcher.add_tick(lines)?;
         self.runner.look(tick, watcher).map_err(|error| Failure {
             details: watcher.describe_screen(),
-            picture: watcher.picture().ok().map(Image::clone).map(Box::new),
+            picture: watcher.picture().ok().map(|picture| Box::new(Image::clone(picture))),
             ..error.into()
         })
     }
