@@ -5,9 +5,13 @@ mod edits;
 
 mod accepting;
 mod adopt;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod blits;
 mod causes;
 mod cave;
 mod ci;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod desktop;
 mod diff;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod drivers;

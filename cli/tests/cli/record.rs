@@ -6,8 +6,6 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Stdio;
 
-use laige_scene::Image;
-
 use crate::sdl::*;
 use crate::support::*;
 
@@ -16,8 +14,7 @@ fn probes() -> impl Iterator<Item = (Sdl, Project)> {
 }
 
 fn first_pixel(project: &Project, recording: &str, tick: u32) -> [u8; 4] {
-    project.run(&format!("render {recording} --ticks {tick} --out tick.png")).exits(0);
-    Image::open(project.path("tick.png")).unwrap().pixel(0, 0).unwrap()
+    pixel(project, recording, tick, [0, 0])
 }
 
 #[test]
@@ -124,7 +121,7 @@ fn games_that_read_back_wait_for_events_or_paint_the_window_are_recorded() {
         project
             .run("record --out surface.jsonl --ticks 4 -- ./probe surface")
             .exits(0)
-            .says("composes its pictures itself");
+            .says("writes its pixels itself");
         assert_eq!(first_pixel(&project, "surface.jsonl", 4), [0x40, 0x80, 0xc0, 255]);
     }
 }

@@ -30,6 +30,17 @@ impl Sdl {
 
     /// Builds a program against this SDL, and says whether that is installed.
     pub(crate) fn build(self, project: &Project, source: &Path, out: &str) -> bool {
+        self.build_with(project, source, out, &[])
+    }
+
+    /// The same, with more flags after SDL's.
+    pub(crate) fn build_with(
+        self,
+        project: &Project,
+        source: &Path,
+        out: &str,
+        more: &[&str],
+    ) -> bool {
         let (packages, define) = match self {
             Self::Two => ("SDL2_image SDL2_ttf", "-DSDL2"),
             Self::Three => ("sdl3 >= 3.4", "-DSDL3"),
@@ -40,7 +51,12 @@ impl Sdl {
             return false;
         };
         let flags = String::from_utf8(found.stdout).unwrap();
-        compile(project, source, out, &flags.split_whitespace().chain([define]).collect::<Vec<_>>())
+        compile(
+            project,
+            source,
+            out,
+            &[&Vec::from_iter(flags.split_whitespace()), &[define][..], more].concat(),
+        )
     }
 
     /// A project with `./probe`, built from `tests/games/probe.c`.
@@ -48,6 +64,12 @@ impl Sdl {
         let project = Project::new();
         self.build(&project, &repository("cli/tests/games/probe.c"), "probe").then_some(project)
     }
+}
+
+/// A pixel of a recording's tick.
+pub(crate) fn pixel(project: &Project, recording: &str, tick: u32, [x, y]: [u32; 2]) -> [u8; 4] {
+    project.run(&format!("render {recording} --ticks {tick} --out tick.png")).exits(0);
+    Image::open(project.path("tick.png")).unwrap().pixel(x, y).unwrap()
 }
 
 /// The share of the pixels of two pictures that are within 3 levels of each other.

@@ -4,7 +4,8 @@ use std::fmt;
 
 /// How a quad's colour meets what lies below it. It prints as its name in a scene or a dump.
 ///
-/// From `Plus` on they are the modes of Tiled's layers, which only a map has.
+/// From `Plus` to `Exclusion` they are the modes of Tiled's layers, which only a map has. The rest
+/// round as software blitters do, and only a recording has them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
 pub enum Blend {
@@ -41,6 +42,24 @@ pub enum Blend {
     Difference = 14,
     /// The W3C's `exclusion`.
     Exclusion = 15,
+    /// pygame's blend of a translucent texel.
+    BlitPygame = 16,
+    /// SDL2's, with MMX.
+    BlitMmx = 17,
+    /// SDL2's for a surface's own alpha.
+    BlitShift = 18,
+    /// SDL3's.
+    BlitFloor = 19,
+    /// SDL2's between unlike formats.
+    BlitTruncate = 20,
+    /// SDL's for a tinted or scaled blit.
+    BlitSplit = 21,
+    /// pygame's `BLEND_ADD`.
+    BlitAdd = 22,
+    /// pygame's `BLEND_SUB`.
+    BlitSubtract = 23,
+    /// pygame's `BLEND_MULT`.
+    BlitMultiply = 24,
 }
 
 impl Blend {
@@ -58,6 +77,19 @@ impl Blend {
         Self::SoftLight,
         Self::Difference,
         Self::Exclusion,
+    ];
+
+    /// The blends of software blitters.
+    pub const BLITS: [Self; 9] = [
+        Self::BlitPygame,
+        Self::BlitMmx,
+        Self::BlitShift,
+        Self::BlitFloor,
+        Self::BlitTruncate,
+        Self::BlitSplit,
+        Self::BlitAdd,
+        Self::BlitSubtract,
+        Self::BlitMultiply,
     ];
 
     /// Its name in a scene, a map or a dump.
@@ -79,12 +111,31 @@ impl Blend {
             Self::SoftLight => "soft-light",
             Self::Difference => "difference",
             Self::Exclusion => "exclusion",
+            Self::BlitPygame => "blit-pygame",
+            Self::BlitMmx => "blit-mmx",
+            Self::BlitShift => "blit-shift",
+            Self::BlitFloor => "blit-floor",
+            Self::BlitTruncate => "blit-truncate",
+            Self::BlitSplit => "blit-split",
+            Self::BlitAdd => "blit-add",
+            Self::BlitSubtract => "blit-subtract",
+            Self::BlitMultiply => "blit-multiply",
         }
     }
 
     /// Whether it is one of [`Self::LAYER_MODES`].
     pub fn is_layer_mode(self) -> bool {
-        self >= Self::Plus
+        (Self::Plus..=Self::Exclusion).contains(&self)
+    }
+
+    /// Whether an opaque texel hides what lies below it, and a clear one does not.
+    pub fn is_over(self) -> bool {
+        self == Self::Alpha || (Self::BlitPygame..=Self::BlitSplit).contains(&self)
+    }
+
+    /// Whether it is one of [`Self::BLITS`].
+    pub fn is_blit(self) -> bool {
+        self >= Self::BlitPygame
     }
 }
 

@@ -116,7 +116,7 @@ impl Lister {
         if let (DrawKind::Texture, Some(window), Some(_)) = (draw.kind, pixels, draw.source.pass())
         {
             let covers =
-                matches!(draw.blend, Blend::Alpha | Blend::Replace) && draw.tint.0[3] == 255;
+                (draw.blend.is_over() || draw.blend == Blend::Replace) && draw.tint.0[3] == 255;
             let stays_opaque = mapping.stays_opaque && covers;
             let transform = Some(texels_to_screen(draw, corners));
             self.add_target(

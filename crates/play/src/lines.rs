@@ -55,14 +55,27 @@ fn quad_line(quad: &Quad) -> QuadLine {
         corners: snapped(quad.place.map(|vector| DVec2::from(vector.map(f64::from)))),
         flip: Flip { x: quad.flip[0], y: quad.flip[1], transpose: false },
         tint: Color(tint),
-        blend: match blend {
-            protocol::Blend::Alpha => Blend::Alpha,
-            protocol::Blend::Additive => Blend::Additive,
-            protocol::Blend::Modulate => Blend::Modulate,
-            protocol::Blend::Replace => Blend::Replace,
-        },
+        blend: frame_blend(blend),
         is_premultiplied: premultiplied,
         id: None,
+    }
+}
+
+fn frame_blend(blend: protocol::Blend) -> Blend {
+    match blend {
+        protocol::Blend::Alpha => Blend::Alpha,
+        protocol::Blend::Additive => Blend::Additive,
+        protocol::Blend::Modulate => Blend::Modulate,
+        protocol::Blend::Replace => Blend::Replace,
+        protocol::Blend::BlitPygame => Blend::BlitPygame,
+        protocol::Blend::BlitMmx => Blend::BlitMmx,
+        protocol::Blend::BlitShift => Blend::BlitShift,
+        protocol::Blend::BlitFloor => Blend::BlitFloor,
+        protocol::Blend::BlitTruncate => Blend::BlitTruncate,
+        protocol::Blend::BlitSplit => Blend::BlitSplit,
+        protocol::Blend::BlitAdd => Blend::BlitAdd,
+        protocol::Blend::BlitSubtract => Blend::BlitSubtract,
+        protocol::Blend::BlitMultiply => Blend::BlitMultiply,
     }
 }
 
@@ -72,4 +85,60 @@ fn number(key: protocol::Key) -> Key {
 
 fn texel_rect([x, y, width, height]: [u32; 4]) -> TexelRect {
     TexelRect { x, y, width, height }
+}
+
+#[cfg(test)]
+mod tests {
+    use laige_recording::state::State;
+    use laige_render::Renderer;
+    use protocol::Blend::*;
+
+    use super::*;
+
+    #[test]
+    fn the_hooks_foresee_the_renderers_pixels_in_every_blend() {
+        const SIDE: u32 = 128;
+        let noise = |seed: u32| {
+            let byte =
+                |index: u32| match (index ^ seed).wrapping_mul(0x9e37_79b9).wrapping_pow(2) >> 23 {
+                    level @ 0..256 => level as u8,
+                    other => [0, 255, 128][other as usize % 3],
+                };
+            Vec::from_iter((0..4 * SIDE * SIDE).map(byte))
+        };
+        let blits = [BlitPygame, BlitMmx, BlitShift, BlitFloor, BlitTruncate, BlitSplit];
+        let blits = blits.into_iter().chain([BlitAdd, BlitSubtract, BlitMultiply]);
+        let tinted = blits.flat_map(|blend| [(blend, [255; 4]), (blend, [255, 200, 7, 99])]);
+        for (blend, tint) in
+            tinted.chain([Alpha, Additive, Modulate, Replace].map(|it| (it, [255; 4])))
+        {
+            let (mut below, mut texels) = (noise(77_777), noise(1_234_567));
+            let texture = |key, rgba: &[u8]| Command::Texture {
+                key,
+                name: None,
+                size: [SIDE; 2],
+                rgba: rgba.into(),
+            };
+            let draw = |key, paint| {
+                let place = [[0.0; 2], [SIDE as f32, 0.0], [0.0, SIDE as f32]];
+                Command::Quad(Quad {
+                    source: Some((key, [0, 0, SIDE, SIDE])),
+                    place,
+                    flip: [false; 2],
+                    paint,
+                })
+            };
+            let paint = Paint { tint, blend, premultiplied: false };
+            let mut state = State::new([SIDE; 2], true);
+            for command in
+                [texture(1, &below), texture(2, &texels), draw(1, Paint::COPY), draw(2, paint)]
+            {
+                assert!(state.apply(&line(command).unwrap()).is_ok());
+            }
+            let drawn = Renderer::cpu().flatten(&state.present()).unwrap();
+            blend.apply(below.as_chunks_mut().0, texels.as_chunks_mut().0, tint);
+            let foreseen = below.as_chunks().0.iter().map(|pixel| u32::from_le_bytes(*pixel));
+            assert!(drawn.texels().iter().copied().eq(foreseen), "{blend:?} with {tint:?}");
+        }
+    }
 }

@@ -98,7 +98,7 @@ impl Recording {
 
     /// What to tell the user, if the recording can be checked but not explained.
     pub fn caveat(&self) -> Option<&'static str> {
-        let caveat = "the game composes its pictures itself and shows each as one texture, so a change \
+        let caveat = "the game writes its pixels itself and shows each picture as one texture, so a change \
                       in them is caught, but the sprite behind it cannot be named";
         self.is_composed_on_cpu.then_some(caveat)
     }

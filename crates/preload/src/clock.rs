@@ -2,12 +2,17 @@
 //!
 //! Only the game's own thread moves it. A present takes it to one tick after the last present, so a
 //! game that sleeps for the rest of each frame sees just the time that one which does not sleep sees.
+//! Work takes no time: the clock moves only when every other thread is at rest.
 
+use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::session::{self, inside, is_game_thread, locked};
+use crate::sleepers::{self, Wake, Waker};
+use crate::threads;
 
 /// All times are in nanoseconds.
 pub(crate) const SECOND: u64 = 1_000_000_000;
@@ -18,41 +23,145 @@ pub(crate) const EPOCH: u64 = 1_709_294_400 * SECOND;
 /// What the steady clock and the performance counter show when the game starts.
 pub(crate) const UPTIME: u64 = 1000 * SECOND;
 
+/// A thread that asks the time this often in a row is waiting for the clock.
+const MAX_READS: u32 = 10_000;
+/// So is one that asks this often with nothing but draws and loads in between.
+const MAX_READS_AMID_WORK: u32 = 1_000_000;
+
 static NOW: AtomicU64 = AtomicU64::new(0);
 static TICK_START: AtomicU64 = AtomicU64::new(0);
-/// How often the game has looked at the clock since it last slept or presented.
-static READS: AtomicU32 = AtomicU32::new(0);
+
+thread_local! {
+    /// How often this thread has asked the time since it last waited, and that count at its last work.
+    static READS: Cell<[u32; 2]> = const { Cell::new([0; 2]) };
+    /// The end of this thread's last wait. It is past the clock if the wait was a real one.
+    static OWN_TIME: Cell<u64> = const { Cell::new(0) };
+}
 
 /// The time since the game started.
 pub(crate) fn now() -> u64 {
     NOW.load(Relaxed)
 }
 
+/// The same, as this thread sees it.
+pub(crate) fn own_now() -> u64 {
+    now().max(OWN_TIME.get())
+}
+
 pub(crate) fn since_tick_start() -> u64 {
     now() - TICK_START.load(Relaxed)
 }
 
-/// The time, for the game. If it keeps asking, it is waiting for the clock, which then creeps on.
+/// The time, for the game. If it keeps asking, the clock creeps on.
 pub(crate) fn read() -> u64 {
-    const MAX_READS: u32 = 1000;
     const NUDGE: u64 = 10_000;
-    if is_game_thread() && READS.fetch_add(1, Relaxed) >= MAX_READS {
-        READS.store(MAX_READS, Relaxed);
-        NOW.fetch_add(NUDGE, Relaxed);
+    let [reads, at_work] = READS.get();
+    if reads - at_work < MAX_READS && reads < MAX_READS_AMID_WORK {
+        READS.set([reads + 1, at_work]);
+    } else if !is_game_thread() {
+        sleep(MILLISECOND);
+    } else if NOW.fetch_add(NUDGE, Relaxed) % MILLISECOND < NUDGE {
+        threads::settle();
+        run_sleepers(now(), |_| {});
     }
-    now()
+    own_now()
 }
 
-/// Sleeps on the virtual clock. Other threads sleep on the real one.
+/// Notes a draw or a load. A game that asks the time for each of its sprites or files is not waiting.
+pub(crate) fn note_work() {
+    READS.set([READS.get()[0]; 2]);
+}
+
 pub(crate) fn sleep(duration: u64) {
-    /// A game that has slept this long in one tick is waiting for a thread, or for nothing.
+    /// A game that has slept this long in one tick is waiting for the world outside, or for nothing.
     const PATIENCE: u64 = 5 * SECOND;
-    if !is_game_thread() || (since_tick_start() > PATIENCE && !session::is_played()) {
-        inside(|| std::thread::sleep(Duration::from_nanos(duration)));
+    if !is_game_thread() {
+        let park = |delay| {
+            inside(|| thread::park_timeout(Duration::from_nanos(delay)));
+            None::<()>
+        };
+        wait(duration.max(1), Waker::Unpark(inside(thread::current)), park);
+    } else if duration == 0 {
+        read();
+    } else {
+        if since_tick_start() > PATIENCE && !session::is_played() {
+            threads::holding(|| inside(|| thread::sleep(Duration::from_nanos(duration))));
+        }
+        threads::settle();
+        advance_to(now().saturating_add(duration));
+    }
+}
+
+/// Waits at most `duration` for another thread. `attempt` waits for so many real nanoseconds.
+pub(crate) fn wait<T>(
+    duration: u64,
+    waker: Waker,
+    attempt: impl Fn(u64) -> Option<T>,
+) -> Option<T> {
+    if duration == 0 {
+        return attempt(0);
+    }
+    if session::is_played() {
+        let result = attempt(duration);
+        if result.is_none() {
+            count_real_wait(duration);
+        }
+        return result;
     }
     if is_game_thread() {
-        if duration == 0 { _ = read() } else { advance_to(now().saturating_add(duration)) }
+        return wait_as_game(duration, waker, attempt);
     }
+    // Each waking costs the game's thread a look at all the others, so none comes very soon.
+    let (duration, start) = (duration.max(MILLISECOND), own_now());
+    READS.take();
+    let deadline = now().saturating_add(duration);
+    match sleepers::wait(deadline, Duration::from_nanos(duration), waker, attempt) {
+        Wake::Done(result) => return Some(result),
+        Wake::TimedOut => OWN_TIME.set(start.saturating_add(duration).min(u64::MAX / 2)),
+        Wake::Early => {}
+    }
+    None
+}
+
+fn wait_as_game<T>(duration: u64, waker: Waker, attempt: impl Fn(u64) -> Option<T>) -> Option<T> {
+    /// A longer wait may be for the world outside, so it gets its real time.
+    const MAX_PAUSE: u64 = 100 * MILLISECOND;
+    let deadline = now().saturating_add(duration);
+    let (mut is_busy, mut held_mutex) = (false, None);
+    if let Waker::Condition { mutex, .. } = waker {
+        // The others may need the mutex, so they cannot be waited for while it is held.
+        (is_busy, held_mutex) = (threads::are_others_working(), Some(mutex as *mut _));
+    } else {
+        threads::settle();
+        while let Some(next) = sleepers::next_deadline().filter(|&next| next <= deadline) {
+            if let Some(result) = attempt(0) {
+                return Some(result);
+            }
+            advance_to(next);
+        }
+    }
+    let result = match deadline.saturating_sub(now()) {
+        left if left > MAX_PAUSE => attempt(left),
+        left => threads::holding(|| attempt(if is_busy { left } else { 0 })),
+    };
+    if result.is_none() && !is_busy {
+        // SAFETY: It is the mutex of a wait that has just timed out, so this thread holds it.
+        held_mutex.into_iter().for_each(|mutex| _ = unsafe { libc::pthread_mutex_unlock(mutex) });
+        threads::settle();
+        advance_to(deadline);
+        // SAFETY: As above. The caller gets it back, as from any wait.
+        held_mutex.into_iter().for_each(|mutex| _ = unsafe { libc::pthread_mutex_lock(mutex) });
+    }
+    result
+}
+
+/// Counts a wait that ran out on the real clock.
+pub(crate) fn count_real_wait(duration: u64) {
+    if is_game_thread() {
+        return advance_to(now().saturating_add(duration));
+    }
+    READS.take();
+    OWN_TIME.set(OWN_TIME.get().max(now().saturating_sub(duration)) + duration);
 }
 
 /// Moves to the start of the next tick.
@@ -62,11 +171,22 @@ pub(crate) fn next_tick() {
 }
 
 fn advance_to(time: u64) {
+    run_sleepers(time, run_timers);
     run_timers(time.max(now()));
     NOW.fetch_max(time, Relaxed);
-    READS.store(0, Relaxed);
+    READS.take();
     if session::is_played() {
         keep_pace();
+    }
+}
+
+/// Lets each sleeper that is due by `time` work until it rests again, one after the other.
+fn run_sleepers(time: u64, before_each: fn(u64)) {
+    while let Some(deadline) = sleepers::next_deadline().filter(|&deadline| deadline <= time) {
+        before_each(deadline);
+        NOW.fetch_max(deadline, Relaxed);
+        threads::holding(|| sleepers::wake_next(deadline));
+        threads::settle();
     }
 }
 

@@ -42,6 +42,25 @@ impl Rect {
         Self { x, y, w: right - x, h: bottom - y }
     }
 
+    /// The least rectangle that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.w).max(other.x + other.w);
+        Self { x, y, w: right - x, h: (self.y + self.h).max(other.y + other.h) - y }
+    }
+
+    pub(crate) fn inflated(self, by: i32) -> Self {
+        Self { x: self.x - by, y: self.y - by, w: self.w + 2 * by, h: self.h + 2 * by }
+    }
+
+    pub(crate) fn moved(self, [x, y]: [i32; 2]) -> Self {
+        Self { x: self.x.saturating_add(x), y: self.y.saturating_add(y), ..self }
+    }
+
+    pub(crate) fn area(self) -> usize {
+        self.w.max(0) as usize * self.h.max(0) as usize
+    }
+
     pub(crate) fn to_float(self) -> FRect {
         FRect { x: self.x as f32, y: self.y as f32, w: self.w as f32, h: self.h as f32 }
     }

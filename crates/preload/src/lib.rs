@@ -5,7 +5,7 @@
 //! no hook, and holds that shared library as [`LIBRARY`].
 //!
 //! - `sandbox` keeps the game's writes in scratch, and fixes its user and the order of its folders.
-//! - `clock`, `seeds` and `threads` make each run the same.
+//! - `clock`, `time`, `seeds`, `sleepers` and `threads` make each run the same.
 //! - `link` sends each tick to the command, and `schedule` holds the input that comes back.
 //! - `sdl` turns SDL's calls into draws and gives it input. No other module knows SDL's API.
 //!
@@ -49,6 +49,10 @@ mod seeds;
 #[cfg(hookable)]
 mod session;
 #[cfg(hookable)]
+mod sleepers;
+#[cfg(hookable)]
 mod text;
 #[cfg(hookable)]
 mod threads;
+#[cfg(hookable)]
+mod time;

@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use crate::protocol::{self, Grant, Message, Report};
 use crate::sandbox::network;
 use crate::session::{self, locked};
+use crate::threads;
 
 static SOCKET: Mutex<Option<UnixStream>> = Mutex::new(None);
 
@@ -24,9 +25,11 @@ fn connect() -> io::Result<UnixStream> {
 }
 
 fn with_socket<T>(work: impl FnOnce(&UnixStream) -> io::Result<T>) -> T {
-    let result = locked(&SOCKET, |socket| match socket {
-        Some(socket) => work(socket),
-        None => work(socket.insert(connect()?)),
+    let result = threads::holding(|| {
+        locked(&SOCKET, |socket| match socket {
+            Some(socket) => work(socket),
+            None => work(socket.insert(connect()?)),
+        })
     });
     result.unwrap_or_else(|_| session::exit())
 }

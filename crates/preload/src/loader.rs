@@ -15,42 +15,93 @@ const NEXT: usize = usize::MAX;
 type Dlsym = unsafe extern "C" fn(usize, *const c_char) -> usize;
 
 /// A loaded program or library.
-struct Object {
-    path: CString,
-    addresses: Range<usize>,
+pub(crate) struct Library {
+    pub(crate) path: CString,
+    pub(crate) segments: Vec<Segment>,
 }
 
-impl Object {
-    fn all() -> Vec<Self> {
-        unsafe extern "C" fn visit(
-            info: *mut libc::dl_phdr_info,
-            _: usize,
-            objects: *mut c_void,
-        ) -> c_int {
-            // SAFETY: The linker gives a string and `dlpi_phnum` headers, which outlive this call, and hands back the vector.
-            let (base, path, segments, objects) = unsafe {
-                let info = &*info;
-                let segments = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
-                (
-                    info.dlpi_addr,
-                    CStr::from_ptr(info.dlpi_name),
-                    segments,
-                    &mut *objects.cast::<Vec<Object>>(),
-                )
+pub(crate) struct Segment {
+    pub(crate) addresses: Range<usize>,
+    pub(crate) access: Access,
+}
+
+/// What can be done with a segment, besides reading it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    Execute,
+}
+
+/// Gives `visit` the path and the segments of each library, in the order of loading. It allocates nothing.
+fn visit_libraries(mut visit: impl FnMut(&CStr, &mut dyn Iterator<Item = Segment>)) {
+    type Visit<'a> = &'a mut dyn FnMut(&CStr, &mut dyn Iterator<Item = Segment>);
+    unsafe extern "C" fn callback(
+        info: *mut libc::dl_phdr_info,
+        _: usize,
+        visit: *mut c_void,
+    ) -> c_int {
+        // SAFETY: The linker gives a string and `dlpi_phnum` headers, which outlive this call, and hands
+        // back the closure.
+        let (base, path, headers, visit) = unsafe {
+            let info = &*info;
+            let headers = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
+            (
+                info.dlpi_addr,
+                CStr::from_ptr(info.dlpi_name),
+                headers,
+                &mut *visit.cast::<Visit<'_>>(),
+            )
+        };
+        let segment = |header: &libc::Elf64_Phdr| {
+            let access = match header.p_type {
+                libc::PT_LOAD if header.p_flags & libc::PF_X != 0 => Access::Execute,
+                libc::PT_LOAD if header.p_flags & libc::PF_W != 0 => Access::Write,
+                libc::PT_LOAD | libc::PT_GNU_RELRO => Access::Read,
+                _ => return None,
             };
-            let loaded = || segments.iter().filter(|segment| segment.p_memsz > 0);
-            let start = loaded().map(|segment| segment.p_vaddr).min().unwrap_or(0);
-            let end = loaded().map(|segment| segment.p_vaddr + segment.p_memsz).max().unwrap_or(0);
-            objects.push(Object {
-                path: path.into(),
-                addresses: (base + start) as usize..(base + end) as usize,
-            });
-            0
+            let start = base.wrapping_add(header.p_vaddr) as usize;
+            Some(Segment { addresses: start..start + header.p_memsz as usize, access })
+        };
+        visit(path, &mut headers.iter().filter_map(segment));
+        0
+    }
+    let mut visit: Visit<'_> = &mut visit;
+    // SAFETY: `callback` takes a pointer to such a closure.
+    unsafe { libc::dl_iterate_phdr(Some(callback), (&raw mut visit).cast()) };
+}
+
+/// Whether the library that holds this address has a name that passes a test. An allocator may ask it.
+pub(crate) fn has_file_name(address: usize, test: impl Fn(&[u8]) -> bool) -> bool {
+    let mut passes = false;
+    visit_libraries(|path, segments| {
+        if segments.filter(|segment| segment.addresses.contains(&address)).count() > 0 {
+            passes = path.to_bytes().rsplit(|&byte| byte == b'/').next().is_some_and(&test);
         }
-        let mut objects: Vec<Self> = Vec::new();
-        // SAFETY: `visit` takes a pointer to such a vector.
-        unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut objects).cast()) };
-        objects
+    });
+    passes
+}
+
+impl Library {
+    fn all() -> Vec<Self> {
+        let mut all = Vec::new();
+        visit_libraries(|path, segments| {
+            all.push(Self { path: path.into(), segments: segments.collect() })
+        });
+        all
+    }
+
+    pub(crate) fn holding(address: usize) -> Option<Self> {
+        Self::all().into_iter().find(|library| library.holds(address))
+    }
+
+    /// The part of a segment that is made read-only after linking comes later in the list, and counts.
+    pub(crate) fn access(&self, address: usize) -> Option<Access> {
+        Some(self.segments.iter().rfind(|segment| segment.addresses.contains(&address))?.access)
+    }
+
+    pub(crate) fn holds(&self, address: usize) -> bool {
+        self.access(address).is_some()
     }
 
     /// The address of a function that this very object defines, unless it is the recorder.
@@ -63,11 +114,11 @@ impl Object {
         let handle =
             unsafe { libc::dlopen(self.path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) }
                 as usize;
-        look_up(handle, name).filter(|address| self.addresses.contains(address))
+        look_up(handle, name).filter(|&address| self.holds(address))
     }
 
     fn is_recorder(&self) -> bool {
-        self.addresses.contains(&(look_up as *const () as usize))
+        self.holds(look_up as *const () as usize)
     }
 }
 
@@ -96,7 +147,7 @@ fn look_up(handle: usize, name: &CStr) -> Option<usize> {
 
 /// The SDL that the game calls.
 pub(crate) struct Sdl {
-    object: Object,
+    object: Library,
     pub(crate) major: u8,
 }
 
@@ -108,32 +159,24 @@ impl Sdl {
         if let Some(sdl) = SDL.get() {
             return Some(sdl);
         }
-        // The oldest comes first, since it may be a layer over a newer one, as sdl2-compat is.
-        for (major, own) in
-            [(1, c"SDL_SetVideoMode"), (2, c"SDL_RenderCopy"), (3, c"SDL_RenderTexture")]
-        {
-            if let Some(object) = Object::all().into_iter().find(|it| it.defines(own).is_some()) {
-                return Some(SDL.get_or_init(|| Self { object, major }));
-            }
-        }
-        None
+        // With several, the game's calls reach the first that was loaded. A layer such as sdl2-compat
+        // comes before the SDL that it loads, and the game's own before one that a library brings.
+        let marks = [(1, c"SDL_SetVideoMode"), (2, c"SDL_RenderCopy"), (3, c"SDL_RenderTexture")];
+        Library::all().into_iter().find_map(|object| {
+            let (major, _) = marks.into_iter().find(|(_, mark)| object.defines(mark).is_some())?;
+            Some(SDL.get_or_init(|| Self { object, major }))
+        })
     }
 
     /// The same, if it has been found before.
     pub(crate) fn found() -> Option<&'static Self> {
         SDL.get()
     }
-
-    pub(crate) fn holds(&self, address: usize) -> bool {
-        self.object.addresses.contains(&address)
-    }
 }
 
-/// Whether one program or library holds both addresses.
-pub(crate) fn is_same_object(a: usize, b: usize) -> bool {
-    Object::all()
-        .iter()
-        .any(|object| object.addresses.contains(&a) && object.addresses.contains(&b))
+/// A function of the SDL3 that lies under sdl2-compat.
+pub(crate) fn in_sdl3(name: &CStr) -> Option<usize> {
+    Library::all().iter().find(|it| it.defines(c"SDL_RenderTexture").is_some())?.defines(name)
 }
 
 /// Whether a function is SDL's, or belongs to a library that games use with it.
@@ -145,11 +188,19 @@ fn is_game_library(name: &CStr) -> bool {
 
 /// The function of this name that is not the recorder's.
 pub(crate) fn original(name: &CStr) -> Option<usize> {
-    if !is_game_library(name) {
+    if cfg!(target_arch = "x86_64") && name == c"pthread_cond_timedwait" {
+        // SAFETY: Both are strings. Left to itself, `dlsym` may give the version from before 2003.
+        return Some(
+            unsafe { libc::dlvsym(libc::RTLD_NEXT, name.as_ptr(), c"GLIBC_2.3.2".as_ptr()) }
+                as usize,
+        );
+    }
+    // Python's functions may be in the program, which comes before the recorder.
+    if !is_game_library(name) && !name.to_bytes().starts_with(b"Py") {
         return look_up(NEXT, name);
     }
     let in_sdl = Sdl::find().and_then(|sdl| sdl.object.defines(name));
-    in_sdl.or_else(|| Object::all().iter().find_map(|object| object.defines(name)))
+    in_sdl.or_else(|| Library::all().iter().find_map(|object| object.defines(name)))
 }
 
 /// A function's name, and its original's address once that is known.
@@ -194,17 +245,28 @@ extern "C" fn dlsym() {
 
 extern "C" fn choose_dlsym(handle: usize, name: *const c_char) -> Dlsym {
     // SAFETY: `dlsym` takes a string.
-    let is_hookable = handle != NEXT && is_game_library(unsafe { CStr::from_ptr(name) });
-    if is_hookable { dlsym_of_hook } else { original_dlsym() }
+    match unsafe { CStr::from_ptr(name) } {
+        _ if handle == NEXT => original_dlsym(),
+        name if is_game_library(name) => dlsym_of_hook,
+        name if name.to_bytes().starts_with(b"PyInit_") => dlsym_of_module,
+        _ => original_dlsym(),
+    }
+}
+
+/// Python looks for a module's entry point as soon as it has loaded the module.
+extern "C" fn dlsym_of_module(handle: usize, name: *const c_char) -> usize {
+    // SAFETY: The arguments are the caller's.
+    let found = unsafe { original_dlsym()(handle, name) };
+    crate::sdl::hook_python_module(found);
+    found
 }
 
 /// Gives a function's hook in place of the function, and no hook whose function is missing.
 extern "C" fn dlsym_of_hook(handle: usize, name: *const c_char) -> usize {
     // SAFETY: `dlsym` takes a string.
     let text = unsafe { CStr::from_ptr(name) };
-    let recorder = Object::all().into_iter().find(Object::is_recorder);
-    let is_hook =
-        |address: &usize| recorder.as_ref().is_some_and(|it| it.addresses.contains(address));
+    let recorder = Library::all().into_iter().find(Library::is_recorder);
+    let is_hook = |address: &usize| recorder.as_ref().is_some_and(|it| it.holds(*address));
     let hook = look_up(DEFAULT, text).filter(is_hook);
     let hooked = hook.and_then(|_| original(text));
     let handle = if look_up(handle, text) == hook && hook.is_some() { NEXT } else { handle };

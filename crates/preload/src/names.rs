@@ -42,6 +42,12 @@ impl Lineage {
         self.0.is_empty()
     }
 
+    /// The one character, if that is all the text that it is.
+    pub(crate) fn letter(&self) -> Option<char> {
+        let [name] = &self.0[..] else { return None };
+        name.strip_prefix('"')?.strip_suffix('"')?.parse().ok()
+    }
+
     pub(crate) fn add(&mut self, other: &Self) {
         for source in &other.0 {
             if self.0.len() <= Self::MAX_SOURCES && !self.0.contains(source) {

@@ -6,7 +6,8 @@ use std::os::unix::ffi::OsStringExt;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use crate::loader::{self, Sdl};
+use crate::clock;
+use crate::loader::Library;
 use crate::session::{self, inside, is_game_thread, wants_system_call};
 use crate::text::Text;
 
@@ -16,7 +17,8 @@ pub(crate) const SEED: u64 = 1;
 static RANDOM_CALLS: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
-    /// The code that last asked for the process's id, if no file was opened and no seed set since.
+    /// The code that last asked for the process's id, if no file was opened, no seed set and no tick
+    /// ended since.
     static ID_READER: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
@@ -37,7 +39,7 @@ fn entropy() -> u64 {
 
 /// # Safety
 /// There must be room for `length` bytes at `start`.
-unsafe fn fill_with_entropy(start: *mut u8, length: usize) {
+pub(crate) unsafe fn fill_with_entropy(start: *mut u8, length: usize) {
     for offset in 0..length {
         // SAFETY: This is the caller's promise.
         unsafe { start.add(offset).write(entropy() as u8) }
@@ -47,8 +49,15 @@ unsafe fn fill_with_entropy(start: *mut u8, length: usize) {
 /// The seed to use. If the same program or library has just asked for the process's id, the seed is
 /// taken to be made from that, and is replaced. The id itself must stay true, for `kill` and `/proc`.
 fn fixed(seed: u64, caller: usize) -> u64 {
-    let reader = if wants_system_call() { ID_READER.take() } else { None };
-    if reader.is_some_and(|reader| loader::is_same_object(reader, caller)) { SEED } else { seed }
+    /// A smaller seed is one that a person chose.
+    const MIN_MIXED: u64 = 1000;
+    let Some(reader) = ID_READER.take().filter(|_| wants_system_call()) else { return seed };
+    let is_own = Library::holding(caller).is_some_and(|library| library.holds(reader));
+    if is_own && (seed >= MIN_MIXED || seed == inside(std::process::id).into()) {
+        SEED
+    } else {
+        seed
+    }
 }
 
 hook_with_caller!(getpid => getpid_from);
@@ -72,8 +81,9 @@ extern "C" fn srand48_from(seed: u64, _: usize, caller: usize) {
     original!(srand48: extern "C" fn(u64))(fixed(seed, caller));
 }
 
-/// The game's calls to `rand` and its kin since this was last asked.
+/// The game's calls to `rand` and its kin since the last tick ended, as this one does.
 pub(crate) fn take_random_calls() -> u32 {
+    ID_READER.set(None);
     RANDOM_CALLS.swap(0, Relaxed)
 }
 
@@ -95,7 +105,8 @@ pub(crate) fn opening(path: Text) -> Text {
         CString::new(path.into_os_string().into_vec()).unwrap_or_default()
     });
     ID_READER.set(None);
-    if matches!(path.bytes(), b"/dev/urandom" | b"/dev/random") && Sdl::found().is_some() {
+    clock::note_work();
+    if matches!(path.bytes(), b"/dev/urandom" | b"/dev/random") && session::is_game_process() {
         return Text::of(&ENTROPY);
     }
     path

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::loader::Sdl;
@@ -18,6 +18,8 @@ pub(crate) struct Session {
 static SESSION: OnceLock<Session> = OnceLock::new();
 /// The thread that runs the game's loop: the first, until another opens a window or presents.
 static GAME_THREAD: AtomicU64 = AtomicU64::new(0);
+static GAME_THREAD_ID: AtomicU32 = AtomicU32::new(0);
+static IS_GAME_PROCESS: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// Whether this thread is within a hook's own work.
@@ -37,7 +39,9 @@ extern "C" fn start() {
         exit()
     };
     claim_game_thread();
-    Sdl::find();
+    if Sdl::find().is_some() {
+        claim_process();
+    }
     SESSION.get_or_init(|| Session { folder, settings });
 }
 
@@ -81,6 +85,35 @@ fn this_thread() -> u64 {
 
 pub(crate) fn claim_game_thread() {
     GAME_THREAD.store(this_thread(), Relaxed);
+    GAME_THREAD_ID.store(thread_id(), Relaxed);
+}
+
+/// The kernel's number for a thread.
+pub(crate) type ThreadId = u32;
+
+/// This thread's id, as `/proc` has it. That is not `gettid`'s if `/proc` is another namespace's.
+pub(crate) fn thread_id() -> ThreadId {
+    let (path, mut link) = (c"/proc/thread-self".as_ptr(), [0_u8; 64]);
+    // SAFETY: The path is a string, and the room is that of `link`. No hook of the sandbox sees it.
+    let length = unsafe {
+        libc::syscall(libc::SYS_readlinkat, libc::AT_FDCWD, path, link.as_mut_ptr(), link.len())
+    };
+    let link = String::from_utf8_lossy(&link[..length.max(0) as usize]);
+    link.rsplit('/').next().and_then(|id| id.parse().ok()).unwrap_or(0)
+}
+
+pub(crate) fn game_thread_id() -> ThreadId {
+    GAME_THREAD_ID.load(Relaxed)
+}
+
+/// Marks this process as the game, which has the virtual clock.
+pub(crate) fn claim_process() {
+    IS_GAME_PROCESS.store(true, Relaxed);
+}
+
+/// Whether this process is the game, and not a launcher or a tool.
+pub(crate) fn is_game_process() -> bool {
+    IS_GAME_PROCESS.load(Relaxed)
 }
 
 pub(crate) fn is_game_thread() -> bool {

@@ -119,7 +119,11 @@ pub struct MeshLine {
 impl Line {
     /// The first version of the format that has it.
     pub fn version(&self) -> u32 {
-        if let Self::Mesh(_) | Self::Region { .. } | Self::Fact { .. } = self { 2 } else { 1 }
+        match self {
+            Self::Mesh(_) | Self::Region { .. } | Self::Fact { .. } => 2,
+            Self::Quad(quad) if quad.blend.is_blit() => 2,
+            _ => 1,
+        }
     }
 }
 

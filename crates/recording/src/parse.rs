@@ -153,7 +153,8 @@ impl<'a> Fields<'a> {
         let blend = match self.node("blend") {
             Some(node) => {
                 node.decode::<&str>()?;
-                BLENDS[read_word(node, &["alpha", "additive", "modulate", "replace"])?]
+                let blends = [&BLENDS[..], &Blend::BLITS].concat();
+                blends[read_word(node, &Vec::from_iter(blends.iter().map(|blend| blend.name())))?]
             }
             None => Blend::Alpha,
         };

@@ -16,6 +16,7 @@ use laige_frame::surface::{Content, Draw, DrawKind, PlacedQuad, Surface};
 use laige_frame::{Frame, MAX_AREA};
 use laige_raster::{Job, Rasteriser};
 
+use crate::blits;
 use crate::device::Device;
 use crate::draw_list::{DrawList, Output};
 use crate::meshes::{self, Targets};
@@ -31,6 +32,7 @@ pub(crate) struct Compositor {
 
 /// Draws, and what lies below the first.
 struct Chain<'a> {
+    size: [u32; 2],
     start: Start,
     draws: Vec<&'a Draw>,
 }
@@ -90,14 +92,15 @@ impl Compositor {
             return Ok(texture);
         }
         let texture = match self.chain(device, base, draws)? {
-            Chain { start: Start::Texels(texture), draws } if draws.is_empty() => texture,
-            chain => Arc::new(self.stored(device, base.size, chain)?),
+            Chain { start: Start::Texels(texture), draws, .. } if draws.is_empty() => texture,
+            chain => Arc::new(self.stored(device, chain)?),
         };
         Ok(self.used.entry(hash).or_insert(texture).clone())
     }
 
     /// The bytes of a chain that has no mesh.
-    fn stored(&mut self, device: &mut Device, size: [u32; 2], chain: Chain<'_>) -> Result<Texture> {
+    fn stored(&mut self, device: &mut Device, chain: Chain<'_>) -> Result<Texture> {
+        let size = chain.size;
         let mut texture = Texture::clear(size).map_err(Error::machine)?;
         match (&chain.start, chain.draws.is_empty()) {
             (Start::Color(color), true) => texture.texels_mut().fill(u32::from_le_bytes(color.0)),
@@ -156,10 +159,10 @@ impl Compositor {
         let (Some(first), Some(last)) =
             (draws.iter().position(is_mesh), draws.iter().rposition(is_mesh))
         else {
-            return Ok(Chain { start, draws });
+            return Ok(Chain { size: base.size, start, draws });
         };
         let own =
-            self.stored(device, base.size, Chain { start, draws: draws[..first].to_vec() })?;
+            self.stored(device, Chain { size: base.size, start, draws: draws[..first].to_vec() })?;
         let mut targets = Targets { own, attachments: [None, None] };
         // Meshes are drawn together for as long as they use the same buffers.
         let go_together = |a: &&Draw, b: &&Draw| match (a.as_mesh(), b.as_mesh()) {
@@ -170,9 +173,12 @@ impl Compositor {
         };
         for run in draws[first..=last].chunk_by(go_together) {
             let Some(head) = run[0].as_mesh() else {
-                let chain =
-                    Chain { start: Start::Texels(Arc::new(targets.own)), draws: run.to_vec() };
-                targets.own = self.stored(device, base.size, chain)?;
+                let chain = Chain {
+                    size: base.size,
+                    start: Start::Texels(Arc::new(targets.own)),
+                    draws: run.to_vec(),
+                };
+                targets.own = self.stored(device, chain)?;
                 continue;
             };
             for (attachment, image) in head.attachments.iter().zip(&mut targets.attachments) {
@@ -181,11 +187,11 @@ impl Compositor {
                         Content::Color(color) => Start::Color(color),
                         _ => Start::Texels(self.texels(device, surface)?),
                     };
-                    *image = Some(self.stored(
-                        device,
-                        surface.size,
-                        Chain { start, draws: Vec::new() },
-                    )?);
+                    *image =
+                        Some(self.stored(
+                            device,
+                            Chain { size: surface.size, start, draws: Vec::new() },
+                        )?);
                 }
             }
             let jobs =
@@ -193,7 +199,11 @@ impl Compositor {
             let jobs = jobs.collect::<Result<Vec<_>>>()?;
             targets.draw(self.rasteriser(), &jobs, head.output)?;
         }
-        Ok(Chain { start: Start::Texels(Arc::new(targets.own)), draws: draws.split_off(last + 1) })
+        Ok(Chain {
+            size: base.size,
+            start: Start::Texels(Arc::new(targets.own)),
+            draws: draws.split_off(last + 1),
+        })
     }
 
     pub(crate) fn rasteriser(&mut self) -> &Rasteriser {
@@ -210,6 +220,22 @@ impl Compositor {
         Ok(meshes::job(draw, textures.collect::<Result<_>>()?))
     }
 
+    /// Draws a chain that has no mesh at once, if it has a blitter's blend, which no device draws.
+    fn blitted<'a>(&mut self, device: &mut Device, mut chain: Chain<'a>) -> Result<Chain<'a>> {
+        let is_blit = |draw: &&Draw| draw.as_quad().is_some_and(|quad| quad.blend.is_blit());
+        let Some(first) = chain.draws.iter().position(is_blit) else { return Ok(chain) };
+        let (size, rest) = (chain.size, chain.draws.split_off(first));
+        let mut target = self.stored(device, chain)?;
+        let quads = Vec::from_iter(rest.iter().filter_map(|draw| draw.as_quad()));
+        let sources = quads.iter().map(|quad| self.texels(device, &quad.source));
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        blits::draw(
+            &mut target,
+            &Vec::from_iter(quads.into_iter().zip(sources.iter().map(Arc::as_ref))),
+        );
+        Ok(Chain { size, start: Start::Texels(Arc::new(target)), draws: Vec::new() })
+    }
+
     /// Makes the list of a chain that has no mesh. It gives the area that [`DrawList::fill`] does.
     fn fill_list(
         &mut self,
@@ -218,6 +244,7 @@ impl Compositor {
         part: PixelRect,
         output: Output,
     ) -> Result<u64> {
+        let chain = self.blitted(device, chain)?;
         let (background, copy) = match chain.start {
             Start::Color(color) => (color, None),
             Start::Texels(texture) => {

@@ -8,8 +8,8 @@ use laige_core::texture::Texture;
 use laige_engine::Blend;
 use laige_frame::surface::PlacedQuad;
 
-use crate::layer_modes;
 use crate::paint::Paint;
+use crate::{blits, layer_modes};
 
 /// The texel of its frame that a visible quad shows at a pixel, if it covers that pixel.
 pub(crate) fn texel_at(corners: Corners, paint: &Paint, pixel: [u32; 2]) -> Option<[u32; 2]> {
@@ -63,6 +63,9 @@ pub(crate) fn placed_texel_at(draw: &PlacedQuad, pixel: [u32; 2]) -> Option<[u32
 
 /// A pixel's bytes after a placed quad puts a texel with these bytes on it.
 pub(crate) fn blend_placed(below: Color, draw: &PlacedQuad, texel: Color) -> Color {
+    if draw.blend.is_blit() {
+        return blits::blend(draw.blend, below, texel, draw.tint);
+    }
     let [r, g, b, a] = texel.0;
     let premultiplied = match draw.is_premultiplied {
         true => Premultiplied([r.min(a), g.min(a), b.min(a), a]),

@@ -128,7 +128,8 @@ pub fn pixels_shown(
         *count = open.draw(corners, area, &paint, |texel| {
             let alpha = texture.texel(paint.frame, texel).tinted(paint.tint).0[3];
             match paint.blend {
-                Blend::Alpha => (alpha > 0, may_hide && alpha == 255),
+                Blend::BlitAdd | Blend::BlitSubtract | Blend::BlitMultiply => (true, false),
+                blend if blend.is_over() => (alpha > 0, may_hide && alpha == 255),
                 Blend::Replace => (true, may_hide && is_on_screen),
                 Blend::Modulate => (true, false),
                 _ => (alpha > 0, false),

@@ -62,7 +62,13 @@ impl<'a> Mask<'a> {
             Line::Quad(quad) => Line::Quad(QuadLine {
                 tint: with_alpha(if quad.texture.is_some() { 255 } else { 0 }, quad.tint),
                 // What is multiplied in shows, and hides nothing.
-                blend: if quad.blend == Blend::Modulate { Blend::Additive } else { quad.blend },
+                blend: match quad.blend {
+                    Blend::Modulate
+                    | Blend::BlitMultiply
+                    | Blend::BlitSubtract
+                    | Blend::BlitAdd => Blend::Additive,
+                    blend => blend,
+                },
                 ..quad.clone()
             }),
             Line::Target(_) | Line::Clip(_) | Line::Screen(_) => line.clone(),

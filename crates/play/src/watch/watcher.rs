@@ -105,7 +105,7 @@ fn collect_names<'s>(surface: &'s Surface, names: &mut BTreeSet<&'s str>, seen: 
         return collect_names(&pass.base, names, seen);
     }
     for quad in drawn {
-        if !quad.name.starts_with("target") {
+        if !quad.name.starts_with("target") && &*quad.name != "window surface" {
             names.insert(&quad.name);
         }
         if seen.insert(quad.source.hash) {

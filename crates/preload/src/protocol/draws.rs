@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::blend::Blend;
+
 /// A texture's key.
 pub type Key = u64;
 
@@ -74,12 +76,7 @@ pub struct Paint {
     pub premultiplied: bool,
 }
 
-/// The blends of a recording.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "docs/recording-format.md defines them")]
-pub enum Blend {
-    Alpha,
-    Additive,
-    Modulate,
-    Replace,
+impl Paint {
+    /// The source's bytes, in place of those below.
+    pub const COPY: Self = Self { tint: [255; 4], blend: Blend::Replace, premultiplied: false };
 }

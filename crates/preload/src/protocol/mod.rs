@@ -4,13 +4,15 @@
 //! game sends [`Message`]s, and waits only after [`Message::NeedsInput`], for a [`Grant`]. Both ends
 //! come from one build, so the encoding has no version.
 
+mod blend;
 mod draws;
 mod input;
 mod messages;
 mod settings;
 mod wire;
 
-pub use draws::{Blend, Command, Key, Paint, Quad, Tick};
+pub use blend::Blend;
+pub use draws::{Command, Key, Paint, Quad, Tick};
 pub use input::{Action, Grant, Input, PAD_AXES, PAD_BUTTONS};
 pub use messages::{Message, Report};
 pub use settings::{FILES, FOLDER, HOME, SETTINGS, SOCKET, Settings, USER};

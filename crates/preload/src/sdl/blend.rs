@@ -4,9 +4,9 @@ use crate::protocol::{Blend, Paint};
 
 pub(crate) const NONE: u32 = 0;
 pub(crate) const BLEND: u32 = 1;
-const ADD: u32 = 2;
-const MOD: u32 = 4;
-const MUL: u32 = 8;
+pub(crate) const ADD: u32 = 2;
+pub(crate) const MOD: u32 = 4;
+pub(crate) const MUL: u32 = 8;
 const BLEND_PREMULTIPLIED: u32 = 0x10;
 const ADD_PREMULTIPLIED: u32 = 0x20;
 /// The same two, as SDL2's games compose them with `SDL_ComposeCustomBlendMode`.

@@ -12,7 +12,7 @@ use crate::protocol::{Blend, Key, Paint, Report, Tick};
 use crate::{clock, link};
 
 /// The format's limit on a texture's side.
-const MAX_SIDE: i32 = 16_384;
+pub(crate) const MAX_SIDE: i32 = 16_384;
 /// A game that has made this many draws in one tick is taken never to present.
 const MAX_DRAWS: u32 = 1 << 22;
 const MAX_DEBUG_TEXTS: usize = 256;
@@ -21,7 +21,6 @@ const MAX_DEBUG_TEXTS: usize = 256;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Image {
     Texture(Texture),
-    WindowSurface,
     DebugText(String),
 }
 
@@ -35,7 +34,8 @@ pub(crate) struct Canvas {
     keys: Key,
     screen: Option<[i32; 2]>,
     draws: u32,
-    has_uploaded: bool,
+    /// Whether the game has handed over pixels in this tick that it made in its own way.
+    pub(crate) has_uploaded: bool,
 }
 
 pub(crate) static CANVAS: Mutex<Canvas> = Mutex::new(Canvas {
@@ -100,6 +100,21 @@ impl Canvas {
         texels.key
     }
 
+    /// A key for a texture that is no [`Image`].
+    pub(crate) fn new_key(&mut self) -> Key {
+        self.keys += 1;
+        self.keys
+    }
+
+    /// Has a new target named, when the tick ends, by what was drawn into it.
+    pub(crate) fn name_late(&mut self, key: Key) {
+        self.new_targets.insert(key, Lineage::default());
+    }
+
+    pub(crate) fn add_to_late_name(&mut self, key: Key, drawn: &Lineage) {
+        self.new_targets.entry(key).and_modify(|lineage| lineage.add(drawn));
+    }
+
     /// Makes the screen the target, at the size that the window has now.
     pub(crate) fn target_screen(&mut self, size: [i32; 2]) {
         self.writer.target(None);
@@ -158,6 +173,7 @@ impl Canvas {
     }
 
     pub(crate) fn count_draw(&mut self) {
+        clock::note_work();
         self.draws += 1;
         if self.draws > MAX_DRAWS {
             link::stop(Report::EndlessTick);

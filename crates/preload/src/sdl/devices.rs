@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU16, Ordering::Relaxed};
 
 use super::abi::{self, Message};
 use crate::protocol::Action;
@@ -16,21 +16,40 @@ pub(crate) struct Mouse {
     /// How far it has moved since the game last asked that.
     pub(crate) change: [i32; 2],
     pub(crate) buttons: u32,
+    pub(crate) is_relative: bool,
     /// The last press since it moved: its button, its tick, and how many clicks it made.
     last_press: Option<(u8, u32, u8)>,
 }
 
-pub(crate) static MOUSE: Mutex<Mouse> =
-    Mutex::new(Mouse { position: [0; 2], change: [0; 2], buttons: 0, last_press: None });
+pub(crate) static MOUSE: Mutex<Mouse> = Mutex::new(Mouse {
+    position: [0; 2],
+    change: [0; 2],
+    buttons: 0,
+    is_relative: false,
+    last_press: None,
+});
 
-/// `SDL_Keymod`: the shift, control, alt and GUI keys that are down.
-pub(crate) fn modifiers() -> u16 {
-    const LEFT_CONTROL: usize = 224;
-    let bits = [0x40, 0x1, 0x100, 0x400, 0x80, 0x2, 0x200, 0x800];
-    bits.iter()
-        .zip(&KEYS[LEFT_CONTROL..])
-        .map(|(bit, key)| bit * u16::from(key.load(Relaxed)))
-        .sum()
+/// `SDL_Keymod`. Keys change it, and so may the game.
+pub(crate) static MODIFIERS: AtomicU16 = AtomicU16::new(0);
+
+const SHIFT: u16 = 3;
+const CONTROL_ALT_AND_GUI: u16 = 0xfc0;
+const NUM_LOCK: u16 = 0x1000;
+const CAPS_LOCK: u16 = 0x2000;
+const SCROLL_LOCK: u16 = 0x8000;
+
+/// The modifiers after a key has gone down or up.
+fn modified(modifiers: u16, scancode: i32, down: bool) -> u16 {
+    /// Control, shift, alt and GUI, on the left and then on the right.
+    const HELD: [u16; 8] = [0x40, 0x1, 0x100, 0x400, 0x80, 0x2, 0x200, 0x800];
+    match (scancode, down) {
+        (224..232, true) => modifiers | HELD[scancode as usize - 224],
+        (224..232, false) => modifiers & !HELD[scancode as usize - 224],
+        (57, true) => modifiers ^ CAPS_LOCK,
+        (71, true) => modifiers ^ SCROLL_LOCK,
+        (83, true) => modifiers ^ NUM_LOCK,
+        _ => modifiers,
+    }
 }
 
 /// The scancode of the key that SDL calls `name`.
@@ -75,23 +94,28 @@ impl Mouse {
 }
 
 fn press_key(scancode: i32, down: bool) -> Vec<Message> {
-    const SHIFT: u16 = 3;
     KEYS[scancode as usize].store(down.into(), Relaxed);
     let name = abi::SDL_GetScancodeName(scancode);
     let keycode = match name.bytes() {
         &[character] => character.to_ascii_lowercase().into(),
         _ => abi::SDL_GetKeyFromName(name),
     };
-    let modifiers = modifiers();
+    let modifiers = modified(MODIFIERS.load(Relaxed), scancode, down);
+    MODIFIERS.store(modifiers, Relaxed);
     let mut messages = vec![Message::Key { scancode, keycode, modifiers, down }];
-    if down && modifiers & !SHIFT == 0 {
-        messages.extend(typed(keycode, modifiers != 0).map(Message::Text));
+    if down && modifiers & CONTROL_ALT_AND_GUI == 0 {
+        let text = match name.bytes().strip_prefix(b"Keypad ") {
+            Some(&[key @ (b'/' | b'*' | b'-' | b'+')]) => typed(key.into(), 0),
+            Some(&[key]) if modifiers & NUM_LOCK != 0 => typed(key.into(), 0),
+            _ => typed(keycode, modifiers),
+        };
+        messages.extend(text.map(Message::Text));
     }
     messages
 }
 
 /// The text that a key types.
-fn typed(keycode: u32, is_shifted: bool) -> Option<&'static CStr> {
+fn typed(keycode: u32, modifiers: u16) -> Option<&'static CStr> {
     const PLAIN: &[u8] = br"`1234567890-=[]\;',./";
     const SHIFTED: &[u8] = br#"~!@#$%^&*()_+{}|:"<>?"#;
     /// Each character as a C string. SDL3's event only points to its text.
@@ -104,7 +128,8 @@ fn typed(keycode: u32, is_shifted: bool) -> Option<&'static CStr> {
         texts
     };
     let mut character = u8::try_from(keycode).ok().filter(|key| (b' '..=b'~').contains(key))?;
-    if is_shifted {
+    let is_locked = modifiers & CAPS_LOCK != 0 && character.is_ascii_alphabetic();
+    if (modifiers & SHIFT != 0) != is_locked {
         let symbol = PLAIN.iter().position(|&plain| plain == character);
         character = symbol.map_or(character.to_ascii_uppercase(), |index| SHIFTED[index]);
     }
@@ -117,8 +142,9 @@ mod tests {
 
     #[test]
     fn shift_types_capitals_and_symbols() {
-        let keys = [(b'a', false), (b'a', true), (b'/', true), (b'\r', false)];
-        let texts = keys.map(|(key, is_shifted)| typed(key.into(), is_shifted));
-        assert_eq!(texts, [Some(c"a"), Some(c"A"), Some(c"?"), None]);
+        let keys =
+            [(b'a', 0), (b'a', 1), (b'/', 2), (b'\r', 0), (b'a', CAPS_LOCK | 1), (b'/', CAPS_LOCK)];
+        let texts = keys.map(|(key, modifiers)| typed(key.into(), modifiers));
+        assert_eq!(texts, [Some(c"a"), Some(c"A"), Some(c"?"), None, Some(c"a"), Some(c"/")]);
     }
 }

@@ -20,6 +20,7 @@ pub(crate) fn wants_sdl_call() -> bool {
             return false;
         }
         IS_HOOKED.store(true, Relaxed);
+        session::claim_process();
         link::open();
         if !abi::is_supported() {
             link::stop(Report::Sdl1);

@@ -5,18 +5,14 @@
 
 use std::cell::Cell;
 
-use std::ffi::c_int;
 use std::sync::Mutex;
 
-use super::abi::{self, Bool, Event, GREETING, Message, PaddedEvent, Window};
+use super::abi::{self, Bool, Event, Filter, GREETING, Message, Window};
 use super::devices::{self, MOUSE};
 use super::{pad, window};
 use crate::protocol::{Action, Report};
 use crate::session::{self, inside, locked};
 use crate::{clock, link, schedule};
-
-/// `SDL_EventFilter`.
-pub(crate) type Filter = extern "C" fn(user_data: usize, event: &mut Event) -> Bool;
 
 /// The game's own filter and its data. SDL has room for only one, which is the recorder's.
 pub(crate) static GAME_FILTER: Mutex<(Option<Filter>, usize)> = Mutex::new((None, 0));
@@ -32,13 +28,9 @@ pub(crate) fn start(window: Window, tick: u32) {
     if let Some(name) = keys.iter().find(|name| inside(|| devices::scancode(name)).is_none()) {
         link::stop(Report::UnknownKey(name.clone()));
     }
-    install_filter();
+    inside(|| abi::set_event_filter(filter));
     GREETING.iter().for_each(|message| push(message, window));
     deliver(tick);
-}
-
-fn install_filter() {
-    inside(|| original!(SDL_SetEventFilter: extern "C" fn(Filter, usize))(filter, 0));
 }
 
 /// Gives the game all that is due before this tick is drawn.
@@ -54,14 +46,28 @@ pub(crate) fn deliver(tick: u32) {
     }
 }
 
+/// Moves the mouse for the game. SDL tells of that as of any motion, unless the mouse is relative.
+pub(crate) fn warp(position: [i32; 2]) {
+    let motion = locked(&MOUSE, |mouse| {
+        mouse.position = position;
+        (!mouse.is_relative).then_some(Message::Motion {
+            position,
+            change: [0; 2],
+            buttons: mouse.buttons,
+        })
+    });
+    if let (Some(motion), Some(window)) = (motion, window::focused()) {
+        push(&motion, window);
+    }
+}
+
 fn push(message: &Message, window: Window) {
-    let mut event = message.to_event(inside(|| abi::SDL_GetWindowID(window)));
     let is_text = matches!(message, Message::Text(_));
     let is_wanted = inside(|| {
-        abi::is_event_enabled(event.0.kind()) && (!is_text || abi::is_text_input_active(window))
+        abi::is_event_enabled(message.kind()) && (!is_text || abi::is_text_input_active(window))
     });
     if is_wanted {
-        pushing(|| original!(SDL_PushEvent: extern "C" fn(&mut PaddedEvent) -> c_int)(&mut event));
+        pushing(|| message.push(inside(|| abi::SDL_GetWindowID(window))));
     }
 }
 

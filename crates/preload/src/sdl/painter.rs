@@ -8,7 +8,7 @@ use super::view::View;
 use super::{blend, debug_text, uploads, window};
 use crate::geometry::{self, FRect, Place, Point, Rect};
 use crate::names::Lineage;
-use crate::protocol::Paint;
+use crate::protocol::{Blend, Paint};
 use crate::session::{self, inside, locked};
 
 /// What a call draws with: the renderer's state, and the canvas with its target set.
@@ -67,10 +67,7 @@ impl<'a> Painter<'a> {
     }
 
     pub(crate) fn draw_color(&self) -> [u8; 4] {
-        let mut color = [0; 4];
-        let [r, g, b, a] = &mut color;
-        abi::SDL_GetRenderDrawColor(self.renderer, r, g, b, a);
-        color
+        abi::draw_color(self.renderer)
     }
 
     /// Applies SDL3's colour scale.
@@ -204,10 +201,7 @@ impl<'a> Painter<'a> {
 
     /// Draws what `source` gave at a place in the game's coordinates.
     pub(crate) fn copy(&mut self, texture: Texture, src: FRect, place: Place, flip: u32) {
-        let mut tint = [255; 4];
-        let [r, g, b, a] = &mut tint;
-        abi::SDL_GetTextureColorMod(texture, r, g, b);
-        abi::SDL_GetTextureAlphaMod(texture, a);
+        let tint = abi::texture_tint(texture);
         let Rect { x, y, w, h } = src.truncated();
         self.quad(texture, Rect { x, y, w: w.max(1), h: h.max(1) }, place, flip, tint);
     }
@@ -233,6 +227,21 @@ impl<'a> Painter<'a> {
             );
         }
         uploads::apply_palette(self.canvas, texture);
+        let is_opaque_target = !self.keeps_alpha && self.canvas.writer.current_target().is_some();
+        if is_opaque_target
+            && paint.blend == Blend::Replace
+            && self.canvas.get(&image).is_some_and(|it| !it.is_opaque())
+        {
+            // A target with no alpha stays opaque, so only the colours are copied: added to black.
+            self.canvas.fill(place, Paint { tint: [0, 0, 0, 255], ..Paint::COPY });
+            return self.canvas.draw(
+                &image,
+                src,
+                place,
+                flip,
+                Paint { blend: Blend::BlitAdd, ..paint },
+            );
+        }
         self.canvas.draw(&image, src, place, flip, paint);
     }
 

@@ -3,12 +3,10 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use super::abi::{self, Renderer, Texture, Window};
-use super::canvas::{CANVAS, Canvas, Image};
-use super::textures::Texels;
-use super::{input, pixels, window};
+use super::canvas::CANVAS;
+use super::{input, pixels, software, surfaces, window};
 use crate::geometry::{Place, Rect};
-use crate::names::Lineage;
-use crate::protocol::{Blend, Message, Paint, Report};
+use crate::protocol::{Message, Paint, Report};
 use crate::session::{self, inside, locked};
 use crate::{clock, link, schedule, seeds, threads};
 
@@ -17,8 +15,6 @@ static TICK: AtomicU32 = AtomicU32::new(0);
 /// Whether the last tick passed while the game only waited.
 static WAS_IDLE: AtomicBool = AtomicBool::new(false);
 
-const COPY: Paint = Paint { tint: [255; 4], blend: Blend::Replace, premultiplied: false };
-
 pub(crate) fn current() -> u32 {
     TICK.load(Relaxed)
 }
@@ -26,45 +22,37 @@ pub(crate) fn current() -> u32 {
 /// Follows `SDL_RenderPresent`.
 pub(crate) fn renderer_presented(renderer: Renderer) {
     let Some(window) = window::of_renderer(renderer) else { return };
-    presented(window, |canvas| {
-        if abi::SDL_GetRenderTarget(renderer) != Texture::NULL {
-            return;
-        }
-        for bar in abi::letterbox_bars(renderer, window::size(window)) {
-            canvas.writer.target(None);
-            canvas.writer.clip(None);
-            canvas.fill(Place::of(bar.to_float()), Paint { tint: [0, 0, 0, 255], ..COPY });
-        }
+    presented(window, || {
+        locked(&CANVAS, |canvas| {
+            if abi::SDL_GetRenderTarget(renderer) != Texture::NULL {
+                return;
+            }
+            for bar in abi::letterbox_bars(renderer, window::size(window)) {
+                canvas.writer.target(None);
+                canvas.writer.clip(None);
+                canvas
+                    .fill(Place::of(bar.to_float()), Paint { tint: [0, 0, 0, 255], ..Paint::COPY });
+            }
+        })
     });
 }
 
-/// Follows `SDL_UpdateWindowSurface`. The surface is one texture, drawn over the whole screen.
-pub(crate) fn surface_presented(window: Window) {
-    presented(window, |canvas| {
-        let Some((size, rgba)) = pixels::of_surface(abi::SDL_GetWindowSurface(window)) else {
-            return canvas.writer.unsupported("a window surface that SDL cannot convert");
-        };
-        let (image, whole) = (Image::WindowSurface, Rect::of_size(size));
-        if canvas.get(&image).is_none_or(|texels| texels.size != size) {
-            canvas.insert(image.clone(), Renderer::NULL, Texels::blank(size, false));
-        }
-        canvas.update(&image, whole, &rgba, Lineage::of("window surface"));
-        canvas.writer.target(None);
-        canvas.writer.clip(None);
-        canvas.draw(&image, whole, Place::of(whole.to_float()), 0, COPY);
+/// Follows `SDL_UpdateWindowSurface`, of these rectangles or of the whole.
+pub(crate) fn surface_presented(window: Window, rects: Option<&[Rect]>) {
+    presented(window, || {
+        let surface = inside(|| abi::SDL_GetWindowSurface(window));
+        software::present(surfaces::set_window(surface), rects);
     });
 }
 
-fn presented(window: Window, last_draws: impl FnOnce(&mut Canvas)) {
+fn presented(window: Window, last_draws: impl FnOnce()) {
     if !window::claim_screen(window) {
         return locked(&CANVAS, |canvas| canvas.writer.unsupported(window::SECOND_WINDOW));
     }
     session::claim_game_thread();
     if !session::is_played() {
-        locked(&CANVAS, |canvas| {
-            canvas.resize_screen(window::size(window));
-            last_draws(canvas);
-        });
+        locked(&CANVAS, |canvas| canvas.resize_screen(window::size(window)));
+        last_draws();
     }
     WAS_IDLE.store(false, Relaxed);
     end();
@@ -95,7 +83,11 @@ fn end() {
         inside(send_own_picture);
     }
     let note = format!("calls to rand: {}", seeds::take_random_calls());
-    link::send(&Message::Tick(locked(&CANVAS, |canvas| canvas.present(note))));
+    let finished = locked(&CANVAS, |canvas| canvas.present(note));
+    if finished.is_upload {
+        software::start();
+    }
+    link::send(&Message::Tick(finished));
     // After the last tick no grant comes, so none of the game's code runs again.
     schedule::await_grant(tick + 1);
     threads::settle();

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use super::abi::{self, Renderer, Surface, Texture};
 use super::canvas::{CANVAS, Canvas, Image};
 use super::pixels::{self, Rows};
-use super::sources;
 use super::textures::Texels;
+use super::{blend, software, sources};
 use crate::geometry::Rect;
 use crate::names::{self, Lineage};
 use crate::session::{inside, locked};
@@ -44,6 +44,15 @@ pub(crate) fn created(renderer: Renderer, texture: Texture, surface: Surface) ->
             .into_iter()
             .for_each(|texels| canvas.insert(Image::Texture(texture), renderer, texels));
     });
+    // SDL 3.4 keeps a surface's indices and its palette, which the game may change later.
+    if let Some(fields) = surface.fields().filter(|fields| !fields.pixels.is_null())
+        && inside(|| [abi::describe(texture).0, surface.format().0]) == [pixels::INDEX8; 2]
+    {
+        // SAFETY: The surface has a byte for each pixel.
+        let indices =
+            unsafe { Rows { start: fields.pixels, pitch: fields.pitch }.packed(fields.size) };
+        store_indices(texture, Rect::of_size(fields.size), &indices);
+    }
     texture
 }
 
@@ -76,24 +85,39 @@ pub(crate) unsafe fn updated(texture: Texture, rect: Rect, rows: Rows, other_for
     if rect.is_empty() {
         return;
     }
-    let lineage = sources::of_pixels(rows.start);
-    locked(&CANVAS, |canvas| {
-        let (format, [width, height]) = abi::describe(texture);
-        if format == pixels::INDEX8 {
-            // SAFETY: The caller promises a byte for each pixel.
-            let new = unsafe { rows.packed([rect.w, rect.h]) };
-            return locked(&INDICES, |indices| {
-                let all =
-                    indices.entry(texture).or_insert_with(|| vec![0; (width * height) as usize]);
-                for (y, row) in (rect.y..).zip(new.chunks(rect.w as usize)) {
-                    all[(y * width + rect.x) as usize..][..row.len()].copy_from_slice(row);
-                }
-            });
+    let (lineage, (format, size)) =
+        (sources::of_pixels(rows.start), inside(|| abi::describe(texture)));
+    if format == pixels::INDEX8 {
+        // SAFETY: The caller promises a byte for each pixel.
+        return store_indices(texture, rect, &unsafe { rows.packed([rect.w, rect.h]) });
+    }
+    // SAFETY: This is the caller's promise.
+    let rgba = inside(|| unsafe { rows.to_rgba(other_format.unwrap_or(format), [rect.w, rect.h]) });
+    let holder = sources::holder(rows.start);
+    match rgba {
+        Some(rgba) if rect == Rect::of_size(size) && is_composed(texture, holder, &rgba) => {}
+        Some(rgba) => {
+            locked(&CANVAS, |it| it.update(&Image::Texture(texture), rect, &rgba, lineage))
         }
-        // SAFETY: This is the caller's promise.
-        match unsafe { rows.to_rgba(other_format.unwrap_or(format), [rect.w, rect.h]) } {
-            Some(rgba) => canvas.update(&Image::Texture(texture), rect, &rgba, lineage),
-            None => canvas.writer.unsupported("a texture in a format that SDL cannot convert"),
+        None => locked(&CANVAS, |canvas| {
+            canvas.writer.unsupported("a texture in a format that SDL cannot convert");
+        }),
+    }
+}
+
+/// Whether a texture's new pixels are those of a composed surface, and have been recorded as that.
+fn is_composed(texture: Texture, holder: Option<Surface>, rgba: &[u8]) -> bool {
+    let mut mode = blend::NONE;
+    inside(|| abi::SDL_GetTextureBlendMode(texture, &mut mode));
+    software::upload(texture, holder, rgba, mode != blend::NONE)
+}
+
+fn store_indices(texture: Texture, rect: Rect, new: &[u8]) {
+    let whole = area(texture, None);
+    locked(&INDICES, |indices| {
+        let all = indices.entry(texture).or_insert_with(|| vec![0; whole.area()]);
+        for (y, row) in (rect.y..).zip(new.chunks(rect.w as usize)) {
+            all[(y * whole.w + rect.x) as usize..][..row.len()].copy_from_slice(row);
         }
     });
 }

@@ -39,6 +39,28 @@ pub(crate) fn free_surface(surface: Surface) {
     either::<fn(_)>(SDL_FreeSurface, SDL_DestroySurface)(surface);
 }
 
+/// What a texture's colours and alpha are multiplied by.
+pub(crate) fn texture_tint(texture: Texture) -> [u8; 4] {
+    let mut tint = [255; 4];
+    let [r, g, b, a] = &mut tint;
+    SDL_GetTextureColorMod(texture, r, g, b);
+    SDL_GetTextureAlphaMod(texture, a);
+    tint
+}
+
+/// A renderer's draw colour. SDL3 keeps floats, and its own conversion to bytes wraps those above 1.
+pub(crate) fn draw_color(renderer: Renderer) -> [u8; 4] {
+    let (mut bytes, mut floats) = ([0; 4], [0.0; 4]);
+    if is_sdl3() {
+        let [r, g, b, a] = &mut floats;
+        SDL_GetRenderDrawColorFloat(renderer, r, g, b, a);
+        return floats.map(|value| (value * 255.0).round() as u8);
+    }
+    let [r, g, b, a] = &mut bytes;
+    SDL_GetRenderDrawColor(renderer, r, g, b, a);
+    bytes
+}
+
 /// What a renderer multiplies colours by. Only SDL3 has such a scale.
 pub(crate) fn color_scale(renderer: Renderer) -> f32 {
     let mut scale = 1.0;
@@ -133,27 +155,4 @@ pub(crate) fn window_flags(returned: u64) -> u64 {
 pub(crate) fn software_renderer() -> (usize, u32) {
     const SDL2_SOFTWARE: u32 = 1;
     (either(usize::MAX, c"software".as_ptr() as usize), SDL2_SOFTWARE)
-}
-
-/// The size of the display that a game is told of. It is that of SDL's own driver for no display.
-pub(crate) const DISPLAY: [i32; 2] = [1024, 768];
-
-/// Replaces the answer of SDL2, which fills in a mode, or of SDL3, which returns one, by [`DISPLAY`].
-///
-/// # Safety
-/// Both must come from a call that asks for a display's mode.
-pub(crate) unsafe fn fixed_mode(result: usize, sdl2_mode: *mut [c_int; 4]) -> usize {
-    /// SDL3's `SDL_DisplayMode`: the display, format, size, density, rate, and the rate as a ratio.
-    static MODE: [u32; 10] = {
-        let [width, height] = [DISPLAY[0] as u32, DISPLAY[1] as u32];
-        [1, 0x1616_1804, width, height, 1f32.to_bits(), 60f32.to_bits(), 60, 1, 0, 0]
-    };
-    if is_sdl3() {
-        return if result == 0 { 0 } else { MODE.as_ptr() as usize };
-    }
-    // SAFETY: SDL2 has just written an `SDL_DisplayMode` there: the format, the size and the rate.
-    if let (0, Some([_, rest @ ..])) = (result as c_int, unsafe { sdl2_mode.as_mut() }) {
-        *rest = [DISPLAY[0], DISPLAY[1], 60];
-    }
-    result
 }

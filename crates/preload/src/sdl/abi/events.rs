@@ -1,8 +1,10 @@
 //! `SDL_Event`, as each SDL lays it out.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_int};
 
-use super::version::{either, is_sdl3};
+use super::types::Bool;
+use super::version::{either, is_compat, is_sdl3};
+use crate::loader;
 
 /// The types of event, which are the same in both SDLs.
 const KEY_DOWN: u32 = 0x300;
@@ -20,7 +22,7 @@ pub(crate) struct Event([u8; 56]);
 
 /// An event with the room that either SDL expects behind it.
 #[repr(C)]
-pub(crate) struct PaddedEvent(pub(crate) Event, [u8; 72]);
+struct PaddedEvent(Event, [u8; 72]);
 
 /// What an event says, in neither SDL's terms.
 pub(crate) enum Message {
@@ -78,14 +80,6 @@ impl Event {
         })
     }
 
-    fn set_pair(&mut self, at: usize, pair: [i32; 2]) {
-        self.set(
-            at,
-            pair.map(|value| either(value.to_ne_bytes(), (value as f32).to_ne_bytes()))
-                .as_flattened(),
-        );
-    }
-
     pub(crate) fn set_time(&mut self, nanoseconds: u64) {
         match is_sdl3() {
             true => self.set(8, &nanoseconds.to_ne_bytes()),
@@ -129,7 +123,32 @@ impl Event {
 }
 
 impl Message {
-    pub(crate) fn to_event(&self, window_id: u32) -> PaddedEvent {
+    /// Its type of event.
+    pub(crate) fn kind(&self) -> u32 {
+        self.to_event(0, is_sdl3()).0.kind()
+    }
+
+    /// Adds it to SDL's queue, through the filters.
+    pub(crate) fn push(&self, window_id: u32) {
+        type Push = extern "C" fn(&mut PaddedEvent) -> c_int;
+        // sdl2-compat cannot pass a text down to SDL3, and garbles the wheel on its way.
+        if is_compat()
+            && matches!(self, Self::Text(_) | Self::Wheel { .. })
+            && let Some(address) = loader::in_sdl3(c"SDL_PushEvent")
+        {
+            // SAFETY: It is SDL3's function, which has this type.
+            let push = unsafe { std::mem::transmute::<usize, Push>(address) };
+            push(&mut self.to_event(window_id, true));
+        } else {
+            original!(SDL_PushEvent: Push)(&mut self.to_event(window_id, is_sdl3()));
+        }
+    }
+
+    fn to_event(&self, window_id: u32, is_sdl3: bool) -> PaddedEvent {
+        let either = |sdl2: usize, sdl3: usize| if is_sdl3 { sdl3 } else { sdl2 };
+        let pair = |pair: [i32; 2]| {
+            pair.map(|it| if is_sdl3 { (it as f32).to_ne_bytes() } else { it.to_ne_bytes() })
+        };
         let mut event = Event([0; 56]);
         event.set(either(8, 16), &window_id.to_ne_bytes());
         let kind = match *self {
@@ -141,21 +160,19 @@ impl Message {
                 if down { KEY_DOWN } else { KEY_UP }
             }
             Self::Text(text) => {
-                event.set(
-                    either(12, 24),
-                    either(text.to_bytes(), &(text.as_ptr() as usize).to_ne_bytes()),
-                );
+                let address = (text.as_ptr() as usize).to_ne_bytes();
+                event.set(either(12, 24), if is_sdl3 { &address } else { text.to_bytes() });
                 TEXT_INPUT
             }
             Self::Motion { position, change, buttons } => {
                 event.set(either(16, 24), &buttons.to_ne_bytes());
-                event.set_pair(either(20, 28), position);
-                event.set_pair(either(28, 36), change);
+                event.set(either(20, 28), pair(position).as_flattened());
+                event.set(either(28, 36), pair(change).as_flattened());
                 MOUSE_MOTION
             }
             Self::Button { button, down, clicks, position } => {
                 event.set(either(16, 24), &[button, down.into(), clicks]);
-                event.set_pair(either(20, 28), position);
+                event.set(either(20, 28), pair(position).as_flattened());
                 if down { BUTTON_DOWN } else { BUTTON_UP }
             }
             Self::Wheel { turn, position } => {
@@ -164,10 +181,10 @@ impl Message {
                     either(28, 24),
                     turn.map(|notches| (notches as f32).to_ne_bytes()).as_flattened(),
                 );
-                event.set_pair(36, position);
+                event.set(36, pair(position).as_flattened());
                 MOUSE_WHEEL
             }
-            Self::Window(_, kind) if is_sdl3() => kind,
+            Self::Window(_, kind) if is_sdl3 => kind,
             Self::Window(number, _) => {
                 event.set(12, &[number]);
                 SDL2_WINDOW
@@ -177,3 +194,21 @@ impl Message {
         PaddedEvent(event, [0; 72])
     }
 }
+
+/// Installs a filter of events. SDL2 then empties its queue, so what the game has put there is put back.
+pub(crate) fn set_event_filter(filter: Filter) {
+    const ADD: c_int = 0;
+    const GET: c_int = 2;
+    type Peep = extern "C" fn(&mut Event, c_int, c_int, u32, u32) -> c_int;
+    let peep =
+        |event: &mut Event, action| original!(SDL_PeepEvents: Peep)(event, 1, action, 0, 0xffff);
+    let (mut queued, mut event) = (Vec::new(), Event([0; 56]));
+    while !is_sdl3() && !is_compat() && peep(&mut event, GET) == 1 {
+        queued.extend((!event.is_from_outside()).then_some(Event(event.0)));
+    }
+    original!(SDL_SetEventFilter: extern "C" fn(Filter, usize))(filter, 0);
+    queued.iter_mut().for_each(|event| _ = peep(event, ADD));
+}
+
+/// `SDL_EventFilter`.
+pub(crate) type Filter = extern "C" fn(user_data: usize, event: &mut Event) -> Bool;

@@ -12,10 +12,15 @@ use crate::text::Text;
 imports! {
     fn SDL_GetRenderer(window: Window) -> Renderer;
     fn SDL_GetRenderTarget(renderer: Renderer) -> Texture;
+    fn SDL_GetRenderDrawColorFloat(
+        renderer: Renderer, r: &mut f32, g: &mut f32, b: &mut f32, a: &mut f32
+    );
     fn SDL_GetRenderDrawColor(renderer: Renderer, r: &mut u8, g: &mut u8, b: &mut u8, a: &mut u8);
     fn SDL_GetRenderDrawBlendMode(renderer: Renderer, mode: &mut u32);
     fn SDL_GetTextureColorMod(texture: Texture, r: &mut u8, g: &mut u8, b: &mut u8);
     fn SDL_GetTextureAlphaMod(texture: Texture, alpha: &mut u8);
+    fn SDL_SetTextureColorMod(texture: Texture, r: u8, g: u8, b: u8);
+    fn SDL_SetTextureAlphaMod(texture: Texture, alpha: u8);
     fn SDL_GetTextureBlendMode(texture: Texture, mode: &mut u32);
     fn SDL_SetTextureScaleMode(texture: Texture, mode: c_int);
     fn SDL_GetWindowSize(window: Window, width: &mut c_int, height: &mut c_int);
@@ -72,5 +77,7 @@ imports! {
     fn SDL_GetNumberProperty(properties: u32, name: Text, default: i64) -> i64;
     fn SDL_SetNumberProperty(properties: u32, name: Text, value: i64);
     fn SDL_ClearProperty(properties: u32, name: Text);
+    fn SDL_GetRendererProperties(renderer: Renderer) -> u32;
+    fn SDL_GetHint(name: Text) -> Text;
     fn SDL_srand(seed: u64);
 }

@@ -3,17 +3,21 @@
 //! No module outside this one can ask which SDL the game uses.
 
 mod differences;
+mod display;
 mod events;
 mod functions;
 mod joystick;
+mod surfaces;
 mod types;
 mod version;
 mod viewport;
 
 pub(crate) use differences::*;
+pub(crate) use display::*;
 pub(crate) use events::*;
 pub(crate) use functions::*;
 pub(crate) use joystick::*;
+pub(crate) use surfaces::*;
 pub(crate) use types::*;
 pub(crate) use version::is_supported;
 pub(crate) use viewport::*;

@@ -1,23 +1,16 @@
 //! Asking a renderer for its viewport, scale and clip.
 
-use std::sync::LazyLock;
-
 use super::functions::*;
 use super::types::Renderer;
-use super::version::is_sdl3;
+use super::version::{is_compat, is_sdl3};
 use crate::geometry::{FRect, Point, Rect};
-use crate::loader;
-
-/// Whether a renderer is SDL3's, as it also is under sdl2-compat.
-static HAS_SDL3_RENDERER: LazyLock<bool> =
-    LazyLock::new(|| loader::original(c"SDL_GetRenderViewport").is_some());
 
 /// The viewport and the clip are in the pixels of the current target, which has this size.
 pub(crate) fn viewport_scale_and_clip(
     renderer: Renderer,
     size: [i32; 2],
 ) -> (Rect, Point, Option<Rect>) {
-    if *HAS_SDL3_RENDERER { sdl3_view(renderer, size) } else { sdl2_view(renderer) }
+    if is_sdl3() || is_compat() { sdl3_view(renderer, size) } else { sdl2_view(renderer) }
 }
 
 fn sdl2_view(renderer: Renderer) -> (Rect, Point, Option<Rect>) {

@@ -1,6 +1,6 @@
 //! Hooks for drawing textures and SDL3's debugging text.
 
-use std::ffi::c_int;
+use std::ffi::{c_char, c_int};
 
 use crate::geometry::{self, FRect, Place, Point, Rect};
 use crate::sdl::abi::{self, Renderer, Status, Texture};
@@ -32,8 +32,13 @@ fn copy(
         return;
     }
     let center = center.unwrap_or([dst.w / 2.0, dst.h / 2.0]);
-    // The software renderer drops the fractions of a turned or flipped copy before it scales it.
-    let dst = dst.truncated().to_float();
+    // A turned copy starts on a whole pixel of the target, as an upright one does.
+    let scale = painter.view.scale;
+    let dst = if degrees % 360.0 == 0.0 {
+        dst
+    } else {
+        dst.scaled(scale).truncated().to_float().scaled(scale.map(f32::recip))
+    };
     let mut place =
         if degrees % 360.0 == 0.0 { Place::of(dst) } else { Place::rotated(dst, degrees, center) };
     if degrees % 90.0 != 0.0 {
@@ -171,27 +176,30 @@ hooks! {
     }
 }
 
-// Rust cannot yet define a variadic function. This one names the registers and the first words of
-// the stack that may hold arguments, six floats and twelve others, and passes them on in order.
+// Rust cannot yet define a variadic function. This one names the registers and the first words of the
+// stack that may hold arguments, and passes them on to `asprintf`. That has as many fixed words, and is
+// given two floats more, so every argument stays in its register or its place on the stack.
 // SAFETY: Taking the place of SDL's function is the purpose. Words past the last argument belong to
-// the caller's frame, so they can be read, and `snprintf` uses only those that the format names.
-#[cfg_attr(exported, unsafe(no_mangle))]
-#[allow(dead_code, non_snake_case, reason = "only the shared library exports it")]
-#[rustfmt::skip]
-extern "C" fn SDL_RenderDebugTextFormat(
-    renderer: Renderer, x: f32, y: f32, format: Text,
-    f0: f64, f1: f64, f2: f64, f3: f64, f4: f64, f5: f64,
-    w0: usize, w1: usize, w2: usize, w3: usize, w4: usize, w5: usize,
-    w6: usize, w7: usize, w8: usize, w9: usize, w10: usize, w11: usize,
-) -> Status {
-    let mut text = [0_u8; 4096];
-    // SAFETY: The format and its arguments are the game's, and the room is that of `text`.
-    unsafe {
-        libc::snprintf(
-            text.as_mut_ptr().cast(), text.len(), format.as_ptr(),
-            f0, f1, f2, f3, f4, f5, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11,
-        )
+// the callers' frames, so they can be read, and `asprintf` uses only those that the format names.
+macro_rules! debug_text_format {
+    ($($float:ident)*; $($word:ident)*) => {
+        #[cfg_attr(exported, unsafe(no_mangle))]
+        #[allow(dead_code, non_snake_case, reason = "only the shared library exports it")]
+        extern "C" fn SDL_RenderDebugTextFormat(
+            renderer: Renderer, x: f32, y: f32, format: Text, $($float: f64,)* $($word: usize,)*
+        ) -> Status {
+            let asprintf = original!(asprintf: unsafe extern "C" fn(&mut *mut c_char, *const u8, ...) -> c_int);
+            let (format, mut text) = ([b"%.0f%.0f", format.bytes(), b"\0"].concat(), std::ptr::null_mut());
+            // SAFETY: The format and its arguments are the game's, but for the two zeros, which are skipped.
+            unsafe {
+                if asprintf(&mut text, format.as_ptr(), 0.0, 0.0, $($float,)* $($word,)*) < 0 {
+                    return Status::success();
+                }
+                let status = SDL_RenderDebugText(renderer, x, y, Text::at(text.add(2)));
+                libc::free(text.cast());
+                status
+            }
+        }
     };
-    let text = std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default();
-    SDL_RenderDebugText(renderer, x, y, Text::of(text))
 }
+debug_text_format!(f0 f1 f2 f3 f4 f5; a b c d e f g h i j k l m n o p q r s t u v w z);

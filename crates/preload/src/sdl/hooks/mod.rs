@@ -1,7 +1,10 @@
-//! The functions that the recorder defines in place of SDL's, and of the C library's clocks.
+//! The functions that the recorder defines in place of SDL's.
 
 mod array;
+mod blits;
 mod copies;
+mod cursors;
+mod displays;
 mod events;
 mod random;
 mod shapes;

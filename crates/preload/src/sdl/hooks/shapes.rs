@@ -13,6 +13,17 @@ fn point([x, y]: [c_int; 2]) -> Point {
     [x as f32, y as f32]
 }
 
+/// SDL2's software renderer draws a quad of triangles as a copy, and leaves their colour on the texture.
+fn keeping_tint(texture: Texture, draw: impl FnOnce() -> Status) -> Status {
+    let tint = (texture != Texture::NULL).then(|| abi::texture_tint(texture));
+    let status = draw();
+    if let Some([r, g, b, a]) = tint.filter(|&tint| tint != abi::texture_tint(texture)) {
+        abi::SDL_SetTextureColorMod(texture, r, g, b);
+        abi::SDL_SetTextureAlphaMod(texture, a);
+    }
+    status
+}
+
 hooks! {
     real if wants_draw_call;
 
@@ -120,7 +131,7 @@ hooks! {
         let [xy, color, uv] = offsets.map(|at| Strided(vertices.wrapping_add(at), stride));
         let mesh = Mesh { xy, color, uv, count }.triangles(indices, index_count, 4);
         let call = || real(renderer, texture, vertices, count, indices, index_count);
-        record(renderer, call, |painter| painter.triangles(texture, mesh))
+        record(renderer, || keeping_tint(texture, call), |painter| painter.triangles(texture, mesh))
     }
 
     fn SDL_RenderGeometryRaw(
@@ -139,7 +150,7 @@ hooks! {
             renderer, texture, xy, xy_stride, color, color_stride, uv, uv_stride, count,
             indices, index_count, index_size,
         );
-        record(renderer, call, |painter| painter.triangles(texture, mesh))
+        record(renderer, || keeping_tint(texture, call), |painter| painter.triangles(texture, mesh))
     }
 }
 

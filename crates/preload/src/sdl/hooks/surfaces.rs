@@ -5,8 +5,8 @@
 use crate::names::{self, Lineage};
 use crate::sdl::abi::{self, Renderer, Stream, Surface, Texture};
 use crate::sdl::gate::wants_draw_call;
-use crate::sdl::sources::{self, name_surface};
-use crate::sdl::uploads;
+use crate::sdl::surfaces::{self, created};
+use crate::sdl::{software, sources, uploads};
 use crate::text::Text;
 
 /// The file behind a stream. One that the game made itself wraps the image that it opened last.
@@ -60,14 +60,14 @@ hooks! {
     }
 
     fn IMG_Load | SDL_LoadBMP | SDL_LoadPNG | SDL_LoadSurface(path: Text) -> Surface {
-        name_surface(real(path), loaded(path))
+        created(software::unfollowed(|| real(path)), loaded(path))
     }
 
     fn IMG_Load_RW | IMG_LoadTyped_RW | IMG_LoadPNG_RW | IMG_LoadJPG_RW | SDL_LoadBMP_RW
         | IMG_Load_IO | IMG_LoadTyped_IO | IMG_LoadPNG_IO | IMG_LoadJPG_IO | SDL_LoadBMP_IO
         | SDL_LoadPNG_IO | SDL_LoadSurface_IO(stream: Stream, a: usize, b: usize) -> Surface {
         let lineage = source(stream);
-        name_surface(real(stream, a, b), lineage)
+        created(software::unfollowed(|| real(stream, a, b)), lineage)
     }
 
     fn IMG_LoadTexture(renderer: Renderer, path: Text) -> Texture {
@@ -89,7 +89,7 @@ hooks! {
         | TTF_RenderUTF8_Blended_Wrapped | TTF_RenderUTF8_LCD_Wrapped(
         font: usize, text: Text, length: usize, a: usize, b: usize, c: usize,
     ) -> Surface {
-        name_surface(real(font, text, length, a, b, c), rendered(text, length))
+        created(software::unfollowed(|| real(font, text, length, a, b, c)), rendered(text, length))
     }
 
     fn TTF_RenderUNICODE_Solid | TTF_RenderUNICODE_Shaded | TTF_RenderUNICODE_Blended
@@ -101,7 +101,7 @@ hooks! {
         while let Some(&unit @ 1..) = unsafe { text.wrapping_add(units.len()).as_ref() } {
             units.push(unit);
         }
-        name_surface(real(font, text, a, b), Lineage::of_text(&String::from_utf16_lossy(&units)))
+        created(software::unfollowed(|| real(font, text, a, b)), Lineage::of_text(&String::from_utf16_lossy(&units)))
     }
 
     fn TTF_RenderGlyph_Solid | TTF_RenderGlyph_Shaded | TTF_RenderGlyph_Blended
@@ -109,18 +109,18 @@ hooks! {
         font: usize, glyph: u32, a: usize, b: usize,
     ) -> Surface {
         let text = char::from_u32(glyph).unwrap_or(char::REPLACEMENT_CHARACTER).to_string();
-        name_surface(real(font, glyph, a, b), Lineage::of_text(&text))
+        created(software::unfollowed(|| real(font, glyph, a, b)), Lineage::of_text(&text))
     }
 
     fn SDL_ConvertSurface | SDL_ConvertSurfaceFormat | SDL_ConvertSurfaceAndColorspace
         | SDL_DuplicateSurface | SDL_ScaleSurface(
         from: Surface, a: usize, b: usize, c: usize, d: usize,
     ) -> Surface {
-        name_surface(real(from, a, b, c, d), sources::of_surface(from))
+        surfaces::derived(from, || real(from, a, b, c, d))
     }
 
     fn SDL_RotateSurface(from: Surface, degrees: f32) -> Surface {
-        name_surface(real(from, degrees), sources::of_surface(from))
+        surfaces::derived(from, || real(from, degrees))
     }
 
     fn SDL_CreateRGBSurfaceFrom | SDL_CreateRGBSurfaceWithFormatFrom | SDL_CreateSurfaceFrom(
@@ -128,20 +128,17 @@ hooks! {
     ) -> Surface {
         let surface = real(a, b, c, d, e, f, g, h, i);
         let lineage = surface.fields().map(|fields| sources::of_pixels(fields.pixels));
-        name_surface(surface, lineage.unwrap_or_default())
+        created(surface, lineage.unwrap_or_default())
     }
 
-    fn SDL_UpperBlit | SDL_UpperBlitScaled | SDL_LowerBlit | SDL_LowerBlitScaled | SDL_SoftStretch
-        | SDL_BlitSurface | SDL_BlitSurfaceScaled | SDL_BlitSurfaceUnchecked
-        | SDL_BlitSurfaceUncheckedScaled | SDL_BlitSurfaceTiled | SDL_StretchSurface(
-        from: Surface, src: usize, to: Surface, dst: usize, scale_mode: usize,
-    ) -> usize {
-        sources::blit(from, to);
-        real(from, src, to, dst, scale_mode)
+    fn SDL_CreateRGBSurface | SDL_CreateRGBSurfaceWithFormat | SDL_CreateSurface(
+        a: usize, b: usize, c: usize, d: usize, e: usize, f: usize, g: usize, h: usize,
+    ) -> Surface {
+        created(real(a, b, c, d, e, f, g, h), Lineage::default())
     }
 
     fn SDL_FreeSurface | SDL_DestroySurface(surface: Surface) -> () {
-        sources::release(surface);
+        surfaces::freeing(surface);
         real(surface);
     }
 }

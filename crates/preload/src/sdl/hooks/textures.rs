@@ -9,16 +9,16 @@ use crate::sdl::abi::{Renderer, Status, Surface, Texture};
 use crate::sdl::canvas::CANVAS;
 use crate::sdl::gate::wants_draw_call;
 use crate::sdl::pixels::Rows;
-use crate::sdl::{uploads, window};
+use crate::sdl::{software, uploads, window};
 use crate::session::{self, inside, locked};
 
-/// Remembers a blend mode that SDL's software renderer refused, though a GPU's would take it.
+/// Takes a blend mode that SDL's software renderer refused, as a GPU's would, and remembers it.
 fn note_blend(texture: Texture, mode: u32, status: Status) -> Status {
     locked(&CANVAS, |canvas| match status.is_success() {
         true => canvas.refused_blends.remove(&texture),
         false => canvas.refused_blends.insert(texture, mode),
     });
-    status
+    Status::success()
 }
 
 hooks! {
@@ -27,6 +27,10 @@ hooks! {
     fn SDL_CreateTexture(
         renderer: Renderer, format: u32, access: c_int, w: c_int, h: c_int,
     ) -> Texture {
+        const STREAMING: c_int = 1;
+        if access == STREAMING {
+            software::start();
+        }
         uploads::created(renderer, inside(|| real(renderer, format, access, w, h)), Surface::NULL)
     }
 

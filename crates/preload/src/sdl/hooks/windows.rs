@@ -2,13 +2,14 @@
 
 use std::ffi::{CStr, c_int};
 
+use super::array::Array;
 use crate::geometry::Rect;
 use crate::link;
 use crate::protocol::Report;
-use crate::sdl::abi::{self, DISPLAY, Renderer, Status, Window};
+use crate::sdl::abi::{self, Renderer, Status, Window};
 use crate::sdl::gate::wants_sdl_call;
 use crate::sdl::window::{plain_flags, plain_size};
-use crate::sdl::{input, pad, tick, window};
+use crate::sdl::{input, pad, surfaces, tick, window};
 use crate::session::{self, inside};
 use crate::text::Text;
 
@@ -50,7 +51,8 @@ hooks! {
     real if wants_sdl_call;
 
     fn SDL_Init | SDL_InitSubSystem(flags: u32) -> Status {
-        let status = real(flags);
+        // How long SDL takes to find its devices differs between machines, so that is real time.
+        let status = inside(|| real(flags));
         pad::refresh();
         status
     }
@@ -73,17 +75,22 @@ hooks! {
         let status = inside(|| real(a, b, c, d, e, f));
         if status.is_success() {
             // SAFETY: SDL has just written the window there.
-            opened(unsafe { *(arguments[index + 3] as *const Window) });
+            let window = opened(unsafe { *(arguments[index + 3] as *const Window) });
+            inside(|| abi::with_texture_limit(abi::SDL_GetRenderer(window)));
         }
         status
     }
 
     fn SDL_DestroyWindow(window: Window) -> () {
+        if window::focused() == Some(window) {
+            surfaces::set_window(abi::Surface::NULL);
+        }
         window::closed(Some(window));
         real(window);
     }
 
     fn SDL_Quit | SDL_VideoQuit() -> () {
+        surfaces::set_window(abi::Surface::NULL);
         window::closed(None);
         real();
         pad::refresh();
@@ -94,6 +101,7 @@ hooks! {
         real(flags);
         pad::refresh();
         if inside(|| abi::SDL_WasInit(VIDEO)) == 0 {
+            surfaces::set_window(abi::Surface::NULL);
             window::closed(None);
         }
     }
@@ -102,33 +110,18 @@ hooks! {
         window::focused_flags(real(window))
     }
 
-    fn SDL_GetDesktopDisplayMode | SDL_GetCurrentDisplayMode(
-        display: u32, mode: *mut [c_int; 4],
-    ) -> usize {
-        // SAFETY: This is such a call.
-        unsafe { abi::fixed_mode(real(display, mode), mode) }
-    }
-
-    fn SDL_GetDisplayBounds | SDL_GetDisplayUsableBounds(display: u32, rect: *mut Rect) -> Status {
-        let status = real(display, rect);
-        if status.is_success() {
-            // SAFETY: SDL has just written a rectangle there.
-            unsafe { rect.write(Rect::of_size(DISPLAY)) }
-        }
-        status
-    }
 
     /// Whichever renderer the game asks for, it gets the software one, with no wait for the display.
     fn SDL_CreateRenderer(window: Window, _driver: usize, _flags: u32) -> Renderer {
         let (driver, flags) = abi::software_renderer();
-        inside(|| real(window, driver, flags))
+        inside(|| abi::with_texture_limit(real(window, driver, flags)))
     }
 
     fn SDL_CreateRendererWithProperties(properties: u32) -> Renderer {
         inside(|| {
             abi::SDL_ClearProperty(properties, Text::of(c"SDL.renderer.create.name"));
             abi::SDL_ClearProperty(properties, Text::of(c"SDL.renderer.create.present_vsync"));
-            real(properties)
+            abi::with_texture_limit(real(properties))
         })
     }
 
@@ -138,12 +131,26 @@ hooks! {
         status
     }
 
-    fn SDL_UpdateWindowSurface | SDL_UpdateWindowSurfaceRects(
-        window: Window, rects: usize, count: usize,
-    ) -> Status {
+    fn SDL_UpdateWindowSurface(window: Window) -> Status {
+        let status = inside(|| real(window));
+        if status.is_success() {
+            tick::surface_presented(window, None);
+        }
+        status
+    }
+    fn SDL_UpdateWindowSurfaceRects(window: Window, rects: Array<Rect>, count: c_int) -> Status {
         let status = inside(|| real(window, rects, count));
         if status.is_success() {
-            tick::surface_presented(window);
+            tick::surface_presented(window, Some(rects.items(count)));
+        }
+        status
+    }
+    /// The game is told of a GPU's renderer.
+    fn SDL_GetRendererInfo(renderer: Renderer, info: Option<&mut abi::RendererInfo>) -> Status {
+        let Some(info) = info else { return real(renderer, None) };
+        let status = real(renderer, Some(info));
+        if status.is_success() && window::of_renderer(renderer).is_some() {
+            info.accelerate();
         }
         status
     }
