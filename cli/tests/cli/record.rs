@@ -137,14 +137,42 @@ fn a_game_is_found_behind_a_launcher_and_behind_dlsym() {
 #[test]
 fn what_the_format_cannot_say_is_named_with_its_tick() {
     for (_, project) in probes() {
-        let what = "triangles that make no parallelogram";
+        let what = "drawing in a second window";
         project
-            .run("record --out a.jsonl --ticks 3 -- ./probe triangle")
+            .run("record --out a.jsonl --ticks 3 -- ./probe windows")
             .exits(0)
             .says("at tick 2")
             .says(what);
         project.run("render a.jsonl --out a.png").exits(2).says("tick 2").says(what);
         project.run("render a.jsonl --out a.png --allow-unsupported").exits(0).says(what);
+    }
+}
+
+#[test]
+fn what_a_quad_cannot_say_is_drawn_as_a_gpu_would() {
+    for sdl in Sdl::BOTH {
+        let project = Project::new();
+        if !sdl.build(&project, &repository("cli/tests/games/triangles.c"), "game") {
+            continue;
+        }
+        project.write("script", "wait strip.bmp");
+        project
+            .run("record --out a.jsonl --ticks 6 --input script --own-pixels own --at 0 -- ./game")
+            .exits(0);
+        // Each is worked out from SDL's formula, at the centre of a pixel in row 0.
+        for (tick, x, expected) in [
+            (0, 14, [151, 104, 0]), // Filtered, at 0.406 of the way from red to green.
+            (1, 7, [195, 0, 60]),   // A gradient.
+            (2, 0, [0, 0, 40]),     // A custom blend that subtracts.
+            (3, 0, [204, 0, 20]),   // A faded target with no alpha.
+            (4, 3, [0, 0, 100]),    // A flipped copy that starts at half a unit of 8 pixels.
+            (4, 4, [0, 255, 0]),
+            (5, 0, [255, 0, 0]), // A vertex's colour does not stay on its texture.
+        ] {
+            let [r, g, b, _] = pixel(&project, "a.jsonl", tick, [x, 0]);
+            let is_near = [r, g, b].iter().zip(expected).all(|(ours, own)| ours.abs_diff(own) <= 1);
+            assert!(is_near, "{sdl:?}, tick {tick}: {:?}", [r, g, b]);
+        }
     }
 }
 

@@ -219,6 +219,9 @@ int main(int count, char **arguments) {
 #else
     window = SDL_RenderGetWindow(renderer);
 #endif
+#ifdef SDL3
+    SDL_SetDefaultTextureScaleMode(renderer, SDL_SCALEMODE_NEAREST);
+#endif
     make_art();
     for (;; tick++) {
         if (IS("pages")) {
@@ -245,8 +248,8 @@ int main(int count, char **arguments) {
             }
             SDL_SetRenderDrawColor(renderer, 255, 0, 0, 255);
             SDL_RenderClear(renderer);
-        } else if (IS("triangle") && tick == 2) {
-            SDL_RenderGeometry(renderer, NULL, corners, 3, NULL, 0);
+        } else if (IS("windows") && tick == 2) {
+            SDL_RenderClear(open_window("second", 8, 8));
         } else if (IS("stall") || (tick == 3 && (IS("crash") || IS("quit") || IS("hang")))) {
             misbehave(mode);
         }

@@ -16,6 +16,7 @@ mod hooked;
 mod launch;
 mod lines;
 mod link;
+mod mesh;
 mod output;
 mod played;
 mod program;

@@ -10,6 +10,8 @@ use laige_frame::surface::Surface;
 use laige_preload::protocol::{self, Command, Paint, Quad};
 use laige_recording::line::{Key, Line, QuadLine, Texels, Unsupported, snapped};
 
+use crate::mesh;
+
 pub(crate) fn line(command: Command) -> Result<Line> {
     Ok(match command {
         Command::Texture { key, name, size, rgba } => {
@@ -29,6 +31,7 @@ pub(crate) fn line(command: Command) -> Result<Line> {
         Command::Screen(size) => Line::Screen(size),
         Command::Clear(color) => Line::Clear(Color(color)),
         Command::Quad(quad) => Line::Quad(quad_line(&quad)),
+        Command::Mesh(given) => Line::Mesh(Box::new(mesh::line(&given))),
         Command::Note(text) => Line::Note(text.into()),
         Command::Unsupported { what, inputs, source } => {
             let inputs = Vec::from_iter(inputs.iter().map(f32::to_string)).join(" ");

@@ -1,10 +1,11 @@
 //! Writing down a hooked game's ticks.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 
 use laige_core::picture::Image;
 use laige_preload::protocol::Tick;
+use laige_recording::Writer;
 use laige_recording::line::{Header, Line};
 
 use crate::failure::Failure;
@@ -14,6 +15,7 @@ use crate::sandbox::Scratch;
 
 pub(crate) struct Transcript {
     spool: Spool,
+    writer: Writer,
     /// The ticks that have ended.
     pub(crate) ticks: u32,
     /// The size of the first screen.
@@ -29,8 +31,8 @@ pub(crate) struct Transcript {
 impl Transcript {
     pub(crate) fn new(scratch: &Scratch) -> io::Result<Self> {
         let (ticks, size, time, durations, uploads, unsupported, own_pictures) = Default::default();
-        let spool = Spool::new(scratch)?;
-        Ok(Self { spool, ticks, size, time, durations, uploads, unsupported, own_pictures })
+        let (spool, writer) = (Spool::new(scratch)?, Writer::new());
+        Ok(Self { spool, writer, ticks, size, time, durations, uploads, unsupported, own_pictures })
     }
 
     /// Writes a tick, and gives its lines.
@@ -48,10 +50,10 @@ impl Transcript {
                 }
                 _ => {}
             }
-            writeln!(self.spool.text(), "{line}")?;
+            self.writer.write(&line, self.spool.text())?;
             written.push(line);
         }
-        writeln!(self.spool.text(), "{}", Line::Present)?;
+        self.writer.write(&Line::Present, self.spool.text())?;
         // The first tick holds all that the game does as it starts.
         if self.ticks > 0 {
             *self.durations.entry(tick.time.saturating_sub(self.time)).or_default() += 1;

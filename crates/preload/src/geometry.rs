@@ -72,6 +72,11 @@ impl FRect {
         Rect { x: self.x as i32, y: self.y as i32, w: self.w as i32, h: self.h as i32 }
     }
 
+    pub(crate) fn rounded(self) -> Rect {
+        let [x, y, w, h] = [self.x, self.y, self.w, self.h].map(|value| value.round() as i32);
+        Rect { x, y, w, h }
+    }
+
     pub(crate) fn scaled(self, [sx, sy]: Point) -> Self {
         Self { x: self.x * sx, y: self.y * sy, w: self.w * sx, h: self.h * sy }
     }

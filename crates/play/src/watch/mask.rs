@@ -14,6 +14,7 @@ use laige_recording::line::{Key, Line, QuadLine, Texels};
 use laige_render::Renderer;
 
 use super::canvas::Canvas;
+use crate::mesh;
 use crate::script::Pattern;
 
 pub(super) const CHANNELS: usize = 3;
@@ -71,6 +72,7 @@ impl<'a> Mask<'a> {
                 },
                 ..quad.clone()
             }),
+            Line::Mesh(triangles) => Line::Mesh(Box::new(mesh::without_colors(triangles))),
             Line::Target(_) | Line::Clip(_) | Line::Screen(_) => line.clone(),
             _ => return Ok(()),
         };

@@ -43,6 +43,7 @@ pub enum Command {
     Screen([u32; 2]),
     Clear([u8; 4]),
     Quad(Quad),
+    Mesh(Mesh),
     Note(String),
     /// `inputs` are the numbers that the call was given, and `source` is the texture that it reads.
     Unsupported {
@@ -63,6 +64,36 @@ pub struct Quad {
     pub flip: [bool; 2],
     /// How it is coloured.
     pub paint: Paint,
+}
+
+/// Triangles as SDL's renderer draws them: a texture times a colour at each corner.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mesh {
+    /// The texture, if there is one.
+    pub source: Option<Key>,
+    /// Three for each triangle.
+    pub vertices: Vec<Vertex>,
+    /// The size of the target.
+    pub size: [u32; 2],
+    /// Whether the texture is filtered.
+    pub is_linear: bool,
+    /// Whether it repeats across, and down. If not, its edge goes on.
+    pub repeats: [bool; 2],
+    /// The result of `SDL_ComposeCustomBlendMode`. With none, the colour replaces what lies below.
+    pub blend: Option<u32>,
+    /// Whether the target's alpha is written.
+    pub writes_alpha: bool,
+}
+
+/// A corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Vertex {
+    /// In the target's pixels.
+    pub position: [f32; 2],
+    /// RGBA, where 1 is full.
+    pub color: [f32; 4],
+    /// In fractions of the texture's size.
+    pub uv: [f32; 2],
 }
 
 /// How a quad is coloured.

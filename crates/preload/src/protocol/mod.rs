@@ -12,7 +12,7 @@ mod settings;
 mod wire;
 
 pub use blend::Blend;
-pub use draws::{Command, Key, Paint, Quad, Tick};
+pub use draws::{Command, Key, Mesh, Paint, Quad, Tick, Vertex};
 pub use input::{Action, Grant, Input, PAD_AXES, PAD_BUTTONS};
 pub use messages::{Message, Report};
 pub use settings::{FILES, FOLDER, HOME, SETTINGS, SOCKET, Settings, USER};

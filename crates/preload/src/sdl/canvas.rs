@@ -150,21 +150,26 @@ impl Canvas {
         self.writer.fill(place, paint);
     }
 
+    /// The key of an image that is about to be drawn. Its name passes to the target.
+    pub(crate) fn source(&mut self, image: &Image) -> Option<Key> {
+        let key = self.key(image)?;
+        let lineage = self.new_targets.get(&key).unwrap_or(&self.images[image].1.lineage);
+        if let Some(target) =
+            self.writer.current_target().filter(|it| self.new_targets.contains_key(it))
+        {
+            self.add_to_late_name(target, &lineage.clone());
+        }
+        Some(key)
+    }
+
     pub(crate) fn draw(&mut self, image: &Image, src: Rect, place: Place, flip: u32, paint: Paint) {
         self.count_draw();
-        let Some(key) = self.key(image) else { return };
+        let Some(key) = self.source(image) else { return };
         if self.writer.current_target() == Some(key) {
             let inputs = quad_inputs(src, place, flip, paint.tint);
             return self.writer.unsupported_draw("a texture drawn into itself", inputs, None);
         }
         let (_, texels) = &self.images[image];
-        let lineage = self.new_targets.get(&key).unwrap_or(&texels.lineage);
-        if let Some(target) = self.writer.current_target()
-            && let Some(mut drawn) = self.new_targets.get(&target).cloned()
-        {
-            drawn.add(lineage);
-            self.new_targets.insert(target, drawn);
-        }
         // A target with no alpha is opaque, whatever alpha the recording's copy has been given.
         let is_solid = !texels.has_alpha && texels.is_target && paint.tint[3] == 255;
         let blend =
@@ -206,7 +211,7 @@ impl Canvas {
 }
 
 /// The numbers that describe a quad, for [`Writer::unsupported_draw`].
-pub(crate) fn quad_inputs(src: Rect, place: Place, flip: u32, tint: [u8; 4]) -> Vec<f32> {
+fn quad_inputs(src: Rect, place: Place, flip: u32, tint: [u8; 4]) -> Vec<f32> {
     let src = [src.x, src.y, src.w, src.h].map(|texels| texels as f32);
     [&src[..], &place.o, &place.a, &place.b, &[flip as f32], &tint.map(f32::from)].concat()
 }

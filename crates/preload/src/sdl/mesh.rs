@@ -17,38 +17,10 @@ pub(crate) struct Quad {
     pub(crate) color: [u8; 4],
 }
 
-/// Why triangles are not a quad.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Misfit {
-    Triangle,
-    Gradient,
-    Mapping,
-}
-
-impl Misfit {
-    pub(crate) fn describe(self) -> &'static str {
-        match self {
-            Self::Triangle => "SDL_RenderGeometry with triangles that make no parallelogram",
-            Self::Gradient => "SDL_RenderGeometry with a gradient",
-            Self::Mapping => "SDL_RenderGeometry with texture coordinates that are no rectangle",
-        }
-    }
-}
-
-/// Pairs each triangle with the next. `vertices` has three for each. An error has the vertices that do not fit.
-pub(crate) fn quads(vertices: &[Vertex]) -> Vec<Result<Quad, (Misfit, Vec<Vertex>)>> {
-    let mut triangles = vertices.as_chunks().0.iter().filter(|it| has_area(it)).peekable();
-    let mut quads = Vec::new();
-    while let Some(first) = triangles.next() {
-        match triangles.peek().and_then(|second| parallelogram(first, second)) {
-            Some(corners) => {
-                triangles.next();
-                quads.push(quad(corners).map_err(|misfit| (misfit, corners.into())));
-            }
-            None => quads.push(Err((Misfit::Triangle, first.into()))),
-        }
-    }
-    quads
+/// The quads that the triangles make in pairs, if they all do. `vertices` has three for each.
+pub(crate) fn quads(vertices: &[Vertex]) -> Option<Vec<Quad>> {
+    let triangles = Vec::from_iter(vertices.as_chunks().0.iter().filter(|it| has_area(it)));
+    triangles.chunks(2).map(|pair| quad(parallelogram(pair[0], pair.get(1)?)?)).collect()
 }
 
 fn has_area([o, p, q]: &[Vertex; 3]) -> bool {
@@ -71,16 +43,23 @@ fn parallelogram(first: &[Vertex; 3], second: &[Vertex; 3]) -> Option<[Vertex; 4
     is_near(far.position, opposite).then_some([tip, p, far, q])
 }
 
-fn quad(corners: [Vertex; 4]) -> Result<Quad, Misfit> {
+fn quad(corners: [Vertex; 4]) -> Option<Quad> {
     let color = corners[0].color;
     if corners.iter().any(|corner| corner.color != color) {
-        return Err(Misfit::Gradient);
+        return None;
     }
     let extreme = |pick: fn(f32, f32) -> f32| {
         [0, 1]
             .map(|axis| corners.iter().map(|it| it.texel[axis]).fold(corners[0].texel[axis], pick))
     };
     let (low, high) = (extreme(f32::min), extreme(f32::max));
+    let is_whole = |axis: usize| {
+        let is_dot = high[axis] - low[axis].floor() <= 1.0;
+        is_dot || is_near([low[axis], high[axis]], [low[axis].round(), high[axis].round()])
+    };
+    if !is_whole(0) || !is_whole(1) {
+        return None;
+    }
     // A span within one texel shows that texel, as when shapes are drawn with a font's white dot.
     let [(x, w), (y, h)] = [0, 1].map(|axis| {
         let start = (low[axis] + 1.0 / 256.0).floor();
@@ -98,7 +77,7 @@ fn quad(corners: [Vertex; 4]) -> Result<Quad, Misfit> {
     let places = fitting
         .map(|[o, right, down, _]| Place::of_corners(o.position, right.position, down.position));
     let place = places.max_by(|p, q| (p.a[0] + p.b[1]).total_cmp(&(q.a[0] + q.b[1])));
-    Ok(Quad { place: place.ok_or(Misfit::Mapping)?, src: Rect { x, y, w, h }, color })
+    Some(Quad { place: place?, src: Rect { x, y, w, h }, color })
 }
 
 #[cfg(test)]
@@ -120,19 +99,20 @@ mod tests {
         for order in [[0, 1, 2, 2, 3, 0], [1, 3, 0, 1, 2, 3]] {
             let place = Place { o: [6.0, 1.0], a: [-6.0, -1.0], b: [2.0, 4.0] };
             let quad = Quad { place, src: Rect { x: 4, y: 0, w: 4, h: 2 }, color: [9; 4] };
-            assert_eq!(quads(&order.map(|at| sheared()[at])), [Ok(quad)]);
+            assert_eq!(quads(&order.map(|at| sheared()[at])), Some(vec![quad]));
         }
     }
 
     #[test]
     fn what_is_no_quad_is_told_apart() {
-        let misfit = |edit: fn(&mut Vertex)| {
+        let fits = |edit: fn(&mut Vertex)| {
             let mut corners = sheared();
             edit(&mut corners[3]);
-            quads(&[0, 1, 2, 2, 3, 0].map(|at| corners[at])).remove(0).unwrap_err().0
+            quads(&[0, 1, 2, 2, 3, 0].map(|at| corners[at])).is_some()
         };
-        assert_eq!(misfit(|it| it.position[0] += 1.0), Misfit::Triangle);
-        assert_eq!(misfit(|it| it.color[0] = 0), Misfit::Gradient);
-        assert_eq!(misfit(|it| it.texel[0] = 6.0), Misfit::Mapping);
+        assert!(fits(|_| {}));
+        assert!(!fits(|it| it.position[0] += 1.0));
+        assert!(!fits(|it| it.color[0] = 0));
+        assert!(!fits(|it| it.texel[0] = 6.0));
     }
 }

@@ -22,6 +22,7 @@ mod sources;
 mod surfaces;
 mod textures;
 mod tick;
+mod triangles;
 mod uploads;
 mod view;
 mod window;

@@ -1,8 +1,7 @@
 //! One call to SDL's renderer, as the fills and draws that give the same pixels.
 
 use super::abi::{self, Renderer, Status, Texture};
-use super::canvas::{CANVAS, Canvas, Image, quad_inputs};
-use super::mesh::{self, Vertex};
+use super::canvas::{CANVAS, Canvas, Image};
 use super::textures::Texels;
 use super::view::View;
 use super::{blend, debug_text, uploads, window};
@@ -15,12 +14,12 @@ use crate::session::{self, inside, locked};
 pub(crate) struct Painter<'a> {
     pub(crate) canvas: &'a mut Canvas,
     pub(crate) view: View,
-    renderer: Renderer,
-    size: [i32; 2],
+    pub(super) renderer: Renderer,
+    pub(super) size: [i32; 2],
     /// Whether the target stores an alpha that a later draw can read.
-    keeps_alpha: bool,
+    pub(super) keeps_alpha: bool,
     /// Whether the call has turned out to be one that SDL must judge, such as one with no texture.
-    is_doubtful: bool,
+    pub(super) is_doubtful: bool,
 }
 
 /// Records a call with `paint`, and makes it with `call` unless SDL's drawing is skipped.
@@ -70,20 +69,15 @@ impl<'a> Painter<'a> {
         abi::draw_color(self.renderer)
     }
 
-    /// Applies SDL3's colour scale.
-    fn brightened(&mut self, [r, g, b, a]: [u8; 4], is_textured: bool) -> [u8; 4] {
+    /// Applies SDL3's colour scale. A colour is held at white.
+    fn brightened(&self, [r, g, b, a]: [u8; 4]) -> [u8; 4] {
         let scale = abi::color_scale(self.renderer);
-        let colors = [r, g, b].map(|color| f32::from(color) * scale);
-        if is_textured && colors.iter().any(|&color| color > 255.0) {
-            let what = "a colour scale that brightens a texture";
-            self.canvas.writer.unsupported_draw(what, colors.into(), None);
-        }
-        let [r, g, b] = colors.map(|color| color.round() as u8);
+        let [r, g, b] = [r, g, b].map(|color| (f32::from(color) * scale).round() as u8);
         [r, g, b, a]
     }
 
     /// SDL's blend mode for a texture, or for fills if it is null.
-    fn blend_mode(&self, texture: Texture) -> u32 {
+    pub(super) fn blend_mode(&self, texture: Texture) -> u32 {
         let mut mode = blend::NONE;
         match texture {
             Texture::NULL => abi::SDL_GetRenderDrawBlendMode(self.renderer, &mut mode),
@@ -92,22 +86,13 @@ impl<'a> Painter<'a> {
         self.canvas.refused_blends.get(&texture).copied().unwrap_or(mode)
     }
 
-    /// Notes a draw that the format cannot say, with its numbers, its blend mode and its texture.
-    fn unsupported(&mut self, what: &str, texture: Texture, mut inputs: Vec<f32>) {
-        inputs.extend(self.blend_mode(texture).to_le_bytes().map(f32::from));
-        let source = match texture {
-            Texture::NULL => None,
-            _ => self.canvas.key(&Image::Texture(texture)),
-        };
-        let source = source.filter(|&key| Some(key) != self.canvas.writer.current_target());
-        self.canvas.count_draw();
-        self.canvas.writer.unsupported_draw(what, inputs, source);
-    }
-
-    /// The paint for a texture, or for fills if it is null, or what the format cannot say about it.
-    fn paint(&mut self, texture: Texture, tint: [u8; 4]) -> Result<Paint, &'static str> {
+    /// The paint for a texture, or for fills if it is null, if a quad can have it.
+    fn paint(&mut self, texture: Texture, tint: [u8; 4]) -> Option<Paint> {
         let mode = self.blend_mode(texture);
-        let mut tint = self.brightened(tint, texture != Texture::NULL);
+        if texture != Texture::NULL && abi::color_scale(self.renderer) > 1.0 {
+            return None;
+        }
+        let mut tint = self.brightened(tint);
         if mode == blend::NONE && !self.keeps_alpha {
             tint[3] = 255;
         }
@@ -132,13 +117,13 @@ impl<'a> Painter<'a> {
         true
     }
 
-    fn set_clip(&mut self) {
+    pub(super) fn set_clip(&mut self) {
         let clip = Some(self.view.clip).filter(|&clip| clip != Rect::of_size(self.size));
         self.canvas.writer.clip(clip);
     }
 
     pub(crate) fn clear(&mut self) {
-        let [r, g, b, a] = self.brightened(self.draw_color(), false);
+        let [r, g, b, a] = self.brightened(self.draw_color());
         self.canvas.count_draw();
         self.canvas.writer.clear([r, g, b, if self.keeps_alpha { a } else { 255 }]);
     }
@@ -154,12 +139,8 @@ impl<'a> Painter<'a> {
                 continue;
             }
             match paint {
-                Ok(paint) => self.canvas.fill(place, paint),
-                Err(what) => self.unsupported(
-                    what,
-                    Texture::NULL,
-                    quad_inputs(Rect::default(), place, 0, color),
-                ),
+                Some(paint) => self.canvas.fill(place, paint),
+                None => self.mesh_quad(Texture::NULL, FRect::default(), place, 0, color),
             }
         }
     }
@@ -202,29 +183,29 @@ impl<'a> Painter<'a> {
     /// Draws what `source` gave at a place in the game's coordinates.
     pub(crate) fn copy(&mut self, texture: Texture, src: FRect, place: Place, flip: u32) {
         let tint = abi::texture_tint(texture);
-        let Rect { x, y, w, h } = src.truncated();
-        self.quad(texture, Rect { x, y, w: w.max(1), h: h.max(1) }, place, flip, tint);
+        self.quad(texture, src, place, flip, tint);
     }
 
-    fn quad(&mut self, texture: Texture, src: Rect, place: Place, flip: u32, tint: [u8; 4]) {
-        let (image, place) = (Image::Texture(texture), self.view.place(place));
+    /// Draws a quad at a place in the game's coordinates. What a quad cannot say becomes two triangles.
+    pub(super) fn quad(
+        &mut self,
+        texture: Texture,
+        exact_src: FRect,
+        place: Place,
+        flip: u32,
+        tint: [u8; 4],
+    ) {
+        let (exact_place, place) = (self.view.exact_place(place), self.view.place(place));
         if !self.prepare(place) {
             return;
         }
-        let inputs = || quad_inputs(src, place, flip, tint);
-        let paint = match self.paint(texture, tint) {
-            Ok(paint) => paint,
-            Err(what) => return self.unsupported(what, texture, inputs()),
+        let (image, src) = (Image::Texture(texture), exact_src.rounded());
+        let is_plain = texture == Texture::NULL || self.is_nearest(texture, exact_src, place);
+        let Some(paint) = self.paint(texture, tint).filter(|_| is_plain) else {
+            return self.mesh_quad(texture, exact_src, exact_place, flip, tint);
         };
         if texture == Texture::NULL {
             return self.canvas.fill(place, paint);
-        }
-        if self.canvas.get(&image).is_some_and(|texels| texels.bounds().intersection(src) != src) {
-            return self.unsupported(
-                "texture coordinates outside their texture",
-                texture,
-                inputs(),
-            );
         }
         uploads::apply_palette(self.canvas, texture);
         let is_opaque_target = !self.keeps_alpha && self.canvas.writer.current_target().is_some();
@@ -245,31 +226,21 @@ impl<'a> Painter<'a> {
         self.canvas.draw(&image, src, place, flip, paint);
     }
 
-    /// Draws triangles, whose `texel`s are still fractions of the texture's size.
-    pub(crate) fn triangles(&mut self, texture: Texture, vertices: Option<Vec<Vertex>>) {
-        let Some(mut vertices) = vertices else { return self.is_doubtful = true };
-        let size = match texture {
-            Texture::NULL => FRect::default(),
-            _ => self.source(texture, None).unwrap_or_default(),
-        };
-        for Vertex { texel, .. } in &mut vertices {
-            *texel = if size.w > 0.0 { [texel[0] * size.w, texel[1] * size.h] } else { [0.0; 2] };
-        }
-        for quad in mesh::quads(&vertices) {
-            match quad {
-                Ok(quad) => self.quad(texture, quad.src, quad.place, 0, quad.color),
-                Err((misfit, vertices)) => {
-                    let View { viewport, scale, .. } = self.view;
-                    let mut inputs = vec![viewport.x as f32, viewport.y as f32, scale[0], scale[1]];
-                    for Vertex { position, color, texel } in vertices {
-                        inputs
-                            .extend(position.into_iter().chain(color.map(f32::from)).chain(texel));
-                    }
-                    self.set_clip();
-                    self.unsupported(misfit.describe(), texture, inputs);
-                }
-            }
-        }
+    /// Whether a copy shows whole texels of its texture, and blends none with its neighbours.
+    fn is_nearest(&mut self, texture: Texture, src: FRect, place: Place) -> bool {
+        let whole = src.rounded();
+        let errors = [
+            src.x - whole.x as f32,
+            src.y - whole.y as f32,
+            src.w - whole.w as f32,
+            src.h - whole.h as f32,
+        ];
+        let bounds = self.canvas.get(&Image::Texture(texture)).map(|texels| texels.bounds());
+        let is_unscaled =
+            place.as_rect().is_some_and(|it| [it.w.abs(), it.h.abs()] == [src.w, src.h]);
+        errors.iter().all(|error| error.abs() < 0.01)
+            && bounds.is_some_and(|bounds| !whole.is_empty() && bounds.intersection(whole) == whole)
+            && (is_unscaled || bounds == Some(Rect::of_size([1, 1])) || !abi::is_linear(texture))
     }
 
     /// Draws a line of SDL3's debugging text.
@@ -282,8 +253,9 @@ impl<'a> Painter<'a> {
         }
         let Some(src) = self.canvas.get(&image).map(|texels| texels.bounds()) else { return };
         let place = self.view.place(Place::of(FRect { x, y, ..src.to_float() }));
-        let tint = self.brightened(self.draw_color(), true);
-        if let (true, Ok(paint)) = (self.prepare(place), blend::paint(blend::BLEND, tint, || false))
+        let tint = self.brightened(self.draw_color());
+        if let (true, Some(paint)) =
+            (self.prepare(place), blend::paint(blend::BLEND, tint, || false))
         {
             self.canvas.draw(&image, src, place, 0, paint);
         }

@@ -12,9 +12,6 @@ use crate::geometry::Rect;
 use crate::names::{self, Lineage};
 use crate::session::{inside, locked};
 
-/// `SDL_SCALEMODE_NEAREST`. SDL's own pictures use it too, so that ours can be held against them.
-pub(crate) const NEAREST: i32 = 0;
-
 /// The part of each locked texture that the game is writing: its rectangle, address and pitch.
 static LOCKS: Mutex<BTreeMap<Texture, (Rect, usize, i32)>> = Mutex::new(BTreeMap::new());
 /// The indices of SDL3's textures with a palette, which may change between draws.
@@ -28,7 +25,6 @@ pub(crate) fn created(renderer: Renderer, texture: Texture, surface: Surface) ->
     let lineage = sources::of_surface(surface);
     locked(&INDICES, |indices| indices.remove(&texture));
     locked(&CANVAS, |canvas| {
-        abi::SDL_SetTextureScaleMode(texture, NEAREST);
         let (format, size) = abi::describe(texture);
         let texels = match surface {
             Surface::NULL => Some(Texels::blank(size, pixels::has_alpha(format))),

@@ -36,6 +36,16 @@ impl View {
         Self { viewport, scale, clip, whole }
     }
 
+    /// Where a point lands.
+    pub(crate) fn point(&self, [x, y]: Point) -> Point {
+        [x * self.scale[0] + self.viewport.x as f32, y * self.scale[1] + self.viewport.y as f32]
+    }
+
+    /// Where a quad lands on a GPU, with its fractions.
+    pub(crate) fn exact_place(&self, place: Place) -> Place {
+        Place { o: self.point(place.o), ..place.scaled(self.scale) }
+    }
+
     /// Where a quad lands. An upright one is put on whole pixels, as SDL's software renderer does.
     pub(crate) fn place(&self, place: Place) -> Place {
         let mut place = place.scaled(self.scale);

@@ -1,7 +1,7 @@
 //! The commands of the tick so far. They are held back until it ends, so that targets can be named late.
 
 use crate::geometry::{Place, Rect};
-use crate::protocol::{Command, Key, Paint, Quad};
+use crate::protocol::{Command, Key, Mesh, Paint, Quad};
 
 pub(crate) struct Writer {
     commands: Vec<Command>,
@@ -70,6 +70,10 @@ impl Writer {
             flip: [flip & 1 != 0, flip & 2 != 0],
             paint,
         }));
+    }
+
+    pub(crate) fn mesh(&mut self, mesh: Mesh) {
+        self.commands.push(Command::Mesh(mesh));
     }
 
     /// Notes something that the format cannot say, of which nothing more is known.

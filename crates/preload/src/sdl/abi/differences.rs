@@ -39,6 +39,25 @@ pub(crate) fn free_surface(surface: Surface) {
     either::<fn(_)>(SDL_FreeSurface, SDL_DestroySurface)(surface);
 }
 
+/// Whether a texture is filtered. The third mode is SDL2's best, and SDL3's for pixel art.
+pub(crate) fn is_linear(texture: Texture) -> bool {
+    let mut mode = 0;
+    SDL_GetTextureScaleMode(texture, &mut mode);
+    mode == 1 || (mode == 2 && !is_sdl3())
+}
+
+/// Whether triangles repeat their texture across and down. Only SDL3's do, by default if they leave it.
+pub(crate) fn repeats(renderer: Renderer, leaves_texture: bool) -> [bool; 2] {
+    const AUTO: c_int = 0;
+    const WRAP: c_int = 2;
+    let mut modes = [AUTO; 2];
+    if is_sdl3() && SDL_GetVersion() >= 3_004_000 {
+        let [across, down] = &mut modes;
+        SDL_GetRenderTextureAddressMode(renderer, across, down);
+    }
+    modes.map(|mode| mode == WRAP || (mode == AUTO && leaves_texture && is_sdl3()))
+}
+
 /// What a texture's colours and alpha are multiplied by.
 pub(crate) fn texture_tint(texture: Texture) -> [u8; 4] {
     let mut tint = [255; 4];

@@ -22,7 +22,7 @@ imports! {
     fn SDL_SetTextureColorMod(texture: Texture, r: u8, g: u8, b: u8);
     fn SDL_SetTextureAlphaMod(texture: Texture, alpha: u8);
     fn SDL_GetTextureBlendMode(texture: Texture, mode: &mut u32);
-    fn SDL_SetTextureScaleMode(texture: Texture, mode: c_int);
+    fn SDL_GetTextureScaleMode(texture: Texture, mode: &mut c_int);
     fn SDL_GetWindowSize(window: Window, width: &mut c_int, height: &mut c_int);
     fn SDL_GetWindowID(window: Window) -> u32;
     fn SDL_GetWindowSurface(window: Window) -> Surface;
@@ -78,6 +78,7 @@ imports! {
     fn SDL_SetNumberProperty(properties: u32, name: Text, value: i64);
     fn SDL_ClearProperty(properties: u32, name: Text);
     fn SDL_GetRendererProperties(renderer: Renderer) -> u32;
+    fn SDL_GetRenderTextureAddressMode(renderer: Renderer, across: &mut c_int, down: &mut c_int);
     fn SDL_GetHint(name: Text) -> Text;
     fn SDL_srand(seed: u64);
 }

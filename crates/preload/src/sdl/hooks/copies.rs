@@ -41,7 +41,7 @@ fn copy(
     };
     let mut place =
         if degrees % 360.0 == 0.0 { Place::of(dst) } else { Place::rotated(dst, degrees, center) };
-    if degrees % 90.0 != 0.0 {
+    if degrees % 90.0 != 0.0 && !abi::is_linear(texture) {
         // At any other angle it samples half a pixel early along both edges.
         let half = |edge: Point, side: f32| edge.map(|value| value / side / 2.0);
         let (a, b) = (half(place.a, dst.w), half(place.b, dst.h));

@@ -52,9 +52,6 @@ hooks! {
         inside(|| real(renderer));
     }
 
-    fn SDL_SetTextureScaleMode(texture: Texture, _mode: c_int) -> Status {
-        real(texture, uploads::NEAREST)
-    }
 
     fn SDL_SetTextureBlendMode(texture: Texture, mode: u32) -> Status {
         let status = real(texture, mode);

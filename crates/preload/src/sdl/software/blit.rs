@@ -8,8 +8,9 @@ use crate::sdl::abi::Surface;
 use crate::sdl::blend;
 use crate::session::inside;
 
-/// The formulas of translucency, with the likeliest first for SDL's two kinds of blit.
+/// The formulas of translucency, with the likeliest first for SDL's three kinds of blit.
 const OF_TEXELS: [Blend; 5] = [BlitMmx, BlitFloor, BlitSplit, BlitShift, BlitTruncate];
+const OF_KEYED: [Blend; 5] = [BlitTruncate, BlitFloor, BlitSplit, BlitShift, BlitMmx];
 const OF_SURFACE: [Blend; 5] = [BlitShift, BlitFloor, BlitTruncate, BlitSplit, BlitMmx];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,6 +72,7 @@ impl Blit {
             blend::ADD => vec![Additive, BlitAdd],
             blend::MOD | blend::MUL => vec![Modulate],
             blend::BLEND if decoder.has_alpha() => OF_TEXELS.into(),
+            _ if tint != [255; 4] && decoder.has_key() => OF_KEYED.into(),
             _ if tint != [255; 4] => OF_SURFACE.into(),
             _ if decoder.has_key() => vec![Alpha],
             _ => vec![Replace],
