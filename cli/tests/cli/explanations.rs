@@ -215,10 +215,15 @@ fn harmless_edits_pass_with_a_note_until_they_are_accepted() {
 
 #[test]
 fn edits_to_different_parts_of_a_map_merge_in_git() {
-    let Some(project) = committed(&town()) else { return };
+    let signed = |west: &str, east: &str| {
+        let sign = |id, words| format!(r#"<object id="{id}"><text>{words}</text></object>"#);
+        let more = format!("<objectgroup>\n{}\n\n{}\n</objectgroup>", sign(1, west), sign(2, east));
+        Map { more, ..town() }
+    };
+    let Some(project) = committed(&signed("old", "old")) else { return };
     for (branch, cell) in [("west", [1, 20, 1, 1]), ("east", [38, 1, 1, 1])] {
         git(&project, &format!("checkout -qb {branch} main")).exits(0);
-        let mut map = town();
+        let mut map = if branch == "west" { signed("new", "old") } else { signed("old", "new") };
         map.paint(0, cell, Some(3));
         map.save(&project.path(TOWN));
         project.run(&format!("accept {BY_PIXELS}")).exits(0);

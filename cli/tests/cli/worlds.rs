@@ -111,7 +111,7 @@ fn a_map_guards_its_place_in_a_world_wherever_that_lies() {
         game.run("review").exits(1).says("world all.world: place (8, 0) → (4, 0)");
         game.remove(world);
         for command in ["verify", "review"] {
-            game.run(command).exits(1).says("place (8, 0) is gone");
+            game.run(command).exits(1).says("no longer holds the map");
         }
     }
 }

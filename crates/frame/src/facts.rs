@@ -8,6 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 /// A longer value is cut, and ends with a hash of all of it.
 const MAX_VALUE_BYTES: usize = 240;
 
+/// The name of the fact that gives a map's place in a world.
+pub const PLACE: &str = "place";
+
 /// One guarded value. It prints in a cause as `SUBJECT  NAME VALUE`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fact {

@@ -8,16 +8,17 @@ pub(crate) mod spell;
 use laige_core::geometry::{Corners, PIXEL};
 use laige_core::text::{counted, thousands};
 use laige_engine::fixed::Decimal;
+use laige_frame::facts::PLACE;
 use laige_frame::hints::MapParallax;
 use laige_frame::view::View;
-use quads::Wording;
-use spell::{at_ticks, from_to, listed, listed_or_none, or_none, plain, point, several, subpixels};
 
 use super::cause::{Cause, Polygon, SharedArt};
 use super::conclusion::Dated;
 use super::finding::{Change, FactChange, Finding, Guess, Place, Remark, Subject};
 use crate::snapshot::state::CameraState;
 use crate::snapshot::timeline::view_settings;
+use quads::Wording;
+use spell::{at_ticks, from_to, listed, listed_or_none, or_none, plain, point, several, subpixels};
 
 /// A finding in words. Those of a whole map, whose view is given, are in its editor's terms.
 pub fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
@@ -178,6 +179,9 @@ fn parallax(MapParallax { factor, origin, is_scaled }: MapParallax) -> String {
 fn fact(FactChange { name, values, others }: &FactChange) -> String {
     let text = match values {
         [Some(old), Some(new)] => format!("{name} {old} → {new}"),
+        // These two leave the position out, so that a summary joins all the maps of a new world.
+        [None, _] if name == PLACE => "now holds the map".into(),
+        [_, None] if name == PLACE => "no longer holds the map".into(),
         [Some(old), None] => format!("{name} {old} is gone"),
         [None, new] => format!("{name} {} is new", new.as_deref().unwrap_or_default()),
     };

@@ -19,7 +19,7 @@ use glam::DVec2;
 use laige_core::error::{Problem, Result};
 use laige_core::limits::TILE_SIDE;
 use laige_core::text::{counted, suggestion};
-use laige_frame::facts::Fact;
+use laige_frame::facts::{Fact, PLACE};
 use laige_frame::view::Projection;
 
 use super::document::Document;
@@ -121,7 +121,7 @@ pub(crate) fn import(
     }
     let background = color(level, "__bgColor")?.filter(|_| has_background);
     if let (Some(place), None) = (&picked.place, reader.import.host) {
-        reader.import.builder.scene.facts.push(Fact::new("world", "place", place));
+        reader.import.builder.scene.facts.push(Fact::new("world", PLACE, place));
     }
     Ok(Map {
         transform,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use laige_core::io::files::beside;
-use laige_frame::facts::Fact;
+use laige_frame::facts::{Fact, PLACE};
 
 use super::patterns::{Pattern, position};
 use crate::assets::files::Files;
@@ -48,7 +48,7 @@ pub(crate) fn of_map(map: &Path, worlds: &[PathBuf], files: &Files) -> Vec<Fact>
         for (path, at) in listed.chain(matched.map(|at| (beside(world, &name), at))) {
             if is_the_map(&path) {
                 let subject = format!("world {}", file_name(world));
-                facts.push(Fact::new(subject, "place", format!("({}, {})", at.x, at.y)));
+                facts.push(Fact::new(subject, PLACE, format!("({}, {})", at.x, at.y)));
             }
         }
     }
