@@ -162,7 +162,8 @@ fn a_signs_words_style_and_place() {
 c</text></object><object id="2" template="sign.tx"/><object id="3" visible="0"><text>draft</text></object></objectgroup>"#;
     let ground = layer(r#"name="Ground""#, "1,2");
     let mut game = Game::tiled("", &(ground.clone() + signs));
-    game.files.push(("sign.tx", "<template><object><text>Inn</text></object></template>".into()));
+    game.files
+        .push(("sign.tx", "<template><object><text>Inn café</text></object></template>".into()));
     game.fails("&lt;", "&gt;", r#"Signs/1  text "a < b\nc" bold=1 in 8×4 at (0, 0) → "a > b\nc""#)
         .fails("bold", "italic", "italic=1")
         .fails(r#"x="0""#, r#"x="1""#, "at (1, 0)")
@@ -173,6 +174,8 @@ c</text></object><object id="2" template="sign.tx"/><object id="3" visible="0"><
         .passes("\n", "\r\n")
         .passes("&lt;", "&#60;")
         .passes("bold", r#"pixelsize="16" bold"#)
+        .passes("Inn", "Inn<![CDATA[]]>")
+        .passes("é", "e\u{301}")
         .passes("draft", "final")
         .passes("Signs", "Notices");
 }

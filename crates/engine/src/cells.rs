@@ -14,6 +14,7 @@ pub const CELLS: RangeInclusive<i32> = -COORDINATE..=COORDINATE - 1;
 
 /// A tile's instance. Its `style` may be any number of the caller's: [`declare`] turns that into the
 /// index of a frame's style.
+#[inline]
 pub fn tile(
     cell: [i32; 2],
     position: WorldPos,

@@ -15,6 +15,7 @@ use super::view::View;
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
     pub area: PixelRect,
+    /// A power of two.
     pub side: u32,
 }
 
@@ -27,8 +28,9 @@ impl Grid {
         self.shape().as_u64vec2().element_product() as usize
     }
 
+    #[inline]
     fn shape(self) -> UVec2 {
-        self.area.size.map(|length| length.div_ceil(self.side))
+        (self.area.size + (self.side - 1)) >> self.side.trailing_zeros()
     }
 
     /// Visits the number of each square that a quad's bounding box overlaps.
@@ -37,9 +39,10 @@ impl Grid {
         let origin = corners.origin - self.area.corner.as_i64vec2() * PIXEL;
         let extent: I64Vec2 = self.area.size.as_i64vec2() * PIXEL;
         let Some([min, max]) = Corners { origin, ..corners }.clipped(extent) else { return };
-        let side = self.side * PIXEL as u32;
+        // This runs for every quad of a map, so it shifts where it would divide.
+        let shift = (self.side * PIXEL as u32).trailing_zeros();
         let along = |axis: usize| -> Range<usize> {
-            (min[axis] as u32 / side) as usize..(max[axis] as u32).div_ceil(side) as usize
+            (min[axis] >> shift) as usize..((max[axis] + (1 << shift) - 1) >> shift) as usize
         };
         let columns = self.shape().x as usize;
         for row in along(1) {

@@ -201,7 +201,7 @@ impl<'a> Node<'a> {
     pub fn content(self) -> Cow<'a, str> {
         let Entry { tag_end, content_end, .. } = self.entry();
         let written = &self.source().text[tag_end as usize..content_end as usize];
-        if !written.contains('<') && !written.contains('&') {
+        if memchr::memchr2(b'<', b'&', written.as_bytes()).is_none() {
             return written.into();
         }
         let (mut reader, mut text) = (Reader::from_str(written), String::new());

@@ -34,6 +34,7 @@ struct Aligned {
 
 impl PlacedTile {
     /// Moves `pixel` by a subpixel where needed, so that our renderers break ties as Tiled does.
+    #[inline]
     pub(super) fn break_ties(&self, pixel: DVec2) -> DVec2 {
         let Some(aligned) = &self.aligned else { return pixel };
         let edge = pixel + aligned.corner;

@@ -8,6 +8,7 @@ use laige_core::error::{Problem, Result};
 use laige_frame::facts::Fact;
 use laige_frame::hints::MapParallax;
 use laige_model::model::SceneModel;
+use unicode_normalization::UnicodeNormalization;
 
 use super::color;
 use crate::element::Element;
@@ -38,8 +39,8 @@ pub(super) fn words_and_style(object: Element<'_>) -> Result<Option<String>, Pro
     if words.is_empty() {
         return Ok(Some(words));
     }
-    // Git may have changed the line ends within the XML.
-    let words = words.replace("\r\n", "\n").replace('\r', "\n");
+    // Line ends and the spelling of accents depend on where the file was saved.
+    let words = words.replace("\r\n", "\n").replace('\r', "\n").nfc().collect::<String>();
     let mut parts = vec![serde_json::Value::from(words).to_string()];
     for (field, default) in [("fontfamily", "sans-serif"), ("halign", "left"), ("valign", "top")] {
         let value = text.text(field).unwrap_or_default().filter(|value| value != default);

@@ -43,51 +43,29 @@ pub(super) fn hash_quads(
     };
     let grid = map.grid(&view);
 
+    let start =
+        PartHasher { quads: u32::from_le_bytes(view.background.0).into(), layers: Vec::new() };
+    let (mut parts, mut visible) = (vec![start; grid.count()], 0);
     // A layer's label leaves out the keys and the art, so that it tells only of edits to the layer.
     let named = |style: &Style| {
         let sheet = &frame.names().sheets[style.sheet as usize].name;
         paint_hash(xxh3_64_with_seed(sheet.as_bytes(), picture.tile_of(style)), style)
     };
-    let mut named_paints = vec![None; frame.styles().len()];
-    let start = u64::from(u32::from_le_bytes(view.background.0));
-    let mut parts = vec![(start, Vec::<(u32, u64)>::new()); grid.count()];
-    let mut add = |quad: Quad<'_>, corners: Corners, is_visible: bool| {
-        let (style, layer) = (quad.instance.style as usize, quad.style.layer);
-        let bytes = quad_bytes(corners, quad.instance.key.to_bits(), picture.paints[style]);
-        let named_paint = *named_paints[style].get_or_insert_with(|| named(quad.style));
-        let layer_bytes = quad_bytes(corners, 0, named_paint);
-        let mut add_to = |part: usize| {
-            let (hash, layers) = &mut parts[part];
-            *hash = xxh3_64_with_seed(&bytes, *hash);
-            // A map is drawn layer after layer, so the search nearly always ends at once.
-            match layers.iter_mut().rev().find(|(known, _)| *known <= layer) {
-                Some((known, hash)) if *known == layer => {
-                    *hash = xxh3_64_with_seed(&layer_bytes, *hash);
-                }
-                _ => {
-                    let place = layers.partition_point(|&(known, _)| known < layer);
-                    layers.insert(place, (layer, xxh3_64_with_seed(&layer_bytes, 0)));
-                }
-            }
-        };
-        if is_visible {
-            grid.for_each_under(corners, add_to);
-        } else {
-            add_to(nearest_square(grid, corners));
-        }
-    };
-    let mut visible = 0;
+    let paints = Vec::from_iter(
+        picture.paints.iter().zip(frame.styles()).map(|(&paint, style)| [paint, named(style)]),
+    );
     frame.for_each_visible(|quad, corners| {
+        let bytes = PartHasher::bytes(&quad, corners, &paints);
+        grid.for_each_under(corners, |part| parts[part].add(quad.style.layer, &bytes));
         visible += 1;
-        add(quad, corners, true);
     })?;
     if picture.version >= 3 && visible < frame.quads().len() {
         for quad in picture.overhanging().filter(|quad| !quad.is_visible()) {
-            add(quad, quad.corners(), false);
+            let bytes = PartHasher::bytes(&quad, quad.corners(), &paints);
+            parts[nearest_square(grid, quad.corners())].add(quad.style.layer, &bytes);
         }
     }
-
-    for (quads, layers) in parts {
+    for PartHasher { quads, layers } in parts {
         let layers = layers.into_iter().map(|(layer, hash)| (layer, label(hash))).collect();
         map.parts.push(Hashes { quads, pixels: None, layers });
     }
@@ -117,6 +95,42 @@ pub(super) fn hash_quads(
         sheets,
         body: Body::Map(map),
     })
+}
+
+/// The chains of one part: that of all its quads, and that of each layer's, in ascending order.
+#[derive(Clone)]
+struct PartHasher {
+    quads: u64,
+    layers: Vec<(u32, u64)>,
+}
+
+impl PartHasher {
+    /// A quad's bytes for both chains. `paints` has each style's paint for both.
+    #[inline(always)]
+    fn bytes(quad: &Quad<'_>, corners: Corners, paints: &[[u64; 2]]) -> [[u8; 36]; 2] {
+        let [paint, named] = paints[quad.instance.style as usize];
+        [quad_bytes(corners, quad.instance.key.to_bits(), paint), quad_bytes(corners, 0, named)]
+    }
+
+    #[inline(always)]
+    fn add(&mut self, layer: u32, [bytes, layer_bytes]: &[[u8; 36]; 2]) {
+        self.quads = xxh3_64_with_seed(bytes, self.quads);
+        let hash = match self.layers.last_mut() {
+            // A map is drawn layer after layer, so this is nearly always the one.
+            Some((last, hash)) if *last == layer => hash,
+            _ => self.chain_of(layer),
+        };
+        *hash = xxh3_64_with_seed(layer_bytes, *hash);
+    }
+
+    #[cold]
+    fn chain_of(&mut self, layer: u32) -> &mut u64 {
+        let place = self.layers.partition_point(|&(known, _)| known < layer);
+        if self.layers.get(place).is_none_or(|&(known, _)| known != layer) {
+            self.layers.insert(place, (layer, 0));
+        }
+        &mut self.layers[place].1
+    }
 }
 
 /// The square that holds the least corner of a quad's bounding box, or else is nearest to it.
