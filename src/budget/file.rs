@@ -101,7 +101,7 @@ fn read(document: &Document) -> Result<Vec<Budget>> {
     if let Some(file) = document.root().decode::<File<'_>>()
         && let Some(entries) = file.budgets.as_ref()
     {
-        if entries.len() == 0 {
+        if entries.is_empty() {
             file.budgets.report("there are no budgets, so nothing would be checked");
         }
         for entry in entries.iter().filter_map(|(_, entry)| entry) {

@@ -133,7 +133,7 @@ fn listed(
     texture: Option<u32>,
     size: [u32; 2],
 ) -> Option<SheetFrames> {
-    if rects.len() == 0 {
+    if rects.is_empty() {
         return rects.node.refuse("the sheet has no frame");
     }
     let regions = rects.node.items().zip(rects.all()?).map(|(node, rect)| {

@@ -35,7 +35,7 @@ impl Resolver<'_> {
         refuse_cuts(sheet, why);
 
         let list = sheet.images.as_ref()?;
-        if list.len() == 0 {
+        if list.is_empty() {
             return list.node.refuse("the sheet has no frame; list one file for each");
         }
         let (mut regions, mut paths) = (Vec::new(), Vec::new());
