@@ -129,3 +129,18 @@ fn a_pygame_script_finds_names_and_no_tick_holds_a_picture() {
     let picture = 160 * 120 * 4;
     assert!(text.len() < 21 * picture / 4, "{} bytes", text.len());
 }
+
+#[test]
+fn a_python_thread_finishes_its_loading_within_a_tick() {
+    let Some(project) = pygame_project() else { return };
+    let game = "import threading, pygame\n\
+        screen, loaded = pygame.display.set_mode((8, 8)), []\n\
+        threading.Thread(target=lambda: loaded.append(sum(n * n for n in range(3_000_000)))).start()\n\
+        while True: screen.fill('red' if loaded else 'blue'); pygame.display.update([(0, 0, 8, 8)])";
+    project
+        .write("game.py", game)
+        .run("record --out a.jsonl --ticks 2 -- python3 game.py")
+        .exits(0);
+    // `set_mode` presents tick 0, and the thread starts within tick 1.
+    assert_eq!(pixel(&project, "a.jsonl", 2, [0, 0]), [255, 0, 0, 255]);
+}

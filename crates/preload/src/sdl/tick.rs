@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use super::abi::{self, Renderer, Texture, Window};
 use super::canvas::CANVAS;
-use super::{input, pixels, software, surfaces, window};
+use super::{input, pixels, pygame, software, surfaces, window};
 use crate::geometry::{Place, Rect};
 use crate::protocol::{Message, Paint, Report};
 use crate::session::{self, inside, locked};
@@ -55,7 +55,7 @@ fn presented(window: Window, last_draws: impl FnOnce()) {
         last_draws();
     }
     WAS_IDLE.store(false, Relaxed);
-    end();
+    pygame::letting_threads_run(end);
 }
 
 /// Follows a look at an empty queue of events. Some games present only after input, and input comes

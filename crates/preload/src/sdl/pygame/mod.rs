@@ -7,4 +7,4 @@ mod methods;
 mod python;
 mod table;
 
-pub(crate) use table::hook_module;
+pub(crate) use table::{hook_module, letting_threads_run};

@@ -1,6 +1,6 @@
 //! As much of CPython's API as it takes to read a call's arguments.
 //!
-//! All of it runs within a method that Python called, so the thread holds the interpreter's lock.
+//! Objects are used only within a method that Python called, so the thread holds the interpreter's lock.
 
 #![allow(non_snake_case, reason = "functions have Python's names")]
 
@@ -24,6 +24,9 @@ imports! {
     fn Py_BuildValue(format: Text) -> Address;
     fn PyErr_Occurred() -> Address;
     fn PyErr_Clear();
+    fn PyGILState_Check() -> c_int;
+    fn PyEval_SaveThread() -> usize;
+    fn PyEval_RestoreThread(state: usize);
     fn PyObject_GetIter(object: Address) -> Address;
     fn PyObject_IsTrue(object: Address) -> c_int;
     fn PyIter_Next(iterator: Address) -> Address;
@@ -37,6 +40,13 @@ imports! {
     fn PyDict_GetItemString(dictionary: Address, key: Text) -> Address;
     fn PyFloat_AsDouble(object: Address) -> f64;
     fn PyUnicode_AsUTF8(object: Address) -> Text;
+}
+
+/// Does work without the interpreter's lock, whether or not this thread holds it.
+pub(super) fn unlocked(work: impl FnOnce()) {
+    let state = (PyGILState_Check() != 0).then(PyEval_SaveThread);
+    work();
+    state.into_iter().for_each(PyEval_RestoreThread);
 }
 
 /// A reference of our own to an object.

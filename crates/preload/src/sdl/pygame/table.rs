@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::sync::Mutex;
 
 use super::methods;
-use super::python::{Call, FASTCALL, Function, KEYWORDS, Object, VARARGS};
+use super::python::{Call, FASTCALL, Function, KEYWORDS, Object, VARARGS, unlocked};
 use crate::loader::{Access, Library};
 use crate::sdl::gate::wants_draw_call;
 use crate::session::{self, locked};
@@ -51,6 +51,12 @@ extern "C" fn entry<const INDEX: usize>(this: usize, a: usize, b: usize, c: usiz
     let call = Call { name, original, flags, this, arguments: [a, b, c] };
     let result = if wants_draw_call() { method(&call) } else { call.make() };
     result.map_or(0, Object::into_address)
+}
+
+/// Ends a tick so that Python's other threads can run. Some of pygame's ways to present keep the
+/// interpreter's lock, and a thread that waits for it would seem to be at rest.
+pub(crate) fn letting_threads_run(end_tick: fn()) {
+    if locked(&HOOKED, |hooked| hooked.is_empty()) { end_tick() } else { unlocked(end_tick) }
 }
 
 /// Hooks the extension module that holds this address, if it is one of pygame's.
