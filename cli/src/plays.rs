@@ -20,6 +20,7 @@ pub(crate) fn prepare(play: &Play, builds: &mut Builds) -> Result<Launch, Failur
         home: play.home.clone(),
         env: play.env.clone(),
         network: play.network,
+        frame_end: play.frame_end.clone(),
         sandbox: play.sandbox,
         is_hooked: play.recorder == Recorder::Sdl,
     };

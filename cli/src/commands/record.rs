@@ -17,7 +17,7 @@ use crate::status::{CommandResult, Failure, Status};
 use crate::terminal::{self, counted, plain, say, shown};
 use crate::ticks::{Ticks, parse_tick};
 
-/// Record what an unchanged SDL game draws, or what its player does
+/// Record what an unchanged SDL or OpenGL game draws, or what its player does
 ///
 /// The game gets a fresh home, fixed seeds, no network, and a clock that moves by one tick at each
 /// present. What it writes is dropped.
@@ -27,7 +27,7 @@ use crate::ticks::{Ticks, parse_tick};
                         laige-scene record --out river.jsonl.zst --ticks 600 --input river.input -- ./game")]
 pub(crate) struct Record {
     /// Run this play of the project file, in place of a command
-    #[arg(long, value_name = "PLAY", conflicts_with_all = ["command", "home", "env", "network", "no_sandbox"])]
+    #[arg(long, value_name = "PLAY", conflicts_with_all = ["command", "home", "env", "network", "no_sandbox", "frame_end"])]
     name: Option<String>,
 
     /// The project file that has the play [default: laige-scene.toml]
@@ -63,7 +63,11 @@ pub(crate) struct Record {
     #[arg(long)]
     no_sandbox: bool,
 
-    /// Also save SDL's own pictures in this folder
+    /// End each tick at this OpenGL function, such as glFinish, in a program with no window
+    #[arg(long, value_name = "FUNCTION")]
+    frame_end: Option<String>,
+
+    /// Also save SDL's or the driver's own pictures in this folder
     #[arg(long, value_name = "DIR", requires = "at")]
     own_pixels: Option<PathBuf>,
 
@@ -138,6 +142,7 @@ impl Record {
             home: self.home.clone(),
             env: self.env.clone(),
             network: self.network,
+            frame_end: self.frame_end.clone(),
             sandbox: !self.no_sandbox,
             is_hooked: true,
         };

@@ -34,6 +34,8 @@ mod meshes;
 mod mistakes;
 mod movies;
 mod newcomer;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod opengl;
 mod ordinary;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod plays;

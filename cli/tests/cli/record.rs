@@ -227,12 +227,6 @@ fn the_game_ends_with_the_command_however_that_is_ended() {
 
 #[test]
 fn a_game_that_cannot_be_hooked_is_told_why() {
-    for (_, project) in probes() {
-        project
-            .run("record --out a.jsonl --ticks 1 -- ./probe gl")
-            .exits(2)
-            .says("it draws through OpenGL");
-    }
     let project = Project::new();
     project.write("plain.c", "int main(void) { return 0; }\n");
     if !compile(&project, Path::new("plain.c"), "static", &["-static"]) {
@@ -242,7 +236,7 @@ fn a_game_that_cannot_be_hooked_is_told_why() {
     let record =
         |name: &str| project.run(&format!("record --out a.jsonl --ticks 1 -- {name}")).exits(2);
     record("./static").says("it is statically linked");
-    record("./plain").says("no call to SDL was seen");
+    record("./plain").says("no call to SDL, EGL or Xlib was seen");
     record("plain").says("write ./plain");
     record("./plain.c").says("cannot start");
     project.write("plain.c", "int main(void) { return 1; }\n");

@@ -200,17 +200,16 @@ static void flicker(void) {
 int main(int count, char **arguments) {
     const char *mode = count > 1 ? arguments[1] : "";
 #define IS(name) (!strcmp(mode, name))
-    if (IS("gl") || IS("surface")) {
+    if (IS("surface")) {
         SDL_Init(SDL_INIT_VIDEO);
 #ifdef SDL3
-        window = SDL_CreateWindow(mode, 64, 48, IS("gl") ? SDL_WINDOW_OPENGL : 0);
+        window = SDL_CreateWindow(mode, 64, 48, 0);
 #else
-        window = SDL_CreateWindow(mode, 0, 0, 64, 48, IS("gl") ? SDL_WINDOW_OPENGL : 0);
+        window = SDL_CreateWindow(mode, 0, 0, 64, 48, 0);
 #endif
-        for (; IS("surface"); tick++) {
+        for (;; tick++) {
             paint_window_surface();
         }
-        return SDL_GL_CreateContext(window) ? 0 : 1;
     }
 
     renderer = open_window(mode, 96, 64);

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use laige_preload::protocol::Report;
 
-const GPU: &str = "it draws through OpenGL, Vulkan or SDL's GPU API, and only SDL's 2D render API can \
-                   be recorded; see whether the game has a setting for that";
+const GPU: &str = "it asked for Vulkan or SDL's GPU API, which cannot be recorded; most engines can use \
+    OpenGL: Godot 4 with --rendering-driver opengl3, LÖVE 12 with --renderers opengl, wgpu with \
+    WGPU_BACKEND=gl, and FNA with FNA3D_FORCE_DRIVER=OpenGL";
 
 pub(crate) enum Ending {
     Exited(ExitStatus),
@@ -64,9 +65,11 @@ impl Ending {
         let reason = match progress.reports {
             _ if !progress.is_hooked => " in the file that LAIGE_SCENE_RECORD names".into(),
             _ if has(Report::AskedForGpu) => format!(", as {GPU}"),
-            None if !gave_up => ", and no call to SDL was seen: a game that is statically linked \
-                                 or uses no SDL cannot be hooked"
-                .into(),
+            None if !gave_up => {
+                ", and no call to SDL, EGL or Xlib was seen: a game that is statically linked \
+                or uses none of them cannot be hooked"
+                    .into()
+            }
             _ => String::new(),
         };
         format!("; it never presented{reason}")
@@ -75,7 +78,21 @@ impl Ending {
 
 fn describe_report(report: &Report, at: &str) -> String {
     match report {
-        Report::DrawsOnGpu | Report::AskedForGpu => format!("cannot hook the game {at}: {GPU}"),
+        Report::AskedForGpu => format!("cannot hook the game {at}: {GPU}"),
+        Report::DrawsOnGpu => {
+            format!(
+                "cannot hook the game {at}: it draws with OpenGL in the context of SDL's renderer"
+            )
+        }
+        Report::NeedsOpenGl | Report::NeedsDisplay => format!("the game found no display {at}"),
+        Report::NoXTest => {
+            "input for a game without SDL needs libXtst: the package is libxtst6 on \
+            Debian and Ubuntu, and libXtst on Fedora"
+                .into()
+        }
+        Report::UnknownFrameEnd(name) => {
+            format!("{name:?} cannot end a frame; name a function such as glFinish or glReadPixels")
+        }
         Report::Sdl1 => "cannot hook the game: it uses SDL 1.2, not SDL2 or SDL3".into(),
         Report::EndlessTick | Report::AwaitsInput(_) => {
             format!("the game hung {at}: it draws without end, and never presents")
@@ -83,8 +100,7 @@ fn describe_report(report: &Report, at: &str) -> String {
         Report::ReadsBack => format!("the game read pixels back {at}, and none were drawn"),
         Report::UnknownKey(name) => format!("SDL has no key named {name:?}"),
         Report::NoVirtualPad => {
-            "the script uses a gamepad, and the game's SDL cannot make one; that needs SDL 2.0.14"
-                .into()
+            "the script uses a gamepad, which needs a game that uses SDL 2.0.14 or later".into()
         }
     }
 }

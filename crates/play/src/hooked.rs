@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
+use laige_core::error::Problem;
 use laige_core::picture::Image;
+use laige_gl::{Machine, Refusal};
 use laige_preload::protocol::{Message, Report, Settings};
 
 use crate::ending::{Ending, Progress};
@@ -10,28 +12,40 @@ use crate::failure::Failure;
 use crate::game::{Game, POLL};
 use crate::launch::{Launch, Take};
 use crate::link::{Link, Peer};
+use crate::opengl::{Art, GameMemory};
 use crate::recording::Recording;
 use crate::sandbox::Sandbox;
 use crate::script::Runner;
 use crate::transcript::Transcript;
 use crate::watch::Watcher;
 
+const NO_DRIVER: &str = "; it asked SDL for OpenGL, which needs SDL 2.0.22 and Mesa: the packages are \
+    libegl1, libgl1 and libgl1-mesa-dri on Debian and Ubuntu";
+
 pub(crate) fn record(launch: &Launch, take: &Take) -> Result<Recording, Failure> {
     // The game's own drawing is most of the time of a run, and few games look at its result. One that
     // does is stopped there and started again, which gives the same ticks.
     let mut skips_drawing = take.own_ticks.is_empty();
+    // So is one that turns out to need OpenGL from SDL, or an X server.
+    let (mut has_opengl, mut has_display) = (false, false);
     loop {
         let runner = Runner::new(&take.script, take.last_tick)?;
         let mut own_ticks = take.own_ticks.clone();
         own_ticks.sort_unstable();
         let (keys, has_pad) = (take.script.keys(), take.script.uses_pad());
-        let settings = Settings { skips_drawing, own_ticks, keys, has_pad, ..Settings::default() };
-        let sandbox = Sandbox::new(launch, settings)?;
+        let settings =
+            Settings { skips_drawing, own_ticks, keys, has_pad, has_opengl, ..Settings::default() };
+        let sandbox = Sandbox::new(launch, settings, has_display)?;
+        let art = Art::new(&sandbox.project);
         let mut run = Run {
             take,
             link: Link::listen(sandbox.scratch.path())?,
             transcript: Transcript::new(&sandbox.scratch)?,
             runner,
+            machine: Machine::new(Box::new(art.clone())),
+            art,
+            is_offscreen: has_opengl,
+            has_context: false,
             watcher: None,
             presenter: None,
         };
@@ -40,6 +54,14 @@ pub(crate) fn record(launch: &Launch, take: &Take) -> Result<Recording, Failure>
             Ok(None) => None,
             Ok(Some(Ending::Reported(Report::ReadsBack))) if skips_drawing => {
                 skips_drawing = false;
+                continue;
+            }
+            Ok(Some(Ending::Reported(Report::NeedsOpenGl))) if !has_opengl => {
+                has_opengl = true;
+                continue;
+            }
+            Ok(Some(Ending::Reported(Report::NeedsDisplay))) if !has_display => {
+                has_display = true;
                 continue;
             }
             Ok(Some(ending)) => Some(run.explain(&ending, &mut game)),
@@ -66,6 +88,12 @@ struct Run<'a> {
     link: Link,
     transcript: Transcript,
     runner: Runner<'a>,
+    /// It follows the game's calls to OpenGL, if there are any.
+    machine: Machine,
+    art: Art,
+    /// Whether the game has asked SDL for OpenGL, and whether any call to that has come.
+    is_offscreen: bool,
+    has_context: bool,
     /// There is one for as long as the script has something to look for.
     watcher: Option<Watcher<'a>>,
     /// The process that presents.
@@ -105,14 +133,26 @@ impl Run<'_> {
 
     fn handle(&mut self, peer: Peer, message: Message) -> Result<Option<Ending>, Failure> {
         match message {
-            Message::Tick(_) if *self.presenter.get_or_insert(peer) != peer => {
+            Message::Tick(_) | Message::Calls { .. }
+                if *self.presenter.get_or_insert(peer) != peer =>
+            {
                 return Ok(Some(Ending::SecondProcess));
             }
             Message::Tick(tick) => {
-                let lines = self.transcript.add(tick)?;
+                let drawn = self.machine.end_tick().map_err(|why| self.refusal(&why))?;
+                let lines = self.transcript.add(drawn, tick)?;
                 self.look(&lines)?;
             }
-            Message::NeedsInput(tick) => self.link.grant(peer, &self.runner.grant(tick)),
+            Message::Calls { stream, waits } => {
+                self.has_context = true;
+                let mut memory = GameMemory::new(&mut self.link, waits.then_some(peer));
+                match self.machine.run(&stream, &mut memory) {
+                    Ok(()) => memory.finish(),
+                    Err(why) => return Err(self.refusal(&why)),
+                }
+            }
+            Message::OpenedImage(path) => self.art.add_opened(path),
+            Message::NeedsInput(tick) => self.link.reply(peer, &self.runner.grant(tick)),
             Message::OwnPicture(size, rgba) => self.transcript.add_own_picture(size, rgba),
             Message::Report(Report::UnknownKey(name)) => {
                 return Err(self.take.script.unknown_key(&name).into());
@@ -120,7 +160,7 @@ impl Run<'_> {
             Message::Report(report) if report.ends_game() => {
                 return Ok(Some(Ending::Reported(report)));
             }
-            Message::Hello(_) | Message::Report(_) | Message::Played(_) => {}
+            Message::Hello(_) | Message::Report(_) | Message::Played(_) | Message::Memory(_) => {}
         }
         Ok(None)
     }
@@ -134,8 +174,9 @@ impl Run<'_> {
             return Ok(());
         }
         let size = self.transcript.size.unwrap_or([1; 2]);
-        let watcher =
-            self.watcher.get_or_insert_with(|| Watcher::new(size, &self.take.script.targets));
+        let watcher = self
+            .watcher
+            .get_or_insert_with(|| Watcher::new(size, &self.take.script.targets, self.has_context));
         watcher.forget_targets(|target| !self.runner.will_look_for(target));
         watcher.add_tick(lines)?;
         self.runner.look(tick, watcher).map_err(|error| Failure {
@@ -145,9 +186,22 @@ impl Run<'_> {
         })
     }
 
+    fn refusal(&self, why: &Refusal) -> Failure {
+        let tick = self.transcript.ticks;
+        Problem::new(format!("cannot record the game at tick {tick}: {why}")).into()
+    }
+
     fn explain(&self, ending: &Ending, game: &mut Game<'_>) -> Failure {
         let (ticks, goal) = (self.transcript.ticks, Some(self.runner.goal()));
         let progress = Progress { ticks, goal, reports: self.link.reports(), is_hooked: true };
-        Failure::with_output(ending.describe(&progress), &game.last_lines())
+        let mut message = ending.describe(&progress);
+        if ticks == 0
+            && self.is_offscreen
+            && !self.has_context
+            && matches!(ending, Ending::Exited(_))
+        {
+            message += NO_DRIVER;
+        }
+        Failure::with_output(message, &game.last_lines())
     }
 }

@@ -28,6 +28,8 @@ pub struct Launch {
     pub sandbox: bool,
     /// Whether it is recorded through hooks. If not, it writes its own recording.
     pub is_hooked: bool,
+    /// The function of OpenGL that ends a tick, in place of a swap.
+    pub frame_end: Option<String>,
 }
 
 /// What to record of a game.

@@ -3,7 +3,7 @@
 //! A [`Launch`] says how a game starts. It runs as a `game` in a `sandbox`. A `hooked` game sends each
 //! tick over the `link`; its `script` looks at the screen through `watch`, and answers with input.
 //! A game that is `self_recorded` writes the format itself. Either way the lines are compressed
-//! into a [`Recording`]. Nothing here knows SDL's API.
+//! into a [`Recording`]. Calls to `opengl` become lines on the way. Nothing here knows SDL's API.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
@@ -17,6 +17,7 @@ mod launch;
 mod lines;
 mod link;
 mod mesh;
+mod opengl;
 mod output;
 mod played;
 mod program;

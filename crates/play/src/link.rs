@@ -3,12 +3,14 @@
 //! Each process that calls a hook connects. A thread reads each connection, so that the game draws its
 //! next tick while the last is being written.
 
+use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
-use laige_preload::protocol::{self, Grant, Message, Report};
+use laige_preload::protocol::{self, Message, Report};
+use serde::Serialize;
 
 /// How many messages a game may be ahead. It bounds the memory that they hold.
 const MAX_QUEUED: usize = 8;
@@ -22,6 +24,8 @@ pub(crate) struct Link {
     /// There is none once the game has been stopped.
     sender: Option<SyncSender<(Peer, Message)>>,
     messages: Receiver<(Peer, Message)>,
+    /// What other processes sent while one was waited for.
+    postponed: VecDeque<(Peer, Message)>,
     /// The ids of the processes that have connected.
     pub(crate) processes: Vec<u32>,
     reports: Vec<Report>,
@@ -31,20 +35,31 @@ impl Link {
     pub(crate) fn listen(scratch: &Path) -> io::Result<Self> {
         let (sender, messages) = mpsc::sync_channel(MAX_QUEUED);
         let (listener, sender) = (socket::Listener::bind(scratch)?, Some(sender));
-        let (replies, processes, reports) = Default::default();
-        Ok(Self { listener, replies, sender, messages, processes, reports })
+        let (replies, postponed, processes, reports) = Default::default();
+        Ok(Self { listener, replies, sender, messages, postponed, processes, reports })
     }
 
     /// The next message, if one comes in time.
     pub(crate) fn receive(&mut self, timeout: Duration) -> Option<(Peer, Message)> {
         self.accept();
-        let (peer, message) = self.messages.recv_timeout(timeout).ok()?;
+        let next = self.postponed.pop_front();
+        let (peer, message) = next.or_else(|| self.messages.recv_timeout(timeout).ok())?;
         match &message {
             Message::Hello(process) => self.processes.push(*process),
             Message::Report(report) => self.reports.push(report.clone()),
             _ => {}
         }
         Some((peer, message))
+    }
+
+    /// The answer of a process that has been asked for something, unless it has died.
+    pub(crate) fn receive_from(&mut self, wanted: Peer) -> Option<Message> {
+        loop {
+            match self.messages.recv_timeout(Duration::from_secs(10)).ok()? {
+                (peer, message) if peer == wanted => return Some(message),
+                other => self.postponed.push_back(other),
+            }
+        }
     }
 
     /// The next of the messages that a game sent before it was stopped.
@@ -56,8 +71,8 @@ impl Link {
     }
 
     /// If the game has gone, its ending will tell why.
-    pub(crate) fn grant(&mut self, peer: Peer, grant: &Grant) {
-        let _ = protocol::send(&mut self.replies[peer], grant);
+    pub(crate) fn reply(&mut self, peer: Peer, reply: &impl Serialize) {
+        let _ = protocol::send(&mut self.replies[peer], reply);
     }
 
     /// What the hooks have found, if any call has come through one.

@@ -25,7 +25,7 @@ pub fn play(
     should_stop: &AtomicBool,
     mut save: impl FnMut(&str) -> Result<()>,
 ) -> Result<(), Failure> {
-    let sandbox = Sandbox::new(launch, Settings { is_played: true, ..Settings::default() })?;
+    let sandbox = Sandbox::new(launch, Settings { is_played: true, ..Settings::default() }, false)?;
     let mut link = Link::listen(sandbox.scratch.path())?;
     let mut game = Game::start(&sandbox)?;
     let (mut script, mut ticks, mut ending) = (String::new(), 0, None);

@@ -35,11 +35,11 @@ impl Transcript {
         Ok(Self { spool, writer, ticks, size, time, durations, uploads, unsupported, own_pictures })
     }
 
-    /// Writes a tick, and gives its lines.
-    pub(crate) fn add(&mut self, tick: Tick) -> Result<Vec<Line>, Failure> {
+    /// Writes a tick after the lines that OpenGL has `drawn` in it, and gives all its lines.
+    pub(crate) fn add(&mut self, drawn: Vec<Line>, tick: Tick) -> Result<Vec<Line>, Failure> {
         let mut written = Vec::with_capacity(tick.commands.len());
-        for command in tick.commands {
-            let line = lines::line(command)?;
+        for line in drawn.into_iter().map(Ok).chain(tick.commands.into_iter().map(lines::line)) {
+            let line = line?;
             match &line {
                 Line::Screen(size) if self.size.is_none() => {
                     self.size = Some(*size);

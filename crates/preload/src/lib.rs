@@ -1,6 +1,6 @@
 //! What laige-scene loads into an unchanged native game, and the [`protocol`] that the two speak.
 //!
-//! The crate is built twice. As a shared library it defines functions of SDL2, SDL3 and the C library
+//! The crate is built twice. As a shared library it defines functions of SDL, OpenGL, Xlib and libc
 //! under their own names, so the game's calls come to these *hooks* first. As a dependency it exports
 //! no hook, and holds that shared library as [`LIBRARY`].
 //!
@@ -8,6 +8,7 @@
 //! - `clock`, `time`, `seeds`, `sleepers` and `threads` make each run the same.
 //! - `link` sends each tick to the command, and `schedule` holds the input that comes back.
 //! - `sdl` turns SDL's calls into draws and gives it input. No other module knows SDL's API.
+//! - `opengl` passes OpenGL's calls on to the command, and `x11` gives input to a game without SDL.
 //!
 //! All proofs of safety rest on one premise: the game calls each function as its manual says.
 
@@ -31,6 +32,8 @@ mod macros;
 #[cfg(hookable)]
 mod clock;
 #[cfg(hookable)]
+mod dlsym;
+#[cfg(hookable)]
 mod geometry;
 #[cfg(hookable)]
 mod link;
@@ -38,6 +41,8 @@ mod link;
 mod loader;
 #[cfg(hookable)]
 mod names;
+#[cfg(hookable)]
+mod opengl;
 #[cfg(hookable)]
 mod sandbox;
 #[cfg(hookable)]
@@ -55,4 +60,8 @@ mod text;
 #[cfg(hookable)]
 mod threads;
 #[cfg(hookable)]
+mod tick;
+#[cfg(hookable)]
 mod time;
+#[cfg(hookable)]
+mod x11;

@@ -8,7 +8,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
 
-use crate::protocol::{self, Grant, Message, Report};
+use crate::protocol::{self, Grant, Message, Report, Request};
 use crate::sandbox::network;
 use crate::session::{self, locked};
 use crate::threads;
@@ -49,6 +49,22 @@ pub(crate) fn ask(tick: u32) -> Grant {
         protocol::send(socket, &Message::NeedsInput(tick))?;
         protocol::receive(socket)
     })
+}
+
+/// Sends calls to OpenGL, and has `serve` answer the command's requests until the last call is done.
+pub(crate) fn converse(stream: Vec<u8>, mut serve: impl FnMut(Request) -> Option<Vec<u8>>) {
+    with_socket(|socket| {
+        protocol::send(socket, &Message::Calls { stream, waits: true })?;
+        loop {
+            match protocol::receive(socket)? {
+                Request::Done => return Ok(()),
+                request => {
+                    serve(request)
+                        .map_or(Ok(()), |it| protocol::send(socket, &Message::Memory(it)))?;
+                }
+            }
+        }
+    });
 }
 
 pub(crate) fn report(report: Report) {

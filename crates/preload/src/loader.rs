@@ -1,18 +1,17 @@
 //! Finding the game's SDL and the original of each hooked function, however they were loaded.
 //!
 //! A game may link SDL, load a module that links it, or fetch each function with `dlsym`. The
-//! dynamic linker sends the first two kinds to the hooks, and the hook on `dlsym` here the third.
+//! dynamic linker sends the first two kinds to the hooks, and the hook on `dlsym` the third.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// `dlsym`'s handles for the first definition of a name, and for the next after the recorder's.
-const DEFAULT: usize = 0;
-const NEXT: usize = usize::MAX;
+/// `dlsym`'s handle for the next definition of a name after the recorder's.
+pub(crate) const NEXT: usize = usize::MAX;
 
-type Dlsym = unsafe extern "C" fn(usize, *const c_char) -> usize;
+pub(crate) type Dlsym = unsafe extern "C" fn(usize, *const c_char) -> usize;
 
 /// A loaded program or library.
 pub(crate) struct Library {
@@ -106,9 +105,10 @@ impl Library {
 
     /// The address of a function that this very object defines, unless it is the recorder.
     fn defines(&self, name: &CStr) -> Option<usize> {
-        if self.is_recorder() {
-            return None;
-        }
+        if self.is_recorder() { None } else { self.exports(name) }
+    }
+
+    fn exports(&self, name: &CStr) -> Option<usize> {
         // SAFETY: The path is a string, and nothing is loaded. The handle is never closed, so the
         // object stays for as long as its functions' addresses are kept.
         let handle =
@@ -122,7 +122,7 @@ impl Library {
     }
 }
 
-fn original_dlsym() -> Dlsym {
+pub(crate) fn original_dlsym() -> Dlsym {
     static ORIGINAL: OnceLock<Dlsym> = OnceLock::new();
     *ORIGINAL.get_or_init(|| {
         let version = if cfg!(target_arch = "x86_64") { c"GLIBC_2.2.5" } else { c"GLIBC_2.17" };
@@ -133,7 +133,7 @@ fn original_dlsym() -> Dlsym {
     })
 }
 
-fn look_up(handle: usize, name: &CStr) -> Option<usize> {
+pub(crate) fn look_up(handle: usize, name: &CStr) -> Option<usize> {
     // SAFETY: The handle is `dlopen`'s or one of the two constants, and the name is a string.
     let address = unsafe { original_dlsym()(handle, name.as_ptr()) };
     if address == 0 {
@@ -180,14 +180,56 @@ pub(crate) fn in_sdl3(name: &CStr) -> Option<usize> {
 }
 
 /// Whether a function is SDL's, or belongs to a library that games use with it.
-fn is_game_library(name: &CStr) -> bool {
-    ["SDL_", "IMG_", "TTF_", "PHYSFS_"]
-        .iter()
-        .any(|start| name.to_bytes().starts_with(start.as_bytes()))
+pub(crate) fn is_game_library(name: &CStr) -> bool {
+    has_prefix(name, "X")
+        || ["SDL_", "IMG_", "TTF_", "PHYSFS_"]
+            .iter()
+            .any(|start| name.to_bytes().starts_with(start.as_bytes()))
+}
+
+/// Whether a function is of OpenGL, EGL, GLX or Vulkan.
+pub(crate) fn is_graphics(name: &CStr) -> bool {
+    ["gl", "egl", "vk"].iter().any(|prefix| has_prefix(name, prefix))
+}
+
+/// Whether a name is a library's prefix and then a capital, as `glClear` is and `glob` is not.
+fn has_prefix(name: &CStr, prefix: &str) -> bool {
+    let next = name.to_bytes().strip_prefix(prefix.as_bytes()).and_then(<[u8]>::first);
+    next.is_some_and(u8::is_ascii_uppercase)
+        || (prefix == "X" && name.to_bytes().starts_with(b"Xkb"))
+}
+
+/// The recorder's hook of this name, if it has one.
+pub(crate) fn hook(name: &CStr) -> Option<usize> {
+    static RECORDER: OnceLock<Option<Library>> = OnceLock::new();
+    RECORDER
+        .get_or_init(|| Library::all().into_iter().find(Library::is_recorder))
+        .as_ref()?
+        .exports(name)
+}
+
+/// A function of OpenGL, EGL, GLX or Vulkan. No library need export one of OpenGL itself.
+fn original_graphics(name: &CStr) -> Option<usize> {
+    type GetProcAddress = extern "C" fn(*const c_char) -> usize;
+    let defined = |name| Library::all().iter().find_map(|library| library.defines(name));
+    let fetched = || {
+        let getters = [c"glXGetProcAddressARB", c"eglGetProcAddress"];
+        let getter =
+            getters[usize::from(has_prefix(name, "egl"))..].iter().find_map(|&it| defined(it))?;
+        // SAFETY: Both functions have this type.
+        let getter = unsafe { std::mem::transmute::<usize, GetProcAddress>(getter) };
+        Some(getter(name.as_ptr())).filter(|&address| address != 0)
+    };
+    // Some games keep a pointer to each function of OpenGL in a variable of the same name.
+    let is_opengl = has_prefix(name, "gl") && !has_prefix(name, "glX");
+    if is_opengl { fetched().or_else(|| defined(name)) } else { defined(name).or_else(fetched) }
 }
 
 /// The function of this name that is not the recorder's.
 pub(crate) fn original(name: &CStr) -> Option<usize> {
+    if is_graphics(name) {
+        return original_graphics(name);
+    }
     if cfg!(target_arch = "x86_64") && name == c"pthread_cond_timedwait" {
         // SAFETY: Both are strings. Left to itself, `dlsym` may give the version from before 2003.
         return Some(
@@ -220,60 +262,5 @@ impl Symbol {
             self.1.store(address, Relaxed);
         }
         self.1.load(Relaxed)
-    }
-}
-
-// `dlsym` reads its return address to serve `RTLD_NEXT`, so it must be reached by a jump.
-// SAFETY: Both arguments and the return address are saved around the call, on a stack that stays
-// aligned to 16 bytes, and the function that `choose_dlsym` returns has `dlsym`'s type.
-#[unsafe(naked)]
-#[cfg_attr(exported, unsafe(no_mangle))]
-#[allow(dead_code, non_snake_case, reason = "only the shared library exports it")]
-extern "C" fn dlsym() {
-    #[cfg(target_arch = "x86_64")]
-    std::arch::naked_asm!(
-        "push rdi", "push rsi", "push rax", "call {}", "pop rsi", "pop rsi", "pop rdi", "jmp rax",
-        sym choose_dlsym
-    );
-    #[cfg(target_arch = "aarch64")]
-    std::arch::naked_asm!(
-        "stp x0, x1, [sp, #-32]!", "str x30, [sp, #16]", "bl {}", "mov x16, x0",
-        "ldr x30, [sp, #16]", "ldp x0, x1, [sp], #32", "br x16",
-        sym choose_dlsym
-    );
-}
-
-extern "C" fn choose_dlsym(handle: usize, name: *const c_char) -> Dlsym {
-    // SAFETY: `dlsym` takes a string.
-    match unsafe { CStr::from_ptr(name) } {
-        _ if handle == NEXT => original_dlsym(),
-        name if is_game_library(name) => dlsym_of_hook,
-        name if name.to_bytes().starts_with(b"PyInit_") => dlsym_of_module,
-        _ => original_dlsym(),
-    }
-}
-
-/// Python looks for a module's entry point as soon as it has loaded the module.
-extern "C" fn dlsym_of_module(handle: usize, name: *const c_char) -> usize {
-    // SAFETY: The arguments are the caller's.
-    let found = unsafe { original_dlsym()(handle, name) };
-    crate::sdl::hook_python_module(found);
-    found
-}
-
-/// Gives a function's hook in place of the function, and no hook whose function is missing.
-extern "C" fn dlsym_of_hook(handle: usize, name: *const c_char) -> usize {
-    // SAFETY: `dlsym` takes a string.
-    let text = unsafe { CStr::from_ptr(name) };
-    let recorder = Library::all().into_iter().find(Library::is_recorder);
-    let is_hook = |address: &usize| recorder.as_ref().is_some_and(|it| it.holds(*address));
-    let hook = look_up(DEFAULT, text).filter(is_hook);
-    let hooked = hook.and_then(|_| original(text));
-    let handle = if look_up(handle, text) == hook && hook.is_some() { NEXT } else { handle };
-    // SAFETY: The arguments are the caller's. It comes last, so that `dlerror` tells of this call.
-    let found = unsafe { original_dlsym()(handle, name) };
-    match hook {
-        Some(hook) if hooked == Some(found) => hook,
-        _ => found,
     }
 }

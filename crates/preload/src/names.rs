@@ -7,8 +7,8 @@ use std::cell::RefCell;
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::protocol;
-use crate::session::inside;
+use crate::session::{self, inside};
+use crate::{link, protocol};
 
 /// The first few files and texts that went into some pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -96,6 +96,18 @@ pub(crate) fn is_image(path: &[u8]) -> bool {
 /// Notes an image file that the game opened itself, to decode it or to wrap it in a stream.
 pub(crate) fn opened(file: Lineage) {
     OPENED.set(file);
+}
+
+/// Tells the command of an image file that a game with OpenGL has opened, to name textures after.
+pub(crate) fn offer(path: &str) {
+    let settings = &session::get().settings;
+    if (settings.has_opengl || settings.display.is_some())
+        && session::is_game_process()
+        && let Ok(path) = inside(|| std::path::absolute(path))
+        && path.to_str().is_some()
+    {
+        link::send(&protocol::Message::OpenedImage(path));
+    }
 }
 
 pub(crate) fn take_opened() -> Lineage {

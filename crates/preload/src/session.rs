@@ -33,13 +33,15 @@ static START: extern "C" fn() = start;
 
 extern "C" fn start() {
     let Some(folder) = std::env::var_os(protocol::FOLDER).map(PathBuf::from) else { return };
-    let Ok(settings) = File::open(folder.join(protocol::SETTINGS)).and_then(protocol::receive)
+    let Ok::<Settings, _>(settings) =
+        File::open(folder.join(protocol::SETTINGS)).and_then(protocol::receive)
     else {
         // The run is over, and this process has outlived it.
         exit()
     };
     claim_game_thread();
-    if Sdl::find().is_some() {
+    // A game without SDL may read the clock long before it opens a window.
+    if Sdl::find().is_some() || settings.display.is_some() || settings.frame_end.is_some() {
         claim_process();
     }
     SESSION.get_or_init(|| Session { folder, settings });

@@ -25,7 +25,9 @@ const IN_REAL_HOME: [(&str, &str); 3] =
 const DISPLAY: &str = "DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR XDG_SESSION_TYPE PULSE_SERVER \
     SDL_VIDEODRIVER SDL_VIDEO_DRIVER SDL_AUDIODRIVER SDL_AUDIO_DRIVER";
 
-const FIXED: [(&str, &str); 9] = [
+const FIXED: [(&str, &str); 10] = [
+    // A cache would only fill the fresh home.
+    ("MESA_SHADER_CACHE_DISABLE", "true"),
     ("USER", USER),
     ("LOGNAME", USER),
     ("LANG", "C.UTF-8"),
@@ -39,7 +41,9 @@ const FIXED: [(&str, &str); 9] = [
 ];
 
 /// No window and no sound, in the spellings of SDL2, SDL3 and OpenAL.
-const HEADLESS: [(&str, &str); 5] = [
+const HEADLESS: [(&str, &str); 6] = [
+    // No server has this number. Some games ask for one only if the variable is set.
+    ("DISPLAY", ":59999"),
     ("SDL_VIDEODRIVER", "dummy"),
     ("SDL_VIDEO_DRIVER", "dummy"),
     ("SDL_AUDIODRIVER", "dummy"),

@@ -24,6 +24,7 @@ pub(crate) use scratch::Scratch;
 
 use crate::failure::Failure;
 use crate::launch::Launch;
+use crate::opengl::Display;
 use crate::program::{self, Obstacle};
 
 /// The machine's fonts differ from another's, so a game finds only those in its own home.
@@ -39,13 +40,19 @@ pub(crate) struct Sandbox<'a> {
     program: PathBuf,
     variables: Variables,
     network_pass: Option<u32>,
+    _display: Option<Display>,
 }
 
 impl<'a> Sandbox<'a> {
     /// Prepares all that a game needs. The parts of `settings` that concern the sandbox are filled in.
-    pub(crate) fn new(launch: &'a Launch, mut settings: Settings) -> Result<Self, Failure> {
+    /// With `has_display`, it gets a private X server.
+    pub(crate) fn new(
+        launch: &'a Launch,
+        mut settings: Settings,
+        has_display: bool,
+    ) -> Result<Self, Failure> {
         if launch.is_hooked && LIBRARY.is_none() {
-            let message = "recording an SDL game is not available on this system: it needs Linux \
+            let message = "recording a native game is not available on this system: it needs Linux \
                            with glibc, on x86-64 or aarch64";
             return Err(Problem::new(message).into());
         }
@@ -58,6 +65,9 @@ impl<'a> Sandbox<'a> {
 
         let scratch = Scratch::new()?;
         let folder = scratch.path();
+        let display = has_display.then(|| Display::start(folder)).transpose()?;
+        settings.display = display.as_ref().map(|display| display.number);
+        settings.frame_end.clone_from(&launch.frame_end);
         settings.is_hooked = launch.is_hooked;
         settings.redirects_writes = launch.sandbox && library.is_some();
         settings.network_pass =
@@ -81,6 +91,14 @@ impl<'a> Sandbox<'a> {
         variables.extend(in_scratch.map(|(name, entry)| (name.into(), folder.join(entry).into())));
         variables.insert("PWD".into(), cwd.clone().into());
         variables.extend(launch.env.iter().map(|(name, value)| (name.into(), value.into())));
+        if settings.has_opengl {
+            let drivers = ["SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER"];
+            variables.extend(drivers.map(|name| (name.into(), "offscreen".into())));
+        }
+        if let Some(display) = &display {
+            variables.insert("DISPLAY".into(), format!(":{}", display.number).into());
+            variables.insert("XAUTHORITY".into(), display.authority.clone().into());
+        }
         variables.insert(protocol::FOLDER.into(), folder.into());
         if let Some(library) = library {
             let file = folder.join("preload.so");
@@ -90,7 +108,16 @@ impl<'a> Sandbox<'a> {
             environment::prepend(&mut variables, "ASAN_OPTIONS", "verify_asan_link_order=0".into());
         }
         let network_pass = settings.network_pass;
-        Ok(Self { launch, scratch, project, cwd, program, variables, network_pass })
+        Ok(Self {
+            launch,
+            scratch,
+            project,
+            cwd,
+            program,
+            variables,
+            network_pass,
+            _display: display,
+        })
     }
 
     pub(crate) fn set_variable(&mut self, name: &str, value: impl AsRef<OsStr>) {

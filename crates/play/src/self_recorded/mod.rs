@@ -27,7 +27,7 @@ pub(crate) fn record(launch: &Launch, take: &Take) -> Result<Recording, Failure>
     )?;
     let runner = Runner::new(&take.script, take.last_tick)?;
     let last_tick = runner.grant(0).last_tick;
-    let mut sandbox = Sandbox::new(launch, Settings::default())?;
+    let mut sandbox = Sandbox::new(launch, Settings::default(), false)?;
     let [path, input] = ["recording.jsonl", "input"].map(|name| sandbox.scratch.path().join(name));
     sandbox.set_variable("LAIGE_SCENE_RECORD", &path);
     sandbox.set_variable("LAIGE_SCENE_TICKS", last_tick.to_string());

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use laige_core::error::{Error, Problem, Result};
 use laige_core::picture::Image;
+use laige_core::texture::Texture;
 use laige_frame::surface::Surface;
-use laige_recording::line::Line;
+use laige_recording::line::{Key, Line};
 use laige_recording::state::{Refusal, State};
 use laige_render::Renderer;
 
@@ -30,6 +31,10 @@ impl Canvas {
                 Err(Problem::new(format!("the game cannot be drawn: {why}")).into())
             }
         }
+    }
+
+    pub(super) fn pixels(&mut self, key: &Key) -> Result<Arc<Texture>> {
+        self.state.pixels(key)
     }
 
     pub(super) fn present(&mut self) {

@@ -83,8 +83,7 @@ impl<'a> Mask<'a> {
         self.canvas.present();
     }
 
-    /// A pixel where a channel's pattern shows most strongly: the middle of the longest such run in a
-    /// row, and of equal runs the middle one, so that a click lands well inside it.
+    /// A pixel where a channel's pattern shows most strongly.
     pub(super) fn find(
         &mut self,
         channel: usize,
@@ -95,25 +94,29 @@ impl<'a> Mask<'a> {
         }
         let picture = self.canvas.picture(renderer)?;
         let pixels = picture.as_rgba().as_chunks::<4>().0;
-        let strongest = pixels.iter().map(|pixel| pixel[channel]).max().unwrap_or(0);
-        if strongest == 0 {
-            return Ok(None);
-        }
-        let (mut longest, mut middles) = (0, Vec::new());
-        for (y, row) in (0..).zip(pixels.chunks(picture.size()[0] as usize)) {
-            let mut x = 0;
-            for run in row.chunk_by(|a, b| a[channel] == b[channel]) {
-                if run[0][channel] == strongest && run.len() >= longest {
-                    if run.len() > longest {
-                        (longest, middles) = (run.len(), Vec::new());
-                    }
-                    middles.push([(x + run.len() / 2) as i32, y]);
-                }
-                x += run.len();
-            }
-        }
-        Ok(middles.get(middles.len() / 2).copied())
+        let levels = Vec::from_iter(pixels.iter().map(|pixel| pixel[channel]));
+        Ok(middle_of_strongest(&levels, picture.size()[0] as usize))
     }
+}
+
+/// The middle of the longest run of the highest level in a row, and of equal runs the middle one, so
+/// that a click lands well inside it. There is none if every level is 0.
+pub(super) fn middle_of_strongest(levels: &[u8], width: usize) -> Option<[i32; 2]> {
+    let strongest = *levels.iter().max().filter(|&&level| level > 0)?;
+    let (mut longest, mut middles) = (0, Vec::new());
+    for (y, row) in (0..).zip(levels.chunks(width)) {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            if run[0] == strongest && run.len() >= longest {
+                if run.len() > longest {
+                    (longest, middles) = (run.len(), Vec::new());
+                }
+                middles.push([(x + run.len() / 2) as i32, y]);
+            }
+            x += run.len();
+        }
+    }
+    middles.get(middles.len() / 2).copied()
 }
 
 /// The same alphas in one colour.

@@ -6,6 +6,7 @@
 mod canvas;
 mod like;
 mod mask;
+mod recolored;
 mod watcher;
 
 pub(crate) use watcher::Watcher;

@@ -34,6 +34,12 @@ pub struct Settings {
     pub own_ticks: Vec<u32>,
     /// The names of the keys that the script uses, so that a wrong one is found at once.
     pub keys: Vec<String>,
+    /// Whether SDL's windows can have OpenGL.
+    pub has_opengl: bool,
+    /// The number of the game's private X server, if it has one.
+    pub display: Option<u16>,
+    /// The function of OpenGL that ends a tick, in place of a swap.
+    pub frame_end: Option<String>,
     /// Whether a gamepad is plugged in.
     pub has_pad: bool,
 }

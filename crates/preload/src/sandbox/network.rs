@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::ffi::c_int;
 
 use crate::session;
+use crate::text::Text;
 
 thread_local! {
     static ALLOWS_LOCAL_SOCKETS: Cell<bool> = const { Cell::new(false) };
@@ -20,6 +21,12 @@ fn is_filtered() -> bool {
     pass().is_some()
 }
 
+/// Whether a Unix socket's path is the abstract one of the game's own X server.
+fn is_private_display(path: &[u8]) -> bool {
+    let number = session::get().settings.display;
+    number.is_some_and(|number| path == format!("\0/tmp/.X11-unix/X{number}").as_bytes())
+}
+
 /// Lets `work` connect to a Unix socket.
 pub(crate) fn allowing_local_sockets<T>(work: impl FnOnce() -> T) -> T {
     ALLOWS_LOCAL_SOCKETS.set(true);
@@ -30,9 +37,11 @@ pub(crate) fn allowing_local_sockets<T>(work: impl FnOnce() -> T) -> T {
 
 hooks! { real if is_filtered;
     /// A person who plays needs the display and the sound server, which are Unix sockets.
-    fn connect(socket: c_int, address: Option<&libc::sa_family_t>, length: u32) -> c_int {
-        let is_local = address == Some(&(libc::AF_UNIX as libc::sa_family_t));
-        if !is_local || !(session::is_played() || ALLOWS_LOCAL_SOCKETS.get()) {
+    fn connect(socket: c_int, address: *const u8, length: u32) -> c_int {
+        let given = Text::at(address.cast());
+        let path = given.first(length as usize).strip_prefix(&(libc::AF_UNIX as u16).to_ne_bytes());
+        let allows_any = session::is_played() || ALLOWS_LOCAL_SOCKETS.get();
+        if !path.is_some_and(|path| allows_any || is_private_display(path)) {
             return real(socket, address, length);
         }
         let pass = pass().unwrap_or(0);

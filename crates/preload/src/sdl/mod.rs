@@ -28,4 +28,6 @@ mod view;
 mod window;
 mod writer;
 
+pub(crate) use input::deliver;
 pub(crate) use pygame::hook_module as hook_python_module;
+pub(crate) use window::gl_size as gl_window_size;

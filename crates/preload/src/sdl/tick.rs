@@ -8,16 +8,11 @@ use super::{input, pixels, pygame, software, surfaces, window};
 use crate::geometry::{Place, Rect};
 use crate::protocol::{Message, Paint, Report};
 use crate::session::{self, inside, locked};
-use crate::{clock, link, schedule, seeds, threads};
+use crate::tick::{self, current};
+use crate::{clock, link, schedule};
 
-/// The tick that is being drawn.
-static TICK: AtomicU32 = AtomicU32::new(0);
 /// Whether the last tick passed while the game only waited.
 static WAS_IDLE: AtomicBool = AtomicBool::new(false);
-
-pub(crate) fn current() -> u32 {
-    TICK.load(Relaxed)
-}
 
 /// Follows `SDL_RenderPresent`.
 pub(crate) fn renderer_presented(renderer: Renderer) {
@@ -78,21 +73,17 @@ pub(crate) fn found_no_event(is_blocked: bool) {
 }
 
 fn end() {
-    let tick = TICK.fetch_add(1, Relaxed);
-    if session::get().settings.own_ticks.binary_search(&tick).is_ok() {
+    if tick::wants_own_picture() {
         inside(send_own_picture);
     }
-    let note = format!("calls to rand: {}", seeds::take_random_calls());
-    let finished = locked(&CANVAS, |canvas| canvas.present(note));
-    if finished.is_upload {
-        software::start();
-    }
-    link::send(&Message::Tick(finished));
-    // After the last tick no grant comes, so none of the game's code runs again.
-    schedule::await_grant(tick + 1);
-    threads::settle();
-    clock::next_tick();
-    input::deliver(tick + 1);
+    tick::end(|note| {
+        let finished = locked(&CANVAS, |canvas| canvas.present(note));
+        if finished.is_upload {
+            software::start();
+        }
+        finished
+    });
+    input::deliver(current());
 }
 
 fn send_own_picture() {

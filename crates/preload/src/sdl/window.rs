@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::abi::{self, DISPLAY, Renderer, Window};
-use crate::session::{inside, locked};
+use crate::session::{self, inside, locked};
 
 pub(crate) const SECOND_WINDOW: &str = "drawing in a second window";
 struct Windows {
@@ -14,15 +14,27 @@ struct Windows {
 
 static WINDOWS: Mutex<Windows> = Mutex::new(Windows { open: Vec::new(), screen: None });
 
+/// Whether SDL's windows can have OpenGL: a player's can, and else those of the offscreen driver.
+pub(crate) fn has_opengl() -> bool {
+    session::is_played() || session::get().settings.has_opengl
+}
+
+/// The size of the window that OpenGL draws in, if that is one of SDL's.
+pub(crate) fn gl_size() -> Option<[i32; 2]> {
+    focused().filter(|_| has_opengl()).map(size)
+}
+
 /// A game's flags, less those that need a GPU or would let the desktop decide the window's size.
 pub(crate) fn plain_flags(flags: u64) -> u64 {
     const FULLSCREEN: u64 = 0x1001;
-    const GPU: u64 = 0x1000_0002;
+    const OPENGL: u64 = 0x2;
+    const VULKAN: u64 = 0x1000_0000;
     const HIDDEN: u64 = 0x8;
     const RESIZABLE: u64 = 0x20;
     const MINIMIZED_OR_MAXIMIZED: u64 = 0xc0;
     const HIGH_DENSITY: u64 = 0x2000;
-    flags & !(FULLSCREEN | GPU | HIDDEN | RESIZABLE | MINIMIZED_OR_MAXIMIZED | HIGH_DENSITY)
+    let gpu = if has_opengl() { VULKAN } else { VULKAN | OPENGL };
+    flags & !(FULLSCREEN | gpu | HIDDEN | RESIZABLE | MINIMIZED_OR_MAXIMIZED | HIGH_DENSITY)
 }
 
 /// The size for a window. One that asks for none means to fill the display.

@@ -19,13 +19,14 @@ type Key = (&'static str, &'static str);
 /// Each kind of `[[table]]`, with its keys.
 const TABLES: [(&str, &[Key]); 2] = [("suite", &SUITE_KEYS), ("play", &PLAY_KEYS)];
 
-const PLAY_KEYS: [Key; 14] = [
+const PLAY_KEYS: [Key; 15] = [
     ("name", r#""river""#),
     ("command", r#"["./game", "--level=1"]"#),
     ("build", r#"["make", "game"]"#),
     ("cwd", r#""bin""#),
     ("env", r#"{ LEVEL = "2" }"#),
     ("network", "true"),
+    ("frame_end", r#""glFinish""#),
     ("sandbox", "false"),
     ("ticks", "600"),
     ("input", r#""tests/river.input""#),

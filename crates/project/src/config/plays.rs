@@ -42,6 +42,8 @@ pub struct Play {
     pub network: bool,
     /// Without it the game may change real files, and reach any server.
     pub sandbox: bool,
+    /// The function of OpenGL that ends a tick, in place of a swap.
+    pub frame_end: Option<String>,
     /// The last tick. Without one, the play ends where its script does.
     pub ticks: Option<u32>,
     /// The script.
@@ -63,7 +65,7 @@ pub struct Play {
 /// What writes a play's recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recorder {
-    /// The command's hooks in SDL.
+    /// The command's hooks in SDL and OpenGL.
     Sdl,
     /// The program itself, to the path in `LAIGE_SCENE_RECORD`.
     Program,
@@ -79,6 +81,7 @@ pub(super) struct WrittenPlay {
     env: Option<BTreeMap<Spanned<String>, String>>,
     network: Option<bool>,
     sandbox: Option<bool>,
+    frame_end: Option<String>,
     ticks: Option<Spanned<u32>>,
     input: Option<String>,
     home: Option<String>,
@@ -178,6 +181,7 @@ fn play_of(
         cwd: play.cwd.as_deref().map_or(folder.into(), path),
         env: env.into_iter().map(|(name, value)| (name.into_inner(), value)).collect(),
         network: play.network.unwrap_or(false),
+        frame_end: play.frame_end,
         sandbox: play.sandbox.unwrap_or(true),
         ticks: play.ticks.map(Spanned::into_inner),
         input: play.input.as_deref().map(path),

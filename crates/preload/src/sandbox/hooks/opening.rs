@@ -31,6 +31,7 @@ fn opening<T: Fallible + PartialEq>(
     let file = given.read(call);
     if file != T::FAILURE && wants_system_call() && names::is_image(path.bytes()) {
         names::opened(Lineage::of_file(&path.to_text()));
+        names::offer(&path.to_text());
     }
     file
 }

@@ -17,7 +17,7 @@ fn opened(window: Window) -> Window {
     if window != Window::NULL {
         session::claim_game_thread();
         window::opened(window);
-        input::start(window, tick::current());
+        input::start(window, crate::tick::current());
     }
     window
 }
@@ -33,16 +33,18 @@ fn plain(mut arguments: [usize; 6], index: usize) -> [usize; 6] {
 /// The same for SDL3's properties.
 fn make_plain(properties: u32) {
     const FLAGS: Text = Text::of(c"SDL.window.create.flags");
-    const DROPPED: [&CStr; 7] = [
+    const DROPPED: [&CStr; 6] = [
         c"SDL.window.create.fullscreen",
         c"SDL.window.create.hidden",
         c"SDL.window.create.high_pixel_density",
         c"SDL.window.create.maximized",
-        c"SDL.window.create.opengl",
         c"SDL.window.create.resizable",
         c"SDL.window.create.vulkan",
     ];
     DROPPED.iter().for_each(|name| abi::SDL_ClearProperty(properties, Text::of(name)));
+    if !window::has_opengl() {
+        abi::SDL_ClearProperty(properties, Text::of(c"SDL.window.create.opengl"));
+    }
     let flags = abi::SDL_GetNumberProperty(properties, FLAGS, 0);
     abi::SDL_SetNumberProperty(properties, FLAGS, plain_flags(flags as u64) as i64);
 }
@@ -79,6 +81,14 @@ hooks! {
             inside(|| abi::with_texture_limit(abi::SDL_GetRenderer(window)));
         }
         status
+    }
+
+    /// SDL's own calls to EGL reach the hooks of OpenGL, which do the rest.
+    fn SDL_GL_CreateContext | SDL_GL_LoadLibrary(argument: usize) -> usize {
+        if !window::has_opengl() {
+            link::stop(Report::NeedsOpenGl);
+        }
+        real(argument)
     }
 
     fn SDL_DestroyWindow(window: Window) -> () {
@@ -169,8 +179,8 @@ hooks! {
         window::focused().unwrap_or(Window::NULL)
     }
 
-    /// A game that is refused here may well fall back to SDL's renderer.
-    fn SDL_GL_CreateContext | SDL_CreateGPUDevice | SDL_CreateGPUDeviceWithProperties
+    /// A game that is refused here may well fall back to OpenGL or to SDL's renderer.
+    fn SDL_CreateGPUDevice | SDL_CreateGPUDeviceWithProperties
         | SDL_Vulkan_GetInstanceExtensions | SDL_Vulkan_CreateSurface(
         _a: usize, _b: usize, _c: usize, _d: usize,
     ) -> usize {
@@ -178,7 +188,7 @@ hooks! {
         0
     }
 
-    fn SDL_GL_SwapWindow | SDL_GL_BindTexture(_a: usize, _b: usize, _c: usize) -> Status {
+    fn SDL_GL_BindTexture(_a: usize, _b: usize, _c: usize) -> Status {
         link::stop(Report::DrawsOnGpu)
     }
 }

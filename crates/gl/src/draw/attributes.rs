@@ -1,0 +1,107 @@
+//! Reading a draw's vertices into one array for each attribute of its program.
+
+use laige_raster::{Array, Attribute, Step};
+use laige_shader::{Program, Scalar};
+
+use crate::context::{Geometry, Stream};
+use crate::machine::{ArrayKey, Machine};
+use crate::number::{little_endian, word};
+use crate::objects::{Executable, Slot};
+
+impl Machine {
+    pub(super) fn attributes(
+        &mut self,
+        program: &Program,
+        executable: &Executable,
+        geometry: &Geometry,
+    ) -> Vec<Attribute> {
+        let mut attributes = Vec::with_capacity(program.attributes.len());
+        for attribute in &program.attributes {
+            let location = executable.attributes.get(&attribute.variable);
+            let generic =
+                location.map(|it| Slot::generic(it.wrapping_add(attribute.location_offset)));
+            // The driver gives no location to an attribute that has no effect.
+            let Some(slot) = Slot::of_built_in(&attribute.name).or(generic) else {
+                attributes.push(Attribute::default());
+                continue;
+            };
+            let stream = match slot {
+                Slot(0) | Slot::POSITION => {
+                    geometry.streams.get(&Slot(0)).or(geometry.streams.get(&Slot::POSITION))
+                }
+                _ => geometry.streams.get(&slot),
+            };
+            let is_integer = attribute.scalar != Scalar::Float;
+            attributes.push(match stream {
+                Some(stream) => Attribute {
+                    array: self.array(stream, geometry, is_integer),
+                    step: if stream.divisor == 0 {
+                        Step::Vertex
+                    } else {
+                        Step::Instance(stream.divisor)
+                    },
+                },
+                None => {
+                    let words =
+                        self.context.settings.current[slot.0].map(|it| word(it, is_integer));
+                    Attribute { array: Array::new(4, words), step: Step::Constant }
+                }
+            });
+        }
+        attributes
+    }
+
+    /// The elements that a draw uses. Those of a buffer that has not changed are read only once.
+    pub(super) fn array(
+        &mut self,
+        stream: &Stream,
+        geometry: &Geometry,
+        is_integer: bool,
+    ) -> Array {
+        let (first, count, indices) = match stream.divisor {
+            0 => (geometry.first, geometry.count, geometry.indices.as_ref()),
+            divisor => (0, geometry.instances.div_ceil(divisor), None),
+        };
+        let (version, layout) = (stream.buffer.version, stream.layout);
+        let offset = stream.offset.wrapping_add_unsigned(u64::from(first) * layout.stride);
+        let read = || read(stream, offset, count, indices, is_integer);
+        if version == 0 {
+            return read();
+        }
+        let indices = indices.map(Array::hash);
+        let key = ArrayKey { version, offset, layout, count, indices, is_integer };
+        let [recent, earlier] = &mut self.arrays;
+        recent.entry(key).or_insert_with_key(|key| earlier.remove(key).unwrap_or_else(read)).clone()
+    }
+}
+
+/// Reads `count` elements from an offset on, or as many as the buffer holds. One that no index
+/// names is zero, since the game may have left anything there.
+fn read(
+    stream: &Stream,
+    offset: i64,
+    count: u32,
+    indices: Option<&Array>,
+    is_integer: bool,
+) -> Array {
+    let layout = stream.layout;
+    let mut is_used = vec![indices.is_none(); count as usize];
+    for &index in indices.map_or(&[][..], Array::words) {
+        is_used.get_mut(index as usize).into_iter().for_each(|flag| *flag = true);
+    }
+    let bytes = stream.buffer.range(offset.cast_unsigned(), u64::MAX);
+    let elements = bytes.windows(layout.bytes() as usize).step_by(layout.stride as usize);
+    let mut words = Vec::with_capacity(elements.len().min(count as usize) * layout.components);
+    for (element, is_used) in elements.zip(is_used) {
+        if !is_used {
+            words.extend(&[0; 4][..layout.components]);
+        } else if layout.is_floats() && !is_integer {
+            words.extend(element.chunks_exact(4).map(|bytes| little_endian(bytes) as u32));
+        } else {
+            words.extend(
+                (0..layout.components).map(|it| word(layout.component(element, it), is_integer)),
+            );
+        }
+    }
+    Array::new(layout.components as u8, words)
+}

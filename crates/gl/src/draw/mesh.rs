@@ -1,0 +1,137 @@
+//! One draw, from its vertices to its lines.
+
+use std::hash::Hasher;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use laige_raster::{Binding, Call, Pipeline, Vertices};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::canvas::Planes;
+use crate::context::Geometry;
+use crate::gl;
+use crate::image::{Image, Taint};
+use crate::machine::Machine;
+use crate::objects::{Executable, Slot, Targets};
+use crate::refusal::Result;
+
+type Textures = Vec<Binding<Rc<Image>>>;
+
+impl Machine {
+    pub(crate) fn draw(&mut self, geometry: &Geometry) -> Result {
+        let mut targets = self.draw_targets();
+        let settings = &self.context.settings;
+        targets.depth = targets.depth.filter(|_| settings.is_on(gl::DEPTH_TEST));
+        targets.stencil = targets.stencil.filter(|_| settings.is_on(gl::STENCIL_TEST));
+        let program = self.context.program.clone().unwrap_or_default();
+        let executable = &program.borrow().executable;
+        let has_position =
+            [Slot::POSITION, Slot(0)].iter().any(|it| geometry.streams.contains_key(it));
+        if settings.is_on(gl::RASTERIZER_DISCARD)
+            || targets.images().next().is_none()
+            || (executable.sources.vertex.is_empty() && !has_position)
+        {
+            return Ok(());
+        }
+        self.guard_antialiasing(geometry.topology, &targets)?;
+        match self.prepare(geometry, executable, &targets) {
+            Ok((call, textures)) => self.write(&call, &textures, executable, &targets),
+            Err(what) => {
+                let taint = Taint::new(what, self.hash_of_inputs(geometry, executable));
+                targets.images().for_each(|image| image.add_taint(taint.clone()));
+                Ok(())
+            }
+        }
+    }
+
+    fn prepare(
+        &mut self,
+        geometry: &Geometry,
+        executable: &Executable,
+        targets: &Targets,
+    ) -> Result<(Call, Textures), Arc<str>> {
+        let pipeline = self.pipeline(geometry.topology, executable, targets)?.into();
+        let program = self.link(executable, geometry)?;
+        let textures = self.textures(&program, executable)?;
+        let call = Call {
+            uniforms: self.uniforms(&program, executable)?,
+            attributes: self.attributes(&program, executable, geometry),
+            topology: geometry.topology,
+            vertices: geometry
+                .indices
+                .clone()
+                .map_or(Vertices::Count(geometry.count), Vertices::Indexed),
+            base_vertex: if program.reads_vertex_id { geometry.first } else { 0 },
+            instances: geometry.instances,
+            program,
+            pipeline,
+        };
+        Ok((call, textures))
+    }
+
+    /// Writes a mesh for each colour buffer. Only the last changes the depth and the stencil.
+    fn write(
+        &mut self,
+        call: &Call,
+        textures: &Textures,
+        executable: &Executable,
+        targets: &Targets,
+    ) -> Result {
+        let find =
+            |location, index| executable.find_output(&call.program.outputs, [location, index]);
+        let mut passes = Vec::new();
+        for (location, image) in (0..).zip(&targets.colors) {
+            let (Some(image), Some(output)) = (image, find(location, 0)) else { continue };
+            let (encoding, color_mask) = self.output_to(image);
+            let mut pipeline =
+                Pipeline { output: output as u8, encoding, color_mask, ..(*call.pipeline).clone() };
+            if let Some(blend) = &mut pipeline.blend {
+                blend.second_output = find(location, 1).unwrap_or(0) as u8;
+            }
+            self.canvas.last_drawn = Some(image.clone());
+            passes.push((image, pipeline));
+        }
+        let (depth, stencil) = (targets.depth.as_ref(), targets.stencil.as_ref());
+        if let Some(image) = depth.or(stencil).filter(|_| passes.is_empty()) {
+            passes.push((image, Pipeline { color_mask: [false; 4], ..(*call.pipeline).clone() }));
+        }
+        let count = passes.len();
+        for (index, (target, mut pipeline)) in passes.into_iter().enumerate() {
+            if index + 1 < count {
+                pipeline.depth_write = false;
+                pipeline.stencil.iter_mut().for_each(|face| face.write_mask = 0);
+            }
+            let Some(scissor) = self.scissored(target) else { continue };
+            let planes = Planes { target, depth, stencil, scissor: Some(scissor) };
+            self.canvas.mesh(
+                &planes,
+                Call { pipeline: pipeline.into(), ..call.clone() },
+                textures,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// A hash of what a draw that cannot be reproduced was given, so that a change to it is caught.
+    fn hash_of_inputs(&mut self, geometry: &Geometry, executable: &Executable) -> u64 {
+        let mut hasher = Xxh3::new();
+        executable.hash(&mut hasher);
+        hasher.write_u64(geometry.indices.as_ref().map_or(0, |indices| indices.hash()));
+        for stream in geometry.streams.values() {
+            hasher.write_u64(self.array(stream, geometry, false).hash());
+        }
+        let (settings, matrices) = (&self.context.settings, &self.context.matrices);
+        settings.current.as_flattened().iter().for_each(|it| hasher.write_u64(it.to_bits()));
+        settings.enabled.iter().for_each(|&(capability, _)| hasher.write_u32(capability));
+        [settings.viewport, settings.scissor].concat().iter().for_each(|&it| hasher.write_i32(it));
+        let matrix = matrices.built_in("gl_ModelViewProjectionMatrix").unwrap_or_default();
+        matrix.iter().for_each(|value| hasher.write_u32(value.to_bits()));
+        for texture in settings.texture.bound.values() {
+            texture.borrow().images.values().for_each(|it| hasher.write_u64(it.uploads.get()));
+        }
+        for (buffer, offset, size) in self.context.block_buffers.values() {
+            buffer.iter().for_each(|buffer| hasher.write(buffer.borrow().range(*offset, *size)));
+        }
+        hasher.finish()
+    }
+}
