@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use laige_core::error::Result;
+use laige_core::error::{Problem, Result};
 use laige_preload::protocol::{Message, Settings};
 
 use crate::ending::{Ending, Progress};
@@ -25,6 +25,10 @@ pub fn play(
     should_stop: &AtomicBool,
     mut save: impl FnMut(&str) -> Result<()>,
 ) -> Result<(), Failure> {
+    if !launch.is_hooked {
+        let message = "the input of a game that records itself cannot be written down";
+        return Err(Problem::new(message).into());
+    }
     let sandbox = Sandbox::new(launch, Settings { is_played: true, ..Settings::default() }, false)?;
     let mut link = Link::listen(sandbox.scratch.path())?;
     let mut game = Game::start(&sandbox)?;

@@ -10,7 +10,7 @@ use fearless_simd::{dispatch, f32x16, mask32x16, u32x16};
 use laige_shader::slots::IS_LIVE;
 use laige_shader::{Error, LANES, Machine, Source, Tinted};
 
-use crate::binding::Encoding;
+use crate::encoding::Encoding;
 use crate::pipeline::Pipeline;
 use crate::prepared::{FRAG_DEPTH, IS_DISCARDED, Prepared, SECOND_COLOR, Shading};
 use crate::triangle::{DEPTH, INVERSE_W, Plane, Triangle};

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::call::hash_words;
+use crate::encoding::Encoding;
 use crate::pipeline::Compare;
+use crate::words::hash_words;
 
 /// A texture with its sampling. `T` stands for an image of four bytes a pixel.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,23 +14,6 @@ pub struct Binding<T> {
     /// every sample is (0, 0, 0, 1).
     pub levels: Vec<Vec<T>>,
     pub sampler: Sampler,
-}
-
-/// What the bytes of an image mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Encoding {
-    /// Red, green, blue and alpha, from 0 to 255.
-    #[default]
-    Bytes,
-    /// The same, with the colours on the sRGB curve.
-    Srgb,
-    /// A texel takes four pixels of its row, and each of those is a little-endian float.
-    Float,
-    /// The same with integers, which are never filtered or blended.
-    Integer,
-    /// Each pixel is one little-endian float, as in a depth buffer. It reads as (d, 0, 0, 1).
-    Depth,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -82,13 +66,6 @@ pub enum Swizzle {
 
 impl Swizzle {
     pub const IDENTITY: [Self; 4] = [Self::R, Self::G, Self::B, Self::A];
-}
-
-impl Encoding {
-    /// The pixels of an image's row that one texel takes.
-    pub fn stride(self) -> u32 {
-        if matches!(self, Self::Float | Self::Integer) { 4 } else { 1 }
-    }
 }
 
 /// The nearest texel of the first level, held to its edges.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use laige_shader::Program;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::pipeline::Pipeline;
+use crate::words::hash_words;
 
 /// All of one draw but the images that it reads and writes. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -176,12 +176,4 @@ impl PartialEq for Array {
     fn eq(&self, other: &Self) -> bool {
         self.hash == other.hash
     }
-}
-
-/// Hashes words as their little-endian bytes.
-pub fn hash_words(words: &[u32], seed: u64) -> u64 {
-    if cfg!(target_endian = "little") {
-        return xxh3_64_with_seed(bytemuck::cast_slice(words), seed);
-    }
-    xxh3_64_with_seed(&Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes())), seed)
 }

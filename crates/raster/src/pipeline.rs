@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::binding::Encoding;
-use crate::call::hash_words;
+use crate::encoding::Encoding;
+use crate::words::hash_words;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use laige_core::color::Color;
 
-use crate::binding::Encoding;
+use crate::encoding::Encoding;
 use crate::pipeline::{Blend, Equation, Factor, Operation, Pipeline, StencilOp};
 
 /// What a byte is multiplied by to give a number from 0 to 1.

@@ -1,24 +1,17 @@
 //! A job that is ready to be drawn: its triangles, and the code that shades each.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use fearless_simd::Level;
-use foldhash::HashMap;
 use laige_core::geometry::PixelRect;
 use laige_shader::slots::fragment;
-use laige_shader::{Bindings, Code, Error, Machine, Source, Stage, Tinted, specialise};
+use laige_shader::{Code, Error, Source, Stage, Tinted};
 
-use crate::binding::Encoding;
-use crate::call::{Call, hash_words};
-use crate::rasteriser::Job;
-use crate::sample::Images;
+use crate::encoding::Encoding;
+use crate::job::Job;
+use crate::runner::Runner;
 use crate::setup::Setup;
 use crate::triangle::{INPUTS, Plane, Triangle};
 use crate::vertex::shade;
-use crate::wide::Samplers;
-
-/// The cache of code is emptied when it has this many entries.
-const MAX_CACHED: usize = 2_048;
 
 /// The most versions of its fragment code that one draw gets.
 const MAX_SHADINGS: usize = 40;
@@ -27,17 +20,6 @@ const MAX_SHADINGS: usize = 40;
 pub(crate) const IS_DISCARDED: usize = 4;
 pub(crate) const FRAG_DEPTH: usize = 5;
 pub(crate) const SECOND_COLOR: usize = 6;
-
-/// Code by a hash of all that it was made from.
-#[derive(Default)]
-pub(crate) struct CodeCache(Mutex<HashMap<u64, Arc<Code>>>);
-
-/// Makes and runs the code of one call.
-pub(crate) struct Runner<'a> {
-    pub(crate) call: &'a Call,
-    pub(crate) samplers: Samplers<'a>,
-    cache: &'a CodeCache,
-}
 
 pub(crate) struct Prepared<'a> {
     pub(crate) job: &'a Job<'a>,
@@ -55,64 +37,6 @@ pub(crate) struct Shading {
     pub(crate) planes: Vec<usize>,
     /// What it comes to, if that can be drawn with no machine. Its inputs are planes, not slots.
     pub(crate) tinted: Option<Tinted>,
-}
-
-impl<'a> Runner<'a> {
-    pub(crate) fn new(
-        call: &'a Call,
-        textures: &'a [Images],
-        level: Level,
-        cache: &'a CodeCache,
-    ) -> Self {
-        Self { call, samplers: Samplers { level, textures }, cache }
-    }
-
-    /// The code of a stage that gives these outputs, where some inputs are known.
-    pub(crate) fn code(
-        &self,
-        stage: Stage,
-        outputs: &[u32],
-        inputs: &[(u32, u32)],
-    ) -> Result<Arc<Code>, Error> {
-        let (program, uniforms) = (&*self.call.program, &self.call.uniforms[..]);
-        let textures = (0..program.samplers.len()).map(|index| self.samplers.textures.get(index));
-        let needs_lod = Vec::from_iter(textures.map(|it| it.is_some_and(Images::needs_lod)));
-        let mut words = vec![stage as u32, outputs.len() as u32, inputs.len() as u32];
-        words.extend(
-            inputs.iter().flat_map(|&(slot, word)| [slot, word]).chain(outputs.iter().copied()),
-        );
-        words.extend(needs_lod.iter().map(|&it| u32::from(it)));
-        for uniform in
-            program.uniforms.iter().filter(|it| it.is_in_fragment || stage != Stage::Fragment)
-        {
-            words.extend(uniforms.get(uniform.words()).unwrap_or_default());
-        }
-        let key = hash_words(&words, program.hash);
-        let cache = || self.cache.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(code) = cache().get(&key) {
-            return Ok(code.clone());
-        }
-        let module = match (stage, &program.geometry) {
-            (Stage::Geometry, Some((module, _))) => module,
-            (Stage::Fragment, _) => &program.fragment,
-            _ => &program.vertex,
-        };
-        let code = Arc::new(specialise(
-            module,
-            Bindings { uniforms, needs_lod: &needs_lod, inputs },
-            outputs,
-        )?);
-        let mut cache = cache();
-        if cache.len() >= MAX_CACHED {
-            cache.clear();
-        }
-        cache.insert(key, code.clone());
-        Ok(code)
-    }
-
-    pub(crate) fn run(&self, machine: &mut Machine, code: &Code) -> Result<(), Error> {
-        machine.run(self.samplers.level, code, &self.samplers)
-    }
 }
 
 /// The outputs of the fragment stage that a job needs. One that it does not need is asked for by a

@@ -7,11 +7,10 @@ use laige_core::geometry::PIXEL;
 use laige_shader::interpret;
 use laige_shader::slots::fragment;
 
+use crate::job::{Buffers, Job};
 use crate::pixel::{saturate, test, write};
-use crate::prepared::{
-    CodeCache, FRAG_DEPTH, IS_DISCARDED, Runner, SECOND_COLOR, fragment_outputs,
-};
-use crate::rasteriser::{Buffers, Job};
+use crate::prepared::{FRAG_DEPTH, IS_DISCARDED, SECOND_COLOR, fragment_outputs};
+use crate::runner::{CodeCache, Runner};
 use crate::sample::sample;
 use crate::setup::Setup;
 use crate::triangle::{DEPTH, INPUTS, Triangle, word_at};

@@ -6,7 +6,8 @@ use laige_core::texture::Texture;
 use laige_shader::slots::lookup::{COORDINATES, COUNT, GRADIENTS, LOD, OFFSET, REFERENCE};
 use laige_shader::{Dimension, Lookup, Method, SamplerKind, Scalar};
 
-use crate::binding::{Binding, Encoding, Filter, Swizzle, Wrap};
+use crate::binding::{Binding, Filter, Swizzle, Wrap};
+use crate::encoding::Encoding;
 use crate::pixel::{pack, saturate, unpack, unpack_srgb};
 
 pub(crate) type Images = Binding<Arc<Texture>>;

@@ -14,11 +14,12 @@ use laige_core::geometry::{Corners, PIXEL};
 use laige_shader::slots::lookup::{COORDINATES, COUNT};
 use laige_shader::{Dimension, Error, LANES, Lanes, Lookup, Machine, Method, Textures};
 
-use crate::call::hash_words;
+use crate::job::Job;
 use crate::pixel::pack;
-use crate::prepared::{CodeCache, Prepared, Runner};
-use crate::rasteriser::Job;
+use crate::prepared::Prepared;
+use crate::runner::{CodeCache, Runner};
 use crate::triangle::{Plane, Triangle, word_at};
+use crate::words::hash_words;
 
 #[derive(Clone, Debug)]
 pub struct Shape {

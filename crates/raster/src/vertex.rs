@@ -4,7 +4,7 @@ use laige_shader::slots::{IS_LIVE, geometry, vertex};
 use laige_shader::{Code, Error, GeometryLayout, LANES, Machine, Module, Scalar, Stage};
 
 use crate::call::{Call, RESTART, Step, Topology, Vertices};
-use crate::prepared::Runner;
+use crate::runner::Runner;
 use crate::topology::{Primitive, assemble};
 
 /// The most vertices of one call, with all its instances, and the most that its geometry stage emits.

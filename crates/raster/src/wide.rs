@@ -6,7 +6,8 @@ use fearless_simd::{Level, dispatch, f32x16, i32x16, u8x64, u16x32, u32x16};
 use laige_shader::slots::lookup::{COORDINATES, COUNT, GRADIENTS, LOD, OFFSET};
 use laige_shader::{Dimension, LANES, Lanes, Lookup, Method, Scalar, Textures};
 
-use crate::binding::{Encoding, Filter, Swizzle, Wrap};
+use crate::binding::{Filter, Swizzle, Wrap};
+use crate::encoding::Encoding;
 use crate::pipeline::{Blend, Equation, Factor, Operand, Operation};
 use crate::pixel::{self, BYTE};
 use crate::sample::{self, FAR, Images, STEPS, wrap_for};

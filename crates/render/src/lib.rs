@@ -9,6 +9,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
 mod adapter;
+mod blit_modes;
 mod blits;
 mod compositor;
 mod coverage;

@@ -9,7 +9,7 @@ use laige_engine::Blend;
 use laige_frame::surface::PlacedQuad;
 
 use crate::paint::Paint;
-use crate::{blits, layer_modes};
+use crate::{blit_modes, layer_modes};
 
 /// The texel of its frame that a visible quad shows at a pixel, if it covers that pixel.
 pub(crate) fn texel_at(corners: Corners, paint: &Paint, pixel: [u32; 2]) -> Option<[u32; 2]> {
@@ -64,7 +64,7 @@ pub(crate) fn placed_texel_at(draw: &PlacedQuad, pixel: [u32; 2]) -> Option<[u32
 /// A pixel's bytes after a placed quad puts a texel with these bytes on it.
 pub(crate) fn blend_placed(below: Color, draw: &PlacedQuad, texel: Color) -> Color {
     if draw.blend.is_blit() {
-        return blits::blend(draw.blend, below, texel, draw.tint);
+        return blit_modes::blend(draw.blend, below, texel, draw.tint);
     }
     let [r, g, b, a] = texel.0;
     let premultiplied = match draw.is_premultiplied {
