@@ -1,7 +1,7 @@
 // A small game in a git repository, whose changes give the report something of every kind to show.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** A layer's name that would run as a script, if it were taken for markup. */
@@ -49,7 +49,7 @@ export class Project {
     const git = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
     execFileSync("sh", ["-c", `git init -q && git add -A && ${git} commit -qm Start`], { cwd: this.folder });
     this.write(true);
-    rmSync(join(this.folder, "scenes/gone.json"));
+    execFileSync("git", ["rm", "-q", "scenes/gone.json"], { cwd: this.folder });
     this.run("laige-scene verify --report report");
   }
 

@@ -145,9 +145,11 @@ fn a_read_only_folder_exits_3_and_harms_nothing() {
 #[test]
 fn runs_of_accept_at_once_corrupt_nothing() {
     let (project, old, new) = changed(ACCEPT);
+    let timeline = String::from_utf8_lossy(&old["cave/timeline.txt"]);
+    let orphan = timeline.replace("../scenes/cave.json", "../../scenes/gone/deep.json");
     for _ in 0..25 {
         restore(&project, &old);
-        project.write("out/gone/deep/timeline.txt", "");
+        project.write("out/gone/deep/timeline.txt", &orphan);
         let rivals = [(); 3].map(|()| start(&project, ACCEPT));
         assert_eq!(rivals.map(|mut rival| rival.wait().unwrap().code()), [Some(0); 3]);
         assert!(project.tree("out") == new);

@@ -5,6 +5,9 @@ use serde_json::json;
 use crate::support::Project;
 use crate::{map, project};
 
+/// With no git, only stored dumps and pictures can name a single tile.
+const ACCEPT_ALL: &str = "accept --backend cpu --keep timeline --keep pixels --keep quads";
+
 fn with_map() -> Project {
     let project = project();
     let data = r#"<data encoding="csv">1,2,3,4</data>"#;
@@ -49,7 +52,7 @@ fn a_map_is_simulated_rendered_and_inspected() {
 #[test]
 fn verify_names_the_layer_and_cell_of_a_changed_tile() {
     let project = with_map();
-    project.run("accept --backend cpu").exits(0);
+    project.run(ACCEPT_ALL).exits(0);
     project.edit("scenes/cave.tmx", "1,2,3,4", "1,2,1,4");
     let run = project.run("verify --backend cpu").exits(1).says("Floor & walls/0,1");
     assert!(!run.stdout.contains("walls/1,"), "{run}");
@@ -62,7 +65,7 @@ fn a_maps_new_size_comes_after_what_changed_in_it() {
         let data = format!(r#"<data encoding="csv">{cells}</data>"#);
         project.write("scenes/cave.tmx", map([width, 2], &["a", "b"], &data))
     };
-    write(2, "1,2,3,4").run("accept").exits(0);
+    write(2, "1,2,3,4").run(ACCEPT_ALL).exits(0);
     assert_eq!(write(3, "1,2,0,3,4,0").causes(), ["view view"]);
     // Layer b covers layer a, so the edits to a change no pixel, and come last.
     assert_eq!(write(3, "1,2,1,3,4,0").causes(), ["added b/2,0", "view view", "added a/2,0"]);
@@ -78,7 +81,7 @@ fn a_maps_new_size_comes_after_what_changed_in_it() {
 fn a_resized_object_is_not_said_to_have_moved() {
     let project = with_map();
     let object = r#"<objectgroup name="o"><object id="7" gid="1" y="16" width="16" height="16"/></objectgroup></map>"#;
-    project.edit("scenes/cave.tmx", "</map>", object).run("accept").exits(0);
+    project.edit("scenes/cave.tmx", "</map>", object).run(ACCEPT_ALL).exits(0);
     project.edit("scenes/cave.tmx", r#"y="16" width="16""#, r#"y="16" width="8""#);
     assert_eq!(project.causes(), ["restyled o/7"]);
 }
@@ -89,7 +92,10 @@ fn a_tile_taken_from_under_others_is_one_cause() {
     write_levels(&project, 0, 0);
     let lowest = r#"{"px":[16,0],"src":[0,0]}"#;
     let others = r#"{"px":[16,0],"src":[16,0]},{"px":[16,0],"src":[32,0]}"#;
-    project.edit("scenes/world.ldtk", lowest, &format!("{lowest},{others}")).run("accept").exits(0);
+    project
+        .edit("scenes/world.ldtk", lowest, &format!("{lowest},{others}"))
+        .run(ACCEPT_ALL)
+        .exits(0);
     project.edit("scenes/world.ldtk", &format!("{lowest},"), "");
     assert_eq!(project.causes(), ["removed Walls/1,0"]);
 }
@@ -119,7 +125,7 @@ fn each_level_is_a_case_and_assets_are_not() {
         project.write(&format!("scenes/{name}"), text);
     }
     project.write("scenes/old.XML", project.read("scenes/cave.tmx"));
-    project.run("accept --backend cpu").exits(0);
+    project.run(ACCEPT_ALL).exits(0);
     let pictures: Vec<String> =
         project.tree("goldens").into_keys().filter(|name| name.ends_with(".png")).collect();
     let cases = ["cave.tmx", "old.XML", "world.ldtk/East", "world.ldtk/West"];

@@ -54,7 +54,7 @@ fn a_bad_line_is_refused_with_its_number() {
         (r#"{"draw": 7, "dst": [0, 0, 1e999, 1]}"#, "finite"),
         (r#"{"draw": 7, "dst": [1, 1, 1e30, 1]}"#, "past the limit of 1,048,576"),
         (r#"{"draw": 7, "o": [0, 0], "a": [40000, 1], "b": [0, 1]}"#, "past the limit of 32,768"),
-        (r#"{"draw": 7, "dst": [0, 0, 1, 1], "blend": "add"}"#, r#""modulate" or "replace""#),
+        (r#"{"draw": 7, "dst": [0, 0, 1, 1], "blend": "add"}"#, r#""modulate", "replace", "blit-"#),
         (r#"{"clip": [0, 0, -1, 1]}"#, "cannot be negative"),
         (r#"{"clip": [0.5, 0, 1, 1]}"#, "whole number"),
         (r#"{"present": false}"#, "expected true"),

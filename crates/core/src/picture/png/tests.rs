@@ -63,7 +63,10 @@ fn the_bytes_are_the_same_on_any_machine_and_any_number_of_threads() {
     let image = tile_map([1_000, 700]);
     for threads in [1, 2, 5] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(crc32fast::hash(&pool.install(|| encoded(&image))), 616_583_572);
+        let mut bytes = pool.install(|| encoded(&image));
+        let mark = Vec::from_iter(bytes.drain(33..65));
+        assert_eq!(&mark[4..28], b"tEXtSoftware\0laige-scene");
+        assert_eq!(crc32fast::hash(&bytes), 616_583_572);
     }
 }
 
