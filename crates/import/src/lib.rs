@@ -1,10 +1,10 @@
 //! Reading files into a [`SceneModel`]. Every mistake is reported with its place in its file.
 //!
-//! - [`native`] reads the JSON scene format, and [`tiled`] and [`ldtk`] read editors' maps. Those
-//!   two share [`map`]. [`import`] picks between them, and [`whole_map`] makes a scene of a map
+//! - `native` reads the JSON scene format, and `tiled` and `ldtk` read editors' maps. Those
+//!   two share `map`. `import` picks between them, and `whole_map` makes a scene of a map
 //!   alone.
-//! - All three fill a [`builder::Builder`], and get their files and images through [`assets`].
-//!   A map that is used as an image is drawn by [`map_images`].
+//! - All three fill a `builder::Builder`, and get their files and images through `assets`.
+//!   A map that is used as an image is drawn by `map_images`.
 //! - [`detect()`] tells what a file is without loading it.
 
 #![forbid(unsafe_code)]

@@ -2,7 +2,7 @@
 //!
 //! A map's quads never move, so its frame at tick 0 tells where everything is for all time. Only
 //! the frames of its animations change. To cover all that a map ever shows, it is cut into small
-//! *blocks*. A block's [`stacks`] tell whether it can ever look different, and its [`clocks`] give
+//! *blocks*. A block's `stacks` tell whether it can ever look different, and its `clocks` give
 //! the ticks at which to draw it. Most blocks have no animation, and most of the others are alike.
 
 pub(crate) mod clocks;
