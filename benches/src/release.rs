@@ -87,7 +87,10 @@ fn processor_seconds(desk: &Desk, arguments: &str) -> Result<f64> {
 }
 
 fn command(desk: &Desk, tree: &str, line: &str) -> Command {
-    desk.program(desk.path(format!("{tree}-built/bin/laige-scene")), &format!("{line} --threads {THREADS}"))
+    desk.program(
+        desk.path(format!("{tree}-built/bin/laige-scene")),
+        &format!("{line} --threads {THREADS}"),
+    )
 }
 
 /// The time that `bench` gives for the one budget.

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use laige_project::Comparison;
 use laige_compare::snapshot::dump::{DumpOptions, DumpWriter};
+use laige_project::Comparison;
 use laige_scene::{LoadOptions, Renderer, Result, Scene};
 
 /// Larger scenes are valid, and would only make the fuzzer slow.
