@@ -20,7 +20,7 @@ fn built(source: &str, packages: &str, define: &str) -> Option<Project> {
     compile(&project, &source, "game", &flags).then_some(project)
 }
 
-fn games(sdl: Sdl) -> Option<Project> {
+pub(crate) fn games(sdl: Sdl) -> Option<Project> {
     match sdl {
         Sdl::Two => built("opengl.c", "sdl2 gl egl", "-DSDL2"),
         Sdl::Three => built("opengl.c", "sdl3 gl egl", "-DSDL3"),

@@ -132,6 +132,25 @@ fn a_game_that_was_played_sees_the_same_ticks_again_with_no_window() {
 }
 
 #[test]
+fn a_game_that_draws_with_opengl_can_be_played() {
+    let (Some(_), Some((_server, display))) = (program("xdotool"), display()) else { return };
+    for sdl in Sdl::BOTH {
+        let Some(project) = crate::opengl::games(sdl) else { continue };
+        let mut play =
+            project.write("played", "").command("record --play --input played -- ./game blank");
+        play.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").stdout(Stdio::null());
+        let mut play = Running(play.spawn().unwrap());
+        wait_until("the key is written down", || {
+            let words = "search --name ^blank$ windowfocus %1 key b sleep 0.2".split(' ');
+            Command::new("xdotool").env("DISPLAY", &display).args(words).output().unwrap();
+            project.text("played").contains("down B")
+        });
+        kill(&project, "INT", play.0.id());
+        assert!(play.0.wait().unwrap().success(), "{sdl:?}");
+    }
+}
+
+#[test]
 fn accept_refuses_a_play_whose_two_runs_differ() {
     let Some(project) = Sdl::Two.probe() else { return };
     project.write(

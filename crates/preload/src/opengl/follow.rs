@@ -87,7 +87,8 @@ pub(crate) fn around(
     }
     let Some(current) = context::current() else {
         // With no context, an SDL game expects that of SDL's renderer, which we keep off the GPU.
-        if draws && Sdl::found().is_some() && !session::get().settings.has_opengl {
+        let has_own = session::is_played() || session::get().settings.has_opengl;
+        if draws && Sdl::found().is_some() && !has_own {
             link::stop(Report::DrawsOnGpu);
         }
         return pass();

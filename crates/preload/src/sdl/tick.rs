@@ -40,6 +40,11 @@ pub(crate) fn surface_presented(window: Window, rects: Option<&[Rect]>) {
     });
 }
 
+/// Follows a swap of OpenGL's buffers in a game that a person plays.
+pub(crate) fn played_swap(window: Window) {
+    presented(window, || ());
+}
+
 fn presented(window: Window, last_draws: impl FnOnce()) {
     if !window::claim_screen(window) {
         return locked(&CANVAS, |canvas| canvas.writer.unsupported(window::SECOND_WINDOW));

@@ -91,6 +91,16 @@ hooks! {
         real(argument)
     }
 
+    /// On a player's X server SDL fetches GLX's functions within our hooks, so those are not followed.
+    fn SDL_GL_SwapWindow(window: Window) -> usize {
+        if !session::is_played() {
+            return real(window);
+        }
+        let result = inside(|| real(window));
+        tick::played_swap(window);
+        result
+    }
+
     fn SDL_DestroyWindow(window: Window) -> () {
         if window::focused() == Some(window) {
             surfaces::set_window(abi::Surface::NULL);
