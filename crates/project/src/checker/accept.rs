@@ -117,6 +117,9 @@ impl Acceptance<'_> {
         };
         let mut cursor = source.capture_cursor();
         for tick in plan.captures() {
+            if self.goldens.proven_capture(tick, self.canvas).is_some() {
+                continue;
+            }
             let capture = self.goldens.capture(cursor.seek(tick)?, self.canvas)?;
             if capture.picture_fails() {
                 put(Golden::Picture(tick), &mut &capture.png[..])?;
@@ -146,7 +149,9 @@ impl Acceptance<'_> {
 }
 
 fn timeline_of(case: &Case, goldens: &Goldens<'_>) -> Result<Timeline> {
-    let mut timeline = Timeline::to_store(goldens.source, goldens.plan.check == Check::Pixels)?;
+    let Goldens { source, plan, .. } = goldens;
+    let captures = plan.captures().chain(plan.named.iter().map(|&(_, tick)| tick)).collect();
+    let mut timeline = Timeline::to_store(*source, plan.check == Check::Pixels, &captures)?;
     timeline.owner = Some(case.owner.line(goldens.folder));
     Ok(timeline)
 }

@@ -6,7 +6,7 @@ use laige_compare::check::Check;
 use laige_compare::pixels::{Pictures, PixelDifference};
 use laige_compare::snapshot::dump;
 use laige_compare::snapshot::state::Snapshot;
-use laige_compare::snapshot::timeline::Timeline;
+use laige_compare::snapshot::timeline::{Timeline, picture_hash};
 use laige_core::error::{Error, Problem, Result};
 use laige_core::picture::Image;
 use laige_core::text::slashed;
@@ -173,6 +173,23 @@ impl<'a> Goldens<'a> {
         let path = self.folder.join(Golden::Draws.file_name());
         let Some(bytes) = store::stream(&path)? else { return Ok(Stored::Missing) };
         Stored::of(hashed::text_hash(&path, bytes), Vec::new())
+    }
+
+    /// The hash of a stored picture, if the timeline says that this tick's draws give just that
+    /// picture. The tick then passes undrawn, however many earlier ticks its screen depends on.
+    pub(super) fn proven_picture(&self, golden: Golden, tick: u32) -> Option<u64> {
+        let draws = *self.source.tick_hashes()?.get(tick as usize)?;
+        let known = self.timeline.value()?.picture_of_draws(draws)?;
+        let stored = self.read(golden, None, store::picture).ok()?;
+        stored.value().map(picture_hash).filter(|&hash| hash == known)
+    }
+
+    /// The same for a capture. An adapter still draws it, since that is all that tests the adapter.
+    pub(super) fn proven_capture(&self, tick: u32, canvas: &Canvas) -> Option<u64> {
+        if canvas.renderer.adapter().is_some() {
+            return None;
+        }
+        self.proven_picture(Golden::Picture(tick), tick)
     }
 
     /// Draws a capture on the canvas, and reads its goldens.

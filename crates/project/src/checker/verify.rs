@@ -55,6 +55,11 @@ impl Sides for Verification<'_> {
 
         let mut cursor = source.capture_cursor();
         for tick in plan.captures() {
+            if let Some(hash) = self.goldens.proven_capture(tick, self.canvas) {
+                old.pictures.insert(tick, hash);
+                new.pictures.insert(tick, hash);
+                continue;
+            }
             let capture = self.goldens.capture(cursor.seek(tick)?, self.canvas)?;
             old.errors
                 .extend([capture.picture.damage(), capture.dump.damage()].into_iter().flatten());

@@ -14,6 +14,8 @@ mod parse;
 mod run;
 mod write;
 
+use std::collections::BTreeSet;
+
 use laige_core::error::Result;
 use laige_frame::source::Source;
 
@@ -49,12 +51,21 @@ impl Timeline {
         }
     }
 
-    /// The timeline to store. A map's has hashes of pixels even without `with_pixels`.
-    pub fn to_store(source: &dyn Source, with_pixels: bool) -> Result<Self> {
+    /// The timeline to store, beside pictures of the ticks in `captures`. A map's has hashes of pixels
+    /// even without `with_pixels`.
+    pub fn to_store(
+        source: &dyn Source,
+        with_pixels: bool,
+        captures: &BTreeSet<u32>,
+    ) -> Result<Self> {
         let mut timeline = Self::of(source)?;
-        if with_pixels || source.hints().whole_map.is_some() {
-            timeline.draw(source, |_| true)?;
-            timeline.find_covered_animations(source)?;
+        match &mut timeline.body {
+            Body::Run(run) if with_pixels => run::hash_pixels(source, run, |_| true, captures)?,
+            Body::Run(_) => {}
+            Body::Map(_) => {
+                timeline.draw(source, |_| true)?;
+                timeline.find_covered_animations(source)?;
+            }
         }
         Ok(timeline)
     }
@@ -142,7 +153,7 @@ impl Timeline {
 
     fn draw(&mut self, source: &dyn Source, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
         match &mut self.body {
-            Body::Run(run) => run::hash_pixels(source, run, is_wanted),
+            Body::Run(run) => run::hash_pixels(source, run, is_wanted, &BTreeSet::new()),
             Body::Map(map) => match MapPicture::in_version(source, self.version)? {
                 Some(picture) => map::hash_pixels(&picture, map, is_wanted),
                 None => Ok(()),

@@ -129,6 +129,8 @@ pub(crate) struct RunHashes {
     /// Ticks in a span.
     pub(crate) step: u32,
     pub spans: Vec<Span>,
+    /// A recording's captures: the hash of each one's picture, by the hash of its draws.
+    pub(crate) captures: BTreeMap<u64, u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -176,6 +178,11 @@ impl RunHashes {
     /// The maximum number of spans after tick 0. A longer run puts several ticks in each.
     const MAX_SPANS: u32 = 1_000;
 
+    /// A run with no hashes yet.
+    pub(super) fn new(last: u32, end: u32, step: u32) -> Self {
+        Self { last, end, step, spans: Vec::new(), captures: BTreeMap::new() }
+    }
+
     pub(super) fn step_for(last: u32) -> u32 {
         last.div_ceil(Self::MAX_SPANS).max(1)
     }
@@ -206,6 +213,12 @@ impl Timeline {
     /// Whether every span or part has a hash of its pixels, so that it can be checked by pixels.
     pub fn has_pixels(&self) -> bool {
         self.hashes().iter().all(|hashes| hashes.pixels.is_some())
+    }
+
+    /// The hash of the picture that a recording's tick gives, if a capture had the same draws.
+    pub fn picture_of_draws(&self, draws: u64) -> Option<u64> {
+        let Body::Run(run) = &self.body else { return None };
+        run.captures.get(&draws).copied()
     }
 
     /// Whether two timelines have the same quads, facts and labels. Their pixels then follow.

@@ -86,6 +86,7 @@ impl Reader {
                 let [subject, name, value] = strings(rest)?;
                 self.facts.push(Fact { subject, name, value, frame: None });
             }
+            ("capture", 3) => self.capture(rest)?,
             ("layer", _) => self.layer(rest)?,
             ("sheet", 2..) => {
                 let (sheet, mut words) = self.sheet(rest)?;
@@ -120,6 +121,13 @@ impl Reader {
         // A merge may have put the lines in another order.
         facts.sort();
         Some(Timeline { version, owner, id, facts, view, layers, sheets, body: body? })
+    }
+
+    fn capture(&mut self, rest: &str) -> Option<()> {
+        let Body::Run(run) = self.body.as_mut()? else { return None };
+        let (draws, picture) = rest.trim_start().split_once(char::is_whitespace)?;
+        run.captures.insert(hex(draws, 16)?, hex(picture.trim_start(), 16)?);
+        Some(())
     }
 
     fn layer(&mut self, rest: &str) -> Option<()> {
@@ -224,7 +232,7 @@ fn run(rest: &str) -> Option<RunHashes> {
     let [last, "step", step] = rest.split_whitespace().collect::<Vec<_>>()[..] else { return None };
     let last = number(last).filter(|&last| last <= limits::TICK)?;
     let step = number(step).filter(|&step| step == RunHashes::step_for(last))?;
-    Some(RunHashes { last, end: last, step, spans: Vec::new() })
+    Some(RunHashes::new(last, last, step))
 }
 
 fn map(rest: &str) -> Option<MapHashes> {

@@ -1,5 +1,6 @@
 //! Hashing a scene's run, tick by tick. Stored timelines depend on every byte that is hashed here.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -41,7 +42,7 @@ pub(super) fn hash_quads(
         Some(other) => (end.min(other.last), other.step),
         None => (end, RunHashes::step_for(end)),
     };
-    let mut run = RunHashes { last, end, step, spans: Vec::new() };
+    let mut run = RunHashes::new(last, end, step);
 
     let (count, work) = ((last / step + 1) as usize, source.min_quads(last) + u64::from(last));
     let threads = (work / QUADS_FOR_A_THREAD).clamp(1, rayon::current_num_threads() as u64);
@@ -74,11 +75,13 @@ pub(super) fn hash_quads(
     })
 }
 
-/// Draws the spans that `is_wanted` picks, and gives them the hashes of their pixels.
+/// Draws the spans that `is_wanted` picks, and gives them the hashes of their pixels. A recording also
+/// keeps those of the ticks in `captures`.
 pub(super) fn hash_pixels(
     source: &dyn Source,
     run: &mut RunHashes,
     is_wanted: impl Fn(usize) -> bool,
+    captures: &BTreeSet<u32>,
 ) -> Result<()> {
     let (mut hasher, mut renderer) = (TickHasher::new(source), Redrawer::default());
     let mut last_drawn = None;
@@ -94,6 +97,9 @@ pub(super) fn hash_pixels(
                 _ => picture_hash(renderer.draw(hasher.cursor.frame())?),
             };
             last_drawn = Some((quads, pixels));
+            if let Some(draws) = source.tick_hashes().filter(|_| captures.contains(&tick)) {
+                run.captures.insert(draws[tick as usize], pixels);
+            }
             hash = xxh3_64_with_seed(&pixels.to_le_bytes(), hash);
         }
         run.spans[index].hashes.pixels = Some(hash);

@@ -48,7 +48,12 @@ impl fmt::Display for Timeline {
             writeln!(f, "\nfact {} {} {}", Quoted(subject), Quoted(name), Quoted(value))?;
         }
         match &self.body {
-            Body::Run(run) => write_spans(f, run)?,
+            Body::Run(run) => {
+                write_spans(f, run)?;
+                for (draws, picture) in &run.captures {
+                    writeln!(f, "capture {draws:016x} {picture:016x}")?;
+                }
+            }
             Body::Map(map) => {
                 for (rect, part) in map.grid(&self.view).squares().zip(&map.parts) {
                     write!(f, "\npart {},{}", rect.corner.x, rect.corner.y)?;
