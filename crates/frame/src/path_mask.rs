@@ -6,7 +6,7 @@
 use glam::{I64Vec2, IVec2};
 use laige_core::geometry::PIXEL;
 use laige_core::texture::Texture;
-use xxhash_rust::xxh3::Xxh3;
+use laige_raster::hash_words;
 use zeno::{Command, Fill, Mask, Point};
 
 /// The widest box of a blur, in texels.
@@ -27,14 +27,13 @@ pub struct PathMask {
 
 impl PathMask {
     pub(crate) fn hash(&self, seed: u64) -> u64 {
-        let mut hasher = Xxh3::with_seed(seed);
-        let mut add = |pair: [u32; 2]| hasher.update(pair.map(u32::to_le_bytes).as_flattened());
-        add([self.is_even_odd.into(), self.blur]);
+        let mut words = Vec::with_capacity(32);
+        words.extend([self.is_even_odd.into(), self.blur]);
         for polygon in &self.polygons {
-            add([polygon.len() as u32, u32::MAX]);
-            polygon.iter().for_each(|corner| add(corner.as_uvec2().to_array()));
+            words.extend([polygon.len() as u32, u32::MAX]);
+            words.extend(polygon.iter().flat_map(|corner| corner.as_uvec2().to_array()));
         }
-        hasher.digest()
+        hash_words(&words, seed)
     }
 
     /// Premultiplied white: all four bytes of a texel are its coverage.

@@ -25,14 +25,11 @@ pub(crate) struct Family<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Reads a call from the start of a stream. It is three fields, each after its little-endian
-    /// 32-bit length in bytes: the name, the numbers as little-endian doubles, and the bytes.
-    pub fn read(stream: &mut &'a [u8]) -> Option<Self> {
-        Self::read_into(stream, Vec::new())
-    }
-
-    /// The same, in the memory of an earlier call's numbers.
-    pub(crate) fn read_into(stream: &mut &'a [u8], mut numbers: Vec<f64>) -> Option<Self> {
+    /// Reads a call from the start of a stream, into the memory of an earlier call's `numbers`.
+    ///
+    /// It is three fields, each after its little-endian 32-bit length in bytes: the name, the numbers as
+    /// little-endian doubles, and the bytes.
+    pub fn read(stream: &mut &'a [u8], mut numbers: Vec<f64>) -> Option<Self> {
         let mut field = || {
             let length = stream.split_off(..4)?.try_into().ok().map(u32::from_le_bytes)?;
             stream.split_off(..length as usize)

@@ -115,8 +115,8 @@ fn a_stream_holds_names_numbers_and_bytes() {
     let stream =
         [&[1, 0, 0, 0, b'a', 8, 0, 0, 0][..], &2.5_f64.to_le_bytes(), &[1, 0, 0, 0, 7]].concat();
     let expected = Call { name: "a".into(), numbers: vec![2.5], bytes: vec![7].into() };
-    assert_eq!(Call::read(&mut &stream[..]), Some(expected));
-    assert!((0..stream.len()).all(|length| Call::read(&mut &stream[..length]).is_none()));
+    assert_eq!(Call::read(&mut &stream[..], Vec::new()), Some(expected));
+    assert!((0..stream.len()).all(|length| Call::read(&mut &stream[..length], Vec::new()).is_none()));
 }
 
 /// A game of some of everything, for the next test and the fuzzer to start from.

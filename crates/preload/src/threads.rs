@@ -25,50 +25,58 @@ struct Thread {
     switches: u64,
 }
 
+/// The threads as the last look found them.
+struct Seen {
+    threads: Vec<Thread>,
+    /// The one that was last found to have run. It is the likeliest to run again.
+    lead: Option<ThreadId>,
+}
+
 /// Returns once every other thread is blocked or asleep.
 pub(crate) fn settle() {
-    /// The threads as the last call left them.
-    static AT_REST: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
+    static SEEN: Mutex<Seen> = Mutex::new(Seen { threads: Vec::new(), lead: None });
     if session::is_played() {
         return;
     }
     holding(|| {
         locked(&SPINNING, |spinning| {
             check_spinning(spinning);
-            locked(&AT_REST, |earlier| wait_for_rest(earlier, spinning));
+            locked(&SEEN, |seen| wait_for_rest(seen, spinning));
         });
     });
 }
 
-/// One look is not enough: a thread may wake one that was already seen, and then block. So it looks
-/// until no thread has run since the look before, which `earlier` holds.
-fn wait_for_rest(earlier: &mut Vec<Thread>, spinning: &mut BTreeMap<ThreadId, Thread>) {
+/// A thread may wake one that was already seen, and then block. So a look counts only if no thread but
+/// the first that it reads has run since the look before.
+fn wait_for_rest(seen: &mut Seen, spinning: &mut BTreeMap<ThreadId, Thread>) {
     /// Most threads wake for a moment, which is over before the shortest sleep is.
     const BRIEF: Duration = Duration::from_micros(300);
     let (start, limit) = (Instant::now(), session::get().settings.max_thread_work);
     let mut rested = BTreeSet::new();
     loop {
-        let threads = others(spinning);
+        let mut lead = seen.lead.filter(|&id| is_awaited(id, spinning)).and_then(Thread::read);
+        while let Some(working) = lead.filter(|it| it.is_working && start.elapsed() < BRIEF) {
+            thread::yield_now();
+            lead = Thread::read(working.id);
+        }
+        let threads = others(spinning, lead);
+        let earlier = std::mem::replace(&mut seen.threads, threads);
+        let threads = &seen.threads;
+        let has_run = |it: &&Thread| Some(**it) != lead && !earlier.contains(it);
+        let busy = threads.iter().find(|it| it.is_working).or(threads.iter().find(has_run));
+        if busy.is_none() && threads.len() == earlier.len() {
+            return;
+        }
+        seen.lead = busy.map(|thread| thread.id);
         rested.extend(threads.iter().filter(|it| !it.is_working).map(|it| it.id));
-        match threads.iter().find(|thread| thread.is_working) {
-            None if threads == *earlier => return,
-            None => {}
-            Some(_) if limit.is_some_and(|limit| start.elapsed() > limit) => {
+        if busy.is_some_and(|thread| thread.is_working) && start.elapsed() >= BRIEF {
+            if limit.is_some_and(|limit| start.elapsed() > limit) {
                 let restless = threads.iter().filter(|thread| !rested.contains(&thread.id));
                 spinning.extend(restless.map(|&thread| (thread.id, thread)));
                 return link::report(Report::ThreadNeverRests);
             }
-            Some(working) if start.elapsed() < BRIEF => {
-                thread::yield_now();
-                while start.elapsed() < BRIEF
-                    && Thread::read(working.id).is_some_and(|it| it.is_working)
-                {
-                    thread::yield_now();
-                }
-            }
-            Some(_) => thread::sleep((start.elapsed() / 4).min(Duration::from_millis(2))),
+            thread::sleep((start.elapsed() / 4).min(Duration::from_millis(2)));
         }
-        *earlier = threads;
     }
 }
 
@@ -91,7 +99,7 @@ pub(crate) struct Others(Vec<Thread>);
 
 impl Others {
     pub(crate) fn now() -> Self {
-        Self(locked(&SPINNING, |spinning| others(spinning)))
+        Self(locked(&SPINNING, |spinning| others(spinning, None)))
     }
 
     pub(crate) fn are_working(&self) -> bool {
@@ -111,7 +119,12 @@ pub(crate) fn exists(id: ThreadId) -> bool {
     Thread::read(id).is_some()
 }
 
-fn others(ignored: &BTreeMap<ThreadId, Thread>) -> Vec<Thread> {
+fn is_awaited(id: ThreadId, spinning: &BTreeMap<ThreadId, Thread>) -> bool {
+    !spinning.contains_key(&id) && id != session::thread_id()
+}
+
+/// The threads that are waited for. One of them may have been `read` already.
+fn others(spinning: &BTreeMap<ThreadId, Thread>, read: Option<Thread>) -> Vec<Thread> {
     let ids: Vec<ThreadId> = unsandboxed(|| {
         let tasks = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
         tasks.filter_map(|task| task.file_name().to_str()?.parse().ok()).collect()
@@ -119,9 +132,8 @@ fn others(ignored: &BTreeMap<ThreadId, Thread>) -> Vec<Thread> {
     if ids.len() == 1 {
         return Vec::new();
     }
-    let own = session::thread_id();
-    let ids = ids.into_iter().filter(|id| *id != own && !ignored.contains_key(id));
-    ids.filter_map(Thread::read).collect()
+    let look = |id| read.filter(|thread| thread.id == id).or_else(|| Thread::read(id));
+    ids.into_iter().filter(|&id| is_awaited(id, spinning)).filter_map(look).collect()
 }
 
 impl Thread {

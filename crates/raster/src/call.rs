@@ -106,6 +106,18 @@ impl Call {
         }
     }
 
+    /// The same from floats. An attribute that has just these keeps its array.
+    pub fn set_floats(&mut self, name: &str, components: u8, floats: &[f32], step: Step) {
+        let Some(index) = self.program.attributes.iter().position(|it| it.name == name) else {
+            return;
+        };
+        let Attribute { array, step: old_step } = &self.attributes[index];
+        if (array.components, array.words(), *old_step) != (components, bytemuck::cast_slice(floats), step) {
+            let array = Array::of_floats(components, floats);
+            Arc::make_mut(&mut self.attributes)[index] = Attribute { array, step };
+        }
+    }
+
     /// Sets the first words of the uniform of this name, if the program reads it.
     pub fn set_uniform(&mut self, name: &str, words: impl IntoIterator<Item = u32>) {
         if let Some(uniform) = self.program.uniforms.iter().find(|it| it.name == name) {

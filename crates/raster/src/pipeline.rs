@@ -3,7 +3,6 @@
 //! A window's y is the target's row. So the row that is stored first is the bottom one to OpenGL.
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use crate::encoding::Encoding;
 use crate::words::hash_words;
@@ -217,31 +216,37 @@ impl Pipeline {
             blend,
             color_mask,
         } = *self;
-        let mut words = SmallVec::<[u32; 64]>::new();
-        words.extend(viewport.map(i32::cast_unsigned));
-        words.extend([depth_range, polygon_offset].as_flattened().iter().map(|it| it.to_bits()));
+        let (mut words, mut count) = ([0; 64], 0);
+        let mut add = |more: &[u32]| {
+            words[count..][..more.len()].copy_from_slice(more);
+            count += more.len();
+        };
+        add(&viewport.map(i32::cast_unsigned));
+        add(bytemuck::cast_slice(&[depth_range, polygon_offset]));
         let flags = [
             [depth_clamp, front_is_clockwise, first_provokes, flat_colors],
             [two_sided, point_origin_is_lower_left, depth_write, point_size.is_some()],
             [cull[0], cull[1], alpha_test.is_some(), blend.is_some()],
             color_mask,
         ];
-        words.extend(flags.map(|flags| u32::from_le_bytes(flags.map(u8::from))));
-        words.push(u32::from_le_bytes([clip_distances, depth_test as u8, output, encoding as u8]));
-        words.extend([line_width, point_size.unwrap_or(0.0)].map(f32::to_bits));
-        words.extend(alpha_test.into_iter().flat_map(|(test, to)| [test as u32, to.to_bits()]));
+        add(&flags.map(|flags| u32::from_le_bytes(flags.map(u8::from))));
+        add(&[u32::from_le_bytes([clip_distances, depth_test as u8, output, encoding as u8])]);
+        add(&[line_width, point_size.unwrap_or(0.0)].map(f32::to_bits));
+        if let Some((test, reference)) = alpha_test {
+            add(&[test as u32, reference.to_bits()]);
+        }
         for Stencil { test, reference, read_mask, write_mask, fail, depth_fail, pass } in stencil {
-            words.push(u32::from_le_bytes([test as u8, reference, read_mask, write_mask]));
-            words.extend([fail, depth_fail, pass].map(|op| op as u32));
+            add(&[u32::from_le_bytes([test as u8, reference, read_mask, write_mask])]);
+            add(&[fail, depth_fail, pass].map(|op| op as u32));
         }
         if let Some(Blend { color, alpha, constant, second_output }) = blend {
             for Equation(source, operation, target) in [color, alpha] {
-                words.extend([source as u32, operation as u32, target as u32]);
+                add(&[source as u32, operation as u32, target as u32]);
             }
-            words.extend(constant.map(f32::to_bits));
-            words.push(second_output.into());
+            add(&constant.map(f32::to_bits));
+            add(&[second_output.into()]);
         }
-        hash_words(&words, seed)
+        hash_words(&words[..count], seed)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Reading meshes, and the programs, arrays and pipeline that earlier lines have defined for them.
 
-use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use laige_core::text::suggestion;
 use laige_raster::{Array, Attribute, Binding, Call, Pipeline, Step, Topology, Vertices};
 use laige_shader::{Program, Scalar, Sources};
@@ -87,19 +88,20 @@ impl MeshReader {
         Ok(None)
     }
 
-    fn define_array(&mut self, text: &ArrayText) -> Result<(), String> {
+    fn define_array(&mut self, text: &ArrayText<'_>) -> Result<(), String> {
         let (Some(number), Some(values)) = (text.array, &text.values) else {
             return Err(r#"an array needs a number and "values""#.into());
         };
-        let mut array = self.array(text, !text.integers)?;
-        if text.add {
+        let array = if text.add {
             let (old, differences) = (self.numbered(number)?, values.to_words(false)?);
             if old.words().len() != differences.len() {
                 return Err("what is added to an array must be as long as it is".into());
             }
             let words = old.words().iter().zip(differences).map(|(old, by)| old.wrapping_add(by));
-            array = Array::new(old.components() as u8, Vec::from_iter(words));
-        }
+            Array::new(old.components() as u8, Arc::from_iter(words))
+        } else {
+            self.array(text, !text.integers)?
+        };
         self.array_words += array.words().len();
         self.array_words -= self.arrays.insert(number, array).map_or(0, |old| old.words().len());
         within(self.arrays.len(), MAX_ARRAYS, "arrays")?;
@@ -110,7 +112,7 @@ impl MeshReader {
         self.arrays.get(&number).cloned().ok_or_else(|| format!("there is no array {number}"))
     }
 
-    fn array(&self, text: &ArrayText, is_float: bool) -> Result<Array, String> {
+    fn array(&self, text: &ArrayText<'_>, is_float: bool) -> Result<Array, String> {
         match (&text.values, text.array, text.components.unwrap_or(1)) {
             (Some(values), _, components @ 1..=4) => {
                 Ok(Array::new(components, values.to_words(is_float)?))
@@ -121,7 +123,7 @@ impl MeshReader {
         }
     }
 
-    fn mesh(&mut self, text: MeshText) -> Result<MeshLine, String> {
+    fn mesh(&mut self, text: MeshText<'_>) -> Result<MeshLine, String> {
         let last = self
             .programs
             .get(&text.mesh)
@@ -150,7 +152,8 @@ impl MeshReader {
             let uniform = &program.uniforms
                 [find("uniform", name, program.uniforms.iter().map(|it| &*it.name))?];
             let words = values.to_words(uniform.scalar == Scalar::Float)?;
-            within(words.len(), uniform.words().len(), &format!("numbers in the uniform {name}"))?;
+            let what = format_args!("numbers in the uniform {name}");
+            within(words.len(), uniform.words().len(), what)?;
             Arc::make_mut(&mut call.uniforms)[uniform.words()][..words.len()]
                 .copy_from_slice(&words);
         }
@@ -191,6 +194,6 @@ fn find<'a>(
     })
 }
 
-fn within(count: usize, limit: usize, what: &str) -> Result<(), String> {
+fn within(count: usize, limit: usize, what: impl Display) -> Result<(), String> {
     if count > limit { Err(format!("it is past the limit of {limit} {what}")) } else { Ok(()) }
 }

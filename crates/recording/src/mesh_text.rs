@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use laige_raster::{Sampler, Topology};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::line::Key;
 
@@ -28,7 +29,7 @@ pub(crate) enum Shaders {
 /// array by its number.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct ArrayText {
+pub(crate) struct ArrayText<'a> {
     pub(crate) array: Option<u32>,
     pub(crate) components: Option<u8>,
     pub(crate) divisor: Option<u32>,
@@ -36,19 +37,20 @@ pub(crate) struct ArrayText {
     pub(crate) integers: bool,
     /// The words are added to those that the array had.
     pub(crate) add: bool,
-    pub(crate) values: Option<Words>,
+    #[serde(borrow)]
+    pub(crate) values: Option<Words<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct MeshText {
+pub(crate) struct MeshText<'a> {
     pub(crate) mesh: u32,
     #[serde(default)]
     pub(crate) topology: Topology,
     #[serde(default)]
     pub(crate) count: Option<u32>,
-    #[serde(default)]
-    pub(crate) indices: Option<ArrayText>,
+    #[serde(default, borrow)]
+    pub(crate) indices: Option<ArrayText<'a>>,
     #[serde(default)]
     pub(crate) base_vertex: u32,
     #[serde(default)]
@@ -62,9 +64,9 @@ pub(crate) struct MeshText {
     #[serde(default)]
     pub(crate) textures: BTreeMap<String, BindingText>,
     #[serde(default)]
-    pub(crate) uniforms: BTreeMap<String, Words>,
+    pub(crate) uniforms: BTreeMap<String, Words<'a>>,
     #[serde(default)]
-    pub(crate) attributes: BTreeMap<String, ArrayText>,
+    pub(crate) attributes: BTreeMap<String, ArrayText<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,17 +86,9 @@ pub(crate) enum KeyText {
     Text(String),
 }
 
+/// A number, a list of numbers, or eight hexadecimal digits for each word in quotes.
 #[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a number, a list of numbers, or hexadecimal digits in quotes"
-)]
-pub(crate) enum Words {
-    /// Eight digits for each word.
-    Hex(String),
-    One(serde_json::Number),
-    Several(Vec<serde_json::Number>),
-}
+pub(crate) struct Words<'a>(#[serde(borrow)] &'a RawValue);
 
 impl Shaders {
     pub(crate) fn into_vec(self) -> Vec<String> {
@@ -125,29 +119,50 @@ impl From<KeyText> for Key {
     }
 }
 
-impl Words {
+impl Words<'_> {
     pub(crate) fn to_words(&self, is_float: bool) -> Result<Vec<u32>, String> {
-        let word = |number: &serde_json::Number| match number.as_f64().unwrap_or(f64::NAN) {
-            value if is_float => Ok((value as f32).to_bits()),
-            value if value.fract() == 0.0 && value.abs() <= f64::from(u32::MAX) => {
+        let text = self.0.get();
+        if let [b'"', digits @ .., b'"'] = text.as_bytes() {
+            return from_hex(digits).ok_or_else(|| "each word is 8 hexadecimal digits".into());
+        }
+        let word = |number: &str| match number.trim().parse().ok().filter(|it: &f64| it.is_finite()) {
+            Some(value) if is_float => Ok((value as f32).to_bits()),
+            Some(value) if value.fract() == 0.0 && value.abs() <= f64::from(u32::MAX) => {
                 Ok(value as i64 as u32)
             }
-            _ => Err(format!("{number} is not a whole number of 32 bits")),
+            Some(_) => Err(format!("{} is not a whole number of 32 bits", number.trim())),
+            None => Err("expected a number, a list of numbers, or hexadecimal digits in quotes".into()),
         };
-        match self {
-            Self::One(number) => Ok(vec![word(number)?]),
-            Self::Several(numbers) => numbers.iter().map(word).collect(),
-            Self::Hex(text) => {
-                let (words, rest) = text.as_bytes().as_chunks::<8>();
-                let word = |digits: &[u8; 8]| {
-                    digits.iter().try_fold(0, |word, &digit| {
-                        Some(word << 4 | char::from(digit).to_digit(16)?)
-                    })
-                };
-                let words =
-                    words.iter().map(word).collect::<Option<_>>().filter(|_| rest.is_empty());
-                words.ok_or_else(|| "each word is 8 hexadecimal digits".into())
-            }
+        // The text is valid JSON, so only its commas can lie between numbers.
+        let list = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+        list.unwrap_or(text).trim().split_terminator(',').map(word).collect()
+    }
+}
+
+fn from_hex(digits: &[u8]) -> Option<Vec<u32>> {
+    let (words, []) = digits.as_chunks::<8>() else { return None };
+    let word = |digits: &[u8; 8]| {
+        digits.iter().try_fold(0, |word, &digit| Some(word << 4 | char::from(digit).to_digit(16)?))
+    };
+    words.iter().map(word).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str, is_float: bool) -> Result<Vec<u32>, String> {
+        serde_json::from_str::<Words<'_>>(text).unwrap().to_words(is_float)
+    }
+
+    #[test]
+    fn words_are_a_number_a_list_or_digits() {
+        assert_eq!(words("-0", true).unwrap(), [1 << 31]);
+        assert_eq!(words("[ 1e0 , -2 ]", false).unwrap(), [1, u32::MAX - 1]);
+        assert_eq!(words(r#""0000001fFFFFFFFF""#, true).unwrap(), [31, u32::MAX]);
+        assert!(words("[ ]", true).unwrap().is_empty());
+        for wrong in ["0.5", "1e999", "[[1]]", r#"["1"]"#, "[null]", "{}", "true", r#""1f""#] {
+            assert!(words(wrong, false).is_err(), "{wrong}");
         }
     }
 }

@@ -203,9 +203,27 @@ impl Player {
         applied.map_err(|why| Error::in_file(path, why).on_line(self.lines.number + 1))
     }
 
+    /// Applies a mesh or an array as [`apply_text`](Self::apply_text) would, with no document. It leaves
+    /// the same lines as the quick reader of quads does.
+    fn apply_plain_mesh(&mut self, text: &[u8]) -> Option<Option<(Line, bool)>> {
+        let kind = match text.strip_prefix(b"{\"")? {
+            _ if self.unpresented.is_none() || self.header.version < 2 => return None,
+            rest if rest.starts_with(b"mesh\"") => "mesh",
+            rest if rest.starts_with(b"array\"") => "array",
+            _ => return None,
+        };
+        let read = self.meshes.read(kind, str::from_utf8(text).ok()?, &self.tape.programs).ok()?;
+        let Some(line) = read.map(|mesh| Line::Mesh(Box::new(mesh))) else { return Some(None) };
+        self.needed_version = self.needed_version.max(line.version());
+        self.state.apply(&line).ok().map(|is_idle| Some((line, is_idle)))
+    }
+
     /// Gives the line, and whether it is a draw that touches no pixel. A line that only defines
     /// something for meshes gives `None`.
     fn apply_text(&mut self, text: Vec<u8>) -> Result<Option<(Line, bool)>> {
+        if let Some(applied) = self.apply_plain_mesh(&text) {
+            return Ok(applied);
+        }
         let document = parse_json(text, &self.tape.location.path)?;
         let Some(line) = self.read(&document)? else { return Ok(None) };
         self.needed_version = self.needed_version.max(line.version());

@@ -12,12 +12,13 @@ use laige_frame::path_mask::PathMask;
 use laige_frame::surface::Content;
 use serde_json::Value;
 
+use super::array_writer::push_number;
 use super::line::{Header, Key, Line, Texels, Unsupported};
 use super::writer::Writer;
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"recording":{},"size":{}"#, self.version, Value::from(self.size))?;
+        write!(f, r#"{{"recording":{},"size":{}"#, self.version, Size(self.size))?;
         if let Some(rate) = self.tick_rate {
             write!(f, r#","tick_rate":{rate}"#)?;
         }
@@ -51,10 +52,8 @@ impl fmt::Display for Line {
                 }
                 match texels {
                     Texels::Image(path) => write!(f, r#","image":{}"#, quoted(path))?,
-                    Texels::Blank(size) => write!(f, r#","size":{}"#, Value::from(*size))?,
-                    Texels::Given(surface) => {
-                        write!(f, r#","size":{}"#, Value::from(surface.size))?
-                    }
+                    Texels::Blank(size) => write!(f, r#","size":{}"#, Size(*size))?,
+                    Texels::Given(surface) => write!(f, r#","size":{}"#, Size(surface.size))?,
                 }
                 write_texels(f, texels)
             }
@@ -73,7 +72,7 @@ impl fmt::Display for Line {
 
             Self::Layer(name) => write!(f, r#""layer":{}"#, Value::from(name.as_deref())),
             Self::Note(text) => write!(f, r#""note":{}"#, quoted(text)),
-            Self::Screen(size) => write!(f, r#""screen":{}"#, Value::from(*size)),
+            Self::Screen(size) => write!(f, r#""screen":{}"#, Size(*size)),
             Self::Present => f.write_str(r#""present":true"#),
             Self::Unsupported(Unsupported { what, inputs, source }) => {
                 write!(f, r#""unsupported":{}"#, quoted(what))?;
@@ -99,12 +98,17 @@ fn write_texels(f: &mut fmt::Formatter<'_>, texels: &Texels) -> fmt::Result {
 }
 
 fn write_path(f: &mut fmt::Formatter<'_>, path: &PathMask) -> fmt::Result {
-    let steps = path.polygons.iter().map(|corners| {
+    let mut text = String::with_capacity(128);
+    for corners in &path.polygons {
+        text.push_str(if text.is_empty() { "[" } else { ",[" });
         let before = [&IVec2::ZERO].into_iter().chain(corners);
-        Vec::from_iter(corners.iter().zip(before).flat_map(|(to, from)| (to - from).to_array()))
-    });
-    let steps = serde_json::to_string(&Vec::from_iter(steps)).map_err(|_| fmt::Error)?;
-    write!(f, r#","path":{steps}"#)?;
+        let steps = corners.iter().zip(before).flat_map(|(to, from)| (to - from).to_array());
+        for (index, step) in steps.enumerate() {
+            push_number(&mut text, if index == 0 { "" } else { "," }, step);
+        }
+        text.push(']');
+    }
+    write!(f, r#","path":[{text}]"#)?;
     if path.is_even_odd {
         f.write_str(r#","even_odd":true"#)?;
     }
@@ -117,6 +121,14 @@ impl fmt::Display for Key {
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => Value::from(&**text).fmt(f),
         }
+    }
+}
+
+struct Size([u32; 2]);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{},{}]", self.0[0], self.0[1])
     }
 }
 

@@ -106,19 +106,22 @@ impl Path {
         path
     }
 
-    /// Each subpath as a closed polygon. The path's own units are taken to be pixels.
-    pub fn flatten(&self) -> Polygons {
-        let (mut polygons, mut open) = (Vec::new(), Vec::new());
-        for segment in &self.segments {
-            match *segment {
-                Segment::Move(to) => polygons.push(std::mem::replace(&mut open, vec![to])),
-                Segment::Line(to) => open.push(to),
-                Segment::Cubic(points) => flatten_cubic(points, &mut open),
-                Segment::Close => {}
+    /// Each subpath as a closed polygon. The transform leads from the path's own units to pixels.
+    pub fn flatten(&self, to_pixels: DAffine2) -> Polygons {
+        let moved = |point| to_pixels.transform_point2(point);
+        let subpaths = self.segments.chunk_by(|_, next| !matches!(next, Segment::Move(_)));
+        let polygons = subpaths.map(|segments| {
+            let mut corners = Vec::with_capacity(segments.len());
+            for segment in segments {
+                match *segment {
+                    Segment::Move(to) | Segment::Line(to) => corners.push(moved(to)),
+                    Segment::Cubic(points) => flatten_cubic(points.map(moved), &mut corners),
+                    Segment::Close => {}
+                }
             }
-        }
-        polygons.push(open);
-        Polygons::new(polygons)
+            corners
+        });
+        Polygons::new(polygons.collect())
     }
 }
 

@@ -67,7 +67,7 @@ impl Stroke {
             None => Some(line),
         });
         let outline = line.and_then(|line| line.stroke(&style, PRECISION)).map(widened);
-        outline.unwrap_or_default().transformed(transform * to_local.inverse()).flatten()
+        outline.unwrap_or_default().flatten(transform * to_local.inverse())
     }
 }
 

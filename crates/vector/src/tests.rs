@@ -37,12 +37,12 @@ fn shapes_cover_their_areas() {
         ([PI, 0.0], false, 0.5),
     ] {
         let ellipse = path(|pen| pen.ellipse(center, radii, 1.0, angles, is_counterclockwise));
-        assert_area(&ellipse.flatten(), PI * 800.0 * share);
+        assert_area(&ellipse.flatten(DAffine2::IDENTITY), PI * 800.0 * share);
     }
     let rounded = 100.0 * 50.0 - (4.0 - PI) * 400.0;
     let radii = [DVec2::splat(20.0); 4];
     assert_area(
-        &path(|pen| pen.round_rect(center, DVec2::new(-100.0, 50.0), radii)).flatten(),
+        &path(|pen| pen.round_rect(center, DVec2::new(-100.0, 50.0), radii)).flatten(DAffine2::IDENTITY),
         rounded,
     );
     let corners =
@@ -51,15 +51,15 @@ fn shapes_cover_their_areas() {
         pen.move_to(DVec2::new(60.0, 10.0));
         corners.windows(2).for_each(|pair| pen.arc_to(pair[0], pair[1], 20.0));
     });
-    assert_area(&by_arcs.flatten(), rounded);
-    assert_area(&Path::of_svg("M10 10h50v20h-50z m0 50 l10 0 0 10 z").flatten(), 1_050.0);
-    assert_area(&Path::of_svg("M.5.1e2h5E+1v+200e-1l-50-1e-40z").flatten(), 1_000.0);
+    assert_area(&by_arcs.flatten(DAffine2::IDENTITY), rounded);
+    assert_area(&Path::of_svg("M10 10h50v20h-50z m0 50 l10 0 0 10 z").flatten(DAffine2::IDENTITY), 1_050.0);
+    assert_area(&Path::of_svg("M.5.1e2h5E+1v+200e-1l-50-1e-40z").flatten(DAffine2::IDENTITY), 1_000.0);
 }
 
 #[test]
 fn a_shape_far_larger_than_the_window_is_cut_to_it() {
-    assert_area(&Path::of_svg("M-1e9 -1e9L1e9 1e9L-1e9 1e9z").flatten(), 20_000.0);
-    assert!(texels(&Path::of_svg("M300 0h9v9z").flatten(), 0).is_empty());
+    assert_area(&Path::of_svg("M-1e9 -1e9L1e9 1e9L-1e9 1e9z").flatten(DAffine2::IDENTITY), 20_000.0);
+    assert!(texels(&Path::of_svg("M300 0h9v9z").flatten(DAffine2::IDENTITY), 0).is_empty());
 }
 
 #[test]
@@ -102,8 +102,7 @@ fn characters_that_no_font_has_differ() {
             &Fonts::default()
                 .set(text, &TextStyle::of_size(8.0))
                 .outline
-                .transformed(place)
-                .flatten(),
+                .flatten(place),
             0,
         )
     };
@@ -130,15 +129,15 @@ fn paths_strokes_and_text_have_the_same_texels_everywhere() {
     let style = TextStyle { is_italic: true, ..TextStyle::of_size(17.3) };
     let text = Fonts::default().set("Affine AV é שלום سلام 你", &style).outline;
     let drawn = [
-        texels(&figures.flatten(), 4),
+        texels(&figures.flatten(DAffine2::IDENTITY), 4),
         texels(&stroke.outline(&figures, Pen::rotation(0.1)), 0),
-        texels(&text.transformed(place).flatten(), 0),
+        texels(&text.flatten(place), 0),
         texels(&Stroke::default().outline(&text, place), 0),
     ];
     assert!(drawn.iter().all(|texels| texels.len() > 5_000));
     let hash = drawn
         .iter()
-        .flatten()
+        .flatten(DAffine2::IDENTITY)
         .fold(0_u64, |hash, &texel| hash.wrapping_mul(1_000_003) ^ u64::from(texel));
     assert_eq!(hash, 16_490_143_086_019_735_094);
 }

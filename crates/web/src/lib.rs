@@ -1,6 +1,6 @@
 //! Turns a page's calls to its canvases into the lines of a recording.
 //!
-//! A script in the page sends the calls as they were made, in the form that [`laige_gl::Call`] reads.
+//! A script in the page sends the calls as they were made, in the form that `stream` reads.
 //! A [`Page`] hands each to the selected canvas. `webgl` passes its calls on to the machine that serves
 //! OpenGL. The 2D `canvas` makes a `figure` of each draw, and the `painter` writes that on the same
 //! `stage`. At the end of a tick the canvases are put on the `screen`. Nothing is drawn unless the page
@@ -48,6 +48,7 @@ mod screen;
 mod shadow;
 mod source;
 mod stage;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod webgl;

@@ -15,6 +15,7 @@ use crate::host::Host;
 use crate::painter::Painter;
 use crate::screen::{Layer, Screen};
 use crate::source::{Snapshot, Source};
+use crate::stream::Reader;
 use crate::webgl::WebGl;
 
 enum Context {
@@ -25,6 +26,7 @@ enum Context {
 
 /// All that is known of a page's drawing.
 pub struct Page {
+    reader: Reader,
     painter: Painter,
     assets: Assets,
     guards: Guards,
@@ -44,25 +46,22 @@ impl Page {
         window: [u32; 2],
         keeps_history: bool,
     ) -> Self {
-        let (guards, contexts, selected, layers, has_drawn) = Default::default();
+        let (reader, guards, contexts, selected, layers, has_drawn) = Default::default();
         let (painter, assets, screen) =
             (Painter::new(names, keeps_history), Assets::new(host), Screen::new(window));
-        Self { painter, assets, guards, screen, contexts, selected, layers, has_drawn }
+        Self { reader, painter, assets, guards, screen, contexts, selected, layers, has_drawn }
     }
 
     /// Follows a stream of calls. It gives the answer to the last, if that asks for one.
-    pub fn run(&mut self, mut stream: &[u8]) -> Result<Option<Vec<u8>>> {
-        let mut answer = None;
-        while !stream.is_empty() {
-            let call =
-                Call::read(&mut stream).ok_or_else(|| Refusal::new("a call is cut short"))?;
-            answer = if call.name.starts_with("page.") {
-                self.page_call(&call)?
-            } else {
-                self.context_call(&call)?
-            };
-        }
-        Ok(answer)
+    pub fn run(&mut self, stream: &[u8]) -> Result<Option<Vec<u8>>> {
+        let (mut reader, mut answer) = (std::mem::take(&mut self.reader), None);
+        let result = reader.read(stream, |call| {
+            let is_own = call.name.starts_with("page.");
+            answer = if is_own { self.page_call(call)? } else { self.context_call(call)? };
+            Ok(())
+        });
+        self.reader = reader;
+        result.map(|()| answer)
     }
 
     /// Ends a tick, and gives its lines but for the last, `present`.

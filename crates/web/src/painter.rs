@@ -1,12 +1,14 @@
 //! Writing a figure as lines: a plain quad where that gives its pixels, and else a mesh.
 
+use std::borrow::Cow;
+
 use glam::{DAffine2, DVec2, IVec2, UVec2};
 use laige_core::color::Color;
 use laige_core::flip::Flip;
 use laige_core::texture::TexelRect;
 use laige_engine::Blend;
 use laige_gl::Names;
-use laige_raster::{Array, Binding, Call, Filter, Pipeline, Sampler, Step, Topology, Wrap};
+use laige_raster::{Binding, Call, Filter, Pipeline, Sampler, Step, Wrap};
 use laige_recording::line::{Key, Line, MeshLine, QuadLine, Unsupported, snapped};
 use laige_vector::PlacedMask;
 
@@ -265,19 +267,16 @@ impl Painter {
             matrix.determinant().abs() / DVec2::new(matrix.y_axis.length(), matrix.x_axis.length());
         let widened = rectangle(-margin / extent, 1.0 + 2.0 * margin / extent);
         let drawn = coverage.quad * widened;
-        let mut call = self.call(recipe, pipeline, drawn, to_uv, figure.tint);
-        set_places(&mut call, "inset", DAffine2::from_scale(extent) * widened);
-        call.set_attribute(
-            "extent",
-            Array::of_floats(2, &extent.as_vec2().to_array()),
-            Step::Constant,
-        );
+        let call = self.programs.call(recipe, pipeline);
+        set_quad(call, drawn, to_uv, figure.tint);
+        set_places(call, "inset", DAffine2::from_scale(extent) * widened);
+        call.set_floats("extent", 2, &extent.as_vec2().to_array(), Step::Constant);
         for (index, (key, quad)) in masks.into_iter().enumerate() {
-            set_places(&mut call, &format!("place{index}"), quad.inverse() * drawn);
-            textures.push((format!("mask{index}"), Binding::of(key, Sampler::default())));
+            set_places(call, &format!("place{index}"), quad.inverse() * drawn);
+            textures.push((format!("mask{index}").into(), Binding::of(key, Sampler::default())));
         }
         if let Ink::Gradient(gradient, _) = &figure.ink {
-            set_gradient(&mut call, gradient);
+            set_gradient(call, gradient);
         }
         textures.extend(
             target.key.clone().map(|key| ("canvas".into(), Binding::of(key, Sampler::default()))),
@@ -322,33 +321,12 @@ impl Painter {
         };
         let pipeline = Pipeline::of_size([rect.x + rect.width, rect.y + rect.height]);
         let turn = if flips { UPSIDE_DOWN } else { DAffine2::IDENTITY };
-        let call = self.call(recipe, pipeline, quad, turn * quad.inverse(), Color::WHITE);
+        let call = self.programs.call(recipe, pipeline);
+        set_quad(call, quad, turn * quad.inverse(), Color::WHITE);
         self.stage.push(mesh_line(
             call,
             &[("image".into(), Binding::of(canvas.key.clone(), Sampler::default()))],
         ))
-    }
-
-    /// `to_uv` leads from the target's pixels to the coordinates of the paint.
-    fn call(
-        &mut self,
-        recipe: Recipe,
-        pipeline: Pipeline,
-        quad: DAffine2,
-        to_uv: DAffine2,
-        tint: Color,
-    ) -> Call {
-        let [_, _, size @ ..] = pipeline.viewport.map(|side| (side as f32).to_bits());
-        let mut call = Call::new(self.programs.get(recipe), Topology::TriangleStrip, 4, pipeline);
-        call.set_uniform("size", size);
-        set_places(&mut call, "position", quad);
-        set_places(&mut call, "uv", to_uv * quad);
-        call.set_attribute(
-            "color",
-            Array::of_floats(4, &fractions(tint.premultiplied().0)),
-            Step::Constant,
-        );
-        call
     }
 }
 
@@ -388,11 +366,18 @@ fn fractions(bytes: [u8; 4]) -> [f32; 4] {
     bytes.map(|byte| f32::from(byte) / 255.0)
 }
 
+/// `to_uv` leads from the target's pixels to the coordinates of the paint.
+fn set_quad(call: &mut Call, quad: DAffine2, to_uv: DAffine2, tint: Color) {
+    set_places(call, "position", quad);
+    set_places(call, "uv", to_uv * quad);
+    call.set_floats("color", 4, &fractions(tint.premultiplied().0), Step::Constant);
+}
+
 /// Sets an attribute to the corners of a quad. Processors differ in their NaNs, so there are none.
 fn set_places(call: &mut Call, name: &str, quad: DAffine2) {
     let places =
         corners(quad).map(|it| if it.is_finite() { it.as_vec2().to_array() } else { [0.0; 2] });
-    call.set_attribute(name, Array::of_floats(2, places.as_flattened()), Step::Vertex);
+    call.set_floats(name, 2, places.as_flattened(), Step::Vertex);
 }
 
 fn set_gradient(call: &mut Call, Gradient { kind, stops }: &Gradient) {
@@ -407,9 +392,9 @@ fn set_gradient(call: &mut Call, Gradient { kind, stops }: &Gradient) {
 }
 
 /// The program takes those of the textures that it reads, by their samplers' names.
-fn mesh_line(call: Call, textures: &[(String, Binding<Key>)]) -> Line {
+fn mesh_line(call: &Call, textures: &[(Cow<'_, str>, Binding<Key>)]) -> Line {
     let named = |name: &str| textures.iter().find(|(own, _)| own == name).map(|(_, it)| it.clone());
     let textures =
         call.program.samplers.iter().map(|it| named(&it.name).unwrap_or_default()).collect();
-    Line::Mesh(Box::new(MeshLine { call, textures, depth: None, stencil: None, id: None }))
+    Line::Mesh(Box::new(MeshLine { call: call.clone(), textures, depth: None, stencil: None, id: None }))
 }

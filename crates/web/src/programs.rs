@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use laige_raster::{Call, Pipeline, Topology};
 use laige_shader::{Program, Sources};
 
 use crate::composite::FUNCTIONS;
@@ -47,18 +48,26 @@ if (a != 0.0 && circles.z + offset * way.z < 0.0) offset = (b - root) / a;
 if (square < 0.0 || circles.z + offset * way.z < 0.0) discard;
 ";
 
+/// The last call of each recipe. The next one shares what it does not change.
 #[derive(Default)]
-pub(crate) struct Programs(HashMap<Recipe, Arc<Program>>);
+pub(crate) struct Programs(HashMap<Recipe, Call>);
 
 impl Programs {
-    pub(crate) fn get(&mut self, recipe: Recipe) -> Arc<Program> {
-        let link = || {
+    /// A call that draws one quad. All its attributes, and its uniforms but `size`, are still to be set.
+    pub(crate) fn call(&mut self, recipe: Recipe, pipeline: Pipeline) -> &mut Call {
+        let call = self.0.entry(recipe).or_insert_with(|| {
             let [vertex, fragment] = [recipe.vertex(), recipe.fragment()]
                 .map(|text| vec![format!("#version 330\n{text}")]);
             let program = Program::link(Sources { vertex, geometry: Vec::new(), fragment });
-            Arc::new(program.expect("every recipe gives a valid program"))
-        };
-        self.0.entry(recipe).or_insert_with(link).clone()
+            let program = Arc::new(program.expect("every recipe gives a valid program"));
+            Call::new(program, Topology::TriangleStrip, 4, Pipeline::default())
+        });
+        if *call.pipeline != pipeline {
+            let [_, _, size @ ..] = pipeline.viewport.map(|side| (side as f32).to_bits());
+            call.set_uniform("size", size);
+            call.pipeline = Arc::new(pipeline);
+        }
+        call
     }
 }
 

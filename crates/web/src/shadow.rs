@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{DVec2, IVec2};
+use glam::{DAffine2, DVec2, IVec2};
 use laige_core::color::Color;
 use laige_core::limits;
 use laige_frame::path_mask::{self, MAX_BLUR};
@@ -47,7 +47,7 @@ impl Shadow {
         if let (Shape::Quad(transform), Ink::White) = (&moved.shape, &moved.ink) {
             let mut path = Path::default();
             Pen { path: &mut path, transform: *transform }.rect(DVec2::ZERO, DVec2::ONE);
-            moved.shape = Shape::path(path.flatten(), false);
+            moved.shape = Shape::path(path.flatten(DAffine2::IDENTITY), false);
         }
         if let (Shape::Path { blur, .. }, Ink::White) = (&mut moved.shape, &moved.ink) {
             *blur = self.side();

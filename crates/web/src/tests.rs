@@ -23,10 +23,25 @@ impl Names for Nothing {
     }
 }
 
+/// A call, after the one that defines its name.
 fn call(name: &str, numbers: &[f64], bytes: &[u8]) -> Vec<u8> {
-    let numbers = Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes()));
-    let fields = [name.as_bytes(), &numbers, bytes];
-    fields.iter().flat_map(|field| [&(field.len() as u32).to_le_bytes(), *field].concat()).collect()
+    let mut stream = Vec::new();
+    for (name, numbers, bytes) in [(0, &[1.0][..], name.as_bytes()), (1, numbers, bytes)] {
+        stream.extend([name, numbers.len(), bytes.len()].map(|it| (it as u32).to_le_bytes()).concat());
+        stream.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        stream.extend(bytes);
+        stream.resize(stream.len().next_multiple_of(4), 0);
+    }
+    stream
+}
+
+#[test]
+fn a_stream_that_is_cut_short_or_lacks_a_name_is_refused() {
+    let stream = call("page.error", &[1.0], b"thrown");
+    let run = |stream| Page::new(Box::new(Nothing), Box::new(Nothing), [16; 2], true).run(stream);
+    let second = 12 + 8 + 12;
+    assert!(run(&stream).is_ok() && run(&stream[second..]).is_err());
+    assert!((1..stream.len()).all(|end| end == second || run(&stream[..end]).is_err()));
 }
 
 #[test]

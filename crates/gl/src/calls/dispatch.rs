@@ -32,7 +32,7 @@ impl Machine {
     pub fn run(&mut self, mut stream: &[u8], memory: &mut dyn Memory) -> Result {
         let mut numbers = Vec::new();
         while !stream.is_empty() {
-            let call = Call::read_into(&mut stream, numbers);
+            let call = Call::read(&mut stream, numbers);
             let call = call.ok_or_else(|| Refusal::new("a call is cut short"))?;
             self.call(&call, memory)?;
             numbers = call.numbers;

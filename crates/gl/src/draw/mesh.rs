@@ -35,7 +35,9 @@ impl Machine {
         }
         self.guard_antialiasing(geometry.topology, &targets)?;
         match self.prepare(geometry, executable, &targets) {
-            Ok((call, textures)) => self.write(call, &textures, executable, &targets),
+            Ok((call, pipeline, textures)) => {
+                self.write(call, &pipeline, &textures, executable, &targets)
+            }
             Err(what) => {
                 let taint = Taint::new(what, self.hash_of_inputs(geometry, executable));
                 targets.images().for_each(|image| image.add_taint(taint.clone()));
@@ -44,13 +46,14 @@ impl Machine {
         }
     }
 
+    /// The call's own pipeline is set for each buffer, from the one that is given beside it.
     fn prepare(
         &mut self,
         geometry: &Geometry,
         executable: &Executable,
         targets: &Targets,
-    ) -> Result<(Call, Textures), Arc<str>> {
-        let pipeline = self.pipeline(geometry.topology, executable, targets)?.into();
+    ) -> Result<(Call, Pipeline, Textures), Arc<str>> {
+        let pipeline = self.pipeline(geometry.topology, executable, targets)?;
         let program = self.link(executable, geometry)?;
         let textures = self.textures(&program, executable)?;
         let call = Call {
@@ -64,15 +67,16 @@ impl Machine {
             base_vertex: if program.reads_vertex_id { geometry.first } else { 0 },
             instances: geometry.instances,
             program,
-            pipeline,
+            pipeline: self.last_pipeline.clone(),
         };
-        Ok((call, textures))
+        Ok((call, pipeline, textures))
     }
 
     /// Writes a mesh for each colour buffer. Only the last changes the depth and the stencil.
     fn write(
         &mut self,
         call: Call,
+        shared: &Pipeline,
         textures: &Textures,
         executable: &Executable,
         targets: &Targets,
@@ -86,7 +90,7 @@ impl Machine {
             let (Some(image), Some(output)) = (image, find(location, 0)) else { continue };
             let (encoding, color_mask) = self.output_to(image);
             let mut pipeline =
-                Pipeline { output: output as u8, encoding, color_mask, ..(*call.pipeline).clone() };
+                Pipeline { output: output as u8, encoding, color_mask, ..shared.clone() };
             if let Some(blend) = &mut pipeline.blend {
                 blend.second_output = find(location, 1).unwrap_or(0) as u8;
             }
@@ -102,7 +106,7 @@ impl Machine {
                 self.write_into(image, call, pipeline, textures, targets)
             }
             (None, Some(image)) => {
-                let pipeline = Pipeline { color_mask: [false; 4], ..(*call.pipeline).clone() };
+                let pipeline = Pipeline { color_mask: [false; 4], ..shared.clone() };
                 self.write_into(image, call, pipeline, textures, targets)
             }
             (None, None) => Ok(()),
@@ -123,7 +127,9 @@ impl Machine {
         if *self.last_pipeline != pipeline {
             self.last_pipeline = pipeline.into();
         }
-        call.pipeline.clone_from(&self.last_pipeline);
+        if !Arc::ptr_eq(&call.pipeline, &self.last_pipeline) {
+            call.pipeline = self.last_pipeline.clone();
+        }
         self.canvas.mesh(&planes, call, textures)
     }
 

@@ -55,7 +55,7 @@ pub(super) fn outline(text: &Lettering, size: DVec2) -> Result<Polygons, String>
             }
         }
     }
-    Ok(letters.flatten())
+    Ok(letters.flatten(DAffine2::IDENTITY))
 }
 
 /// How much of the room that is left goes before a text.

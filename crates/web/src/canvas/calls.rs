@@ -47,11 +47,10 @@ impl Canvas {
                 &state.stroke_brush,
             )
         };
-        let flattened = |path: &Path, to_pixels| path.transformed(to_pixels).flatten();
         let figure = match &*call.name {
             "drawImage" => source.and_then(|source| images::figure(source, call.rest(1), state)),
-            "fill" => filled(self.paths.with_path(transform, flattened)),
-            "fillRect" => filled(flattened(&rect(), transform)),
+            "fill" => filled(self.paths.with_path(transform, Path::flatten)),
+            "fillRect" => filled(rect().flatten(transform)),
             "stroke" => self.paths.with_path(transform, |path, to_pixels| {
                 stroked(&path.transformed(transform.inverse() * to_pixels))
             }),
@@ -69,7 +68,7 @@ impl Canvas {
                     "restore" => self.saved.pop().into_iter().for_each(|saved| self.state = saved),
                     "reset" => self.resize(self.size, &mut tools.painter.stage),
                     "clip" => {
-                        let polygons = self.paths.with_path(transform, flattened);
+                        let polygons = self.paths.with_path(transform, Path::flatten);
                         narrow(&mut self.state.clip, &polygons, is_even_odd)?;
                     }
                     "clearRect" => {

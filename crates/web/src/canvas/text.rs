@@ -38,7 +38,7 @@ impl TextSettings {
 pub(super) fn measure(text: &str, settings: &TextSettings, assets: &mut Assets) -> Vec<u8> {
     let set = assets.set_text(text, &settings.style);
     let origin = settings.origin(&set);
-    let [min, max] = set.outline.flatten().bounds().unwrap_or_default();
+    let [min, max] = set.outline.flatten(DAffine2::IDENTITY).bounds().unwrap_or_default();
     let (min, max) = (min.floor() + origin, max.ceil() + origin);
     let metrics = json!({
         "width": set.width,
@@ -70,7 +70,7 @@ pub(super) fn figure(call: &Call<'_>, state: &State, assets: &mut Assets) -> Opt
         transform.translation.y = (transform.translation.y + 0.5).floor();
     }
     let (polygons, brush) = match &*call.name {
-        "fillText" => (set.outline.transformed(transform).flatten(), &state.fill_brush),
+        "fillText" => (set.outline.flatten(transform), &state.fill_brush),
         _ => (state.stroke.outline(&set.outline, transform), &state.stroke_brush),
     };
     let name = format!("\"{}\"", &text[..text.floor_char_boundary(MAX_NAME_BYTES)]);

@@ -15,7 +15,11 @@ delete scope.laigeSceneCalls;
 export const isInFrame = window !== top;
 
 const encoder = new TextEncoder();
-const NOTHING = new Uint8Array();
+const NO_BYTES = new Uint8Array();
+/** @type {number[]} */
+const NO_NUMBERS = [];
+/** @type {Map<string, number>} The number of each name that has been sent. */
+const names = new Map();
 /** @type {Map<string, Uint8Array>} */
 const encoded = new Map();
 let stream = new Uint8Array(2 * CHUNK_BYTES);
@@ -25,7 +29,7 @@ let [end, lastObject, selected] = [0, 0, 0];
 /** @type {(bytes: Uint8Array) => string} */
 export const toBase64 = (bytes) => /** @type {any} */ (bytes).toBase64();
 
-/** @type {(text: string) => Uint8Array} Most texts are names and colours, which come again and again. */
+/** @type {(text: string) => Uint8Array} Most texts are colours, which come again and again. */
 const utf8 = (text) => {
   let bytes = encoded.get(text);
   if (!bytes) {
@@ -35,11 +39,26 @@ const utf8 = (text) => {
   return bytes;
 };
 
-/** @type {(bytes: Uint8Array) => void} */
-const writeField = (bytes) => {
-  view.setUint32(end, bytes.length, true);
-  if (bytes.length > 0) stream.set(bytes, end + 4);
-  end += 4 + bytes.length;
+/** @type {(name: number, numbers: ArrayLike<number>, bytes: Uint8Array) => void} Adds a call, in the form that `stream.rs` reads. */
+const write = (name, numbers, bytes) => {
+  const [count, length] = [numbers.length, bytes.length];
+  const next = end + 12 + 8 * count + length + (-length & 3);
+  if (next > stream.length) {
+    const larger = new Uint8Array(next);
+    larger.set(stream.subarray(0, end));
+    [stream, view] = [larger, new DataView(larger.buffer)];
+  }
+  const out = view;
+  out.setUint32(end, name, true);
+  out.setUint32(end + 4, count, true);
+  out.setUint32(end + 8, length, true);
+  let at = end + 12;
+  for (let index = 0; index < count; index++, at += 8) out.setFloat64(at, Number(numbers[index]), true);
+  if (length > 0) {
+    out.setUint32(next - 4, 0);
+    stream.set(bytes, at);
+  }
+  end = next;
 };
 
 /**
@@ -47,40 +66,42 @@ const writeField = (bytes) => {
  * @param {ArrayLike<number>} numbers
  * @param {string | Uint8Array} data
  */
-export function send(name, numbers = NOTHING, data = NOTHING) {
+export function send(name, numbers = NO_NUMBERS, data = NO_BYTES) {
   if (isInFrame && name !== "page.refuse") return;
   if (end > CHUNK_BYTES) flush();
-  const bytes = typeof data === "string" ? utf8(data) : data;
-  const needed = end + 12 + name.length + 8 * numbers.length + bytes.length;
-  if (needed > stream.length) {
-    const larger = new Uint8Array(4 * Math.ceil(needed / 4));
-    larger.set(stream.subarray(0, end));
-    [stream, view] = [larger, new DataView(larger.buffer)];
+  let number = names.get(name);
+  if (number === undefined) {
+    names.set(name, (number = names.size + 1));
+    write(0, [number], encoder.encode(name));
   }
-  writeField(utf8(name));
-  view.setUint32(end, 8 * numbers.length, true);
-  end += 4;
-  for (let index = 0; index < numbers.length; index++, end += 8) view.setFloat64(end, Number(numbers[index]), true);
-  writeField(bytes);
+  write(number, numbers, typeof data === "string" ? utf8(data) : data);
 }
 
-/** The words of the stream as it was when the page was last at rest. */
-let earlier = new Uint32Array();
+/** The words of the stream as it was when the page was last at rest, and room for their changes. */
+let [earlier, packed] = [new Int32Array(), new Int32Array()];
+let earlierCount = 0;
 
 /** The stream as its changes from `earlier`, in the form that `changes.rs` reads. */
 function changes() {
-  const words = new Uint32Array(stream.buffer, 0, Math.ceil(end / 4));
-  const [known, masks] = [Math.min(earlier.length, words.length), Math.ceil(words.length / 32)];
-  const packed = new Uint32Array(1 + masks + words.length);
-  let count = 1 + masks;
-  packed[0] = end;
-  for (let index = 0; index < words.length; index++) {
-    if (index < known && words[index] === earlier[index]) continue;
-    packed[1 + (index >> 5)] = (packed[1 + (index >> 5)] ?? 0) | (1 << (index & 31));
-    packed[count++] = words[index] ?? 0;
+  const words = new Int32Array(stream.buffer, 0, end / 4);
+  if (words.length > earlier.length) [earlier, packed, earlierCount] = [new Int32Array(2 * words.length), new Int32Array(3 * words.length + 3), 0];
+  const [old, out, known] = [earlier, packed, earlierCount];
+  let count = 1;
+  out[0] = words.length;
+  for (let first = 0; first < words.length; first += 16) {
+    const [at, last] = [count++, Math.min(first + 16, words.length)];
+    let mask = 0;
+    for (let index = first; index < last; index++) {
+      const word = /** @type {number} */ (words[index]);
+      if (index < known && word === old[index]) continue;
+      mask |= (word === 0 ? 0x10000 : 1) << (index - first);
+      if (word !== 0) out[count++] = word;
+    }
+    out[at] = mask;
   }
-  earlier = words.slice();
-  return new Uint8Array(packed.buffer, 0, 4 * count);
+  earlier.set(words);
+  earlierCount = words.length;
+  return new Uint8Array(out.buffer, 0, 4 * count);
 }
 
 /** A full stop tells the command that the page is at rest, and waits for no answer. */

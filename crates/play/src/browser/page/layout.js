@@ -11,6 +11,8 @@ import { canvasId } from "./images.js";
 /** The properties of a canvas and of what holds it that change its look, each with its usual value. */
 const EFFECTS = { filter: "none", "backdrop-filter": "none", "mix-blend-mode": "normal", "clip-path": "none", "mask-image": "none" };
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
+/** What these elements hold is not shown. */
+const UNREAD = new Set(["canvas", "script", "style", "noscript", "head", "audio", "video"]);
 
 /** @type {Layer[]} */
 let layers = [];
@@ -44,22 +46,24 @@ const byPaintOrder = (a, b) => {
 };
 
 /**
- * The elements and texts of the document in order, with those in open shadow trees.
+ * Adds the elements and texts within a node to a list, in order, with those in open shadow trees.
  * @param {Node} parent
- * @returns {Generator<Node>}
+ * @param {Node[]} nodes
  */
-function* nodesIn(parent) {
-  for (const node of (parent instanceof Element && parent.shadowRoot ? [parent.shadowRoot] : []).flatMap((it) => [...it.childNodes]).concat([...parent.childNodes])) {
-    yield node;
-    if (node instanceof Element && !node.matches("canvas, script, style, noscript, head, audio, video")) yield* nodesIn(node);
+function nodesIn(parent, nodes = []) {
+  if (parent instanceof Element && parent.shadowRoot) nodesIn(parent.shadowRoot, nodes);
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    nodes.push(node);
+    if (node instanceof Element && !UNREAD.has(node.localName)) nodesIn(node, nodes);
   }
+  return nodes;
 }
 
 /** @type {(node: Node) => string} What a player reads of one node. */
 const textOf = (node) => {
   const isField = node instanceof HTMLInputElement && !["checkbox", "radio", "range", "hidden", "password"].includes(node.type);
-  const text = (node instanceof Text ? node.data : isField ? node.value : "").replace(/\s+/g, " ").trim();
-  return text && (isField ? node : node.parentElement)?.checkVisibility(VISIBLE) ? text : "";
+  const text = (node instanceof Text ? node.data : isField ? node.value : "").trim();
+  return text && (isField ? node : node.parentElement)?.checkVisibility(VISIBLE) ? text.replace(/\s+/g, " ") : "";
 };
 
 /** Tells the command how the tick ends. */
@@ -82,7 +86,7 @@ export function sendLayout() {
 }
 
 /** @type {() => string[]} */
-export const pageTexts = () => [...nodesIn(document)].map(textOf).filter(Boolean);
+export const pageTexts = () => nodesIn(document).map(textOf).filter(Boolean);
 
 /**
  * A pixel of the window where an element shows a part of a text, with nothing over it.
