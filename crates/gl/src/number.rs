@@ -115,3 +115,12 @@ pub(crate) fn sign_extended(bits: u64, count: u32) -> i64 {
 pub(crate) fn word(value: f64, is_integer: bool) -> u32 {
     if is_integer { value as i64 as u32 } else { (value as f32).to_bits() }
 }
+
+/// Makes each −0 a 0, and tells whether all are finite. A recording leaves out a setting that equals the
+/// last, so settings that are equal must also hash alike. LÖVE gives each texture a bias of −0.
+pub(crate) fn normalise<'a>(floats: impl Iterator<Item = &'a mut f32>) -> bool {
+    floats.fold(true, |are_finite, float| {
+        *float += 0.0;
+        are_finite && float.is_finite()
+    })
+}

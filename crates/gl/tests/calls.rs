@@ -9,6 +9,7 @@ const NEAREST: u32 = 0x2600;
 const RGB: u32 = 0x1907;
 const RGBA: u32 = 0x1908;
 const TEXTURE_2D: u32 = 0x0de1;
+const TEXTURE_LOD_BIAS: u32 = 0x8501;
 const TEXTURE_MIN_FILTER: u32 = 0x2801;
 const UNSIGNED_BYTE: u32 = 0x1401;
 
@@ -71,6 +72,22 @@ fn art_enters_the_recording_only_when_it_is_drawn_and_leaves_when_it_is_deleted(
     let count = |is_kind: fn(&Line) -> bool| lines.iter().filter(|line| is_kind(line)).count();
     assert_eq!(count(|line| matches!(line, Line::Texture { name: None, .. })), 1);
     assert_eq!(count(|line| matches!(line, Line::Free(_))), 1);
+}
+
+#[test]
+fn a_setting_of_minus_zero_hashes_as_zero() {
+    let hashes = |zero: &str| {
+        let settings = format!("glTexParameterf {TEXTURE_2D} {TEXTURE_LOD_BIAS} {zero}; glDepthRange {zero} 1");
+        let draw = format!("glEnable {TEXTURE_2D}; glRectf -1 -1 1 1");
+        let (lines, _) = run(&format!("{}; {settings}; {draw}", upload(1))).unwrap();
+        let hashes = |line| match line {
+            Line::Mesh(mesh) => Some([mesh.call.hash(), mesh.textures[0].sampler.hash(0)]),
+            _ => None,
+        };
+        lines.into_iter().find_map(hashes).unwrap()
+    };
+    assert_eq!(hashes("-0"), hashes("0"));
+    assert_ne!(hashes("0.5"), hashes("0"));
 }
 
 #[test]

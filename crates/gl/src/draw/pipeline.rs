@@ -10,6 +10,7 @@ use crate::format::Channels;
 use crate::gl;
 use crate::image::Image;
 use crate::machine::Machine;
+use crate::number::normalise;
 use crate::objects::{Executable, Targets};
 use crate::refusal::Result;
 
@@ -102,12 +103,12 @@ impl Machine {
             }
         }
         pipeline.blend = settings.is_on(gl::BLEND).then(|| plain_blend(settings.color.blend));
-        let numbers = [pipeline.line_width, pipeline.point_size.unwrap_or(0.0)];
-        let constant = pipeline.blend.map_or([0.0; 4], |blend| blend.constant);
-        let alpha = [pipeline.alpha_test.map_or(0.0, |(_, reference)| reference)];
-        let floats =
-            [&numbers[..], &pipeline.polygon_offset, &pipeline.depth_range, &constant, &alpha];
-        if floats.into_iter().flatten().any(|number| !number.is_finite()) {
+        let floats = (pipeline.polygon_offset.iter_mut().chain(&mut pipeline.depth_range))
+            .chain([&mut pipeline.line_width])
+            .chain(&mut pipeline.point_size)
+            .chain(pipeline.blend.iter_mut().flat_map(|blend| &mut blend.constant))
+            .chain(pipeline.alpha_test.as_mut().map(|(_, reference)| reference));
+        if !normalise(floats) {
             return Err("a setting that is not a finite number".into());
         }
         Ok(pipeline)

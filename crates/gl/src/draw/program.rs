@@ -11,6 +11,7 @@ use crate::context::{Api, Geometry};
 use crate::gl;
 use crate::image::Image;
 use crate::machine::Machine;
+use crate::number::normalise;
 use crate::objects::Executable;
 use crate::refusal::Result;
 
@@ -110,13 +111,7 @@ impl Machine {
                 let is_color = |it| matches!(it, Swizzle::G | Swizzle::B);
                 own.swizzle = own.swizzle.map(|it| if is_color(it) { Swizzle::R } else { it });
             }
-            if own
-                .border
-                .iter()
-                .chain(&own.lod_range)
-                .chain([&own.lod_bias])
-                .any(|it| !it.is_finite())
-            {
+            if !normalise(own.border.iter_mut().chain(&mut own.lod_range).chain([&mut own.lod_bias])) {
                 return Err("a texture's parameter that is not a finite number".into());
             }
             textures.push(binding);

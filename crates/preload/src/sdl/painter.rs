@@ -73,6 +73,9 @@ impl<'a> Painter<'a> {
     /// Applies SDL3's colour scale. A colour is held at white.
     fn brightened(&self, [r, g, b, a]: [u8; 4]) -> [u8; 4] {
         let scale = abi::color_scale(self.renderer);
+        if scale == 1.0 {
+            return [r, g, b, a];
+        }
         let [r, g, b] = [r, g, b].map(|color| (f32::from(color) * scale).round() as u8);
         [r, g, b, a]
     }

@@ -74,7 +74,9 @@ impl Checker {
             .unwrap_or_else(|error| Outcome::unchecked(case.name(), error));
         if case.options.summary.as_ref().is_some_and(|summary| summary.is_refuted()) {
             // The text is what counts, and loading it gives any error its line.
-            return self.check(&case.clone().with_summary(None));
+            let outcome = self.check(&case.clone().with_summary(None));
+            debug_assert!(!outcome.errors.is_empty(), "a sound recording had a wrong summary");
+            return outcome;
         }
         outcome.suite = case.suite_name.clone();
         outcome.filter = case.suite_name.as_ref().map(|_| slashed(&case.goldens));
