@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufWriter, Cursor, Read, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::thread;
 
 use foldhash::HashMap;
 use laige_core::error::{Error, Result};
@@ -23,7 +24,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::compress::write_compressed;
 use super::keeping::{self, Place};
 use super::line::{Header, Key, Line, QuadLine, Texels};
-use super::player::{Art, Purpose, Tape, next_header};
+use super::listener::Listener;
+use super::player::{Art, Tape, next_header};
 use super::source::{RecordingSource, Settings};
 use super::stream::{Lines, Location};
 use super::usage::Upload;
@@ -115,16 +117,32 @@ impl Replay {
 
 impl NewDraws {
     /// The golden of a recording, compressed as its file's name says. `find_in_git` is given the texels
-    /// that the recording draws, and returns the hashes of those that need not be kept.
+    /// that the recording draws, and returns the hashes of those that need not be kept. `draw` may go
+    /// through the recording's ticks meanwhile, with one cursor.
     pub fn of(
         recording: &dyn Source,
         name: &Path,
-        find_in_git: impl FnOnce(&[Upload]) -> BTreeSet<u64>,
+        find_in_git: impl FnOnce(&[Upload]) -> BTreeSet<u64> + Send,
+        draw: Option<impl FnOnce() -> Result<()>>,
     ) -> Result<Self> {
         let Some(source) = recording.tape().and_then(|it| it.downcast_ref::<RecordingSource>())
         else {
             return Err(Error::in_file(name, "only a recording has draws to store"));
         };
+        let (listener, lines) = Listener::new();
+        thread::scope(|scope| {
+            let written = scope.spawn(|| Self::of_lines(source, lines, name, find_in_git));
+            source.play_for(listener, draw)?;
+            written.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn of_lines(
+        source: &RecordingSource,
+        lines: impl Iterator<Item = Line>,
+        name: &Path,
+        find_in_git: impl FnOnce(&[Upload]) -> BTreeSet<u64>,
+    ) -> Result<Self> {
         let summary = source.summary();
         let header = Header { version: summary.version, captures: None, ..source.header };
         let (mut used, in_git) = (summary.usage.used.clone(), find_in_git(&summary.usage.used));
@@ -137,9 +155,8 @@ impl NewDraws {
         write_compressed(name, &mut bytes, |out| {
             let mut out = BufWriter::with_capacity(1 << 17, Hashing::new(out));
             writeln!(out, "{header}")?;
-            let (mut player, mut keys) = (source.play(Purpose::Hashes)?, Keys::default());
-            let mut writer = Writer::new();
-            while let Some(mut line) = player.next_line().inspect_err(|_| summary.refute())? {
+            let (mut writer, mut keys) = (Writer::new(), Keys::default());
+            for mut line in lines {
                 if let Line::Texture { texels, .. } | Line::Update { texels, .. } = &mut line
                     && let Texels::Given(surface) = texels
                     && !matches!(surface.content, Content::Path(_))

@@ -22,6 +22,7 @@ pub mod hashed;
 mod images;
 mod keeping;
 pub mod line;
+mod listener;
 mod mesh_reader;
 mod mesh_text;
 mod mesh_writer;

@@ -125,14 +125,15 @@ impl Player {
         self.next_tick_noting(|_| {})
     }
 
-    /// The same, and shows `note` each line that may matter.
+    /// The same, and gives `note` each line that may matter.
     pub(crate) fn next_tick_noting(
         &mut self,
-        mut note: impl FnMut(&Line),
+        mut note: impl FnMut(Line),
     ) -> Result<Option<Presented>> {
         while let Some(line) = self.next_line()? {
-            note(&line);
-            if let Line::Present = line {
+            let ends_tick = matches!(line, Line::Present);
+            note(line);
+            if ends_tick {
                 return Ok(self.presented.take());
             }
         }
@@ -140,7 +141,7 @@ impl Player {
     }
 
     /// Plays lines up to the next that may matter, which is any but a quad that touches no pixel.
-    pub(crate) fn next_line(&mut self) -> Result<Option<Line>> {
+    fn next_line(&mut self) -> Result<Option<Line>> {
         loop {
             let applied = match self.apply_plain_quad()? {
                 None => match next_text(&mut self.lines, &self.tape.location.path)? {

@@ -20,6 +20,7 @@ use laige_frame::surface::Surface;
 use laige_frame::view::View;
 
 use super::line::{Header, Line};
+use super::listener::Listener;
 use super::player::{Player, Presented, Purpose, Tape};
 use super::stream::Location;
 use super::summary::Summary;
@@ -49,7 +50,6 @@ pub struct RecordingSource {
 struct Shared {
     tape: Tape,
     summary: Arc<Summary>,
-
     idle: Mutex<Vec<Position>>,
 }
 
@@ -57,6 +57,24 @@ struct Shared {
 struct Position {
     player: Player,
     presented: Option<Presented>,
+    listener: Option<Listener>,
+}
+
+impl Position {
+    /// Plays to the end of a tick, or as far as the recording goes.
+    fn play_to(&mut self, tick: u32) -> Result<()> {
+        let Self { player, presented, listener } = self;
+        while player.tick <= tick {
+            let next = player.next_tick_noting(|line| {
+                if let Some(listener) = listener {
+                    listener.hear(line);
+                }
+            })?;
+            let Some(next) = next else { break };
+            *presented = Some(next);
+        }
+        Ok(())
+    }
 }
 
 impl RecordingSource {
@@ -107,8 +125,29 @@ impl RecordingSource {
         &self.shared.summary
     }
 
-    pub(crate) fn play(&self, purpose: Purpose) -> Result<Player> {
-        self.shared.tape.play(purpose)
+    /// Plays it to its end for a listener. `draw` may go through its ticks with one cursor meanwhile,
+    /// which then takes the same player, so that no line is parsed twice.
+    pub(crate) fn play_for(
+        &self,
+        listener: Listener,
+        draw: Option<impl FnOnce() -> Result<()>>,
+    ) -> Result<()> {
+        let (shared, listener) = (&self.shared, Some(listener));
+        let finish = |it: &mut Position| it.play_to(u32::MAX).inspect_err(|_| shared.summary.refute());
+        let Some(draw) = draw else {
+            let player = shared.tape.play(Purpose::Hashes)?;
+            return finish(&mut Position { player, presented: None, listener });
+        };
+        let player = shared.tape.play(Purpose::Pixels)?;
+        *shared.idle() = vec![Position { player, presented: None, listener }];
+        let drawn = draw();
+        let position = shared.idle().extract_if(.., |it| it.listener.is_some()).next();
+        drawn?;
+        let mut position = position.expect("one cursor leaves its player idle");
+        finish(&mut position)?;
+        // It is at the last tick, which is a capture by default.
+        shared.leave(Position { listener: None, ..position });
+        Ok(())
     }
 
     fn new_cursor(&self, takes_kept_screens: bool) -> Box<dyn Cursor> {
@@ -126,8 +165,8 @@ fn summarise(
 ) -> Result<Summary> {
     let mut summary = Summary::default();
     while let Some(presented) = player.next_tick_noting(|line| {
-        summary.usage.note(line);
-        note(line);
+        summary.usage.note(&line);
+        note(&line);
     })? {
         summary.add_tick(presented.screen);
         let tick = player.tick - 1;
@@ -194,17 +233,13 @@ impl Shared {
         }
         let mut nearest = match self.take_nearest(tick) {
             Some(nearest) => nearest,
-            None => Position { player: self.tape.play(Purpose::Pixels)?, presented: None },
-        };
-        while nearest.player.tick <= tick {
-            nearest.presented =
-                nearest.player.next_tick().inspect_err(|_| self.summary.refute())?;
-            if nearest.presented.is_none() {
-                break;
+            None => {
+                Position { player: self.tape.play(Purpose::Pixels)?, presented: None, listener: None }
             }
-        }
+        };
+        nearest.play_to(tick).inspect_err(|_| self.summary.refute())?;
         match nearest.presented.clone() {
-            Some(presented) if presented.screen.hash == hash => {
+            Some(presented) if nearest.player.tick > tick && presented.screen.hash == hash => {
                 *position = Some(nearest);
                 Ok(presented)
             }
@@ -273,7 +308,7 @@ impl Cursor for RecordingCursor {
     }
 
     fn surfaces(&self) -> Vec<Arc<Surface>> {
-        let Some(Position { player, presented }) = &self.position else { return Vec::new() };
+        let Some(Position { player, presented, .. }) = &self.position else { return Vec::new() };
         player.textures().chain(presented.iter().map(|tick| &tick.screen)).cloned().collect()
     }
 }

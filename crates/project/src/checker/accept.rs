@@ -31,7 +31,7 @@ enum Need {
     Rewrite,
 }
 
-/// The goldens that take a pass over every tick. They are made side by side.
+/// The goldens that take a pass over every tick. They are made in the same one.
 struct New {
     /// There is none if the stored one passes.
     timeline: Option<Timeline>,
@@ -61,11 +61,10 @@ impl Acceptance<'_> {
         orphans.retain(|(golden, _)| !goldens.plan.keeps(golden.clone()));
         // Make the timeline first, so that a scene that is past a limit at some tick writes nothing.
         let need = if has_moved { Need::Rewrite } else { need(goldens)? };
-        let make_timeline =
-            || (need == Need::Rewrite).then(|| timeline_of(case, goldens)).transpose();
-        let (timeline, draws) = rayon::join(make_timeline, || draws::to_store(goldens, outcome));
-        let mut new =
-            New { draws: draws?, timeline: timeline?, has_stale_labels: need == Need::Labels };
+        let mut timeline = None;
+        let make_timeline = || timeline_of(case, goldens).map(|made| timeline = Some(made));
+        let draws = draws::to_store(goldens, (need == Need::Rewrite).then_some(make_timeline), outcome)?;
+        let mut new = New { draws, timeline, has_stale_labels: need == Need::Labels };
 
         orphans.extend(draws::unused_textures(goldens, new.draws.as_ref()));
 
