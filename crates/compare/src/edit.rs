@@ -103,7 +103,7 @@ pub(crate) fn outline(finding: &mut Finding, side: usize, quads: impl Iterator<I
             finding.outlines[side].push(corners);
         }
         if let Some(own) = pixels_under(corners, any_view) {
-            finding.area = Some(finding.area.map_or(own, |area| around(area, own)));
+            finding.area = Some(finding.area.map_or(own, |area| area.union(own)));
         }
     }
 }
@@ -112,15 +112,4 @@ pub(crate) fn outline(finding: &mut Finding, side: usize, quads: impl Iterator<I
 pub(crate) fn pixels_under(corners: Corners, view: PixelRect) -> Option<PixelRect> {
     let [min, max] = corners.bounds();
     view.within(min / PIXEL, max.saturating_add(I64Vec2::splat(PIXEL - 1)) / PIXEL)
-}
-
-/// The smallest rectangle that holds two.
-pub(crate) fn around(a: PixelRect, b: PixelRect) -> PixelRect {
-    let corner = a.corner.min(b.corner);
-    PixelRect { corner, size: a.end().max(b.end()) - corner }
-}
-
-/// The pixels that two rectangles share.
-pub(crate) fn overlap(a: PixelRect, b: PixelRect) -> Option<PixelRect> {
-    a.within(b.corner.as_i64vec2(), b.end().as_i64vec2())
 }

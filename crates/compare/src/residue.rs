@@ -2,7 +2,7 @@
 
 use laige_core::geometry::PixelRect;
 
-use crate::edit::{MAX_OUTLINES, around, pixels_under};
+use crate::edit::{MAX_OUTLINES, pixels_under};
 use crate::finding::{Finding, Remark, Subject};
 use crate::pixels::{Pictures, PixelDifference};
 
@@ -46,7 +46,7 @@ pub(crate) fn unexplained(
     let left = pictures.places().filter(|&pixel| !is_covered[index(pixel)]);
     let (count, area) = left
         .map(|pixel| (1, PixelRect { corner: pixel.into(), size: [1, 1].into() }))
-        .reduce(|(count, area), (_, pixel)| (count + 1, around(area, pixel)))?;
+        .reduce(|(count, area), (_, pixel)| (count + 1, area.union(pixel)))?;
     let bounds = [area.corner.x, area.corner.y, area.size.x, area.size.y];
     let finding =
         Finding::remark(Subject::Named("screen".into()), Remark::Unexplained { count, bounds });

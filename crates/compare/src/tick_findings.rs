@@ -1,6 +1,5 @@
 //! What explaining one tick gives.
 
-use crate::edit::overlap;
 use crate::finding::Finding;
 use crate::pixels::PixelDifference;
 
@@ -29,7 +28,7 @@ impl TickFindings {
             finding.tick = tick;
             if let (Some(differing), false) = (pixels.map(|it| it.area()), finding.is_harmless()) {
                 finding.area =
-                    finding.area.and_then(|own| overlap(own, differing)).or(Some(differing));
+                    finding.area.and_then(|own| own.intersection(differing)).or(Some(differing));
             }
         }
         Self { tick, pixels, findings, ..Self::default() }

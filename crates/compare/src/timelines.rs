@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::art::ArtDiff;
 use super::check::Check;
-use super::edit::around;
 use super::finding::{Change, Delta, Finding, Place, Remark, Subject};
 use super::outcome::Ticks;
 use super::parallax;
@@ -118,7 +117,7 @@ impl TimelineDiff {
                 for layer in differing_layers(timelines, [stored, hashes]) {
                     areas
                         .entry(layer)
-                        .and_modify(|area| *area = around(*area, rect))
+                        .and_modify(|area: &mut PixelRect| *area = area.union(rect))
                         .or_insert(rect);
                 }
             }

@@ -140,6 +140,17 @@ impl PixelRect {
         has_pixels.then(|| Self { corner: min.as_uvec2(), size: (max - min).as_uvec2() })
     }
 
+    /// The pixels that it shares with another, if there are any.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        self.within(other.corner.as_i64vec2(), other.end().as_i64vec2())
+    }
+
+    /// The least rectangle that holds both.
+    pub fn union(self, other: Self) -> Self {
+        let corner = self.corner.min(other.corner);
+        Self { corner, size: self.end().max(other.end()) - corner }
+    }
+
     /// Cuts it into squares, row by row. Those along the right and bottom edges may be smaller.
     pub fn squares(self, side: u32) -> impl Iterator<Item = Self> {
         let steps = move |length: u32| (0..length).step_by(side as usize);

@@ -217,12 +217,8 @@ fn is_covered(mut listed: &[ListedDraw], window: PixelRect) -> bool {
 
 /// Whether a draw replaces pixels, or shows a target that was cleared to an opaque colour.
 fn is_opaque(ListedDraw { draw, part, .. }: &ListedDraw) -> bool {
-    let is_masked = part.as_ref().is_some_and(|part| {
-        let MeshDraw { mesh, attachments, .. } = &part.draw;
-        part.shape.outline != 0
-            || attachments.iter().any(Attachment::is_some)
-            || mesh.call.pipeline.color_mask[..3] != [true; 3]
-    });
+    let is_masked =
+        part.as_ref().is_some_and(|part| part.shape.outline != 0 || part.draw.is_masked());
     let shows_opaque = draw.blend.is_over()
         && draw.tint.0[3] == 255
         && matches!(draw.source.bottom().content, Content::Color(color) if color.0[3] == 255);

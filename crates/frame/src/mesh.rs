@@ -91,6 +91,12 @@ impl MeshDraw {
         images.chain(self.attachments.iter().filter_map(Attachment::loaded))
     }
 
+    /// Whether a depth test, a stencil test or a colour mask may keep it from changing a pixel's colour.
+    pub fn is_masked(&self) -> bool {
+        self.attachments.iter().any(Attachment::is_some)
+            || self.mesh.call.pipeline.color_mask[..3] != [true; 3]
+    }
+
     /// The same draw with other surfaces of the same hashes. `map` is also given each one's name.
     pub fn try_map<E>(
         &self,

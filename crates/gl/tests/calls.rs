@@ -77,7 +77,9 @@ fn art_enters_the_recording_only_when_it_is_drawn_and_leaves_when_it_is_deleted(
 #[test]
 fn a_setting_of_minus_zero_hashes_as_zero() {
     let hashes = |zero: &str| {
-        let settings = format!("glTexParameterf {TEXTURE_2D} {TEXTURE_LOD_BIAS} {zero}; glDepthRange {zero} 1");
+        let settings = format!(
+            "glTexParameterf {TEXTURE_2D} {TEXTURE_LOD_BIAS} {zero}; glDepthRange {zero} 1"
+        );
         let draw = format!("glEnable {TEXTURE_2D}; glRectf -1 -1 1 1");
         let (lines, _) = run(&format!("{}; {settings}; {draw}", upload(1))).unwrap();
         let hashes = |line| match line {
@@ -133,7 +135,9 @@ fn a_stream_holds_names_numbers_and_bytes() {
         [&[1, 0, 0, 0, b'a', 8, 0, 0, 0][..], &2.5_f64.to_le_bytes(), &[1, 0, 0, 0, 7]].concat();
     let expected = Call { name: "a".into(), numbers: vec![2.5], bytes: vec![7].into() };
     assert_eq!(Call::read(&mut &stream[..], Vec::new()), Some(expected));
-    assert!((0..stream.len()).all(|length| Call::read(&mut &stream[..length], Vec::new()).is_none()));
+    assert!(
+        (0..stream.len()).all(|length| Call::read(&mut &stream[..length], Vec::new()).is_none())
+    );
 }
 
 /// A game of some of everything, for the next test and the fuzzer to start from.

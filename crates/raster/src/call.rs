@@ -112,7 +112,9 @@ impl Call {
             return;
         };
         let Attribute { array, step: old_step } = &self.attributes[index];
-        if (array.components, array.words(), *old_step) != (components, bytemuck::cast_slice(floats), step) {
+        if (array.components, array.words(), *old_step)
+            != (components, bytemuck::cast_slice(floats), step)
+        {
             let array = Array::of_floats(components, floats);
             Arc::make_mut(&mut self.attributes)[index] = Attribute { array, step };
         }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fearless_simd::Level;
 use foldhash::HashMap;
 use laige_shader::{Bindings, Code, Error, Machine, Scalar, Stage, Uniform, specialise};
+use smallvec::SmallVec;
 
 use crate::call::Call;
 use crate::sample::Images;
@@ -78,13 +79,13 @@ impl<'a> Runner<'a> {
         let needs_lod = textures.map(|it| it.is_some_and(Images::needs_lod));
         let read =
             program.uniforms.iter().filter(|it| it.is_in_fragment || stage != Stage::Fragment);
-        let mut words = Vec::with_capacity(128);
+        let mut words = SmallVec::<[u32; 128]>::new();
         words.extend([stage as u32, outputs.len() as u32, inputs.len() as u32]);
         words.extend(inputs.iter().flat_map(|&(slot, word)| [slot, word]));
-        words.extend(outputs);
+        words.extend_from_slice(outputs);
         words.extend(needs_lod.clone().map(u32::from));
         for uniform in read.clone().filter(|uniform| !is_open(uniform)) {
-            words.extend(uniforms.get(uniform.words()).unwrap_or_default());
+            words.extend_from_slice(uniforms.get(uniform.words()).unwrap_or_default());
         }
         let key = hash_words(&words, program.hash);
         let cache = || self.cache.0.lock().unwrap_or_else(PoisonError::into_inner);

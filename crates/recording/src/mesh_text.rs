@@ -125,13 +125,16 @@ impl Words<'_> {
         if let [b'"', digits @ .., b'"'] = text.as_bytes() {
             return from_hex(digits).ok_or_else(|| "each word is 8 hexadecimal digits".into());
         }
-        let word = |number: &str| match number.trim().parse().ok().filter(|it: &f64| it.is_finite()) {
+        let word = |number: &str| match number.trim().parse().ok().filter(|it: &f64| it.is_finite())
+        {
             Some(value) if is_float => Ok((value as f32).to_bits()),
             Some(value) if value.fract() == 0.0 && value.abs() <= f64::from(u32::MAX) => {
                 Ok(value as i64 as u32)
             }
             Some(_) => Err(format!("{} is not a whole number of 32 bits", number.trim())),
-            None => Err("expected a number, a list of numbers, or hexadecimal digits in quotes".into()),
+            None => {
+                Err("expected a number, a list of numbers, or hexadecimal digits in quotes".into())
+            }
         };
         // The text is valid JSON, so only its commas can lie between numbers.
         let list = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));

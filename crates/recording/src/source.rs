@@ -133,7 +133,8 @@ impl RecordingSource {
         draw: Option<impl FnOnce() -> Result<()>>,
     ) -> Result<()> {
         let (shared, listener) = (&self.shared, Some(listener));
-        let finish = |it: &mut Position| it.play_to(u32::MAX).inspect_err(|_| shared.summary.refute());
+        let finish =
+            |it: &mut Position| it.play_to(u32::MAX).inspect_err(|_| shared.summary.refute());
         let Some(draw) = draw else {
             let player = shared.tape.play(Purpose::Hashes)?;
             return finish(&mut Position { player, presented: None, listener });
@@ -233,9 +234,11 @@ impl Shared {
         }
         let mut nearest = match self.take_nearest(tick) {
             Some(nearest) => nearest,
-            None => {
-                Position { player: self.tape.play(Purpose::Pixels)?, presented: None, listener: None }
-            }
+            None => Position {
+                player: self.tape.play(Purpose::Pixels)?,
+                presented: None,
+                listener: None,
+            },
         };
         nearest.play_to(tick).inspect_err(|_| self.summary.refute())?;
         match nearest.presented.clone() {

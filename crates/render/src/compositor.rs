@@ -287,8 +287,8 @@ impl Compositor {
         let quads = Option::<Vec<_>>::from_iter(
             draws.iter().map(|draw| draw.as_quad().filter(|it| !it.blend.is_blit())),
         );
-        let bounds =
-            quads.and_then(|quads| quads.iter().filter_map(|it| it.pixels()).reduce(union));
+        let bounds = quads
+            .and_then(|quads| quads.iter().filter_map(|it| it.pixels()).reduce(PixelRect::union));
         let Some(part) = bounds else {
             let old = std::mem::replace(target, Texture::clear([1, 1]).map_err(Error::machine)?);
             let chain = Chain { size, start: Start::Texels(Arc::new(old)), draws: draws.to_vec() };
@@ -366,11 +366,6 @@ impl Compositor {
         let sources = quads.map(|quad| self.source_of(device, quad)).collect::<Result<_>>()?;
         Ok(self.list.fill(part, Premultiplied(background.0), &draws, sources, output))
     }
-}
-
-fn union(a: PixelRect, b: PixelRect) -> PixelRect {
-    let corner = a.corner.min(b.corner);
-    PixelRect { corner, size: a.end().max(b.end()) - corner }
 }
 
 /// The draw that puts earlier pixels back.

@@ -42,7 +42,8 @@ fn shapes_cover_their_areas() {
     let rounded = 100.0 * 50.0 - (4.0 - PI) * 400.0;
     let radii = [DVec2::splat(20.0); 4];
     assert_area(
-        &path(|pen| pen.round_rect(center, DVec2::new(-100.0, 50.0), radii)).flatten(DAffine2::IDENTITY),
+        &path(|pen| pen.round_rect(center, DVec2::new(-100.0, 50.0), radii))
+            .flatten(DAffine2::IDENTITY),
         rounded,
     );
     let corners =
@@ -52,13 +53,22 @@ fn shapes_cover_their_areas() {
         corners.windows(2).for_each(|pair| pen.arc_to(pair[0], pair[1], 20.0));
     });
     assert_area(&by_arcs.flatten(DAffine2::IDENTITY), rounded);
-    assert_area(&Path::of_svg("M10 10h50v20h-50z m0 50 l10 0 0 10 z").flatten(DAffine2::IDENTITY), 1_050.0);
-    assert_area(&Path::of_svg("M.5.1e2h5E+1v+200e-1l-50-1e-40z").flatten(DAffine2::IDENTITY), 1_000.0);
+    assert_area(
+        &Path::of_svg("M10 10h50v20h-50z m0 50 l10 0 0 10 z").flatten(DAffine2::IDENTITY),
+        1_050.0,
+    );
+    assert_area(
+        &Path::of_svg("M.5.1e2h5E+1v+200e-1l-50-1e-40z").flatten(DAffine2::IDENTITY),
+        1_000.0,
+    );
 }
 
 #[test]
 fn a_shape_far_larger_than_the_window_is_cut_to_it() {
-    assert_area(&Path::of_svg("M-1e9 -1e9L1e9 1e9L-1e9 1e9z").flatten(DAffine2::IDENTITY), 20_000.0);
+    assert_area(
+        &Path::of_svg("M-1e9 -1e9L1e9 1e9L-1e9 1e9z").flatten(DAffine2::IDENTITY),
+        20_000.0,
+    );
     assert!(texels(&Path::of_svg("M300 0h9v9z").flatten(DAffine2::IDENTITY), 0).is_empty());
 }
 
@@ -98,13 +108,7 @@ fn a_pages_font_comes_first_and_the_bundled_one_fills_its_gaps() {
 fn characters_that_no_font_has_differ() {
     let place = DAffine2::from_translation(DVec2::splat(20.0));
     let drawn = |text| {
-        texels(
-            &Fonts::default()
-                .set(text, &TextStyle::of_size(8.0))
-                .outline
-                .flatten(place),
-            0,
-        )
+        texels(&Fonts::default().set(text, &TextStyle::of_size(8.0)).outline.flatten(place), 0)
     };
     assert!(!drawn("你好").is_empty());
     assert_ne!(drawn("你好"), drawn("好你"));

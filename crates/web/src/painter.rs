@@ -396,5 +396,11 @@ fn mesh_line(call: &Call, textures: &[(Cow<'_, str>, Binding<Key>)]) -> Line {
     let named = |name: &str| textures.iter().find(|(own, _)| own == name).map(|(_, it)| it.clone());
     let textures =
         call.program.samplers.iter().map(|it| named(&it.name).unwrap_or_default()).collect();
-    Line::Mesh(Box::new(MeshLine { call: call.clone(), textures, depth: None, stencil: None, id: None }))
+    Line::Mesh(Box::new(MeshLine {
+        call: call.clone(),
+        textures,
+        depth: None,
+        stencil: None,
+        id: None,
+    }))
 }

@@ -27,7 +27,9 @@ impl Names for Nothing {
 fn call(name: &str, numbers: &[f64], bytes: &[u8]) -> Vec<u8> {
     let mut stream = Vec::new();
     for (name, numbers, bytes) in [(0, &[1.0][..], name.as_bytes()), (1, numbers, bytes)] {
-        stream.extend([name, numbers.len(), bytes.len()].map(|it| (it as u32).to_le_bytes()).concat());
+        stream.extend(
+            [name, numbers.len(), bytes.len()].map(|it| (it as u32).to_le_bytes()).concat(),
+        );
         stream.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
         stream.extend(bytes);
         stream.resize(stream.len().next_multiple_of(4), 0);

@@ -9,7 +9,6 @@ use laige_frame::surface::{DrawKind, PlacedQuad, Surface};
 use laige_frame::{Frame, ListedDraw};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::edit::overlap;
 use crate::finding::is_text;
 
 pub(super) struct Entry<'a> {
@@ -89,7 +88,7 @@ impl<'a> Entry<'a> {
 
     /// The pixels that both may touch.
     pub(super) fn overlap(&self, other: &Self) -> Option<PixelRect> {
-        overlap(self.pixels, other.pixels)
+        self.pixels.intersection(other.pixels)
     }
 }
 

@@ -120,13 +120,17 @@ impl Players for RecordingPlayers<'_> {
         Ok(())
     }
 
-    /// The new side goes first, so that a golden finds the art that is loaded in the same tick.
     fn seek(&mut self, ticks: [u32; 2]) -> Result<()> {
-        if self.ticks.replace(ticks) != Some(ticks) {
-            self.new.seek(ticks[1])?;
-            self.old.seek(ticks[0], || art_in(self.new.surfaces().iter()))?;
+        if self.ticks.replace(ticks) == Some(ticks) {
+            return Ok(());
         }
-        Ok(())
+        if let OldPlayer::Source(old) = &mut self.old {
+            let (new, old) = rayon::join(|| self.new.seek(ticks[1]), || old.seek(ticks[0]));
+            return new.and(old).map(drop);
+        }
+        // The new side goes first, so that a golden finds the art that is loaded in the same tick.
+        self.new.seek(ticks[1])?;
+        self.old.seek(ticks[0], || art_in(self.new.surfaces().iter()))
     }
 
     fn frames(&self) -> (Option<&Frame>, &Frame) {

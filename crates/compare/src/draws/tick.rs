@@ -14,7 +14,7 @@ use super::deltas::Differ;
 use super::entry::Entry;
 use super::folding;
 use super::pairing::pair;
-use crate::edit::{Edit, overlap};
+use crate::edit::Edit;
 use crate::finding::{Change, Delta, Finding, Passed, Subject};
 use crate::matcher::Matcher;
 use crate::order::Order;
@@ -72,7 +72,7 @@ impl TickPair<'_> {
             for finding in findings.iter_mut().filter(|finding| finding.is_harmless()) {
                 finding.pixels = finding
                     .area
-                    .and_then(|own| overlap(own, area))
+                    .and_then(|own| own.intersection(area))
                     .map(|it| differing.count_in(it))
                     .or(Some(0));
             }

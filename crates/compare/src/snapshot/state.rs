@@ -111,7 +111,10 @@ impl Snapshot {
 
     /// The quads of a frame that `keep` picks, given each with its place in the draw order.
     pub(crate) fn of_some(frame: &Frame, keep: impl Fn(u32, &Quad<'_>) -> bool) -> Self {
+        // The places come first, so that the far larger list of quads is allocated once.
         let kept = frame.quads().zip(0..).filter(|(quad, place)| keep(*place, quad));
+        let places = Vec::from_iter(kept.map(|(_, place)| place));
+        let kept = places.iter().map(|&place| (frame.quad_at(place), place));
         let (draw_calls, groups) = count_groups(kept.clone().map(|(quad, _)| quad.style.group));
         let group = |(Group { atlas, material, blend, .. }, count)| GroupCount {
             atlas: frame.names().atlases[atlas as usize].clone(),

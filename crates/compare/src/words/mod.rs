@@ -13,7 +13,6 @@ use laige_frame::hints::MapParallax;
 use laige_frame::view::View;
 
 use super::cause::{Cause, Polygon, SharedArt};
-use super::edit::overlap;
 use super::finding::{Change, FactChange, Finding, Guess, Place, Remark, Subject, TimeShift};
 use crate::snapshot::state::CameraState;
 use crate::snapshot::timeline::view_settings;
@@ -49,7 +48,9 @@ pub fn cause(finding: &Finding, map_view: Option<View>) -> Cause {
         detail += &format!("{lead}{}", fields::changes(&finding.fields));
     }
     let area = match map_view {
-        Some(view) => finding.area.and_then(|area| overlap(area, PixelRect::of_size(view.size))),
+        Some(view) => {
+            finding.area.and_then(|area| area.intersection(PixelRect::of_size(view.size)))
+        }
         None => finding.area,
     };
     Cause {

@@ -111,7 +111,9 @@ impl Machine {
                 let is_color = |it| matches!(it, Swizzle::G | Swizzle::B);
                 own.swizzle = own.swizzle.map(|it| if is_color(it) { Swizzle::R } else { it });
             }
-            if !normalise(own.border.iter_mut().chain(&mut own.lod_range).chain([&mut own.lod_bias])) {
+            if !normalise(
+                own.border.iter_mut().chain(&mut own.lod_range).chain([&mut own.lod_bias]),
+            ) {
                 return Err("a texture's parameter that is not a finite number".into());
             }
             textures.push(binding);

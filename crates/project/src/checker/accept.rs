@@ -63,7 +63,8 @@ impl Acceptance<'_> {
         let need = if has_moved { Need::Rewrite } else { need(goldens)? };
         let mut timeline = None;
         let make_timeline = || timeline_of(case, goldens).map(|made| timeline = Some(made));
-        let draws = draws::to_store(goldens, (need == Need::Rewrite).then_some(make_timeline), outcome)?;
+        let draws =
+            draws::to_store(goldens, (need == Need::Rewrite).then_some(make_timeline), outcome)?;
         let mut new = New { draws, timeline, has_stale_labels: need == Need::Labels };
 
         orphans.extend(draws::unused_textures(goldens, new.draws.as_ref()));

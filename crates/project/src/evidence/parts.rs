@@ -99,7 +99,7 @@ impl<'a> Parts<'a> {
     /// columns past the picture's edges are left out.
     pub(super) fn read(&mut self, rect: PixelRect) -> Result<Vec<&[Pixel]>> {
         let all = PixelRect::of_size(self.size());
-        let Some(rect) = all.within(rect.corner.as_i64vec2(), rect.end().as_i64vec2()) else {
+        let Some(rect) = all.intersection(rect) else {
             return Ok(Vec::new());
         };
         let (image, [x, y]) = match &mut self.whole {

@@ -46,13 +46,19 @@ pub(crate) fn filter<S: Simd>(
             let (source, wrap) = (Source::of(images, level), images.sampler.wrap);
             let x = taps(u, wrap[0], filter, source.size[0]);
             let y = taps(v, wrap[1], filter, source.size[1]);
-            let first = source.bytes(x.first, y.first);
             if (x.weight | y.weight).simd_eq(0).all_true() {
-                return first;
+                return source.bytes(x.first, y.first);
             }
-            let top = mix(first, source.bytes(x.second, y.first), x.weight);
-            let bottom = [source.bytes(x.first, y.second), source.bytes(x.second, y.second)];
-            mix(top, mix(bottom[0], bottom[1], x.weight), y.weight)
+            let are_pairs = source.border.is_none() && x.second.simd_eq(x.first + 1).all_true();
+            let mut rows = [u32x16::splat(u.simd, 0); 2];
+            for (row, index) in rows.iter_mut().zip([y.first, y.second]) {
+                let (first, second) = match are_pairs {
+                    true => source.pairs(x.first, index),
+                    false => (source.bytes(x.first, index), source.bytes(x.second, index)),
+                };
+                *row = mix(first, second, x.weight);
+            }
+            mix(rows[0], rows[1], y.weight)
         },
     )
 }
@@ -124,9 +130,7 @@ impl<'a> Source<'a> {
     fn bytes<S: Simd>(&self, x: i32x16<S>, y: i32x16<S>) -> u32x16<S> {
         let (Places { at, are_runs, is_inside }, simd) = (self.locate(x, y, 1), x.simd);
         let found = if are_runs {
-            let run = |lane: usize| &self.words[at[lane] as usize..][..8];
-            let first = u32x8::from_slice(simd, run(0));
-            first.combine(u32x8::from_slice(simd, run(8)))
+            self.runs(simd, at[0], at[8])
         } else {
             let mut found = [0; 16];
             for lane in 0..16 {
@@ -140,6 +144,27 @@ impl<'a> Source<'a> {
             }
             _ => found,
         }
+    }
+
+    /// Texels within the level, and those to their right. One load takes both.
+    #[inline(always)]
+    fn pairs<S: Simd>(&self, x: i32x16<S>, y: i32x16<S>) -> (u32x16<S>, u32x16<S>) {
+        let (Places { at, are_runs, .. }, simd) = (self.locate(x, y, 1), x.simd);
+        if are_runs {
+            return (self.runs(simd, at[0], at[8]), self.runs(simd, at[0] + 1, at[8] + 1));
+        }
+        let mut found = [[0; 16]; 2];
+        for (pair, at) in found.as_flattened_mut().chunks_exact_mut(2).zip(at) {
+            pair.copy_from_slice(&self.words[at as usize..][..2]);
+        }
+        u32x16::load_array(simd, found[0]).deinterleave(u32x16::load_array(simd, found[1]))
+    }
+
+    /// Eight texels from each of two places.
+    #[inline(always)]
+    fn runs<S: Simd>(&self, simd: S, first: i32, second: i32) -> u32x16<S> {
+        let run = |start: i32| &self.words[start as usize..][..8];
+        u32x8::from_slice(simd, run(first)).combine(u32x8::from_slice(simd, run(second)))
     }
 
     #[inline(always)]

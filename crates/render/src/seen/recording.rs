@@ -268,11 +268,9 @@ fn through_shader(mut step: Step, draw: &MeshDraw, sprite: &Sprite<'_>) -> Step 
             step.reads_whole.push(image.surface.clone());
         }
     }
-    let is_tested = draw.attachments.iter().any(|attachment| attachment.is_some());
     step.may_hide = is_sprite
-        && !is_tested
+        && !draw.is_masked()
         && step.reads_whole.is_empty()
-        && draw.mesh.call.pipeline.color_mask[..3] == [true; 3]
         && draw.mesh.call.pipeline.blend.is_some();
     step
 }

@@ -13,8 +13,9 @@ pub(super) fn codes<const N: usize>(counts: &[u32; N], longest: u8) -> [Code; N]
     let mut leaves: Vec<(u32, usize)> = counts.iter().copied().zip(0..).collect();
     // Decoders refuse an incomplete code, so there must be two symbols even if fewer are used.
     let used = counts.iter().filter(|&&count| count > 0).count();
+    leaves.retain(|&(count, _)| count > 0 || used < 2);
     leaves.sort_unstable();
-    let leaves = &leaves[N - used.max(2)..];
+    let leaves = &leaves[leaves.len() - used.max(2)..];
 
     // Raising the rarest symbols' counts flattens the tree, and hardly changes the common ones.
     let mut floor = 1;
