@@ -10,7 +10,7 @@
 //!    `run` are joined into one list, with the sides lined up in time. With both scenes at hand, each gets
 //!    the fields that changed behind it (`fields`). The `explainer` drives all this.
 //! 4. **Wording.** Only then does a finding become text (`words`): a [`Cause`](cause::Cause) in an
-//!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes.
+//!    [`Outcome`](outcome::Outcome). `summary` joins the causes of many outcomes, and an [`overview`] pictures a large map.
 //!
 //! There are two ways of pairing. A scene's quads have ids (`quads`), and most of a recording's draws
 //! have none ([`draws`]). Both give `edit`s, which are ordered (`order`), weighed, joined into
@@ -41,6 +41,7 @@ mod matcher;
 mod order;
 pub mod outcome;
 mod outcome_lines;
+pub mod overview;
 mod parallax;
 pub mod pixels;
 mod preflight;

@@ -11,6 +11,8 @@ use laige_core::picture::Image;
 use laige_core::text::counted;
 
 const RED: [u8; 4] = [255, 0, 64, 255];
+/// A pixel that differs, in a mask.
+pub(crate) const MARK: u32 = u32::from_ne_bytes(RED);
 
 /// How two pictures differ. It prints as `212 pixels in 14×24 at (301, 160)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +120,14 @@ impl<'a> Pictures<'a> {
     /// The pixels that differ, row by row.
     pub fn places(&self) -> impl Iterator<Item = [u32; 2]> {
         (0..self.size()[1]).flat_map(|y| self.differing(y).map(move |(x, _)| [x, y]))
+    }
+
+    /// A picture that is red where they differ, and clear elsewhere.
+    pub fn mask(&self) -> Result<Image> {
+        let (size, mut mask) = (self.size(), Image::default());
+        let pixels = mask.reshape(size).map_err(Error::machine)?;
+        self.places().for_each(|[x, y]| pixels[y as usize * size[0] as usize + x as usize] = MARK);
+        Ok(mask)
     }
 
     /// The pixels that differ in red, on a pale grey copy of the expected picture.

@@ -1,15 +1,6 @@
-//! Showing a large picture as an overview of each side, and some places at full size.
-//!
-//! One repainted tileset may change dozens of maps of 30 million pixels each. Whole pictures of them
-//! would take half a gigabyte, and tell a reviewer no more.
+//! One pass over two large pictures, which shrinks both and finds where they differ.
 
-use std::collections::HashMap;
-use std::path::Path;
-
-use laige_compare::cause::Cause;
-use laige_compare::changed_regions;
-use laige_compare::outcome::{CloseUps, Evidence};
-use laige_compare::pixels::Pictures;
+use foldhash::HashMap;
 use laige_core::error::{Error, Result};
 use laige_core::geometry::PixelRect;
 use laige_core::picture::Image;
@@ -17,79 +8,28 @@ use laige_frame::parts::Grid;
 
 use super::close_ups::{self, Changes};
 use super::parts::{PART_SIDE, Parts, Pixel, clear_picture, row_mut};
-use super::{MARK, MAX_SIDE, area, mask, save_png};
+use crate::pixels::MARK;
 
 /// The most pixels in the overview of each of two sides: about what a pane of the report shows.
 const MAX_PIXELS: u64 = 1 << 19;
-/// The same for a picture with no other side, which has no close-ups either.
-const MAX_PIXELS_ALONE: u64 = 1 << 22;
+/// The most pixels along a side of any picture in a report. Browsers differ on much wider ones.
+pub const MAX_SIDE: u32 = 8_192;
 
 /// A part is drawn whole if more than one of this many of its squares is new.
 const SQUARES_FOR_A_DRAW: usize = 3;
 
-/// Saves the overviews and close-ups of the old side and the new. `causes` guide which places are
-/// shown up close.
-pub(super) fn save(
-    sides: [Option<Parts<'_>>; 2],
-    causes: &[Cause],
-    stem: &Path,
-) -> Result<Evidence> {
-    let sizes = Vec::from_iter(sides.iter().flatten().map(Parts::size));
-    let size = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
-    let named = |suffix: &str| stem.with_added_extension(suffix);
-    let mut saved = Evidence { size, ..Evidence::default() };
-    match sides {
-        [Some(old), Some(new)] => {
-            let mut sides = [old, new];
-            let Survey { scale, overviews, marks, changes } = Survey::of(&mut sides, size)?;
-            saved.scale = Some(scale);
-            saved.expected = Some(save_png(&overviews[0], &named("overview"), "expected")?);
-            saved.actual = Some(save_png(&overviews[1], &named("overview"), "actual")?);
-            saved.diff = Some(save_png(&marks, &named("overview"), "diff")?);
-            saved.regions = regions(&marks, scale, size)?;
-
-            let squares = changes.choose(causes);
-            if !squares.is_empty() {
-                let [old, new] = &mut sides;
-                let [old, new] =
-                    [close_ups::sheet(old, &squares)?, close_ups::sheet(new, &squares)?];
-                saved.close_ups = Some(CloseUps {
-                    side: close_ups::SIDE,
-                    has_all_changes: changes.lie_within(&squares),
-                    corners: squares.iter().map(|square| square.corner.into()).collect(),
-                    expected: save_png(&old, &named("close"), "expected")?,
-                    actual: save_png(&new, &named("close"), "actual")?,
-                    diff: save_png(&mask(Pictures::exact(&old, &new))?, &named("close"), "diff")?,
-                });
-            }
-        }
-        [Some(old), None] => {
-            let (scale, overview) = alone(old)?;
-            saved.scale = Some(scale);
-            saved.expected = Some(save_png(&overview, &named("overview"), "expected")?);
-        }
-        [None, Some(new)] => {
-            let (scale, overview) = alone(new)?;
-            saved.scale = Some(scale);
-            saved.actual = Some(save_png(&overview, &named("overview"), "actual")?);
-        }
-        [None, None] => {}
-    }
-    Ok(saved)
-}
-
 /// What one pass over both sides finds.
-struct Survey {
+pub(super) struct Survey {
     /// How many pixels along a side one pixel of an overview stands for.
-    scale: u32,
-    overviews: [Image; 2],
+    pub(super) scale: u32,
+    pub(super) overviews: [Image; 2],
     /// Marks each pixel of the overviews that stands for any pixel that differs.
-    marks: Image,
-    changes: Changes,
+    pub(super) marks: Image,
+    pub(super) changes: Changes,
 }
 
 impl Survey {
-    fn of(sides: &mut [Parts<'_>; 2], size: [u32; 2]) -> Result<Self> {
+    pub(super) fn of(sides: &mut [Parts<'_>; 2], size: [u32; 2]) -> Result<Self> {
         let (scale, blank) = blank_overview(size, MAX_PIXELS)?;
         let mut survey = Self {
             scale,
@@ -98,7 +38,7 @@ impl Survey {
             changes: Changes::new(size),
         };
         // Most squares of a map have been met before, and are copied from where they were then.
-        let (side, mut known) = (sides[1].tile_square().max(scale), HashMap::new());
+        let (side, mut known) = (sides[1].tile_square().max(scale), HashMap::default());
         for area in PixelRect::of_size(size).squares(PART_SIDE) {
             let grid = Grid { area, side };
             let looks =
@@ -183,21 +123,13 @@ fn span(row: &[Pixel], start: usize, length: usize) -> &[Pixel] {
     &row[start.min(row.len())..(start + length).min(row.len())]
 }
 
-fn alone(mut side: Parts<'_>) -> Result<(u32, Image)> {
-    let (scale, mut overview) = blank_overview(side.size(), MAX_PIXELS_ALONE)?;
-    for part in PixelRect::of_size(side.size()).squares(PART_SIDE) {
-        shrink(&side.read(part)?, part, scale, &mut overview)?;
-    }
-    Ok((scale, overview))
-}
-
 /// The least scale at which a picture fits, and a clear picture of that size. The scale is a power of
 /// two, so that tiles still repeat exactly, and compress well.
-fn blank_overview(size: [u32; 2], max_pixels: u64) -> Result<(u32, Image)> {
+pub(super) fn blank_overview(size: [u32; 2], max_pixels: u64) -> Result<(u32, Image)> {
     let mut scale = 2;
     loop {
         let small = size.map(|side| side.div_ceil(scale));
-        if area(small) <= max_pixels && small[0].max(small[1]) <= MAX_SIDE {
+        if PixelRect::of_size(small).area() <= max_pixels && small[0].max(small[1]) <= MAX_SIDE {
             return Ok((scale, clear_picture(small)?));
         }
         scale *= 2;
@@ -205,7 +137,12 @@ fn blank_overview(size: [u32; 2], max_pixels: u64) -> Result<(u32, Image)> {
 }
 
 /// Draws a part into an overview. Each pixel is the mean of four samples, weighted by their alpha.
-fn shrink(rows: &[&[Pixel]], part: PixelRect, scale: u32, overview: &mut Image) -> Result<()> {
+pub(super) fn shrink(
+    rows: &[&[Pixel]],
+    part: PixelRect,
+    scale: u32,
+    overview: &mut Image,
+) -> Result<()> {
     let step = scale as usize;
     let samples = |length: usize| [length / 4, 3 * length / 4];
     for (band, y) in rows.chunks(step).zip(part.corner.y / scale..) {
@@ -231,52 +168,4 @@ fn mean(pixels: [Pixel; 4]) -> Pixel {
     let [red, green, blue, alpha] = sums;
     let weight = alpha.max(1);
     [(red / weight) as u8, (green / weight) as u8, (blue / weight) as u8, (alpha / 4) as u8]
-}
-
-/// The regions of an overview's marks, in the pixels of the whole picture.
-fn regions(marks: &Image, scale: u32, [width, height]: [u32; 2]) -> Result<Vec<[u32; 4]>> {
-    let regions = changed_regions(Pictures::exact(&clear_picture(marks.size())?, marks));
-    let enlarged = |region: [u32; 4]| {
-        let [x, y, across, down] = region.map(|length| length * scale);
-        [x, y, across.min(width - x), down.min(height - y)]
-    };
-    Ok(regions.into_iter().map(enlarged).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use laige_import::LoadOptions;
-    use laige_render::Renderer;
-
-    use super::*;
-
-    #[test]
-    fn copying_the_squares_that_repeat_gives_the_survey_of_the_whole_pictures() {
-        let folder = tempfile::tempdir().unwrap();
-        let texels = Vec::from_iter((0..4 * 64 * 32_u32).map(|at| (at * 7 / 3) as u8));
-        Image::from_rgba([64, 32], &texels)
-            .unwrap()
-            .save_png(folder.path().join("tiles.png"))
-            .unwrap();
-        let sources = [(41, 3), (38, 5)].map(|(height, period): (u32, u32)| {
-            let cells = Vec::from_iter((0..43 * height).map(|at| (at / period % 3).to_string()));
-            let map = format!(
-                r#"<map orientation="orthogonal" width="43" height="{height}" tilewidth="32" tileheight="32">
-                <tileset firstgid="1" name="tiles" tilewidth="32" tileheight="32"><image source="tiles.png"/></tileset>
-                <layer name="ground" width="43" height="{height}"><data encoding="csv">{}</data></layer></map>"#,
-                cells.join(",")
-            );
-            let path = folder.path().join(format!("{height}.tmx"));
-            std::fs::write(&path, map).unwrap();
-            laige_import::load(&path, &LoadOptions::default()).unwrap()
-        });
-        let mut cursors = sources.each_ref().map(|source| source.cursor());
-        let frames = cursors.each_mut().map(|cursor| cursor.seek(0).unwrap());
-        let pictures = frames.map(|frame| Renderer::cpu().picture_of(frame).unwrap());
-        let size = pictures[0].size();
-        let quick = Survey::of(&mut frames.map(Parts::of_frame), size).unwrap();
-        let whole = Survey::of(&mut pictures.each_ref().map(Parts::of_image), size).unwrap();
-        assert!(quick.overviews == whole.overviews && quick.marks == whole.marks);
-        assert!(quick.changes == whole.changes);
-    }
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use laige_compare::cause::Cause;
-use laige_compare::kind::CauseKind;
 use laige_core::error::Result;
 use laige_core::geometry::PixelRect;
 use laige_core::picture::Image;
 
 use super::parts::{Parts, clear_picture, row_mut};
+use crate::cause::Cause;
+use crate::kind::CauseKind;
 
 /// The side of a square, in pixels.
 pub(super) const SIDE: u32 = 128;
@@ -28,7 +28,6 @@ const SPACING: u32 = 3;
 type Square = (u32, u32);
 
 /// Where two pictures differ.
-#[derive(PartialEq)]
 pub(super) struct Changes {
     size: [u32; 2],
     /// A measure of how much of each square differs, if any does.

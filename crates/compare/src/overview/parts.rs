@@ -14,7 +14,7 @@ pub(super) const PART_SIDE: u32 = 256;
 pub(super) type Pixel = [u8; 4];
 
 /// One side's picture.
-pub(super) struct Parts<'a> {
+pub struct Parts<'a> {
     whole: Whole<'a>,
     /// The part that was read last.
     part: Image,
@@ -45,12 +45,12 @@ impl Undrawn<'_> {
 }
 
 impl<'a> Parts<'a> {
-    pub(super) fn of_image(image: &'a Image) -> Self {
+    pub fn of_image(image: &'a Image) -> Self {
         Self { whole: Whole::Drawn(image), part: Image::default() }
     }
 
     /// The frame must be one instanced draw, as a scene's or a map's is.
-    pub(super) fn of_frame(frame: &'a Frame) -> Self {
+    pub fn of_frame(frame: &'a Frame) -> Self {
         let grid = Grid { area: PixelRect::of_size(frame.view.size), side: PART_SIDE };
         let bins = frame.bin(0..frame.quads().len() as u32, grid);
         let undrawn = Undrawn { frame, bins, cropped: Frame::default(), renderer: Renderer::cpu() };

@@ -1,17 +1,14 @@
 //! Saving the files that show a difference to a person.
 
-mod close_ups;
-mod overview;
-mod parts;
-
 use std::path::{Path, PathBuf};
 
 use laige_compare::cause::Cause;
 use laige_compare::changed_regions;
-use laige_compare::outcome::Evidence;
+use laige_compare::outcome::{CloseUps, Evidence};
+use laige_compare::overview::{MAX_SIDE, Overview, Parts, Sheets};
 use laige_compare::pixels::Pictures;
 use laige_compare::snapshot::dump;
-use laige_core::error::{Error, Result};
+use laige_core::error::Result;
 use laige_core::io::output::Output;
 use laige_core::picture::Image;
 use laige_frame::source::Source;
@@ -20,16 +17,11 @@ use laige_render::Renderer;
 use crate::config::Play;
 use crate::folder_names::uploadable;
 use crate::store::Golden;
-use parts::Parts;
 
-/// The most pixels of a map that is saved whole. A larger one gets an [`overview`].
+/// The most pixels of a map that is saved whole. A larger one gets an [`Overview`].
 const MAX_MAP_PIXELS: u64 = 2_048 * 2_048;
 /// The same for any other picture of a tick. It holds a 4K screen.
 const MAX_VIEW_PIXELS: u64 = 4_096 * 2_160;
-/// The most pixels along a side of either. Browsers differ on pictures that are much wider.
-const MAX_SIDE: u32 = 8_192;
-/// A pixel that differs, in a mask.
-const MARK: u32 = u32::from_ne_bytes([255, 0, 64, 255]);
 
 /// What there is to show of one tick.
 #[derive(Default)]
@@ -82,7 +74,7 @@ pub(crate) fn of_causes(
     let can_crop = frames.iter().flatten().all(|frame| frame.instances().is_some());
     if can_crop && sources.into_iter().flatten().any(is_large) {
         let sides = frames.map(|frame| frame.map(Parts::of_frame));
-        return artifacts.add_dumps(overview::save(sides, causes, &stem)?, &stem);
+        return artifacts.add_dumps(save_overview(sides, causes, &stem)?, &stem);
     }
     let [old, new] = frames.map(|frame| frame.map(|it| Renderer::cpu().picture_of(it)).transpose());
     let (old, new) = (old?, new?);
@@ -114,7 +106,7 @@ impl Artifacts<'_> {
         let is_large = sides.iter().flatten().any(|image| exceeds(image.size(), MAX_VIEW_PIXELS));
         // Images that were compared by name have no tick, and are always shown whole.
         let saved = if is_large && self.tick.is_some() {
-            overview::save(sides.map(|image| image.map(Parts::of_image)), &[], stem)?
+            save_overview(sides.map(|image| image.map(Parts::of_image)), &[], stem)?
         } else {
             self.save_whole(stem)?
         };
@@ -137,7 +129,7 @@ impl Artifacts<'_> {
         if let (Some(expected), Some(actual)) = (self.expected, self.actual) {
             let pictures = self.compared.unwrap_or(Pictures::exact(expected, actual));
             (saved.size, saved.regions) = (pictures.size(), changed_regions(pictures));
-            saved.diff = save("diff", Some(&mask(pictures)?))?;
+            saved.diff = save("diff", Some(&pictures.mask()?))?;
         }
         Ok(saved)
     }
@@ -156,12 +148,32 @@ impl Artifacts<'_> {
     }
 }
 
-/// A picture that is red where two others differ, and clear elsewhere.
-fn mask(pictures: Pictures<'_>) -> Result<Image> {
-    let (size, mut mask) = (pictures.size(), Image::default());
-    let pixels = mask.reshape(size).map_err(Error::machine)?;
-    pictures.places().for_each(|[x, y]| pixels[y as usize * size[0] as usize + x as usize] = MARK);
-    Ok(mask)
+/// Saves the overviews and close-ups of the old side and the new.
+fn save_overview(sides: [Option<Parts<'_>>; 2], causes: &[Cause], stem: &Path) -> Result<Evidence> {
+    let Overview { size, scale, pictures: [old, new], marks, regions, close_ups } =
+        Overview::of(sides, causes)?;
+    let [small, close] = ["overview", "close"].map(|suffix| stem.with_added_extension(suffix));
+    let save = |kind, image: Option<Image>| image.map(|it| save_png(&it, &small, kind)).transpose();
+    let save_sheets = |Sheets { side, corners, has_all_changes, pictures: [old, new] }| {
+        Result::<_>::Ok(CloseUps {
+            side,
+            has_all_changes,
+            corners,
+            expected: save_png(&old, &close, "expected")?,
+            actual: save_png(&new, &close, "actual")?,
+            diff: save_png(&Pictures::exact(&old, &new).mask()?, &close, "diff")?,
+        })
+    };
+    Ok(Evidence {
+        size,
+        scale: Some(scale),
+        expected: save("expected", old)?,
+        actual: save("actual", new)?,
+        diff: save("diff", marks)?,
+        regions,
+        close_ups: close_ups.map(save_sheets).transpose()?,
+        ..Evidence::default()
+    })
 }
 
 /// Writes `STEM.KIND.png`.
@@ -178,4 +190,39 @@ fn save_dump(bytes: &[u8], path: &Path) -> Result<()> {
 
 pub(crate) fn area(size: [u32; 2]) -> u64 {
     size.map(u64::from).iter().product()
+}
+
+#[cfg(test)]
+mod tests {
+    use laige_import::LoadOptions;
+
+    use super::*;
+
+    #[test]
+    fn copying_the_squares_that_repeat_gives_the_overview_of_the_whole_pictures() {
+        let folder = tempfile::tempdir().unwrap();
+        let texels = Vec::from_iter((0..4 * 64 * 32_u32).map(|at| (at * 7 / 3) as u8));
+        Image::from_rgba([64, 32], &texels)
+            .unwrap()
+            .save_png(folder.path().join("tiles.png"))
+            .unwrap();
+        let sources = [(41, 3), (38, 5)].map(|(height, period): (u32, u32)| {
+            let cells = Vec::from_iter((0..43 * height).map(|at| (at / period % 3).to_string()));
+            let map = format!(
+                r#"<map orientation="orthogonal" width="43" height="{height}" tilewidth="32" tileheight="32">
+                <tileset firstgid="1" name="tiles" tilewidth="32" tileheight="32"><image source="tiles.png"/></tileset>
+                <layer name="ground" width="43" height="{height}"><data encoding="csv">{}</data></layer></map>"#,
+                cells.join(",")
+            );
+            let path = folder.path().join(format!("{height}.tmx"));
+            std::fs::write(&path, map).unwrap();
+            laige_import::load(&path, &LoadOptions::default()).unwrap()
+        });
+        let mut cursors = sources.each_ref().map(|source| source.cursor());
+        let frames = cursors.each_mut().map(|cursor| cursor.seek(0).unwrap());
+        let pictures = frames.map(|frame| Renderer::cpu().picture_of(frame).unwrap());
+        let quick = Overview::of(frames.map(|it| Some(Parts::of_frame(it))), &[]).unwrap();
+        let whole = Overview::of(pictures.each_ref().map(|it| Some(Parts::of_image(it))), &[]);
+        assert!(quick.close_ups.is_some() && quick == whole.unwrap());
+    }
 }
