@@ -47,6 +47,7 @@ mod settings;
 mod shared;
 
 pub use call::Call;
+pub use canvas::Drawn;
 pub use host::{Memory, Name, Names};
 pub use machine::Machine;
 pub use refusal::Refusal;

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use laige_raster::{Array, Attribute, Pipeline};
-use laige_recording::line::Line;
 use laige_shader::{Program, Sources};
 
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Drawn};
 use crate::context::{Context, Shared};
 use crate::host::Names;
 use crate::objects::{Buffer, Layout, Targets, Window};
@@ -89,8 +88,7 @@ impl Machine {
         }
     }
 
-    /// Ends a tick, and gives its lines but for the last, `present`.
-    pub fn end_tick(&mut self) -> Result<Vec<Line>> {
+    pub fn end_tick(&mut self) -> Result<Drawn> {
         self.arrays.swap(0, 1);
         self.arrays[0].clear();
         self.list_commands = 0;

@@ -53,7 +53,7 @@ fn run(text: &str) -> Result<(Vec<Line>, Vec<u8>), Refusal> {
     for call in calls(&format!("makeCurrent 1 0 1; window 4 4 0 1 1; {text}; swap")) {
         machine.call(&call, &mut memory)?;
     }
-    Ok((machine.end_tick()?, memory.0))
+    Ok((machine.end_tick()?.lines, memory.0))
 }
 
 fn upload(name: u32) -> String {

@@ -171,6 +171,7 @@ impl Run<'_> {
                 if !self.has_restless_thread && reports.contains(&Report::ThreadNeverRests) {
                     // A golden then fails with this as its cause if only one side has such a thread.
                     drawn
+                        .lines
                         .push(Line::Fact { name: "thread".into(), value: "not waited for".into() });
                     self.has_restless_thread = true;
                 }

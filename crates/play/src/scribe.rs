@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
 
+use laige_frame::surface::Surface;
 use laige_recording::Writer;
 use laige_recording::line::Line;
 use laige_recording::summary::{Summariser, Summary};
@@ -19,7 +20,7 @@ type Written = (Spool, Option<Summary>);
 
 enum Task {
     Summarise(Box<Summariser>),
-    Tick(Arc<Vec<Line>>),
+    Tick(Arc<Vec<Line>>, Option<Arc<Surface>>),
     KeepScreen,
 }
 
@@ -42,9 +43,9 @@ impl Scribe {
         }
     }
 
-    /// Adds the lines of one tick, up to its `present`.
-    pub(crate) fn add_tick(&self, lines: Arc<Vec<Line>>) {
-        let _ = self.tasks.send(Task::Tick(lines));
+    /// Adds the lines of one tick, up to its `present`, with their screen if that is known.
+    pub(crate) fn add_tick(&self, lines: Arc<Vec<Line>>, screen: Option<Arc<Surface>>) {
+        let _ = self.tasks.send(Task::Tick(lines, screen));
     }
 
     /// Keeps the last tick's screen in the summary.
@@ -63,11 +64,11 @@ fn work(mut spool: Spool, queue: Receiver<Task>) -> io::Result<Written> {
     for task in queue {
         match task {
             Task::Summarise(new) => summariser = Some(*new),
-            Task::Tick(lines) => {
+            Task::Tick(lines, screen) => {
                 for line in lines.iter().chain([&Line::Present]) {
                     spool.text().write_all(writer.text(line).as_bytes())?;
                 }
-                summariser = summariser.and_then(|it| it.add_tick(&lines));
+                summariser = summariser.and_then(|it| it.add_tick(&lines, screen));
             }
             Task::KeepScreen => summariser.iter_mut().for_each(Summariser::keep_screen),
         }

@@ -5,8 +5,8 @@ use std::io;
 use std::sync::Arc;
 
 use laige_core::picture::Image;
-use laige_preload::protocol::Tick;
-
+use laige_gl::Drawn;
+use laige_preload::protocol::{Command, Tick};
 use laige_recording::line::{Header, Line};
 
 use crate::failure::Failure;
@@ -51,10 +51,10 @@ impl Transcript {
         })
     }
 
-    /// Writes a tick after the lines that OpenGL has `drawn` in it, and gives all its lines.
+    /// Writes a tick after what OpenGL or a page has drawn in it, and gives all its lines.
     pub(crate) fn add(
         &mut self,
-        mut drawn: Vec<Line>,
+        Drawn { lines: mut drawn, screen }: Drawn,
         tick: Tick,
         runner: &Runner<'_>,
     ) -> Result<Arc<Vec<Line>>, Failure> {
@@ -64,6 +64,7 @@ impl Transcript {
         {
             self.scribe.keep_screen();
         }
+        let is_whole = tick.commands.iter().all(|command| matches!(command, Command::Note(_)));
         lines::append(&mut drawn, tick.commands)?;
         drawn.retain(|line| {
             match line {
@@ -83,7 +84,7 @@ impl Transcript {
             true
         });
         let written = Arc::new(drawn);
-        self.scribe.add_tick(written.clone());
+        self.scribe.add_tick(written.clone(), is_whole.then_some(screen));
         // The first tick holds all that the game does as it starts.
         if self.ticks > 0 {
             *self.durations.entry(tick.time.saturating_sub(self.time)).or_default() += 1;

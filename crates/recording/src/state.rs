@@ -221,12 +221,18 @@ impl State {
         self.screen.surface.clone()
     }
 
-    /// A texture's pixels as they stand. Only what they depend on is drawn, and only once.
+    /// A texture's pixels as they stand. Only what they depend on is drawn, and no hash changes.
     pub fn pixels(&mut self, key: &Key) -> CoreResult<Arc<Texture>> {
         let texture = self.textures.get_mut(key).ok_or_else(|| Problem::new(unknown("").1))?;
+        let renderer = self.flattener.renderer.get_or_insert_with(Renderer::cpu);
+        if texture.held.iter().any(Option::is_some) {
+            // Ending this pass would make the next mesh load its buffers, and so change a hash.
+            let draws = texture.open.iter().filter_map(Draw::placed).collect();
+            return renderer
+                .flatten(&Surface::of_pass(Pass { base: texture.surface.clone(), draws }));
+        }
         texture.close();
-        let texels =
-            self.flattener.renderer.get_or_insert_with(Renderer::cpu).flatten(&texture.surface)?;
+        let texels = renderer.flatten(&texture.surface)?;
         texture.surface =
             Surface::with_hash(texels.size(), texture.surface.hash, Some(texels.clone()));
         Ok(texels)

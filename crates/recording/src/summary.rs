@@ -111,17 +111,25 @@ fn bytes_of(draw: &Draw) -> u64 {
 pub struct Summariser {
     state: State,
     summary: Summary,
+    /// Whether the screens come from another state, so that this one follows only the facts.
+    takes_screens: bool,
 }
 
 impl Summariser {
     /// `size` is the header's.
     pub fn new(size: [u32; 2]) -> Option<Self> {
         let summary = Summary { version: 1, ..Summary::default() };
-        is_allowed(size).then(|| Self { state: State::keeping_uploads(size), summary })
+        is_allowed(size).then(|| Self {
+            state: State::keeping_uploads(size),
+            summary,
+            takes_screens: false,
+        })
     }
 
-    /// Follows the lines of one tick, up to its `present`.
-    pub fn add_tick(mut self, lines: &[Line]) -> Option<Self> {
+    /// Follows the lines of one tick, up to its `present`. Their maker may have applied them already,
+    /// and give the `screen` that they lead to. If it does at the first tick, it must at each.
+    pub fn add_tick(mut self, lines: &[Line], screen: Option<Arc<Surface>>) -> Option<Self> {
+        self.takes_screens |= self.summary.hashes.is_empty() && screen.is_some();
         for line in lines {
             match line {
                 Line::Unsupported(_) | Line::Texture { texels: Texels::Image(_), .. } => {
@@ -140,12 +148,14 @@ impl Summariser {
                 _ => {}
             }
             self.summary.version = self.summary.version.max(line.version());
-            let is_idle = self.state.apply(line).ok()?;
+            let is_applied = self.takes_screens && !matches!(line, Line::Fact { .. });
+            let is_idle = !is_applied && self.state.apply(line).ok()?;
             if !is_idle {
                 self.summary.usage.note(line);
             }
         }
-        self.summary.add_tick(self.state.present());
+        let own = self.state.present();
+        self.summary.add_tick(if self.takes_screens { screen? } else { own });
         Some(self)
     }
 
@@ -206,7 +216,7 @@ mod tests {
         let (mut text, mut summariser) = (String::from(HEADER), Summariser::new([8, 8]).unwrap());
         for lines in ticks() {
             text.extend(lines.iter().chain([&Line::Present]).map(|line| format!("{line}\n")));
-            summariser = summariser.add_tick(&lines).unwrap();
+            summariser = summariser.add_tick(&lines, None).unwrap();
         }
         summariser.keep_screen();
         let summary = Arc::new(summariser.finish());
@@ -221,9 +231,22 @@ mod tests {
     }
 
     #[test]
+    fn screens_are_taken_at_every_tick_or_at_none() {
+        let (lines, given) = ([Line::Clear(Color::WHITE)], Surface::of_color([8, 8], Color::BLACK));
+        let hashes = |screens: [Option<&Arc<Surface>>; 2]| {
+            let add = |it: Summariser, screen: Option<_>| it.add_tick(&lines, screen.cloned());
+            Some(screens.into_iter().try_fold(Summariser::new([8, 8])?, add)?.finish().hashes)
+        };
+        let own = Surface::of_color([8, 8], Color::WHITE).hash;
+        assert_eq!(hashes([Some(&given); 2]), Some(vec![given.hash; 2]));
+        assert_eq!(hashes([None, Some(&given)]), Some(vec![own; 2]));
+        assert_eq!(hashes([Some(&given), None]), None);
+    }
+
+    #[test]
     fn a_line_that_the_reader_refuses_ends_the_summary() {
         for line in [Line::Free(Key::Number(7)), Line::Screen([0, 8])] {
-            assert!(Summariser::new([8, 8]).unwrap().add_tick(&[line]).is_none());
+            assert!(Summariser::new([8, 8]).unwrap().add_tick(&[line], None).is_none());
         }
     }
 }

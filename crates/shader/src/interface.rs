@@ -145,13 +145,17 @@ impl Uniform {
     /// the bytes is 0.
     pub fn read_from_block(&self, bytes: &[u8], words: &mut [u32]) {
         let Some(member) = self.block else { return };
-        for (word, index) in words[self.words()].iter_mut().zip(0_u32..) {
-            let (row, column) = (index % self.rows, index / self.rows % self.columns);
-            let (major, minor) = if member.is_row_major { (row, column) } else { (column, row) };
-            let element = index / (self.rows * self.columns);
-            let at = member.offset + element * member.element_stride + 16 * major + 4 * minor;
-            let found = bytes.get(at as usize..).and_then(<[u8]>::first_chunk);
-            *word = found.map_or(0, |bytes| u32::from_le_bytes(*bytes));
+        let [down, across] = if member.is_row_major { [16, 4] } else { [4, 16] };
+        let mut words = words[self.words()].iter_mut();
+        for element in 0..self.count {
+            for column in 0..self.columns {
+                let first = member.offset + element * member.element_stride + column * across;
+                for (row, word) in (0..self.rows).zip(&mut words) {
+                    let found = bytes.get((first + row * down) as usize..);
+                    let found = found.and_then(<[u8]>::first_chunk);
+                    *word = found.map_or(0, |bytes| u32::from_le_bytes(*bytes));
+                }
+            }
         }
     }
 }

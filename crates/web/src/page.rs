@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
-use laige_gl::{Call, Name, Names, Refusal};
-use laige_recording::line::Line;
+use laige_gl::{Call, Drawn, Name, Names, Refusal};
 
 use crate::Result;
 use crate::assets::{Assets, Style, size_at};
@@ -64,8 +63,7 @@ impl Page {
         result.map(|()| answer)
     }
 
-    /// Ends a tick, and gives its lines but for the last, `present`.
-    pub fn end_tick(&mut self) -> Result<Vec<Line>> {
+    pub fn end_tick(&mut self) -> Result<Drawn> {
         let mut shown = Vec::new();
         for layer in self.layers.clone() {
             self.has_drawn |= match self.contexts.get(&layer.canvas) {

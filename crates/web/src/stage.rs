@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use laige_core::color::Color;
 use laige_core::texture::TexelRect;
 use laige_frame::surface::Surface;
-use laige_gl::{Machine, Name, Names, Refusal};
+use laige_gl::{Drawn, Machine, Name, Names, Refusal};
 use laige_recording::line::{Key, Line, Texels};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -138,8 +138,8 @@ impl Stage {
         self.garbage_bytes += 4 * u64::from(width) * u64::from(height) + 1_024;
     }
 
-    /// Ends the tick, and gives its lines but for the last, `present`.
-    pub(crate) fn finish(&mut self) -> Result<Vec<Line>> {
+    /// Ends the tick.
+    pub(crate) fn finish(&mut self) -> Result<Drawn> {
         self.machine.aim(None, None)?;
         let unused = self.recent.extract_if(.., |_, (_, is_used)| !std::mem::take(is_used));
         let mut freed = Vec::from_iter(unused.map(|(_, (key, _))| key));

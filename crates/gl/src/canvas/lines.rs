@@ -1,9 +1,11 @@
 //! The lines of the tick so far, and the keys of the images that they name.
 
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use glam::I64Vec2;
 use laige_core::texture::TexelRect;
+use laige_frame::surface::Surface;
 use laige_raster::{Binding, Call};
 use laige_recording::line::{Key, Line, MeshLine};
 use laige_recording::state::{self, State};
@@ -29,6 +31,14 @@ pub(crate) struct Canvas {
     pub(super) shown: Option<Rc<Image>>,
     /// The colour buffer that changed last.
     pub(crate) last_drawn: Option<Rc<Image>>,
+}
+
+/// A tick that has ended.
+pub struct Drawn {
+    /// All but the last, `present`.
+    pub lines: Vec<Line>,
+    /// What the lines so far lead to.
+    pub screen: Arc<Surface>,
 }
 
 /// The images that one mesh draws into.
@@ -129,12 +139,11 @@ impl Canvas {
         self.push(Line::Mesh(Box::new(MeshLine { call, textures: keys, depth, stencil, id: None })))
     }
 
-    /// Ends the tick, and gives its lines but for the last, `present`.
-    pub(crate) fn finish(&mut self) -> Result<Vec<Line>> {
+    pub(crate) fn finish(&mut self) -> Result<Drawn> {
         self.aim(None, None)?;
         let dropped = Vec::from_iter(self.live.extract_if(.., |(_, it)| it.strong_count() == 0));
         dropped.into_iter().try_for_each(|(key, _)| self.push(Line::Free(key)))?;
-        self.state.present();
-        Ok(std::mem::take(&mut self.lines))
+        let next = Vec::with_capacity(self.lines.len());
+        Ok(Drawn { lines: std::mem::replace(&mut self.lines, next), screen: self.state.present() })
     }
 }

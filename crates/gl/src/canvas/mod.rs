@@ -10,4 +10,5 @@ mod cover;
 mod lines;
 
 pub(crate) use copies::Blit;
+pub use lines::Drawn;
 pub(crate) use lines::{Canvas, Planes};

@@ -124,16 +124,16 @@ impl Run<'_> {
             if self.can_go_on_from(tick) {
                 tab.start("tick()")?;
             }
-            let mut lines = tab.end_tick()?;
+            let mut drawn = tab.end_tick()?;
             for denied in tab.requests.denied.iter().filter(|&it| self.noted.insert(it.clone())) {
-                lines.push(Line::Note(explain::describe(denied).into()));
+                drawn.lines.push(Line::Note(explain::describe(denied).into()));
             }
             if self.take.own_ticks.contains(&tick) {
                 self.add_own_picture(tab)?;
             }
             let time = (TICK * (tick + 1)).as_nanos() as u64;
             let lines =
-                self.transcript.add(lines, Tick { time, ..Tick::default() }, &self.runner)?;
+                self.transcript.add(drawn, Tick { time, ..Tick::default() }, &self.runner)?;
             self.look(tick, &lines, tab)?;
             on_tick(tick + 1);
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use laige_core::error::{Error, Problem};
-use laige_recording::line::Line;
+use laige_gl::Drawn;
 use laige_web::Page;
 use serde_json::{Value, json};
 
@@ -251,8 +251,7 @@ impl<'a> Tab<'a> {
         }
     }
 
-    /// Ends a tick, and gives its lines.
-    pub(super) fn end_tick(&mut self) -> Result<Vec<Line>> {
+    pub(super) fn end_tick(&mut self) -> Result<Drawn> {
         self.catch_up()?;
         Ok(self.page.end_tick()?)
     }
