@@ -1,5 +1,6 @@
 //! The thread that writes a game's ticks down and hashes them, while the game draws its next.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -28,12 +29,16 @@ enum Task {
 pub(crate) struct Scribe {
     tasks: SyncSender<Task>,
     thread: JoinHandle<io::Result<Written>>,
+    /// The latest ticks, so that they are freed on the thread that made them. Freeing them on the other
+    /// has both fight over the counts of all that the draws share.
+    held: VecDeque<(Arc<Vec<Line>>, Option<Arc<Surface>>)>,
 }
 
 impl Scribe {
     pub(crate) fn start(spool: Spool) -> io::Result<Self> {
         let (tasks, queue) = mpsc::sync_channel(MAX_QUEUED);
-        Ok(Self { tasks, thread: thread::Builder::new().spawn(|| work(spool, queue))? })
+        let thread = thread::Builder::new().spawn(|| work(spool, queue))?;
+        Ok(Self { tasks, thread, held: VecDeque::new() })
     }
 
     /// Has the ticks summarised. It is called before the first, with the header's size.
@@ -44,7 +49,12 @@ impl Scribe {
     }
 
     /// Adds the lines of one tick, up to its `present`, with their screen if that is known.
-    pub(crate) fn add_tick(&self, lines: Arc<Vec<Line>>, screen: Option<Arc<Surface>>) {
+    pub(crate) fn add_tick(&mut self, lines: Arc<Vec<Line>>, screen: Option<Arc<Surface>>) {
+        // The thread keeps a tick's screen until it has written the next.
+        while self.held.get(1).is_some_and(|(next, _)| Arc::strong_count(next) == 1) {
+            self.held.pop_front();
+        }
+        self.held.push_back((lines.clone(), screen.clone()));
         let _ = self.tasks.send(Task::Tick(lines, screen));
     }
 
