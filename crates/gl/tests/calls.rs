@@ -185,6 +185,6 @@ fn calls_that_no_driver_would_accept_never_panic() {
         let (mut machine, mut memory) = (Machine::new(Box::new(Nameless)), Bytes(vec![60; 4_096]));
         let result = game.iter().try_for_each(|call| machine.call(call, &mut memory));
         let result = result.and_then(|()| machine.end_tick());
-        assert!(changes > 0 || result.is_ok(), "{result:?}");
+        assert!(changes > 0 || result.is_ok(), "{:?}", result.err());
     }
 }

@@ -19,9 +19,12 @@ const MAX_QUEUED: usize = 2;
 /// The text of all the ticks, and their summary if one could be made.
 type Written = (Spool, Option<Summary>);
 
+/// A tick's lines, and their screen if that is known.
+type Tick = (Arc<Vec<Line>>, Option<Arc<Surface>>);
+
 enum Task {
     Summarise(Box<Summariser>),
-    Tick(Arc<Vec<Line>>, Option<Arc<Surface>>),
+    Tick(Tick),
     KeepScreen,
 }
 
@@ -31,7 +34,7 @@ pub(crate) struct Scribe {
     thread: JoinHandle<io::Result<Written>>,
     /// The latest ticks, so that they are freed on the thread that made them. Freeing them on the other
     /// has both fight over the counts of all that the draws share.
-    held: VecDeque<(Arc<Vec<Line>>, Option<Arc<Surface>>)>,
+    held: VecDeque<Tick>,
 }
 
 impl Scribe {
@@ -55,7 +58,7 @@ impl Scribe {
             self.held.pop_front();
         }
         self.held.push_back((lines.clone(), screen.clone()));
-        let _ = self.tasks.send(Task::Tick(lines, screen));
+        let _ = self.tasks.send(Task::Tick((lines, screen)));
     }
 
     /// Keeps the last tick's screen in the summary.
@@ -74,7 +77,7 @@ fn work(mut spool: Spool, queue: Receiver<Task>) -> io::Result<Written> {
     for task in queue {
         match task {
             Task::Summarise(new) => summariser = Some(*new),
-            Task::Tick(lines, screen) => {
+            Task::Tick((lines, screen)) => {
                 for line in lines.iter().chain([&Line::Present]) {
                     spool.text().write_all(writer.text(line).as_bytes())?;
                 }

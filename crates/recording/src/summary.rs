@@ -234,7 +234,7 @@ mod tests {
     fn screens_are_taken_at_every_tick_or_at_none() {
         let (lines, given) = ([Line::Clear(Color::WHITE)], Surface::of_color([8, 8], Color::BLACK));
         let hashes = |screens: [Option<&Arc<Surface>>; 2]| {
-            let add = |it: Summariser, screen: Option<_>| it.add_tick(&lines, screen.cloned());
+            let add = |it: Summariser, screen: Option<&_>| it.add_tick(&lines, screen.cloned());
             Some(screens.into_iter().try_fold(Summariser::new([8, 8])?, add)?.finish().hashes)
         };
         let own = Surface::of_color([8, 8], Color::WHITE).hash;

@@ -141,7 +141,7 @@ fn paths_strokes_and_text_have_the_same_texels_everywhere() {
     assert!(drawn.iter().all(|texels| texels.len() > 5_000));
     let hash = drawn
         .iter()
-        .flatten(DAffine2::IDENTITY)
+        .flatten()
         .fold(0_u64, |hash, &texel| hash.wrapping_mul(1_000_003) ^ u64::from(texel));
     assert_eq!(hash, 16_490_143_086_019_735_094);
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use laige_project::{Case, Checker, Comparison, Mode, Outcome};
-use laige_scene::{Draw, Image, LoadOptions, Recording, Renderer, Scene};
+use laige_project::{Comparison, Outcome};
+use laige_scene::{Draw, Image, Recording, Renderer, Scene};
 use serde_json::{Value, json};
 
+use crate::recordings::verified_against;
 use crate::support::picture;
 
 /// The side of an actor and of a tile, in pixels.
@@ -220,18 +221,7 @@ pub(super) fn outcomes(old: &Game, new: &Game, form: Form) -> Vec<Outcome> {
         [(old, "old"), (new, "new")].map(|(game, name)| game.save(form, &folder.path().join(name)));
     let mut outcomes = Comparison::default().compare(&old, &new).unwrap();
     if form == Form::Recording {
-        let check = |mode, file| {
-            let case = Case::of_recording(
-                "game",
-                file,
-                folder.path().join("goldens"),
-                None,
-                LoadOptions::default(),
-            );
-            Checker::new(mode, Renderer::cpu()).check(&case)
-        };
-        assert!(check(Mode::Accept, old).passed());
-        outcomes.push(check(Mode::Verify, new));
+        outcomes.push(verified_against(&old, &new, folder.path()));
     }
     outcomes.iter().for_each(|outcome| assert!(outcome.errors.is_empty(), "{outcome}"));
     outcomes

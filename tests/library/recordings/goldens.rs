@@ -6,6 +6,7 @@ use std::path::Path;
 use fastrand::Rng;
 use laige_project::{Checker, Mode, Outcome, Suite};
 use laige_scene::{Draw, Image, Recording, Renderer};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::support::picture;
 
@@ -95,4 +96,42 @@ fn draws_that_are_missing_or_cut_short_are_reported_and_accepted_anew() {
     walk(6, 2, 3).save(&file).unwrap();
     let outcome = check(folder, Mode::Verify).remove(0);
     assert_eq!((&outcome.missing[..], outcome.first_difference), (&[draws][..], Some(3..=3)));
+}
+
+#[test]
+fn the_timeline_proves_a_capture_only_if_its_picture_is_the_one_that_was_accepted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, file) = (folder.path(), folder.path().join("scenes/walk.jsonl"));
+    walk(6, 2, 9).save(&file).unwrap();
+    let [first, last, _, timeline] = &check(folder, Mode::Accept).remove(0).written[..] else {
+        panic!("a recording of six ticks keeps four goldens");
+    };
+    let text = fs::read_to_string(timeline).unwrap();
+    let picture = Image::open(last).unwrap();
+    let [width, height] = picture.size().map(u64::from);
+    let seed = width + (height << 32);
+    let proof = format!("{:016x}", xxh3_64_with_seed(picture.as_rgba(), seed));
+    let line = text.lines().find(|line| line.starts_with("capture ") && line.ends_with(&proof));
+    let line = line.unwrap_or_else(|| panic!("{text}"));
+    let verify = || check(folder, Mode::Verify).remove(0);
+
+    // Without a proof that holds, the capture is drawn.
+    for other in [String::new(), line.replace(&proof, "0123456789abcdef")] {
+        fs::write(timeline, text.replace(line, &other)).unwrap();
+        assert!(verify().passed());
+    }
+    fs::write(timeline, text.replace(line, "capture 12 34")).unwrap();
+    assert!(verify().errors[0].to_string().contains("timeline.txt"));
+    fs::write(timeline, &text).unwrap();
+
+    let accepted = fs::read(last).unwrap();
+    let mut rgba = picture.as_rgba().to_vec();
+    rgba[0] ^= 1;
+    Image::from_rgba(picture.size(), &rgba).unwrap().save_png(last).unwrap();
+    assert!(verify().to_string().contains("capture 5: 1 pixel"), "{}", verify());
+    assert_eq!(check(folder, Mode::Accept)[0].written, std::slice::from_ref(last));
+    assert_eq!(fs::read(last).unwrap(), accepted);
+
+    fs::remove_file(first).unwrap();
+    assert_eq!(verify().missing, std::slice::from_ref(first));
 }

@@ -43,6 +43,18 @@ fn picture_at(scene: &Scene, tick: u32) -> Image {
     Renderer::cpu().render(&scene.simulate(tick).unwrap()).unwrap()
 }
 
+/// What `verify` says of `new`, once `old` has been accepted under its name in `folder`.
+pub(crate) fn verified_against(old: &Path, new: &Path, folder: &Path) -> Outcome {
+    let check = |mode, file| {
+        let options = LoadOptions::default();
+        let case = Case::of_recording("game", file, folder.join("goldens"), None, options);
+        Checker::new(mode, Renderer::cpu()).check(&case)
+    };
+    let accepted = check(Mode::Accept, old);
+    assert!(accepted.passed(), "{accepted}");
+    check(Mode::Verify, new)
+}
+
 /// What `diff` says of two recordings, and what `verify` says of the second once the first has been
 /// accepted and is gone.
 fn outcomes(old: &str, new: &str) -> [Outcome; 2] {
@@ -52,19 +64,7 @@ fn outcomes(old: &str, new: &str) -> [Outcome; 2] {
         folder.path().join(name)
     });
     let diff = Comparison::default().compare(&a, &b).unwrap().remove(0);
-    let check = |mode, file: &Path| {
-        let case = Case::of_recording(
-            "game",
-            file,
-            folder.path().join("goldens"),
-            None,
-            LoadOptions::default(),
-        );
-        Checker::new(mode, Renderer::cpu()).check(&case)
-    };
-    let accepted = check(Mode::Accept, &a);
-    assert!(accepted.passed(), "{accepted}");
-    let both = [diff, check(Mode::Verify, &b)];
+    let both = [diff, verified_against(&a, &b, folder.path())];
     both.iter().for_each(|outcome| assert!(outcome.errors.is_empty(), "{outcome}"));
     both
 }
