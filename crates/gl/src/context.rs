@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use laige_raster::{Array, Binding, Topology};
+use smallvec::SmallVec;
 
 use crate::call::Call;
 use crate::gl;
@@ -109,13 +110,20 @@ pub(crate) enum Command {
 /// The vertices of one draw.
 pub(crate) struct Geometry {
     pub(crate) topology: Topology,
-    pub(crate) streams: BTreeMap<Slot, Stream>,
+    /// In the order of their slots.
+    pub(crate) streams: SmallVec<[(Slot, Stream); 4]>,
     /// The first vertex that is used, and how many there are from it to the last.
     pub(crate) first: u32,
     pub(crate) count: u32,
     /// They count from the first vertex that is used.
     pub(crate) indices: Option<Array>,
     pub(crate) instances: u32,
+}
+
+impl Geometry {
+    pub(crate) fn stream(&self, slot: Slot) -> Option<&Stream> {
+        self.streams.iter().find(|(other, _)| *other == slot).map(|(_, stream)| stream)
+    }
 }
 
 /// The array of one attribute.

@@ -2,15 +2,20 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use elf::ElfBytes;
+use elf::ElfStream;
 use elf::abi::PT_INTERP;
 use elf::endian::AnyEndian;
 use elf::file::Class;
 use laige_core::error::Problem;
 use laige_core::text::slashed;
+
+/// This many bytes hold the strings of all but the largest programs.
+const MAX_SEARCHED: u64 = 64 << 20;
+/// The bytes that are searched at once.
+const PART: usize = 128 << 10;
 
 /// What keeps the hooks out of a program.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,21 +67,44 @@ pub(crate) fn cannot_hook(name: &Path, obstacle: Obstacle) -> Problem {
 
 /// A script has none, and neither has a file that cannot be read: starting it will tell more.
 pub(crate) fn obstacle(path: &Path) -> Option<Obstacle> {
-    /// This much holds a program's headers, and in all but the largest its strings too.
-    const MAX_READ: u64 = 64 << 20;
-    let length = path.metadata().ok().filter(|file| file.is_file())?.len().min(MAX_READ);
-    let mut bytes = vec![0; length as usize];
-    File::open(path).ok()?.read_exact(&mut bytes).ok()?;
-    let program = ElfBytes::<AnyEndian>::minimal_parse(&bytes).ok()?;
-    let holds = |text: &str| memchr::memmem::find(&bytes, text.as_bytes()).is_some();
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let program = ElfStream::<AnyEndian, _>::open_stream(&file).ok()?;
+    let holds = |text: &str| holds(&file, text).unwrap_or(false);
     if program.ehdr.class == Class::ELF32 {
         Some(Obstacle::ThirtyTwoBit)
-    } else if !program.segments()?.iter().any(|segment| segment.p_type == PT_INTERP) {
+    } else if !program.segments().iter().any(|segment| segment.p_type == PT_INTERP) {
         Some(Obstacle::Static)
     } else {
         // Only SDL itself holds this name, and only a program that links it as a library the other two.
         let holds_sdl = holds("SDL_VIDEO_DUMMY_SAVE_FRAMES\0");
         (holds_sdl && !holds("libSDL2-2.0.so") && !holds("libSDL3.so"))
             .then_some(Obstacle::StaticSdl)
+    }
+}
+
+/// Searches a program a part at a time. Fresh memory for all of an engine costs more than the search.
+fn holds(mut program: impl Read + Seek, text: &str) -> io::Result<bool> {
+    program.rewind()?;
+    let (mut program, mut part) = (program.take(MAX_SEARCHED), Vec::with_capacity(2 * PART));
+    while (&mut program).take(PART as u64).read_to_end(&mut part)? > 0 {
+        if memchr::memmem::find(&part, text.as_bytes()).is_some() {
+            return Ok(true);
+        }
+        part.drain(..part.len().saturating_sub(text.len()));
+    }
+    Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_is_found_across_two_parts() {
+        for start in PART - 5..PART + 2 {
+            let program = [&vec![0; start][..], b"name", &[0; 9]].concat();
+            let holds = |text| holds(io::Cursor::new(&program), text).unwrap();
+            assert!(holds("name") && !holds("names"), "{start}");
+        }
     }
 }

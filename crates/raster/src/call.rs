@@ -158,7 +158,7 @@ impl Call {
 
 impl Default for Attribute {
     fn default() -> Self {
-        Self { array: Array::new(4, []), step: Step::Constant }
+        Self { array: Array::new(4, Arc::<[u32]>::default()), step: Step::Constant }
     }
 }
 

@@ -61,21 +61,16 @@ impl Machine {
                 program.borrow_mut().link();
             }
             "attributeLocation" => {
-                programs.get(name).borrow_mut().executable.attributes.insert(call.text(), second);
+                programs.get(name).borrow_mut().executable.add_attribute(call.text(), second);
             }
             "uniformLocation" => {
                 programs.get(name).borrow_mut().executable.add_uniform(&call.text(), second, third);
             }
             "blockIndex" => {
-                let block = (call.text(), third);
-                programs.get(name).borrow_mut().executable.blocks.insert(second, block);
+                programs.get(name).borrow_mut().executable.add_block(call.text(), second, third);
             }
             "glUniformBlockBinding" => {
-                let program = programs.get(name);
-                if let Some((_, binding)) = program.borrow_mut().executable.blocks.get_mut(&second)
-                {
-                    *binding = third;
-                }
+                programs.get(name).borrow_mut().executable.bind_block(second, third);
             }
             _ => return Ok(false),
         }

@@ -1,8 +1,7 @@
 //! Vertex arrays, and the calls that draw from them.
 
-use std::collections::BTreeMap;
-
 use laige_raster::{Array, RESTART};
+use smallvec::SmallVec;
 
 use crate::call::Call;
 use crate::context::{Geometry, Stream};
@@ -139,12 +138,12 @@ impl Machine {
         if Refusal::unless_within(total, MAX_VERTICES, "vertices in a draw")? == 0 {
             return Ok(None);
         }
-        let mut streams = BTreeMap::new();
+        let mut streams = SmallVec::new();
         for (slot, pointer) in array.pointers.iter().enumerate().filter(|(_, it)| it.is_enabled) {
             let Pointer { layout, divisor, .. } = *pointer;
             let skipped = if divisor == 0 { u64::from(first) * layout.stride } else { 0 };
             let (buffer, offset) = self.source(pointer.buffer.as_ref(), pointer.offset, skipped);
-            streams.insert(Slot(slot), Stream { buffer, offset, layout, divisor });
+            streams.push((Slot(slot), Stream { buffer, offset, layout, divisor }));
         }
         Ok(Some(Geometry { topology, streams, first, count, indices, instances }))
     }

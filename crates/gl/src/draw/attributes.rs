@@ -3,35 +3,27 @@
 use std::sync::Arc;
 
 use laige_raster::{Array, Attribute, Step};
-use laige_shader::{Program, Scalar};
+use laige_shader::Scalar;
+use smallvec::SmallVec;
 
 use crate::context::{Geometry, Stream};
 use crate::machine::{ArrayKey, Machine};
 use crate::number::word;
-use crate::objects::{Executable, Slot};
+use crate::objects::{Slot, Wiring};
 
 impl Machine {
-    pub(super) fn attributes(
-        &mut self,
-        program: &Program,
-        executable: &Executable,
-        geometry: &Geometry,
-    ) -> Arc<[Attribute]> {
-        let mut attributes = Vec::with_capacity(program.attributes.len());
-        for attribute in &program.attributes {
-            let location = executable.attributes.get(&attribute.variable);
-            let generic =
-                location.map(|it| Slot::generic(it.wrapping_add(attribute.location_offset)));
-            // The driver gives no location to an attribute that has no effect.
-            let Some(slot) = Slot::of_built_in(&attribute.name).or(generic) else {
+    pub(super) fn attributes(&mut self, wiring: &Wiring, geometry: &Geometry) -> Arc<[Attribute]> {
+        let mut attributes = SmallVec::<[_; 8]>::new();
+        for (attribute, &slot) in wiring.program.attributes.iter().zip(&wiring.attributes) {
+            let Some(slot) = slot else {
                 attributes.push(Attribute::default());
                 continue;
             };
             let stream = match slot {
                 Slot(0) | Slot::POSITION => {
-                    geometry.streams.get(&Slot(0)).or(geometry.streams.get(&Slot::POSITION))
+                    geometry.stream(Slot(0)).or(geometry.stream(Slot::POSITION))
                 }
-                _ => geometry.streams.get(&slot),
+                _ => geometry.stream(slot),
             };
             let is_integer = attribute.scalar != Scalar::Float;
             attributes.push(match stream {
@@ -46,12 +38,15 @@ impl Machine {
                 None => {
                     let words =
                         self.context.settings.current[slot.0].map(|it| word(it, is_integer));
-                    Attribute { array: Array::new(4, words), step: Step::Constant }
+                    let last = self.last_attributes.get(attributes.len()).map(|it| &it.array);
+                    let kept = last.filter(|it| it.components() == 4 && it.words() == words);
+                    let array = kept.cloned().unwrap_or_else(|| Array::new(4, words));
+                    Attribute { array, step: Step::Constant }
                 }
             });
         }
         if *self.last_attributes != *attributes {
-            self.last_attributes = attributes.into();
+            self.last_attributes = attributes.into_iter().collect();
         }
         self.last_attributes.clone()
     }

@@ -64,7 +64,7 @@ impl Stages {
             // A unit whose texture is incomplete is off.
             let channels = context.binding(unit, target, false)?.images().next()?.format.channels;
             let (settings, matrix) = (&context.settings, context.matrices.texture(unit));
-            let has_q = match geometry.streams.get(&Slot::texture(unit)) {
+            let has_q = match geometry.stream(Slot::texture(unit)) {
                 Some(stream) => stream.layout.components == 4,
                 None => settings.current[Slot::texture(unit).0][3] != 1.0,
             } || settings.enabled.contains(&(gl::TEXTURE_GEN_Q, unit));

@@ -4,18 +4,17 @@ use std::hash::Hasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use laige_raster::{Binding, Call, Pipeline, Vertices};
+use laige_raster::{Call, Pipeline, Vertices};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::program::Textures;
 use crate::canvas::Planes;
 use crate::context::Geometry;
 use crate::gl;
 use crate::image::{Image, Taint};
 use crate::machine::Machine;
-use crate::objects::{Executable, Slot, Targets};
+use crate::objects::{Executable, Slot, Targets, Wiring};
 use crate::refusal::Result;
-
-type Textures = Vec<Binding<Rc<Image>>>;
 
 impl Machine {
     pub(crate) fn draw(&mut self, geometry: &Geometry) -> Result {
@@ -26,7 +25,7 @@ impl Machine {
         let program = self.context.program.clone().unwrap_or_default();
         let executable = &program.borrow().executable;
         let has_position =
-            [Slot::POSITION, Slot(0)].iter().any(|it| geometry.streams.contains_key(it));
+            [Slot::POSITION, Slot(0)].iter().any(|it| geometry.stream(*it).is_some());
         if settings.is_on(gl::RASTERIZER_DISCARD)
             || targets.images().next().is_none()
             || (executable.sources.vertex.is_empty() && !has_position)
@@ -35,8 +34,8 @@ impl Machine {
         }
         self.guard_antialiasing(geometry.topology, &targets)?;
         match self.prepare(geometry, executable, &targets) {
-            Ok((call, pipeline, textures)) => {
-                self.write(call, &pipeline, &textures, executable, &targets)
+            Ok((call, pipeline, textures, wiring)) => {
+                self.write(call, &pipeline, &textures, &wiring, &targets)
             }
             Err(what) => {
                 let taint = Taint::new(what, self.hash_of_inputs(geometry, executable));
@@ -52,24 +51,24 @@ impl Machine {
         geometry: &Geometry,
         executable: &Executable,
         targets: &Targets,
-    ) -> Result<(Call, Pipeline, Textures), Arc<str>> {
+    ) -> Result<(Call, Pipeline, Textures, Rc<Wiring>), Arc<str>> {
         let pipeline = self.pipeline(geometry.topology, executable, targets)?;
-        let program = self.link(executable, geometry)?;
-        let textures = self.textures(&program, executable)?;
+        let wiring = executable.wiring(self.link(executable, geometry)?);
+        let textures = self.textures(&wiring, executable)?;
         let call = Call {
-            uniforms: self.uniforms(&program, executable)?,
-            attributes: self.attributes(&program, executable, geometry),
+            uniforms: self.uniforms(&wiring, executable)?,
+            attributes: self.attributes(&wiring, geometry),
             topology: geometry.topology,
             vertices: geometry
                 .indices
                 .clone()
                 .map_or(Vertices::Count(geometry.count), Vertices::Indexed),
-            base_vertex: if program.reads_vertex_id { geometry.first } else { 0 },
+            base_vertex: if wiring.program.reads_vertex_id { geometry.first } else { 0 },
             instances: geometry.instances,
-            program,
+            program: wiring.program.clone(),
             pipeline: self.last_pipeline.clone(),
         };
-        Ok((call, pipeline, textures))
+        Ok((call, pipeline, textures, wiring))
     }
 
     /// Writes a mesh for each colour buffer. Only the last changes the depth and the stencil.
@@ -78,21 +77,21 @@ impl Machine {
         call: Call,
         shared: &Pipeline,
         textures: &Textures,
-        executable: &Executable,
+        wiring: &Wiring,
         targets: &Targets,
     ) -> Result {
         let (depth, stencil) = (targets.depth.as_ref(), targets.stencil.as_ref());
-        let find =
-            |location, index| executable.find_output(&call.program.outputs, [location, index]);
         // A buffer is written only once it is known whether another follows.
         let mut waiting = None;
         for (location, image) in (0..).zip(&targets.colors) {
-            let (Some(image), Some(output)) = (image, find(location, 0)) else { continue };
+            let (Some(image), Some(output)) = (image, wiring.find_output(location, 0)) else {
+                continue;
+            };
             let (encoding, color_mask) = self.output_to(image);
             let mut pipeline =
                 Pipeline { output: output as u8, encoding, color_mask, ..shared.clone() };
             if let Some(blend) = &mut pipeline.blend {
-                blend.second_output = find(location, 1).unwrap_or(0) as u8;
+                blend.second_output = wiring.find_output(location, 1).unwrap_or(0) as u8;
             }
             self.canvas.last_drawn = Some(image.clone());
             if let Some((earlier, mut pipeline)) = waiting.replace((image, pipeline)) {
@@ -138,7 +137,7 @@ impl Machine {
         let mut hasher = Xxh3::new();
         executable.hash(&mut hasher);
         hasher.write_u64(geometry.indices.as_ref().map_or(0, |indices| indices.hash()));
-        for stream in geometry.streams.values() {
+        for (_, stream) in &geometry.streams {
             hasher.write_u64(self.array(stream, geometry, false).hash());
         }
         let (settings, matrices) = (&self.context.settings, &self.context.matrices);

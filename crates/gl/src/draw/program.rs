@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use laige_raster::{Binding, Encoding, Swizzle};
 use laige_shader::{Dimension, Program, SamplerKind, Scalar, Sources};
+use smallvec::SmallVec;
 
 use super::fixed;
 use crate::context::{Api, Geometry};
@@ -12,8 +13,10 @@ use crate::gl;
 use crate::image::Image;
 use crate::machine::Machine;
 use crate::number::normalise;
-use crate::objects::Executable;
+use crate::objects::{Executable, Wiring};
 use crate::refusal::Result;
+
+pub(super) type Textures = SmallVec<[Binding<Rc<Image>>; 2]>;
 
 impl Machine {
     /// The game's program, with the fixed functions for a stage that it lacks.
@@ -48,16 +51,14 @@ impl Machine {
 
     pub(super) fn uniforms(
         &self,
-        program: &Program,
+        wiring: &Wiring,
         executable: &Executable,
     ) -> Result<Arc<[u32]>, Arc<str>> {
-        let mut uniforms = program.initial_uniforms.clone();
+        let mut uniforms = wiring.program.initial_uniforms.clone();
         let words = Arc::make_mut(&mut uniforms);
-        let blocks = Vec::from_iter(program.blocks.iter().map(|name| {
-            let (_, point) = executable.blocks.values().find(|(other, _)| other == name)?;
-            self.context.block_buffers.get(point)
-        }));
-        for uniform in &program.uniforms {
+        let buffer_at = |point: &Option<u32>| self.context.block_buffers.get(point.as_ref()?);
+        let blocks = SmallVec::<[_; 4]>::from_iter(wiring.blocks.iter().map(buffer_at));
+        for (uniform, &values) in wiring.program.uniforms.iter().zip(&wiring.uniforms) {
             if let Some(member) = uniform.block {
                 if let Some((Some(buffer), offset, size)) = blocks[member.block as usize] {
                     uniform.read_from_block(buffer.borrow().range(*offset, *size), words);
@@ -66,9 +67,9 @@ impl Machine {
                 let floats = self.built_in(&uniform.name);
                 let floats = floats.ok_or_else(|| format!("the uniform {}", uniform.name))?;
                 words[uniform.words()].iter_mut().zip(floats).for_each(|(a, b)| *a = b.to_bits());
-            } else {
+            } else if let Some(values) = values {
                 let size = (uniform.rows * uniform.columns) as usize;
-                executable.read_uniform(&uniform.name, size, &mut words[uniform.words()]);
+                executable.read_uniform(values, size, &mut words[uniform.words()]);
             }
         }
         Ok(uniforms)
@@ -90,15 +91,14 @@ impl Machine {
 
     pub(super) fn textures(
         &mut self,
-        program: &Program,
+        wiring: &Wiring,
         executable: &Executable,
-    ) -> Result<Vec<Binding<Rc<Image>>>, Arc<str>> {
-        let mut textures = Vec::with_capacity(program.samplers.len());
-        for sampler in &program.samplers {
+    ) -> Result<Textures, Arc<str>> {
+        let mut textures = Textures::new();
+        for (sampler, values) in wiring.program.samplers.iter().zip(&wiring.samplers) {
             let target =
                 target(sampler.kind).ok_or("a buffer texture, or an array of 1D textures")?;
-            let own = executable.unit(&sampler.name).map(|unit| unit as usize);
-            // The driver gives no location to a sampler that has no effect.
+            let own = values.and_then(|it| executable.unit(it)).map(|unit| unit as usize);
             let unit = own.or_else(|| fixed::unit_of_sampler(&sampler.name));
             let binding =
                 unit.and_then(|it| self.context.binding(it, target, sampler.kind.is_shadow));

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use laige_raster::Few;
+
 use laige_raster::Encoding;
 
 use super::table::Object;
@@ -31,7 +33,7 @@ pub(crate) struct Framebuffer {
 #[derive(Default)]
 pub(crate) struct Targets {
     /// One for each draw buffer, or just the read buffer.
-    pub(crate) colors: Vec<Option<Rc<Image>>>,
+    pub(crate) colors: Few<Option<Rc<Image>>>,
     pub(crate) depth: Option<Rc<Image>>,
     pub(crate) stencil: Option<Rc<Image>>,
 }
