@@ -67,9 +67,9 @@ impl Images {
             && self.levels.iter().all(|level| level.first().is_some_and(has_texels))
     }
 
-    /// Whether every sample comes from one level of bytes, with one filter.
-    pub(crate) fn is_packed(&self) -> bool {
-        self.sampler.encoding == Encoding::Bytes && self.is_complete() && !self.needs_lod()
+    /// Whether every sample comes from one level, with one filter.
+    pub(crate) fn has_one_filter(&self) -> bool {
+        self.is_complete() && !self.needs_lod()
     }
 
     pub(crate) fn needs_lod(&self) -> bool {

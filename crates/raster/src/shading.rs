@@ -124,10 +124,8 @@ impl Chooser<'_> {
                 triangle.shading = known;
                 continue;
             }
-            let Some(texture) = self.packed(form.texture).filter(|_| tried.len() < MAX_SHADINGS)
-            else {
-                continue;
-            };
+            let texture = self.readable(form.texture, &[Encoding::Bytes]);
+            let Some(texture) = texture.filter(|_| tried.len() < MAX_SHADINGS) else { continue };
             let inputs = code.inputs().map(|slot| self.constant(triangle, slot).unwrap_or(0));
             let (pipeline, level) = (&self.job.call.pipeline, self.runner.samplers.level);
             if let Some((color, min_alpha)) = tint::prove(code, inputs, pipeline, level, machine) {
@@ -164,7 +162,7 @@ impl Chooser<'_> {
             return None;
         }
         let texture = match tinted.texture {
-            Some(texture) => Some(self.packed(texture)?),
+            Some(texture) => Some(self.readable(texture, &[Encoding::Bytes, Encoding::Float])?),
             None => None,
         };
         let color = tinted.color.map(|source| match source {
@@ -174,11 +172,12 @@ impl Chooser<'_> {
         Some(Tint { texture, color, min_alpha: 0 })
     }
 
-    /// A sample with planes as its coordinates, if its texture is one that a tint can read.
-    fn packed(&self, PlainSample { sampler, coordinates }: PlainSample) -> Option<PlainSample> {
-        let coordinates = coordinates.map(|slot| self.plane_of(slot) as u32);
-        let is_packed = self.job.textures.get(sampler as usize)?.is_packed();
-        is_packed.then_some(PlainSample { sampler, coordinates })
+    /// A sample with planes as its coordinates, if it reads one level in one of these encodings.
+    fn readable(&self, sample: PlainSample, encodings: &[Encoding]) -> Option<PlainSample> {
+        let coordinates = sample.coordinates.map(|slot| self.plane_of(slot) as u32);
+        let images = self.job.textures.get(sample.sampler as usize)?;
+        (images.has_one_filter() && encodings.contains(&images.sampler.encoding))
+            .then_some(PlainSample { coordinates, ..sample })
     }
 
     /// The word of an input, if that is the same all over a triangle.

@@ -321,6 +321,25 @@ fn sprites_match_the_reference() {
     }
 }
 
+#[test]
+fn sprites_of_floats_match_the_reference() {
+    let programs = SPRITE_FRAGMENTS.map(|main| link(VERTEX, &format!("{HEAD}{main}")));
+    let odd = [-0.0, -3.0, 70_000.0, 1e-42, f32::INFINITY, f32::NAN].map(f32::to_bits);
+    for seed in 0..160 {
+        let random = &mut Rng::with_seed(seed);
+        let size = [random.u32(1..60), random.u32(1..40)];
+        let encoding = pick(random, &[Encoding::Bytes, Encoding::Float]);
+        let start = [encoding, Encoding::Depth, Encoding::Bytes].map(|it| image(random, size, it));
+        let call = sprites(random, &programs[seed as usize % programs.len()], size, encoding);
+        let mut texture = image(random, ART, Encoding::Float);
+        texture.texels_mut().iter_mut().step_by(37).for_each(|word| *word = pick(random, &odd));
+        let sampler = Sampler { encoding: Encoding::Float, ..art(random).sampler };
+        let textures = vec![Binding::of(Arc::new(texture), sampler); 2];
+        let job = Job::untested(&call, textures, PixelRect::of_size(size));
+        assert_like_reference(seed, &start, &[Job { has_stencil: random.u32(..5) == 0, ..job }]);
+    }
+}
+
 /// The vertex code of one program serves any floats, and is made anew for other integers.
 #[test]
 fn each_draw_gets_its_own_uniforms() {

@@ -12,6 +12,7 @@ use laige_shader::{Code, LANES, Lanes, Lookup, Machine, PlainSample, Source, Tex
 use crate::encoding::Encoding;
 use crate::pipeline::Pipeline;
 use crate::pixel::{BYTE, passes_alpha_test};
+use crate::triangle::Plane;
 use crate::wide;
 
 /// The place of the output that discards, after the four of the colour.
@@ -24,6 +25,17 @@ pub(crate) struct Tint {
     pub(crate) color: [Source; 4],
     /// A texel with less alpha than this is discarded.
     pub(crate) min_alpha: u32,
+}
+
+impl Tint {
+    /// Its colour across a triangle that has these planes.
+    #[inline(always)]
+    pub(crate) fn color_planes(&self, planes: &[Plane]) -> [Plane; 4] {
+        self.color.map(|source| match source {
+            Source::Constant(word) => Plane::Constant(word),
+            Source::Input(plane) => planes[plane as usize],
+        })
+    }
 }
 
 /// A texture whose lanes count up from a byte, in every channel.

@@ -1,9 +1,10 @@
 //! Drawing the triangles that reach one band of rows.
 //!
-//! A triangle that comes to a tinted texture is drawn along its rows, in `spans`. Any other is cut
-//! into `blocks`, which go through the machine.
+//! A triangle that comes to a tinted texture is drawn along its rows, in `spans`, or in `floats` if
+//! that is what its texels are. Any other is cut into `blocks`, which go through the machine.
 
 mod blocks;
+mod floats;
 mod rows;
 mod spans;
 
@@ -12,6 +13,7 @@ use laige_shader::Error;
 pub(crate) use rows::{Band, Rows};
 
 use self::blocks::Blocks;
+use crate::encoding::Encoding;
 use crate::prepared::Prepared;
 use crate::wide::Stretch;
 
@@ -25,9 +27,14 @@ impl Band<'_> {
                     blocks.draw(self, job)?;
                 }
                 let rows = triangle.min.y.max(top)..triangle.max.y.min(bottom);
-                match &job.shadings[triangle.shading].tint {
-                    Some(tint) => spans::draw(self, job, tint, triangle, rows, &mut stretch),
-                    None => blocks.add(triangle, rows),
+                let Some(tint) = &job.shadings[triangle.shading].tint else {
+                    blocks.add(triangle, rows);
+                    continue;
+                };
+                let encoding = |sampler: u32| job.job.textures[sampler as usize].sampler.encoding;
+                match tint.texture.filter(|it| encoding(it.sampler) == Encoding::Float) {
+                    Some(sample) => floats::draw(self, job, (tint, sample), triangle, rows),
+                    None => spans::draw(self, job, tint, triangle, rows, &mut stretch),
                 }
             }
             blocks.draw(self, job)?;

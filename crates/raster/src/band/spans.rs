@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, u32x16};
-use laige_shader::Source;
 
 use super::rows::{Band, Fragments, Rows};
 use crate::binding::Swizzle;
@@ -38,10 +37,7 @@ fn draw_with<S: Simd>(
     stretch: &mut Stretch,
 ) {
     let planes = &job.planes[triangle.planes..];
-    let color = tint.color.map(|source| match source {
-        Source::Constant(word) => Plane::Constant(word),
-        Source::Input(plane) => planes[plane as usize],
-    });
+    let color = tint.color_planes(planes);
     let texture = tint.texture.map(|it| {
         (&job.job.textures[it.sampler as usize], it.coordinates.map(|plane| planes[plane as usize]))
     });
@@ -102,17 +98,14 @@ fn draw_with<S: Simd>(
             let Some(Rows { width, pixels }) = &mut band.color else { continue };
             let row = (y - band.rows.start) as usize * *width;
             if is_float {
-                let (color, start) = (tinted(texels, planes, &color, at), row + 4 * x as usize);
-                let starts = [start, start + 16, start + 32, start + 48];
-                job.blender.write_floats([color; 2], mask, pixels, starts);
+                let color = tinted(texels, planes, &color, at);
+                job.blender.write_float_row(color, mask, pixels, row + 4 * x as usize);
                 continue;
             }
             if !is_white {
                 texels = wide::pack_color(tinted(texels, planes, &color, at));
             }
-            // Lanes past the row's end hold pixels of the next, which are put back as they were.
-            let old = wide::load(simd, pixels, row + x as usize);
-            wide::store(job.blender.bytes([texels, old, texels], mask), pixels, row + x as usize);
+            job.blender.write_row(texels, mask, pixels, row + x as usize);
         }
     }
 }

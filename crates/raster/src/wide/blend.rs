@@ -101,6 +101,32 @@ impl Blender {
         is_drawn.select(choose(&self.channels, new, old), old)
     }
 
+    /// Blends packed colours into sixteen pixels of bytes, from `start` on. Lanes past the row's end
+    /// hold pixels of the next, which are put back as they were.
+    #[inline(always)]
+    pub(crate) fn write_row<S: Simd>(
+        &self,
+        source: u32x16<S>,
+        mask: u32,
+        pixels: &mut [u32],
+        start: usize,
+    ) {
+        let old = load(source.simd, pixels, start);
+        store(self.bytes([source, old, source], mask), pixels, start);
+    }
+
+    /// The same for floats, from the word `start` on.
+    #[inline(always)]
+    pub(crate) fn write_float_row<S: Simd>(
+        &self,
+        color: [f32x16<S>; 4],
+        mask: u32,
+        words: &mut [u32],
+        start: usize,
+    ) {
+        self.write_floats([color; 2], mask, words, [start, start + 16, start + 32, start + 48]);
+    }
+
     /// Blends a colour and a second one, each a vector for each channel, into pixels of floats. Each
     /// four pixels lie side by side, from one of `starts` on.
     #[inline(always)]

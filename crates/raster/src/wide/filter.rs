@@ -65,7 +65,7 @@ pub(crate) fn filter<S: Simd>(
 
 /// The same for a level of floats. It gives a vector for each channel.
 #[inline(never)]
-pub(super) fn filter_floats<S: Simd>(
+pub(crate) fn filter_floats<S: Simd>(
     images: &Images,
     level: usize,
     filter: Filter,
@@ -198,6 +198,20 @@ struct Places<S: Simd> {
     /// Whether they are two runs of eight texels, as they are for art at its own size.
     are_runs: bool,
     is_inside: mask32x16<S>,
+}
+
+/// Applies a sampler's swizzle to a vector for each channel.
+#[inline(always)]
+pub(crate) fn swizzled<S: Simd>(channels: [f32x16<S>; 4], swizzle: [Swizzle; 4]) -> [f32x16<S>; 4] {
+    let mut swizzled = channels;
+    for (channel, from) in swizzled.iter_mut().zip(swizzle) {
+        *channel = match from {
+            Swizzle::Zero => f32x16::splat(channel.simd, 0.0),
+            Swizzle::One => f32x16::splat(channel.simd, 1.0),
+            from => channels[from as usize],
+        };
+    }
+    swizzled
 }
 
 /// Applies a sampler's swizzle to packed texels.

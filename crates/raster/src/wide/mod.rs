@@ -8,7 +8,7 @@ mod samplers;
 mod stretch;
 
 pub(crate) use blend::Blender;
-pub(crate) use filter::{Swizzler, filter};
-pub(crate) use lanes::{evaluate, load, pack, pack_color, store, unpack};
+pub(crate) use filter::{Swizzler, filter, filter_floats, swizzled};
+pub(crate) use lanes::{evaluate, load, pack, pack_color, unpack};
 pub(crate) use samplers::Samplers;
 pub(crate) use stretch::Stretch;

@@ -6,9 +6,8 @@ use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
 use laige_shader::slots::lookup::{COORDINATES, COUNT, GRADIENTS, LOD, OFFSET};
 use laige_shader::{Dimension, LANES, Lanes, Lookup, Method, Scalar, Textures};
 
-use super::filter::{filter, filter_floats, mix_floats};
+use super::filter::{filter, filter_floats, mix_floats, swizzled};
 use super::lanes::unpack;
-use crate::binding::Swizzle;
 use crate::encoding::Encoding;
 use crate::sample::{self, Detail, Images};
 
@@ -80,12 +79,7 @@ impl Block<'_> {
             let next = in_level(images, detail.level + 1, detail, at);
             channels = mix_floats(channels, next, i32x16::splat(simd, detail.weight));
         }
-        for (lanes, from) in texels.iter_mut().zip(images.sampler.swizzle) {
-            let values = match from {
-                Swizzle::Zero => f32x16::splat(simd, 0.0),
-                Swizzle::One => f32x16::splat(simd, 1.0),
-                from => channels[from as usize],
-            };
+        for (lanes, values) in texels.iter_mut().zip(swizzled(channels, images.sampler.swizzle)) {
             values.to_bits().store_slice(&mut lanes[self.first..][..16]);
         }
         true
