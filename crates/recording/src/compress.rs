@@ -9,8 +9,12 @@ use std::path::Path;
 use flate2::write::GzEncoder;
 use laige_core::error::Result;
 use laige_core::io::files::has_extension;
+use zstd::zstd_safe::CParameter;
 
 const ZSTD_LEVEL: i32 = 9;
+/// On the draws of seven games these took a sixth less time than the level's own, for much the same size.
+const ZSTD_SEARCH: [CParameter; 3] =
+    [CParameter::SearchLog(3), CParameter::MinMatch(6), CParameter::HashLog(19)];
 
 /// Streams the text that `write` gives into `out`, as a file of this name holds it: compressed if the
 /// name ends in `.gz` or `.zst`. The same text gives the same bytes on every machine.
@@ -21,6 +25,7 @@ pub fn write_compressed(
 ) -> Result<()> {
     if has_extension(name, "zst") {
         let mut encoder = zstd::Encoder::new(out, ZSTD_LEVEL)?;
+        ZSTD_SEARCH.into_iter().try_for_each(|parameter| encoder.set_parameter(parameter))?;
         encoder.include_checksum(true)?;
         write(&mut encoder)?;
         encoder.finish()?;
@@ -54,7 +59,7 @@ mod tests {
             };
             write_compressed(Path::new("draws.jsonl.zst"), &mut bytes, write).unwrap();
             assert_eq!(zstd::decode_all(&bytes[..]).unwrap(), text.as_bytes());
-            assert_eq!(xxh3_64(&bytes), 8_065_982_424_430_867_233);
+            assert_eq!(xxh3_64(&bytes), 4_061_091_965_319_469_073);
         }
     }
 }
