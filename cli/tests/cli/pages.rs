@@ -208,6 +208,17 @@ fn a_moved_sprite_a_repainted_one_and_a_changed_text_are_named() {
 }
 
 #[test]
+fn art_that_is_only_drawn_off_the_canvas_is_not_stored() {
+    let script = "const sky = new Image(); sky.src = 'sky.png'; await sky.decode();
+        pen.drawImage(sky, 90, 0);";
+    let Some(project) = scripted(script) else { return };
+    picture([300, 300], |x, _| [x as u8, 0, 9, 255]).save_png(project.path("sky.png")).unwrap();
+    project.write("laige-scene.toml", "[[play]]\nname = \"a\"\npage = \"index.html\"\nticks = 4\n");
+    project.run("accept").exits(0).omits(".texels.png");
+    project.edit("index.html", "90, 0", "9, 0").run("accept").exits(0).says(".texels.png");
+}
+
+#[test]
 fn what_is_not_drawn_is_guarded() {
     let script = "setTimeout(() => { throw new Error('no sound card') }, 10);
         score.textContent = 'Score 7';

@@ -79,6 +79,17 @@ fn pictured(game: &Project, [x, y]: [u32; 2]) -> [[u8; 4]; 2] {
 }
 
 #[test]
+fn one_thread_is_enough_to_accept_and_to_explain() {
+    let (Some(game), Some(_)) = (accepted(), program("timeout")) else { return };
+    let run = |verb| Run::of(game.program("timeout").args(["120", BINARY, "--threads=1", verb]));
+    run("accept").exits(0).says("wrote 0");
+    game.paint(ART, 200);
+    run("verify").exits(1).says("tiles.png");
+    run("accept").exits(0);
+    run("verify").exits(0);
+}
+
+#[test]
 fn both_sides_are_pictured_between_the_captures_with_art_from_git_and_stored_texels() {
     let Some(game) = accepted() else { return };
     game.run("review").exits(0).says("0 of 1");

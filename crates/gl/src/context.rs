@@ -104,7 +104,7 @@ pub(crate) struct OpenList {
 pub(crate) enum Command {
     Call(Call<'static>),
     /// A list keeps the vertices as they were when it was compiled.
-    Draw(Geometry),
+    Draw(Box<Geometry>),
 }
 
 /// The vertices of one draw.

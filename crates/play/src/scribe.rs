@@ -1,4 +1,4 @@
-//! The thread that writes a game's ticks down and hashes them, while the game draws its next.
+//! The thread that writes a game's ticks down and summarises them, while the game draws its next.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -6,10 +6,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
 
-use laige_frame::surface::Surface;
 use laige_recording::Writer;
 use laige_recording::line::Line;
-use laige_recording::summary::{Summariser, Summary};
+use laige_recording::summary::{Applied, Summariser, Summary};
 
 use crate::recording::Spool;
 
@@ -19,8 +18,8 @@ const MAX_QUEUED: usize = 2;
 /// The text of all the ticks, and their summary if one could be made.
 type Written = (Spool, Option<Summary>);
 
-/// A tick's lines, and their screen if that is known.
-type Tick = (Arc<Vec<Line>>, Option<Arc<Surface>>);
+/// A tick's lines, and what came of them if that is known.
+type Tick = (Arc<Vec<Line>>, Option<Arc<Applied>>);
 
 enum Task {
     Summarise(Box<Summariser>),
@@ -51,14 +50,15 @@ impl Scribe {
         }
     }
 
-    /// Adds the lines of one tick, up to its `present`, with their screen if that is known.
-    pub(crate) fn add_tick(&mut self, lines: Arc<Vec<Line>>, screen: Option<Arc<Surface>>) {
+    /// Adds the lines of one tick, up to its `present`.
+    pub(crate) fn add_tick(&mut self, lines: Arc<Vec<Line>>, applied: Option<Applied>) {
         // The thread keeps a tick's screen until it has written the next.
         while self.held.get(1).is_some_and(|(next, _)| Arc::strong_count(next) == 1) {
             self.held.pop_front();
         }
-        self.held.push_back((lines.clone(), screen.clone()));
-        let _ = self.tasks.send(Task::Tick((lines, screen)));
+        let tick = (lines, applied.map(Arc::new));
+        self.held.push_back(tick.clone());
+        let _ = self.tasks.send(Task::Tick(tick));
     }
 
     /// Keeps the last tick's screen in the summary.
@@ -77,11 +77,11 @@ fn work(mut spool: Spool, queue: Receiver<Task>) -> io::Result<Written> {
     for task in queue {
         match task {
             Task::Summarise(new) => summariser = Some(*new),
-            Task::Tick((lines, screen)) => {
+            Task::Tick((lines, applied)) => {
                 for line in lines.iter().chain([&Line::Present]) {
                     spool.text().write_all(writer.text(line).as_bytes())?;
                 }
-                summariser = summariser.and_then(|it| it.add_tick(&lines, screen));
+                summariser = summariser.and_then(|it| it.add_tick(&lines, applied.as_deref()));
             }
             Task::KeepScreen => summariser.iter_mut().for_each(Summariser::keep_screen),
         }

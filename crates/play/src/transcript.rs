@@ -54,7 +54,7 @@ impl Transcript {
     /// Writes a tick after what OpenGL or a page has drawn in it, and gives all its lines.
     pub(crate) fn add(
         &mut self,
-        Drawn { lines: mut drawn, screen }: Drawn,
+        Drawn { lines: mut drawn, applied }: Drawn,
         tick: Tick,
         runner: &Runner<'_>,
     ) -> Result<Arc<Vec<Line>>, Failure> {
@@ -64,7 +64,7 @@ impl Transcript {
         {
             self.scribe.keep_screen();
         }
-        let is_whole = tick.commands.iter().all(|command| matches!(command, Command::Note(_)));
+        let has_sdl_calls = tick.commands.iter().any(|it| !matches!(it, Command::Note(_)));
         lines::append(&mut drawn, tick.commands)?;
         drawn.retain(|line| {
             match line {
@@ -84,7 +84,7 @@ impl Transcript {
             true
         });
         let written = Arc::new(drawn);
-        self.scribe.add_tick(written.clone(), is_whole.then_some(screen));
+        self.scribe.add_tick(written.clone(), (!has_sdl_calls).then_some(applied));
         // The first tick holds all that the game does as it starts.
         if self.ticks > 0 {
             *self.durations.entry(tick.time.saturating_sub(self.time)).or_default() += 1;

@@ -46,8 +46,8 @@ pub(crate) fn settle() {
     });
 }
 
-/// A thread may wake one that was already seen, and then block. So a look counts only if no thread but
-/// the first that it reads has run since the look before.
+/// A thread may wake one that was already seen, and then block. So a look counts only if each thread is
+/// just as it was read before: by the last look, or for the lead, just before this one.
 fn wait_for_rest(seen: &mut Seen, spinning: &mut BTreeMap<ThreadId, Thread>) {
     /// Most threads wake for a moment, which is over before the shortest sleep is.
     const BRIEF: Duration = Duration::from_micros(300);
@@ -59,7 +59,7 @@ fn wait_for_rest(seen: &mut Seen, spinning: &mut BTreeMap<ThreadId, Thread>) {
             thread::yield_now();
             lead = Thread::read(working.id);
         }
-        let threads = others(spinning, lead);
+        let threads = others(spinning);
         let earlier = std::mem::replace(&mut seen.threads, threads);
         let threads = &seen.threads;
         let has_run = |it: &&Thread| Some(**it) != lead && !earlier.contains(it);
@@ -99,7 +99,7 @@ pub(crate) struct Others(Vec<Thread>);
 
 impl Others {
     pub(crate) fn now() -> Self {
-        Self(locked(&SPINNING, |spinning| others(spinning, None)))
+        Self(locked(&SPINNING, |spinning| others(spinning)))
     }
 
     pub(crate) fn are_working(&self) -> bool {
@@ -123,8 +123,8 @@ fn is_awaited(id: ThreadId, spinning: &BTreeMap<ThreadId, Thread>) -> bool {
     !spinning.contains_key(&id) && id != session::thread_id()
 }
 
-/// The threads that are waited for. One of them may have been `read` already.
-fn others(spinning: &BTreeMap<ThreadId, Thread>, read: Option<Thread>) -> Vec<Thread> {
+/// The threads that are waited for.
+fn others(spinning: &BTreeMap<ThreadId, Thread>) -> Vec<Thread> {
     let ids: Vec<ThreadId> = unsandboxed(|| {
         let tasks = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
         tasks.filter_map(|task| task.file_name().to_str()?.parse().ok()).collect()
@@ -132,8 +132,7 @@ fn others(spinning: &BTreeMap<ThreadId, Thread>, read: Option<Thread>) -> Vec<Th
     if ids.len() == 1 {
         return Vec::new();
     }
-    let look = |id| read.filter(|thread| thread.id == id).or_else(|| Thread::read(id));
-    ids.into_iter().filter(|&id| is_awaited(id, spinning)).filter_map(look).collect()
+    ids.into_iter().filter(|&id| is_awaited(id, spinning)).filter_map(Thread::read).collect()
 }
 
 impl Thread {

@@ -117,22 +117,24 @@ impl Replay {
 
 impl NewDraws {
     /// The golden of a recording, compressed as its file's name says. `find_in_git` is given the texels
-    /// that the recording draws, and returns the hashes of those that need not be kept. `draw` may go
-    /// through the recording's ticks meanwhile, with one cursor.
+    /// that the recording draws, and returns the hashes of those that need not be kept. `meanwhile` may
+    /// go through the recording's ticks in the same pass, with one cursor.
     pub fn of(
         recording: &dyn Source,
         name: &Path,
-        find_in_git: impl FnOnce(&[Upload]) -> BTreeSet<u64> + Send,
-        draw: Option<impl FnOnce() -> Result<()>>,
+        find_in_git: impl FnOnce(&[Upload]) -> BTreeSet<u64>,
+        meanwhile: Option<impl FnOnce() -> Result<()>>,
     ) -> Result<Self> {
         let Some(source) = recording.tape().and_then(|it| it.downcast_ref::<RecordingSource>())
         else {
             return Err(Error::in_file(name, "only a recording has draws to store"));
         };
+        // The other thread must not wait for the pool, since this one may be all of it.
+        let in_git = find_in_git(&source.summary().usage.used);
         let (listener, lines) = Listener::new();
         thread::scope(|scope| {
-            let written = scope.spawn(|| Self::of_lines(source, lines, name, find_in_git));
-            source.play_for(listener, draw)?;
+            let written = scope.spawn(|| Self::of_lines(source, lines, name, &in_git));
+            source.play_for(listener, meanwhile)?;
             written.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
@@ -141,11 +143,11 @@ impl NewDraws {
         source: &RecordingSource,
         lines: impl Iterator<Item = Line>,
         name: &Path,
-        find_in_git: impl FnOnce(&[Upload]) -> BTreeSet<u64>,
+        in_git: &BTreeSet<u64>,
     ) -> Result<Self> {
         let summary = source.summary();
         let header = Header { version: summary.version, captures: None, ..source.header };
-        let (mut used, in_git) = (summary.usage.used.clone(), find_in_git(&summary.usage.used));
+        let mut used = summary.usage.used.clone();
         used.retain(|upload| !in_git.contains(&upload.hash));
         let mut places = keeping::places(&used);
         let left_out = used.len() - places.len();

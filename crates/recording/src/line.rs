@@ -121,6 +121,10 @@ pub struct MeshLine {
 }
 
 impl Line {
+    pub fn is_draw(&self) -> bool {
+        matches!(self, Self::Quad(_) | Self::Mesh(_))
+    }
+
     /// The first version of the format that has it.
     #[inline]
     pub fn version(&self) -> u32 {

@@ -22,9 +22,10 @@ impl Listener {
     }
 
     pub(crate) fn hear(&mut self, line: Line) {
-        let ends_tick = matches!(line, Line::Present);
+        // Texels may take megabytes, so a batch has at most one line of them.
+        let ends_batch = matches!(line, Line::Present | Line::Texture { .. } | Line::Update { .. });
         self.batch.push(line);
-        if ends_tick || self.batch.len() == MAX_BATCH_LINES {
+        if ends_batch || self.batch.len() == MAX_BATCH_LINES {
             self.send();
         }
     }

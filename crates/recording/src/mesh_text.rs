@@ -123,7 +123,10 @@ impl Words<'_> {
     pub(crate) fn to_words(&self, is_float: bool) -> Result<Vec<u32>, String> {
         let text = self.0.get();
         if let [b'"', digits @ .., b'"'] = text.as_bytes() {
-            return from_hex(digits).ok_or_else(|| "each word is 8 hexadecimal digits".into());
+            let unescaped = || from_hex(serde_json::from_str::<String>(text).ok()?.as_bytes());
+            return from_hex(digits)
+                .or_else(unescaped)
+                .ok_or_else(|| "each word is 8 hexadecimal digits".into());
         }
         let word = |number: &str| match number.trim().parse().ok().filter(|it: &f64| it.is_finite())
         {
@@ -161,6 +164,7 @@ mod tests {
     #[test]
     fn words_are_a_number_a_list_or_digits() {
         assert_eq!(words("-0", true).unwrap(), [1 << 31]);
+        assert_eq!(words(r#""\u00300000001""#, false).unwrap(), [1]);
         assert_eq!(words("[ 1e0 , -2 ]", false).unwrap(), [1, u32::MAX - 1]);
         assert_eq!(words(r#""0000001fFFFFFFFF""#, true).unwrap(), [31, u32::MAX]);
         assert!(words("[ ]", true).unwrap().is_empty());

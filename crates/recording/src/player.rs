@@ -204,8 +204,8 @@ impl Player {
         applied.map_err(|why| Error::in_file(path, why).on_line(self.lines.number + 1))
     }
 
-    /// Applies a mesh or an array as [`apply_text`](Self::apply_text) would, with no document. It leaves
-    /// the same lines as the quick reader of quads does.
+    /// Applies a mesh or an array as [`apply_text`](Self::apply_text) would, with no document. A line
+    /// that is refused or is the first draw of its tick goes to the slow path, whose errors have a place.
     fn apply_plain_mesh(&mut self, text: &[u8]) -> Option<Option<(Line, bool)>> {
         let kind = match text.strip_prefix(b"{\"")? {
             _ if self.unpresented.is_none() || self.header.version < 2 => return None,

@@ -7,6 +7,7 @@
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use laige_core::color::Color;
@@ -125,25 +126,26 @@ impl RecordingSource {
         &self.shared.summary
     }
 
-    /// Plays it to its end for a listener. `draw` may go through its ticks with one cursor meanwhile,
+    /// Plays it to its end for a listener. `meanwhile` may go through its ticks with one cursor,
     /// which then takes the same player, so that no line is parsed twice.
     pub(crate) fn play_for(
         &self,
         listener: Listener,
-        draw: Option<impl FnOnce() -> Result<()>>,
+        meanwhile: Option<impl FnOnce() -> Result<()>>,
     ) -> Result<()> {
         let (shared, listener) = (&self.shared, Some(listener));
         let finish =
             |it: &mut Position| it.play_to(u32::MAX).inspect_err(|_| shared.summary.refute());
-        let Some(draw) = draw else {
+        let Some(meanwhile) = meanwhile else {
             let player = shared.tape.play(Purpose::Hashes)?;
             return finish(&mut Position { player, presented: None, listener });
         };
         let player = shared.tape.play(Purpose::Pixels)?;
         *shared.idle() = vec![Position { player, presented: None, listener }];
-        let drawn = draw();
+        // The listener must be dropped after a panic too, or its thread waits for ever.
+        let result = panic::catch_unwind(AssertUnwindSafe(meanwhile));
         let position = shared.idle().extract_if(.., |it| it.listener.is_some()).next();
-        drawn?;
+        result.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
         let mut position = position.expect("one cursor leaves its player idle");
         finish(&mut position)?;
         // It is at the last tick, which is a capture by default.

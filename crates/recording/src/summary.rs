@@ -105,6 +105,13 @@ fn bytes_of(draw: &Draw) -> u64 {
     (size_of::<Draw>() + attributes.map(|it| size_of_val(it.array.words())).sum::<usize>()) as u64
 }
 
+/// What came of a tick's lines, in a state that has applied them.
+pub struct Applied {
+    pub screen: Arc<Surface>,
+    /// For each draw in turn, whether it can touch no pixel.
+    pub idle_draws: Vec<bool>,
+}
+
 /// Makes the summary of lines that are being written, so that their text need not be parsed.
 ///
 /// It gives up on a line that the reader would refuse or warn of, since only the reader knows its place.
@@ -126,10 +133,12 @@ impl Summariser {
         })
     }
 
-    /// Follows the lines of one tick, up to its `present`. Their maker may have applied them already,
-    /// and give the `screen` that they lead to. If it does at the first tick, it must at each.
-    pub fn add_tick(mut self, lines: &[Line], screen: Option<Arc<Surface>>) -> Option<Self> {
-        self.takes_screens |= self.summary.hashes.is_empty() && screen.is_some();
+    /// Follows the lines of one tick, up to its `present`. Their maker may have `applied` them already.
+    /// If it has at the first tick, it must have at each.
+    pub fn add_tick(mut self, lines: &[Line], applied: Option<&Applied>) -> Option<Self> {
+        self.takes_screens |= self.summary.hashes.is_empty() && applied.is_some();
+        let applied = if self.takes_screens { Some(applied?) } else { None };
+        let mut idle_draws = applied.into_iter().flat_map(|applied| &applied.idle_draws);
         for line in lines {
             match line {
                 Line::Unsupported(_) | Line::Texture { texels: Texels::Image(_), .. } => {
@@ -148,14 +157,16 @@ impl Summariser {
                 _ => {}
             }
             self.summary.version = self.summary.version.max(line.version());
-            let is_applied = self.takes_screens && !matches!(line, Line::Fact { .. });
-            let is_idle = !is_applied && self.state.apply(line).ok()?;
+            let is_idle = match (line, applied) {
+                (Line::Fact { .. }, _) | (_, None) => self.state.apply(line).ok()?,
+                _ => line.is_draw() && *idle_draws.next()?,
+            };
             if !is_idle {
                 self.summary.usage.note(line);
             }
         }
         let own = self.state.present();
-        self.summary.add_tick(if self.takes_screens { screen? } else { own });
+        self.summary.add_tick(applied.map_or(own, |applied| applied.screen.clone()));
         Some(self)
     }
 
@@ -233,12 +244,13 @@ mod tests {
     #[test]
     fn screens_are_taken_at_every_tick_or_at_none() {
         let (lines, given) = ([Line::Clear(Color::WHITE)], Surface::of_color([8, 8], Color::BLACK));
-        let hashes = |screens: [Option<&Arc<Surface>>; 2]| {
-            let add = |it: Summariser, screen: Option<&_>| it.add_tick(&lines, screen.cloned());
+        let given = Applied { screen: given, idle_draws: Vec::new() };
+        let hashes = |screens: [Option<&Applied>; 2]| {
+            let add = |it: Summariser, applied| it.add_tick(&lines, applied);
             Some(screens.into_iter().try_fold(Summariser::new([8, 8])?, add)?.finish().hashes)
         };
         let own = Surface::of_color([8, 8], Color::WHITE).hash;
-        assert_eq!(hashes([Some(&given); 2]), Some(vec![given.hash; 2]));
+        assert_eq!(hashes([Some(&given); 2]), Some(vec![given.screen.hash; 2]));
         assert_eq!(hashes([None, Some(&given)]), Some(vec![own; 2]));
         assert_eq!(hashes([Some(&given), None]), None);
     }

@@ -58,7 +58,7 @@ impl Machine {
             self.draw(&geometry)?;
         }
         if let Some(list) = &mut self.context.open_list {
-            list.commands.push(Command::Draw(geometry));
+            list.commands.push(Command::Draw(geometry.into()));
         }
         Ok(())
     }

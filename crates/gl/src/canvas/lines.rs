@@ -1,14 +1,13 @@
 //! The lines of the tick so far, and the keys of the images that they name.
 
 use std::rc::{Rc, Weak};
-use std::sync::Arc;
 
 use glam::I64Vec2;
 use laige_core::texture::TexelRect;
-use laige_frame::surface::Surface;
 use laige_raster::{Binding, Call};
 use laige_recording::line::{Key, Line, MeshLine};
 use laige_recording::state::{self, State};
+use laige_recording::summary::Applied;
 
 use super::cover::covers;
 use crate::host::Names;
@@ -17,6 +16,8 @@ use crate::refusal::{Refusal, Result};
 
 pub(crate) struct Canvas {
     lines: Vec<Line>,
+    /// For each draw among those, whether it can touch no pixel.
+    idle_draws: Vec<bool>,
     /// It follows the lines, so that the game can read pixels back.
     pub(crate) state: State,
     pub(super) keeps_history: bool,
@@ -37,8 +38,7 @@ pub(crate) struct Canvas {
 pub struct Drawn {
     /// All but the last, `present`.
     pub lines: Vec<Line>,
-    /// What the lines so far lead to.
-    pub screen: Arc<Surface>,
+    pub applied: Applied,
 }
 
 /// The images that one mesh draws into.
@@ -51,10 +51,12 @@ pub(crate) struct Planes<'a> {
 
 impl Canvas {
     pub(crate) fn new(names: Box<dyn Names>, keeps_history: bool) -> Self {
-        let (lines, live, keys, target, clip, screen, shown, last_drawn) = Default::default();
+        let (lines, idle_draws, live, keys, target, clip, screen, shown, last_drawn) =
+            Default::default();
         let state = State::new([1; 2], keeps_history);
         Self {
             lines,
+            idle_draws,
             state,
             keeps_history,
             names,
@@ -69,7 +71,9 @@ impl Canvas {
     }
 
     pub(crate) fn push(&mut self, line: Line) -> Result {
-        self.state.apply(&line).map_err(|state::Refusal(_, why)| Refusal::new(why))?;
+        let is_idle =
+            self.state.apply(&line).map_err(|state::Refusal(_, why)| Refusal::new(why))?;
+        self.idle_draws.extend(line.is_draw().then_some(is_idle));
         self.lines.push(line);
         Ok(())
     }
@@ -144,6 +148,8 @@ impl Canvas {
         let dropped = Vec::from_iter(self.live.extract_if(.., |(_, it)| it.strong_count() == 0));
         dropped.into_iter().try_for_each(|(key, _)| self.push(Line::Free(key)))?;
         let next = Vec::with_capacity(self.lines.len());
-        Ok(Drawn { lines: std::mem::replace(&mut self.lines, next), screen: self.state.present() })
+        let (screen, idle_draws) = (self.state.present(), std::mem::take(&mut self.idle_draws));
+        let lines = std::mem::replace(&mut self.lines, next);
+        Ok(Drawn { lines, applied: Applied { screen, idle_draws } })
     }
 }

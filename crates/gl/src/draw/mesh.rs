@@ -45,7 +45,8 @@ impl Machine {
         }
     }
 
-    /// The call's own pipeline is set for each buffer, from the one that is given beside it.
+    /// The call has the last draw's pipeline as a placeholder. `write_into` replaces it with the one that is
+    /// returned here, as each colour buffer needs it.
     fn prepare(
         &mut self,
         geometry: &Geometry,

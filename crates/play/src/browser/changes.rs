@@ -3,7 +3,8 @@
 //!
 //! In little-endian words of 32 bits, that is how many words the calls have, and then a group for each 16
 //! of them. A group starts with a mask. Its low half marks the words that follow it, and its high half
-//! those that have become 0, as half of each whole number's are. A new page marks every word.
+//! those that have become 0, which is the low word of any small whole number's double. A new page marks
+//! every word.
 
 /// The calls of the last tick.
 #[derive(Default)]

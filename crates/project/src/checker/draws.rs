@@ -14,19 +14,19 @@ use super::stored::{Goldens, Stored};
 use crate::replay;
 use crate::store::{self, Golden};
 
-/// The draws of the recording as it is now, if they are kept. `draw` is run in the same pass over it.
+/// The draws of the recording as it is now, if they are kept. `meanwhile` is run in the same pass over it.
 pub(super) fn to_store(
     goldens: &Goldens<'_>,
-    draw: Option<impl FnOnce() -> Result<()>>,
+    meanwhile: Option<impl FnOnce() -> Result<()>>,
     outcome: &mut Outcome,
 ) -> Result<Option<NewDraws>> {
     if !goldens.plan.keeps(Golden::Draws) {
-        draw.map_or(Ok(()), |draw| draw())?;
+        meanwhile.map_or(Ok(()), |run| run())?;
         return Ok(None);
     }
     let name = Golden::Draws.file_name();
     let in_git = |uploads: &_| replay::hashes_in_git(goldens.folder, uploads);
-    let draws = NewDraws::of(goldens.source, Path::new(&name), in_git, draw)?;
+    let draws = NewDraws::of(goldens.source, Path::new(&name), in_git, meanwhile)?;
     if draws.left_out > 0 {
         let message = format!(
             "its goldens have no room for {}, so a change is pictured only at the captures",

@@ -39,9 +39,9 @@ impl NamedCapture {
 /// Draws each in turn, unless the timeline proves that it passes.
 pub(super) fn captures(goldens: &Goldens<'_>) -> impl Iterator<Item = Result<NamedCapture>> {
     let (mut cursor, mut renderer) = (goldens.source.capture_cursor(), Renderer::cpu());
-    let is_open =
+    let is_unproven =
         |(golden, tick): &&(Golden, u32)| goldens.proven_picture(golden.clone(), *tick).is_none();
-    goldens.plan.named.iter().filter(is_open).map(move |(golden, tick)| {
+    goldens.plan.named.iter().filter(is_unproven).map(move |(golden, tick)| {
         let (picture, mut png) = (renderer.picture_of(cursor.seek(*tick)?)?, Vec::new());
         picture.write_png(&mut png)?;
         let stored = goldens.read(golden.clone(), Some(&png), store::picture)?;
