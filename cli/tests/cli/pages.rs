@@ -381,6 +381,15 @@ fn processes_with(text: &str) -> Vec<String> {
 }
 
 #[test]
+fn the_browser_writes_nothing_into_the_games_folder() {
+    let Some(project) = scripted("score.textContent = 'GEMS 10';") else { return };
+    let before = project.tree(".");
+    record(&project, "a", "--ticks 1").exits(0);
+    let added = project.tree(".").into_keys().filter(|name| !before.contains_key(name));
+    assert_eq!(Vec::from_iter(added), ["a.jsonl"]);
+}
+
+#[test]
 fn nothing_is_left_after_a_signal_or_a_crash() {
     let Some(project) = scripted("") else { return };
     let temporary = tempfile::tempdir().unwrap();

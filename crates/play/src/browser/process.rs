@@ -106,7 +106,9 @@ impl Mode {
 }
 
 /// The only fonts that it finds on Linux are ours. So the page is laid out alike on every machine.
-const FONTS: &str = r#"<fontconfig><dir prefix="relative">fonts</dir><cachedir prefix="relative">cache</cachedir></fontconfig>"#;
+/// A `cachedir` has no prefix but `xdg`. With any other, the cache is written to the working folder.
+const FONTS: &str = r#"<fontconfig><dir prefix="relative">fonts</dir>
+<cachedir prefix="xdg">fontconfig</cachedir></fontconfig>"#;
 
 /// A browser that is kept from one run to the next. Clones share it.
 #[derive(Clone, Default)]
