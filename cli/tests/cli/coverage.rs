@@ -41,6 +41,7 @@ fn recorded(lines: &str) -> Project {
 }
 
 const TILES: &str = r#"{"texture": 1, "image": "tiles.png"}"#;
+const DRAW: &str = r#"{"draw": 1, "dst": [0,0,16,8]}"#;
 const PRESENT: &str = r#"{"present": true}"#;
 
 #[test]
@@ -65,8 +66,10 @@ fn each_image_is_listed_with_its_share_the_least_first() {
 #[test]
 fn out_saves_each_image_with_the_rest_dimmed_and_replaces_no_art() {
     let game = game::files();
-    for _ in 0..2 {
-        game.run("coverage inn.tmx --out dim").exits(0).says("1 image in 1 scene");
+    // One thread meets the earlier pictures before the art in one folder, and after it in the other.
+    for out in ["a", "a", "dim", "dim"] {
+        let run = game.run(&format!("coverage inn.tmx --threads 1 --out {out}"));
+        run.exits(0).says("1 image in 1 scene");
     }
     let dimmed = laige_scene::Image::open(game.path("dim").join(ART)).unwrap();
     assert_eq!(
@@ -76,6 +79,42 @@ fn out_saves_each_image_with_the_rest_dimmed_and_replaces_no_art() {
     let art = game.read(ART);
     game.run("coverage --out .").exits(2).says("is kept");
     assert_eq!(game.read(ART), art);
+}
+
+#[test]
+fn what_out_saved_is_not_taken_for_the_art_of_a_recording() {
+    // Unnamed art that shows whole has the pixels of its saved picture. Resampled art counts only if
+    // no other image has its name.
+    for (name, file) in [("atlas", "same.png"), ("hero.png", "large.png")] {
+        let texture = format!(r#"{{"texture": 1, "name": "{name}", "image": ".packed/{file}"}}"#);
+        let game = recorded(&format!("{texture}\n{DRAW}\n{PRESENT}"));
+        for image in ["hero.png", ".packed/same.png"] {
+            save(&game, image, [4, 4], |x, y| [x as u8 * 9, y as u8 * 9, 0, 255]);
+        }
+        save(&game, ".packed/large.png", [8, 8], |x, _| [x as u8, 7, 7, 255]);
+        let before = counts(&game, "");
+        assert_eq!(before["hero.png"], [16, 16]);
+        for arguments in ["--out dim", "--out dim", "--out z", "--out z", ""] {
+            assert_eq!(counts(&game, arguments), before, "{name} {arguments}");
+        }
+    }
+}
+
+#[test]
+fn a_saved_picture_that_has_become_art_is_listed_and_kept() {
+    let texture = r#"{"texture": 1, "name": "z/hero.png", "image": ".packed/hero.png"}"#;
+    let scene = r#"{ "view": { "size": [16, 16] }, "sheets": { "s": { "image": "../z/hero.png" } },
+        "layers": [{ "name": "l", "sprites": [{ "sheet": "s" }] }] }"#;
+    let (of_recording, of_scene) =
+        (recorded(&format!("{texture}\n{DRAW}\n{PRESENT}")), Project::new());
+    of_scene.write("scenes/a.json", scene);
+    for game in [of_recording, of_scene] {
+        save(&game, "hero.png", [4, 4], |_, _| [1, 2, 3, 255]);
+        let art = game.paint("z/hero.png", 0).paint(".packed/hero.png", 0).read("z/hero.png");
+        assert_eq!(counts(&game, "")["z/hero.png"], [64, 64]);
+        game.run("coverage --threads 1 --out z").exits(2).says("is an input");
+        assert_eq!(game.read("z/hero.png"), art);
+    }
 }
 
 #[test]

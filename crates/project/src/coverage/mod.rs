@@ -2,19 +2,19 @@
 //!
 //! `sightings` traces every case, and gathers the texels that it shows of each texture. `matching` finds
 //! the image behind a play's texture, and `placement` where it lies there. A `sheet` is one image with
-//! the texels of it that show.
+//! the texels of it that show. `saved` tells the pictures that a run saves from art.
 
 mod matching;
 mod placement;
+mod saved;
 mod sheet;
 mod sightings;
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use laige_core::error::{Error, Problem, Result};
-use laige_core::io::files::has_extension;
-use laige_core::io::output::Output;
+use laige_core::io::output::{Output, note_input};
 use laige_core::picture::png;
 use laige_core::text::slashed;
 use laige_import::LoadOptions;
@@ -30,6 +30,7 @@ use crate::suite::filter::{Filter, starts_with};
 use crate::threads::map_in_order;
 use crate::tree::Tree;
 use matching::Uploads;
+use saved::{left_by_earlier_runs, name_in_folder};
 use sheet::Sheet;
 use sightings::Sightings;
 
@@ -94,9 +95,13 @@ impl ArtCoverage {
         let store = tree.store();
         let own_images =
             own_images.iter().map(|it| store.identity(&paths::absolute(&root.join(it))));
-        let all = BTreeSet::from_iter(own_images.chain(files.keys().cloned()));
-        let uploads = Uploads::new(art, &all);
+        let mut all = BTreeSet::from_iter(own_images.chain(files.keys().cloned()));
         let real_root = store.identity(&paths::absolute(&root));
+        let left = left_by_earlier_runs(&all, &real_root, &art);
+        all.retain(|image| files.contains_key(image) || !left.contains(image));
+        // One thread saves while another reads, so which files are kept is settled before either.
+        all.iter().for_each(|image| note_input(image));
+        let uploads = Uploads::new(art, &all);
         let is_picked = |image: &&PathBuf| {
             let within = paths::between(&real_root, image);
             of_images.is_empty() || of_images.iter().any(|filter| filter.matches(&within))
@@ -109,7 +114,7 @@ impl ArtCoverage {
             let (path, parts) = (paths::from_here(image), files.get(image));
             let mut sheet = Sheet::open(&*store, &path, parts.map_or(&[], Vec::as_slice))?;
             let is_used = uploads.add_to(&mut sheet, image) || parts.is_some();
-            // Reports and earlier runs of this command leave pictures that are no art.
+            // Reports and renders leave pictures that are no art.
             if !is_used && png::is_ours(&path) {
                 return Ok(None);
             }
@@ -174,15 +179,4 @@ fn split_filters(
         }
     }
     Ok((of_cases, of_images))
-}
-
-/// Where an image is saved, given its path from the project's folder. That may lead out of it.
-fn name_in_folder(image: &Path) -> PathBuf {
-    let parts = image.components().filter_map(|part| match part {
-        Component::Normal(name) => Some(name),
-        Component::ParentDir => Some("_".as_ref()),
-        _ => None,
-    });
-    let path = PathBuf::from_iter(parts);
-    if has_extension(&path, "png") { path } else { path.with_added_extension("png") }
 }
